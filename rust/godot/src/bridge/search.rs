@@ -1,0 +1,81 @@
+//! Asks Godot's physics for bodies that are not known yet.
+//!
+//! Known bodies are excluded from the query, so it costs a broad-phase walk however dense they are.
+
+use crate::convert::vector3;
+use embrace_sim::math::Vec3;
+use embrace_sim::world::Bounds;
+use godot::classes::{BoxShape3D, PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D};
+use godot::prelude::*;
+
+/// Jolt ignores the triangles whose backs face the query's centre, so it misses a closed mesh that
+/// has the centre inside it. The centre is therefore moved to another of these places in each tick.
+const CENTRES: [Vec3; 4] = [
+    Vec3::new(0.0, 0.5, 0.0),
+    Vec3::new(0.5, -0.2, 0.3),
+    Vec3::new(-0.5, -0.2, 0.3),
+    Vec3::new(0.0, -0.2, -0.6),
+];
+
+/// The box's size is rounded up to this, in metres, so that Godot seldom has to rebuild it.
+const SIZE_STEP: f32 = 0.5;
+
+pub struct Search {
+    query: Gd<PhysicsShapeQueryParameters3D>,
+    shape: Gd<BoxShape3D>,
+    known: Array<Rid>,
+    is_stale: bool,
+}
+
+impl Search {
+    pub fn new() -> Self {
+        let (mut query, shape) = (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd());
+        query.set_shape(&shape);
+        Self { query, shape, known: Array::new(), is_stale: false }
+    }
+
+    /// Lets a body be found again.
+    pub fn forget(&mut self, body: Rid) {
+        self.known.erase(body);
+        self.is_stale = true;
+    }
+
+    /// Adds every new body that may touch `bounds` to `found`, with its node.
+    pub fn run(
+        &mut self,
+        space: &mut Gd<PhysicsDirectSpaceState3D>,
+        bounds: Bounds,
+        tick: usize,
+        found: &mut Vec<(Rid, Option<InstanceId>)>,
+    ) {
+        let offset = CENTRES[tick % CENTRES.len()];
+        let size = vector3(((bounds.max - bounds.min + 1.2) / SIZE_STEP).ceil() * SIZE_STEP);
+        if self.shape.get_size() != size {
+            self.shape.set_size(size);
+        }
+        self.query.set_transform(Transform3D::new(
+            Basis::IDENTITY,
+            vector3(bounds.min.midpoint(bounds.max) + offset),
+        ));
+        // One body can fill all the results, so ask until nothing new comes.
+        loop {
+            if std::mem::take(&mut self.is_stale) {
+                self.query.set_exclude(&self.known);
+            }
+            for hit in space.intersect_shape(&self.query).iter_shared() {
+                let Some(body) = hit.get("rid").and_then(|rid| rid.try_to::<Rid>().ok()) else { continue };
+                if !self.known.contains(body) {
+                    self.known.push(body);
+                    self.is_stale = true;
+                    found.push((
+                        body,
+                        hit.get("collider_id").and_then(|id| InstanceId::try_from_i64(id.try_to().ok()?)),
+                    ));
+                }
+            }
+            if !self.is_stale {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Reads a `Skeleton3D` and its skin, and writes poses back.
+
+use crate::convert::{quaternion, similarity, vec3, vector3};
+use embrace_sim::math::Similarity;
+use embrace_sim::ragdoll::BoneEdit;
+use embrace_sim::rig::{Bone, Humanoid, RigError, Skeleton, SkinPoint};
+use godot::classes::mesh::ArrayType;
+use godot::classes::{Mesh, MeshInstance3D, Skeleton3D};
+use godot::prelude::*;
+
+pub fn read_humanoid(skeleton: &Gd<Skeleton3D>) -> Result<Humanoid, RigError> {
+    let bone = |index: i32| {
+        let name = skeleton.get_bone_name(index).to_string();
+        let rest = similarity(skeleton.get_bone_rest(index))
+            .ok_or_else(|| RigError::BadRest { bone: name.clone() })?;
+        Ok(Bone { name, parent: usize::try_from(skeleton.get_bone_parent(index)).ok(), rest })
+    };
+    Humanoid::new(Skeleton::new((0..skeleton.get_bone_count()).map(bone).collect::<Result<_, _>>()?)?)
+}
+
+/// Copies each bone's pose. One that is flattened or not finite keeps its last good pose.
+pub fn read_pose(skeleton: &Gd<Skeleton3D>, local: &mut [Similarity]) {
+    for (index, bone) in (0..skeleton.get_bone_count()).zip(local) {
+        *bone = similarity(skeleton.get_bone_pose(index)).unwrap_or(*bone);
+    }
+}
+
+pub fn write_pose(skeleton: &mut Gd<Skeleton3D>, edits: &[BoneEdit]) {
+    let count = skeleton.get_bone_count() as usize;
+    for edit in edits.iter().filter(|edit| edit.bone < count) {
+        skeleton.set_bone_pose_rotation(edit.bone as i32, quaternion(edit.rotation));
+        if let Some(position) = edit.position {
+            skeleton.set_bone_pose_position(edit.bone as i32, vector3(position));
+        }
+    }
+}
+
+/// The meshes that this skeleton moves, looked for among its own and its parent's descendants.
+pub fn skinned_meshes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
+    let own: Gd<Node> = skeleton.clone().upcast();
+    let nodes = own
+        .get_parent()
+        .unwrap_or(own.clone())
+        .find_children_ex("*")
+        .type_("MeshInstance3D")
+        .owned(false)
+        .done();
+    let meshes = nodes.iter_shared().filter_map(|node| node.try_cast::<MeshInstance3D>().ok());
+    meshes
+        .filter(|mesh| {
+            !mesh.get_skeleton_path().is_empty()
+                && mesh.get_node_or_null(&mesh.get_skeleton_path()).as_ref() == Some(&own)
+        })
+        .collect()
+}
+
+/// The vertices of every visible skinned mesh.
+pub fn read_skin(skeleton: &Gd<Skeleton3D>) -> Vec<SkinPoint> {
+    let mut points = Vec::new();
+    for instance in skinned_meshes(skeleton).into_iter().filter(|instance| instance.is_visible()) {
+        let Some(mesh) = instance.get_mesh() else { continue };
+        let binds = read_binds(skeleton, &instance);
+        for surface in 0..mesh.get_surface_count() {
+            let (vertices, strongest) = read_surface(&mesh, surface).unwrap_or_default();
+            points.extend(vertices.as_slice().iter().zip(strongest).filter_map(|(vertex, bind)| {
+                let (bone, pose) = (*binds.get(bind)?)?;
+                Some(SkinPoint { bone, position: vec3(pose * *vertex) })
+            }));
+        }
+    }
+    points
+}
+
+/// For each of the skin's binds, its bone and the transform from the mesh's space to that bone's.
+pub fn read_binds(
+    skeleton: &Gd<Skeleton3D>,
+    instance: &Gd<MeshInstance3D>,
+) -> Vec<Option<(usize, Transform3D)>> {
+    let Some(skin) = instance.get_skin().or_else(|| skeleton.clone().create_skin_from_rest_transforms())
+    else {
+        return Vec::new();
+    };
+    let bind = |index: i32| {
+        let name = skin.get_bind_name(index);
+        let bone = if name.is_empty() {
+            skin.get_bind_bone(index)
+        } else {
+            skeleton.find_bone(&GString::from(&name))
+        };
+        Some((usize::try_from(bone).ok()?, skin.get_bind_pose(index)))
+    };
+    (0..skin.get_bind_count()).map(bind).collect()
+}
+
+/// A surface's vertices, and the bind that moves each most. `None` if the surface is not skinned.
+pub fn read_surface(mesh: &Gd<Mesh>, surface: i32) -> Option<(PackedVector3Array, Vec<usize>)> {
+    let arrays = mesh.surface_get_arrays(surface);
+    let array = |kind: ArrayType| arrays.get(kind.ord() as usize);
+    let vertices: PackedVector3Array = array(ArrayType::VERTEX)?.try_to().ok()?;
+    let binds: PackedInt32Array = array(ArrayType::BONES)?.try_to().ok()?;
+    let weights: PackedFloat32Array = array(ArrayType::WEIGHTS)?.try_to().ok()?;
+    let stride = weights.len().checked_div(vertices.len()).filter(|stride| *stride > 0)?;
+    let strongest =
+        binds.as_slice().chunks(stride).zip(weights.as_slice().chunks(stride)).map(|(binds, weights)| {
+            binds.iter().zip(weights).max_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |(bind, _)| *bind as usize)
+        });
+    Some((vertices, strongest.collect()))
+}

@@ -1,0 +1,40 @@
+//! The public nodes. Each file holds properties, methods and signals, and what they need to reach the sim.
+
+mod active_ragdoll;
+mod dummy_body;
+mod hug_detector;
+mod physics_body;
+mod touch_interaction;
+
+pub use active_ragdoll::ActiveRagdoll;
+pub use hug_detector::HugDetector;
+pub use physics_body::PhysicsBody;
+pub use touch_interaction::TouchInteraction;
+
+use godot::prelude::*;
+
+pub fn child_of_type<T: Inherits<Node>>(parent: &Gd<Node3D>) -> Option<Gd<T>> {
+    parent.get_children().iter_shared().find_map(|child| child.try_cast().ok())
+}
+
+/// The node's parent, or what to tell the user if that is not a `T`.
+fn parent_of_type<T: Inherits<Node>>(node: &Node) -> Result<Gd<T>, String> {
+    let (wanted, parent) = (T::class_id(), node.get_parent());
+    let found = parent
+        .as_ref()
+        .map_or("nothing".to_owned(), |parent| format!("{} \"{}\"", parent.get_class(), parent.get_name()));
+    let fault = || {
+        format!("its parent must be of type {wanted}, but is {found}. Move it directly under the {wanted}.")
+    };
+    parent.and_then(|parent| parent.try_cast().ok()).ok_or_else(fault)
+}
+
+/// The ragdoll that a `TouchInteraction` or a `HugDetector` works for. It has one of each.
+fn ragdoll_of<T: Inherits<Node>>(node: &Node) -> Result<Gd<ActiveRagdoll>, String> {
+    let ragdoll: Gd<ActiveRagdoll> = parent_of_type(node)?;
+    let first = child_of_type::<T>(&ragdoll.clone().upcast()).map(Gd::upcast::<Node>);
+    if first.is_some_and(|first| first.get_index() != node.get_index()) {
+        return Err(format!("its ActiveRagdoll already has a {}. Remove this one.", T::class_id()));
+    }
+    Ok(ragdoll)
+}

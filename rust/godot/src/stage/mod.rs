@@ -1,0 +1,93 @@
+//! One simulation for each `World3D`, made on first use and dropped with its last body.
+
+mod signals;
+mod tick;
+
+pub use signals::Emission;
+pub use tick::{Member, on_notification};
+
+use crate::bridge::Level;
+use embrace_sim::Simulation;
+use embrace_sim::world::BodyId;
+use godot::classes::World3D;
+use godot::prelude::*;
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::{Rc, Weak};
+
+thread_local! {
+    static STAGES: RefCell<Vec<(InstanceId, Weak<RefCell<Stage>>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// No user code may run while a stage is borrowed, since it could call any node.
+pub struct Stage {
+    pub sim: Simulation,
+    pub level: Level,
+    /// The length of the coming tick, once a member that is not paused has asked for it.
+    due: Option<f32>,
+}
+
+fn stages() -> Vec<Rc<RefCell<Stage>>> {
+    STAGES.with_borrow_mut(|stages| {
+        stages.retain(|(_, stage)| stage.strong_count() > 0);
+        stages.iter().filter_map(|(_, stage)| stage.upgrade()).collect()
+    })
+}
+
+fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
+    let id = world.instance_id();
+    let existing = STAGES.with_borrow(|stages| {
+        stages.iter().filter(|entry| entry.0 == id).find_map(|entry| entry.1.upgrade())
+    });
+    existing.unwrap_or_else(|| {
+        let mut sim = Simulation::default();
+        sim.content = crate::content::load();
+        let stage = Rc::new(RefCell::new(Stage { sim, level: Level::new(world), due: None }));
+        STAGES.with_borrow_mut(|stages| stages.push((id, Rc::downgrade(&stage))));
+        stage
+    })
+}
+
+pub fn body_id(node: InstanceId) -> BodyId {
+    BodyId(node.to_i64() as u64)
+}
+
+/// The node of a body, if that has not been freed.
+pub fn body_node(id: BodyId) -> Option<Gd<Node3D>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(id.0 as i64)?).ok()
+}
+
+/// A node's place on its stage. Dropping it takes the node's body out of the simulation.
+pub struct Link {
+    pub id: BodyId,
+    stage: Rc<RefCell<Stage>>,
+}
+
+impl Link {
+    /// `None` for a node that is in no world.
+    pub fn new(node: &Gd<Node3D>) -> Option<Self> {
+        let link = Self { id: body_id(node.instance_id()), stage: stage_of(node.get_world_3d()?) };
+        link.stage_mut().level.add_member(node);
+        Some(link)
+    }
+
+    pub fn stage(&self) -> Ref<'_, Stage> {
+        self.stage.borrow()
+    }
+
+    pub fn stage_mut(&self) -> RefMut<'_, Stage> {
+        self.stage.borrow_mut()
+    }
+
+    /// Has the stage stepped at the end of this physics tick.
+    pub fn request_step(&self, dt: f32) {
+        self.stage_mut().due = Some(dt);
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let mut stage = self.stage_mut();
+        stage.sim.remove(self.id);
+        stage.level.remove_member(self.id);
+    }
+}

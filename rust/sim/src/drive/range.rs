@@ -1,0 +1,57 @@
+//! A joint's range of motion, and the angles in which it is stated.
+//!
+//! The range's *frame* has X along the child, Y along the main swing's axis and Z along the other
+//! swing's. A child's rotation in its parent's space is `frame · centre · swing · twist · frame⁻¹`.
+//! `centre` is the swing to the middle of the range. Measuring from there keeps the whole range far
+//! from the half turn at which swing and twist cannot be told apart.
+
+use crate::math::{Quat, Vec3, frame, rotation_vector, swing_twist};
+
+/// Twist, main swing and other swing as X, Y and Z, in radians.
+pub type JointAngles = Vec3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct JointRange {
+    frame: Quat,
+    pub min: JointAngles,
+    pub max: JointAngles,
+}
+
+impl JointRange {
+    /// `along` is the child's direction and `swing_axis` the main swing's axis, in the parent's space.
+    pub fn new(along: Vec3, swing_axis: Vec3, min: JointAngles, max: JointAngles) -> Self {
+        Self { frame: frame(along, swing_axis), min, max }
+    }
+
+    fn middle(&self) -> Vec3 {
+        ((self.min + self.max) / 2.0).with_x(0.0)
+    }
+
+    fn centred_frame(&self) -> Quat {
+        self.frame * Quat::from_scaled_axis(self.middle())
+    }
+
+    /// The angles of a child's parent-local `rotation`, and the parent-local axes that they grow about.
+    pub fn measure(&self, rotation: Quat) -> (JointAngles, Quat) {
+        let centred = self.centred_frame();
+        let (swing, twist) = swing_twist(centred.inverse() * rotation * self.frame, Vec3::X);
+        ((rotation_vector(swing) + self.middle()).with_x(twist), (centred * swing).normalize())
+    }
+
+    /// The parent-local rotation that has these angles.
+    pub fn rotation(&self, angles: JointAngles) -> Quat {
+        let swing = Quat::from_scaled_axis((angles - self.middle()).with_x(0.0));
+        (self.centred_frame() * swing * Quat::from_rotation_x(angles.x) * self.frame.inverse()).normalize()
+    }
+
+    /// A rotation near `rotation` that lies within the range.
+    pub fn clamp(&self, rotation: Quat) -> Quat {
+        self.rotation(self.measure(rotation).0.clamp(self.min, self.max))
+    }
+
+    /// How far `rotation` is past the range about its worst axis, in radians.
+    pub fn excess(&self, rotation: Quat) -> f32 {
+        let angles = self.measure(rotation).0;
+        (angles - self.max).max(self.min - angles).max_element().max(0.0)
+    }
+}

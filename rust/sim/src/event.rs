@@ -1,0 +1,41 @@
+//! What a tick tells its host.
+
+use crate::Part;
+use crate::touch::{Outcome, Refusal};
+use crate::world::{BodyId, Owner};
+
+/// Something that happened to one body. The host turns these into signals.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    ContactStarted {
+        part: Part,
+        other: Owner,
+    },
+    ContactEnded {
+        part: Part,
+        other: Owner,
+    },
+    TouchStarted {
+        touch: String,
+    },
+    TouchContactMade {
+        touch: String,
+    },
+    TouchFinished {
+        touch: String,
+        outcome: Outcome,
+    },
+    TouchRefused {
+        touch: String,
+        refusal: Refusal,
+    },
+    HugStarted {
+        partner: BodyId,
+    },
+    HugEnded {
+        partner: BodyId,
+        duration: f32,
+    },
+    /// The body went non-finite, and was put back at its target pose.
+    Recovered,
+}

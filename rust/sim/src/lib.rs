@@ -1,0 +1,26 @@
+//! All of Embrace's behaviour, free of Godot.
+//!
+//! A host makes one [`Simulation`] for each 3D world, feeds it tracker poses, animated poses and
+//! nearby colliders, and steps it once a physics tick. Everything here is in SI units and, unless
+//! its name says otherwise, in world space. `docs/architecture.md` has the overview.
+
+pub mod content;
+pub mod drive;
+pub mod hug;
+pub mod ik;
+pub mod math;
+pub mod player;
+pub mod ragdoll;
+pub mod rig;
+pub mod touch;
+pub mod world;
+
+mod character;
+mod event;
+mod part;
+mod simulation;
+
+pub use character::Character;
+pub use event::Event;
+pub use part::{Part, PartSet, Side};
+pub use simulation::Simulation;

@@ -1,0 +1,211 @@
+//! A palm or the torso: one body that chases a tracked pose.
+//!
+//! Against the level it is as stiff as its cap allows. Against a character it is a soft spring,
+//! because a real controller sinks into one freely and the force should tell how far.
+
+use super::Proportions;
+use crate::drive::{Chase, ChaseBudget, ChaseTuning, Spring};
+use crate::math::{Pose, Quat, Vec3, move_toward, turn_between};
+use crate::world::{BodyId, Carry, PartDef, PartHandle, World};
+use crate::{Part, PartSet, Side};
+use rapier3d::prelude::{MassProperties, SharedShape};
+
+/// A character this near, in metres, softens the chase, so that it is soft by the first touch.
+const SOFT_DISTANCE: f32 = 0.012;
+
+/// How long the chase takes to stiffen after leaving a character, in seconds.
+pub(super) const STIFFEN_TIME: f32 = 0.25;
+
+/// A target that moves faster than this, in m/s, has jumped: its speed is not fed forward.
+const JUMP_SPEED: f32 = 15.0;
+
+/// How fast a body that presses on something closes its error, per second. Closing it within each
+/// tick, as in free air, would rock the body on its contact.
+const PRESSING_RATE: f32 = 20.0;
+
+struct Traits {
+    mass: f32,
+    inertia: f32,
+    friction: f32,
+    /// The springs against a character.
+    soft: [Spring; 2],
+    /// How far from its target, in metres, the body counts as left behind.
+    trapped_distance: f32,
+}
+
+const PALM: Traits = Traits {
+    mass: 0.8,
+    inertia: 0.004,
+    friction: 0.6,
+    // The default 90 N comes at a depth of 20 cm.
+    soft: [Spring { stiffness: 450.0, damping: 30.0 }, Spring { stiffness: 2.0, damping: 0.15 }],
+    trapped_distance: 0.3,
+};
+
+const TORSO: Traits = Traits {
+    mass: 8.0,
+    inertia: 0.4,
+    friction: 0.3,
+    soft: [Spring { stiffness: 800.0, damping: 140.0 }, Spring { stiffness: 150.0, damping: 14.0 }],
+    trapped_distance: 0.5,
+};
+
+/// A body that has been left behind for this long, in seconds, comes back if its target is in the clear.
+const TRAPPED_TIME: f32 = 0.4;
+
+/// At this many times the trapped distance it comes back whatever is there.
+const LOST_FACTOR: f32 = 3.5;
+
+pub(super) struct Follower {
+    pub handle: PartHandle,
+    traits: &'static Traits,
+    chase: Chase,
+    /// The target of the last tick.
+    pub target: Pose,
+    /// 1 against a character, and 0 when long clear of one.
+    softness: f32,
+    /// Whether anything held it back in the last tick, and whether that was by touching it.
+    pub is_blocked: bool,
+    pub is_pressing: bool,
+    /// Whether it was teleported to its target in this tick.
+    pub was_recalled: bool,
+    recall_due: bool,
+    trapped_for: f32,
+}
+
+impl Follower {
+    pub fn torso(world: &mut World, id: BodyId, pose: Pose, proportions: &Proportions) -> Self {
+        Self::new(world, (id, Part::Chest), pose, proportions.torso_shape(), &TORSO, PartSet::default())
+    }
+
+    pub fn palm(world: &mut World, id: BodyId, side: Side, pose: Pose, proportions: &Proportions) -> Self {
+        let other_palm = PartSet::from_iter([side.other().hand()]);
+        Self::new(world, (id, side.hand()), pose, proportions.palm_shape(), &PALM, other_palm)
+    }
+
+    fn new(
+        world: &mut World,
+        (owner, part): (BodyId, Part),
+        pose: Pose,
+        shape: SharedShape,
+        traits: &'static Traits,
+        collides_with: PartSet,
+    ) -> Self {
+        let mass = MassProperties::new(Vec3::ZERO, traits.mass, Vec3::splat(traits.inertia));
+        let friction = traits.friction;
+        let handle = world.add_part(PartDef {
+            owner,
+            part,
+            pose,
+            shape,
+            mass,
+            friction,
+            gravity_scale: 0.0,
+            collides_with,
+        });
+        Self {
+            handle,
+            traits,
+            chase: Chase::new(world, handle),
+            target: pose,
+            softness: 0.0,
+            is_blocked: false,
+            is_pressing: false,
+            was_recalled: false,
+            recall_due: true,
+            trapped_for: 0.0,
+        }
+    }
+
+    /// Has the body appear at its next target, touching nothing on the way or on arrival.
+    pub fn recall(&mut self) {
+        self.recall_due = true;
+    }
+
+    /// Drives the coming step, and gives the pose that the body is likely to reach in it.
+    pub fn drive(
+        &mut self,
+        world: &mut World,
+        carry: &Carry,
+        target: Pose,
+        eyes: Vec3,
+        budget: ChaseBudget,
+        dt: f32,
+    ) -> Pose {
+        carry.apply(world, self.handle.body, self.is_blocked);
+        let mut from = carry.jumped(self.target);
+        self.was_recalled = std::mem::take(&mut self.recall_due) || self.is_trapped(world, from, eyes, dt);
+        if self.was_recalled
+            || (carry.motion * from.translation).distance(target.translation) > JUMP_SPEED * dt
+        {
+            from = carry.motion.inverse() * target;
+        }
+        if self.was_recalled {
+            world.place(self.handle, from);
+            world.body_mut(self.handle).set_linvel(carry.velocity_at(from.translation), true);
+            (self.is_blocked, self.trapped_for) = (false, 0.0);
+        }
+        if self.was_recalled || carry.jump.is_some() {
+            world.pass_through_overlaps(self.handle);
+        }
+        self.chase.drive(world, [from, target], &self.tuning(budget), dt);
+        self.target = target;
+        self.expected_pose(world, from, dt)
+    }
+
+    fn expected_pose(&self, world: &World, from: Pose, dt: f32) -> Pose {
+        let (body, pose) = (world.body(self.handle), world.pose(self.handle));
+        let (step, turn) = if self.is_blocked {
+            (body.linvel() * dt, body.angvel() * dt)
+        } else {
+            (self.target.translation - from.translation, turn_between(from.rotation, self.target.rotation))
+        };
+        Pose::from_parts(pose.translation + step, (Quat::from_scaled_axis(turn) * pose.rotation).normalize())
+    }
+
+    fn tuning(&self, budget: ChaseBudget) -> ChaseTuning {
+        let Traits { mass, inertia, soft, .. } = *self.traits;
+        let firm = |inertia| {
+            if self.is_pressing {
+                Spring::rigid(inertia).closing_at(PRESSING_RATE)
+            } else {
+                Spring::rigid(inertia)
+            }
+        };
+        ChaseTuning {
+            budget,
+            linear: firm(mass).blend(soft[0], self.softness),
+            angular: firm(inertia).blend(soft[1], self.softness),
+            mass,
+            inertia,
+            max_speed: 4.0,
+            max_spin: 30.0,
+        }
+    }
+
+    fn is_trapped(&mut self, world: &World, target: Pose, eyes: Vec3, dt: f32) -> bool {
+        let distance = world.pose(self.handle).translation.distance(target.translation);
+        self.trapped_for = if distance > self.traits.trapped_distance { self.trapped_for + dt } else { 0.0 };
+        distance > LOST_FACTOR * self.traits.trapped_distance
+            || (self.trapped_for > TRAPPED_TIME && world.is_in_the_clear(self.handle, target, eyes))
+    }
+
+    /// How far the body is from its target.
+    pub fn lag(&self, world: &World) -> f32 {
+        world.pose(self.handle).translation.distance(self.target.translation)
+    }
+
+    /// `parts` are this body's own, and then any others whose contacts hold it back.
+    pub fn sense(&mut self, world: &World, id: BodyId, parts: &[Part], dt: f32) {
+        (self.is_blocked, self.is_pressing) = (false, false);
+        self.softness = move_toward(self.softness, 0.0, dt / STIFFEN_TIME);
+        for (part, contact) in world.contacts_of(id).filter(|(part, _)| parts.contains(part)) {
+            self.is_blocked |= contact.normal_force > 0.0;
+            self.is_pressing |= contact.normal_force > 0.0 && part == parts[0];
+            let is_person = contact.by.body().is_some_and(|other| other != id);
+            if is_person && (contact.distance < SOFT_DISTANCE || contact.is_touching()) {
+                self.softness = 1.0;
+            }
+        }
+    }
+}

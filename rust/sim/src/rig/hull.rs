@@ -1,0 +1,119 @@
+//! Fits a convex hull to the skin of each part.
+
+use super::Humanoid;
+use crate::Part;
+use crate::math::{Quat, Vec3, arc};
+use rapier3d::prelude::SharedShape;
+use std::f32::consts::{PI, TAU};
+
+/// Directions in which a hull is sampled. More make it smoother, and its contacts dearer.
+const DIRECTIONS: usize = 96;
+
+/// A part with fewer vertices than this is sized from proportions.
+const MIN_POINTS: usize = 8;
+
+/// A hull is a core swept by a ball of this share of its least half-width. Shallow contacts then
+/// never reach the core, which spares the solver its costly search for a penetration depth.
+const ROUNDING: f32 = 0.25;
+
+/// A vertex of the skin, in the space of the bone that moves it most.
+#[derive(Clone, Copy, Debug)]
+pub struct SkinPoint {
+    pub bone: usize,
+    pub position: Vec3,
+}
+
+/// Each part's hull, in its anatomical space and in metres, for a skeleton of world `scale`.
+pub(crate) fn fit_hulls(humanoid: &Humanoid, skin: &[SkinPoint], scale: f32) -> [SharedShape; Part::COUNT] {
+    let rest = humanoid.rest();
+    let frames = Part::ALL.map(|part| humanoid.part_pose(rest, part).inverse());
+    let mut clouds: [Vec<Vec3>; Part::COUNT] = Default::default();
+    for point in skin.iter().filter(|point| point.position.is_finite()) {
+        if let Some(&Some(part)) = humanoid.owners.get(point.bone) {
+            clouds[part as usize]
+                .push(frames[part as usize] * rest.global(point.bone).point(point.position) * scale);
+        }
+    }
+    Part::ALL.map(|part| {
+        let by_proportion = || wrap(&proportioned(humanoid, part, scale));
+        let least = || SharedShape::ball(0.03 * humanoid.height() * scale);
+        wrap(&clouds[part as usize]).or_else(by_proportion).unwrap_or_else(least)
+    })
+}
+
+/// A rounded hull through the cloud's outermost points. `None` for a sparse or flat cloud.
+pub(crate) fn wrap(cloud: &[Vec3]) -> Option<SharedShape> {
+    let (min, max) =
+        cloud.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(*point), max.max(*point)));
+    let (centre, half) = (min.midpoint(max), (max - min) / 2.0);
+    if cloud.len() < MIN_POINTS || !half.is_finite() || half.min_element() < 0.02 * half.max_element() {
+        return None;
+    }
+    let radius = ROUNDING * half.min_element();
+    let shrink = (half - radius) / half;
+    let mut core: Vec<Vec3> = Vec::with_capacity(DIRECTIONS + 6);
+    for direction in sphere(DIRECTIONS).chain(Vec3::AXES).chain(Vec3::AXES.map(|axis| -axis)) {
+        // Dividing by the size spreads the samples evenly over a long part.
+        let direction = direction / half;
+        let outermost = cloud.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))?;
+        let point = centre + (*outermost - centre) * shrink;
+        if core.iter().all(|kept| kept.distance(point) > radius / 4.0) {
+            core.push(point);
+        }
+    }
+    SharedShape::round_convex_hull(&core, radius)
+}
+
+/// Evenly spread unit vectors, along a golden-angle spiral.
+fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |index| {
+        let y = 1.0 - (2 * index + 1) as f32 / count as f32;
+        Quat::from_rotation_y(index as f32 * PI * (3.0 - 5f32.sqrt()))
+            * Vec3::new((1.0 - y * y).sqrt(), y, 0.0)
+    })
+}
+
+/// Points on a tube of an average person's girth.
+fn proportioned(humanoid: &Humanoid, part: Part, scale: f32) -> Vec<Vec3> {
+    use Part::*;
+    let height = humanoid.height();
+    let length = humanoid.length(part) / height;
+    // As shares of the height: where the tube starts and ends, and its half-widths at both.
+    let (span, start, end) = match part {
+        Hips => ([-0.05, length], [0.09, 0.06], [0.08, 0.055]),
+        Spine => ([0.0, length], [0.08, 0.055], [0.085, 0.062]),
+        Chest => ([0.0, 0.65 * length], [0.085, 0.065], [0.09, 0.045]),
+        Head => ([-0.02, 0.1], [0.038, 0.048], [0.038, 0.048]),
+        LeftUpperArm | RightUpperArm => ([0.0, length], [0.028, 0.028], [0.023, 0.023]),
+        LeftLowerArm | RightLowerArm => ([0.0, length], [0.023, 0.023], [0.015, 0.017]),
+        LeftHand | RightHand => ([0.0, 0.1], [0.011, 0.022], [0.007, 0.022]),
+        LeftUpperLeg | RightUpperLeg => ([0.0, length], [0.045, 0.047], [0.032, 0.032]),
+        LeftLowerLeg | RightLowerLeg => ([0.0, length], [0.032, 0.032], [0.02, 0.022]),
+        LeftFoot | RightFoot => return foot(humanoid, part, scale),
+    };
+    let turn = arc(Vec3::Y, part.axis());
+    let rings =
+        [(span[0], start), (span[1], end)].into_iter().flat_map(|(y, [x, z])| ring(Vec3::Y * y, x, z));
+    rings.map(|point| turn * point * height * scale).collect()
+}
+
+/// A box whose sole is at the level of the skeleton's origin, if that is a likely ground.
+fn foot(humanoid: &Humanoid, part: Part, scale: f32) -> Vec<Vec3> {
+    let height = humanoid.height();
+    let above_origin = -humanoid.part_pose(humanoid.rest(), part).inverse().translation.y / height;
+    let ankle = if (0.01..0.1).contains(&above_origin) { above_origin } else { 0.04 };
+    let corner = |bits: u8| {
+        let pick = |bit: u8, low: f32, high: f32| if bits & bit == 0 { low } else { high };
+        Vec3::new(pick(1, -0.026, 0.026), pick(2, -ankle, 0.0), pick(4, -0.035, 0.11)) * height * scale
+    };
+    (0..8).map(corner).collect()
+}
+
+/// Points on a level ellipse.
+pub(crate) fn ring(centre: Vec3, half_width: f32, half_depth: f32) -> impl Iterator<Item = Vec3> {
+    const POINTS: usize = 24;
+    (0..POINTS).map(move |index| {
+        let (sine, cosine) = (TAU * index as f32 / POINTS as f32).sin_cos();
+        centre + Vec3::new(cosine * half_width, 0.0, sine * half_depth)
+    })
+}

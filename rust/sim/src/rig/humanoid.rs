@@ -1,0 +1,157 @@
+//! A skeleton with its parts found, and the rotation from each part's anatomical frame to its bone's.
+
+use super::fingers::{self, Finger, FingerBone};
+use super::names::{self, Meaning, Role};
+use super::{RigError, Skeleton, SkeletonPose, map};
+use crate::math::{Pose, Quat, Similarity, Vec3, align, arc};
+use crate::{Part, Side};
+
+/// A trunk that leans less than about 25° from one of the skeleton's axes is upright along it.
+const UPRIGHT_COSINE: f32 = 0.9;
+
+/// An elbow that rests bent by more than this, in radians, shows which way it hinges.
+const TELLING_BEND: f32 = 0.35;
+
+/// The ankle-to-head-bone distance as a share of a person's height.
+const SPAN_SHARE: f32 = 0.83;
+
+#[derive(Clone, Debug)]
+pub struct Humanoid {
+    skeleton: Skeleton,
+    /// At the origin, unturned and unscaled.
+    rest: SkeletonPose,
+    bones: [usize; Part::COUNT],
+    to_bone: [Quat; Part::COUNT],
+    pub(super) fingers: [Vec<FingerBone>; 2],
+    /// The part that each bone's skin moves with. Thumbs have none, as they would bloat a palm's hull.
+    pub(super) owners: Vec<Option<Part>>,
+}
+
+impl Humanoid {
+    pub fn new(skeleton: Skeleton) -> Result<Self, RigError> {
+        let rest = skeleton.rest_pose(Similarity::IDENTITY);
+        let meanings: Vec<Meaning> = skeleton.bones().iter().map(|bone| names::read(&bone.name)).collect();
+        let bones = map::map_parts(&skeleton, &meanings, &rest)?;
+        let owners = owners(&skeleton, &meanings, &bones);
+        let to_bone = [Quat::IDENTITY; Part::COUNT];
+        let mut humanoid = Self { skeleton, rest, bones, to_bone, fingers: Default::default(), owners };
+        let limbs = Part::ALL.into_iter().filter(|part| part.side().is_some() && part.next().is_some());
+        if let Some(part) = limbs.into_iter().find(|&part| humanoid.length(part) <= 1e-3 * humanoid.height())
+        {
+            return Err(RigError::NoLength(part));
+        }
+        let frames = humanoid.rest_frames(&meanings);
+        humanoid.to_bone = Part::ALL.map(|part| {
+            (frames[part as usize].inverse() * humanoid.rest.global(humanoid.bone(part)).pose.rotation)
+                .normalize()
+        });
+        humanoid.fingers = Side::BOTH.map(|side| {
+            let hand = (side, humanoid.bone(side.hand()));
+            fingers::fit(&humanoid.skeleton, &meanings, &humanoid.rest, hand, frames[side.hand() as usize])
+        });
+        Ok(humanoid)
+    }
+
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// The rest pose, in the skeleton's own space and units.
+    pub fn rest(&self) -> &SkeletonPose {
+        &self.rest
+    }
+
+    pub fn bone(&self, part: Part) -> usize {
+        self.bones[part as usize]
+    }
+
+    /// A part's anatomical frame in `pose`.
+    pub fn part_pose(&self, pose: &SkeletonPose, part: Part) -> Pose {
+        let bone = pose.global(self.bone(part)).pose;
+        Pose::from_parts(
+            bone.translation,
+            (bone.rotation * self.to_bone[part as usize].inverse()).normalize(),
+        )
+    }
+
+    /// The rotation of a part's bone, when the part has the anatomical `rotation`.
+    pub fn bone_rotation(&self, part: Part, rotation: Quat) -> Quat {
+        rotation * self.to_bone[part as usize]
+    }
+
+    /// The bone between the chest and an upper arm, if there is one.
+    pub fn collarbone(&self, side: Side) -> Option<usize> {
+        let parent = self.skeleton.bones()[self.bone(side.arm()[0])].parent?;
+        (!self.skeleton.is_within(self.bone(Part::Head), parent)).then_some(parent)
+    }
+
+    /// From a part's joint to the next, in the skeleton's units. Zero for heads, hands and feet.
+    pub fn length(&self, part: Part) -> f32 {
+        part.next().map_or(0.0, |next| self.at(next).distance(self.at(part)))
+    }
+
+    /// The height of a person of these proportions, in the skeleton's units.
+    pub fn height(&self) -> f32 {
+        let leg = self.length(Part::LeftUpperLeg) + self.length(Part::LeftLowerLeg);
+        let pelvis = self.at(Part::LeftUpperLeg).midpoint(self.at(Part::RightUpperLeg));
+        (leg + pelvis.distance(self.at(Part::Head))) / SPAN_SHARE
+    }
+
+    fn at(&self, part: Part) -> Vec3 {
+        self.rest.position(self.bone(part))
+    }
+
+    fn rest_frames(&self, meanings: &[Meaning]) -> [Quat; Part::COUNT] {
+        let trunk = (self.at(Part::Head) - self.at(Part::Hips)).normalize_or(Vec3::Y);
+        let nearest_axis = Vec3::AXES[trunk.abs().max_position()] * trunk.signum();
+        let up = if trunk.dot(nearest_axis) > UPRIGHT_COSINE { nearest_axis } else { trunk };
+        let across =
+            |limb: fn(Side) -> [Part; 3]| self.at(limb(Side::Left)[0]) - self.at(limb(Side::Right)[0]);
+        let body = align([Vec3::Y, Vec3::X], [up, across(Side::arm) + across(Side::leg)]);
+
+        let mut frames = [body; Part::COUNT];
+        for side in Side::BOTH {
+            for [upper, lower, end] in [side.arm(), side.leg()] {
+                let bones = [self.at(lower) - self.at(upper), self.at(end) - self.at(lower)];
+                let axis = upper.axis();
+                frames[upper as usize] = if upper.is_arm() && bones[0].angle_between(bones[1]) > TELLING_BEND
+                {
+                    align([axis, Vec3::Z], bones)
+                } else {
+                    arc(body * axis, bones[0]) * body
+                };
+                frames[lower as usize] = arc(bones[0], bones[1]) * frames[upper as usize];
+            }
+            frames[side.hand() as usize] =
+                self.hand_frame(meanings, side).unwrap_or(frames[side.arm()[1] as usize]);
+        }
+        frames
+    }
+
+    /// From the knuckles, where the rig has two or more.
+    fn hand_frame(&self, meanings: &[Meaning], side: Side) -> Option<Quat> {
+        let hand = self.bone(side.hand());
+        let knuckle =
+            |finger: &Finger| fingers::chain(&self.skeleton, meanings, hand, *finger).first().copied();
+        let knuckles: Vec<Vec3> =
+            Finger::ALL[1..].iter().filter_map(knuckle).map(|bone| self.rest.position(bone)).collect();
+        let [first, .., last] = knuckles[..] else { return None };
+        Some(align(
+            [side.hand().axis(), Vec3::Z],
+            [first.midpoint(last) - self.rest.position(hand), first - last],
+        ))
+    }
+}
+
+fn owners(skeleton: &Skeleton, meanings: &[Meaning], bones: &[usize; Part::COUNT]) -> Vec<Option<Part>> {
+    let mut owners = vec![None; meanings.len()];
+    for &bone in skeleton.order() {
+        let own = Part::ALL.into_iter().find(|&part| bones[part as usize] == bone);
+        owners[bone] = own.or(match meanings[bone].role {
+            Some(Role::Finger(Finger::Thumb)) => None,
+            Some(Role::Neck) => Some(Part::Head),
+            _ => skeleton.bones()[bone].parent.and_then(|parent| owners[parent]),
+        });
+    }
+    owners
+}

@@ -1,0 +1,67 @@
+//! From a skeleton and its skin to a humanoid: which bone is which part, and each part's hull and mass.
+//!
+//! Rigs differ in their bones' axes and rest poses. Everything above this module works in
+//! *anatomical* space instead: X is the body's left, Y up and Z forward, and in a T-pose with the
+//! palms down every part's rotation is the identity.
+
+mod fingers;
+mod hull;
+mod humanoid;
+mod map;
+mod mass;
+mod names;
+mod posture;
+mod skeleton;
+
+pub use fingers::{Finger, FingerCurls};
+pub use hull::SkinPoint;
+pub use humanoid::Humanoid;
+pub use posture::Posture;
+pub use skeleton::{Bone, Skeleton, SkeletonPose};
+
+pub(crate) use hull::{fit_hulls, ring, wrap};
+pub(crate) use mass::share_mass;
+pub(crate) use posture::hinge;
+
+use crate::Part;
+use std::fmt;
+
+/// Why a skeleton cannot be used. Its `Display` text is what the user reads.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RigError {
+    NoBones,
+    BadHierarchy { bone: String },
+    BadRest { bone: String },
+    Unmapped { missing: Vec<Part> },
+    NoLength(Part),
+}
+
+impl fmt::Display for RigError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoBones => write!(f, "its Skeleton3D has no bones. Use the skeleton of a rigged model."),
+            Self::BadHierarchy { bone } => {
+                write!(f, "bone \"{bone}\" does not descend from a root bone. Correct its parent.")
+            }
+            Self::BadRest { bone } => write!(
+                f,
+                "the rest pose of bone \"{bone}\" is mirrored, flattened or not finite. \
+                 Apply the armature's scale and export the model again."
+            ),
+            Self::Unmapped { missing } => {
+                let names: Vec<&str> = missing.iter().map(|part| part.name()).collect();
+                write!(
+                    f,
+                    "no bone was found for {}. Name the bones as SkeletonProfileHumanoid does, \
+                     for instance with a BoneMap in the model's import settings.",
+                    names.join(", ")
+                )
+            }
+            Self::NoLength(part) => write!(
+                f,
+                "{} has no length in the rest pose. Give the skeleton's bones their rest transforms.",
+                part.name()
+            ),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What a bone's name says about it, whatever the naming scheme.
+
+use super::Finger;
+use crate::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Chest,
+    Neck,
+    Head,
+    UpperArm,
+    LowerArm,
+    Hand,
+    Finger(Finger),
+    UpperLeg,
+    LowerLeg,
+    Foot,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Meaning {
+    pub role: Option<Role>,
+    pub side: Option<Side>,
+}
+
+/// Words that mark a control, a socket or an end point rather than a bone of the body.
+const HELPERS: &[&str] = &[
+    "ik",
+    "ctrl",
+    "control",
+    "pole",
+    "target",
+    "mch",
+    "twist",
+    "roll",
+    "end",
+    "tip",
+    "leaf",
+    "nub",
+    "top",
+    "slot",
+    "socket",
+    "metacarpal",
+    "carpal",
+];
+
+/// A name's last words, run together. Longer spellings come before those that they end with.
+const ENDINGS: &[(&str, Role)] = &[
+    ("upperarm", Role::UpperArm),
+    ("armupper", Role::UpperArm),
+    ("shldrbend", Role::UpperArm),
+    ("shldr", Role::UpperArm),
+    ("lowerarm", Role::LowerArm),
+    ("armlower", Role::LowerArm),
+    ("forearm", Role::LowerArm),
+    ("forearmbend", Role::LowerArm),
+    ("elbow", Role::LowerArm),
+    ("arm", Role::UpperArm),
+    ("hand", Role::Hand),
+    ("wrist", Role::Hand),
+    ("upperleg", Role::UpperLeg),
+    ("legupper", Role::UpperLeg),
+    ("upleg", Role::UpperLeg),
+    ("thigh", Role::UpperLeg),
+    ("thighbend", Role::UpperLeg),
+    ("lowerleg", Role::LowerLeg),
+    ("leglower", Role::LowerLeg),
+    ("shin", Role::LowerLeg),
+    ("calf", Role::LowerLeg),
+    ("knee", Role::LowerLeg),
+    ("foot", Role::Foot),
+    ("ankle", Role::Foot),
+    ("head", Role::Head),
+    ("neck", Role::Neck),
+    ("chest", Role::Chest),
+];
+
+const FINGERS: &[(&str, Finger)] = &[
+    ("thumb", Finger::Thumb),
+    ("index", Finger::Index),
+    ("middle", Finger::Middle),
+    ("mid", Finger::Middle),
+    ("ring", Finger::Ring),
+    ("little", Finger::Little),
+    ("pinky", Finger::Little),
+];
+
+pub(super) fn read(name: &str) -> Meaning {
+    let mut words = words(name);
+    let mut side = None;
+    words.retain(|word| {
+        let found = match word.as_str() {
+            "l" | "left" => Some(Side::Left),
+            "r" | "right" => Some(Side::Right),
+            _ => None,
+        };
+        side = found.or(side);
+        found.is_none()
+    });
+    // A name in one case has no word breaks to go by: "LEFTFOREARM".
+    for word in &mut words {
+        for (spelling, found) in [("left", Side::Left), ("right", Side::Right)] {
+            if side.is_none() && word.contains(spelling) {
+                (side, *word) = (Some(found), word.replacen(spelling, "", 1));
+            }
+        }
+    }
+    if words.iter().any(|word| HELPERS.contains(&word.as_str())) {
+        return Meaning { role: None, side };
+    }
+    words.retain(|word| !["def", "jnt", "joint", "bone", "bind"].contains(&word.as_str()));
+    let joined = words.concat();
+    let finger = FINGERS.iter().find(|(spelling, _)| words.iter().any(|word| word.ends_with(spelling)));
+    let ending = ENDINGS.iter().find(|(spelling, _)| joined.ends_with(spelling));
+    Meaning { role: ending.map(|found| found.1).or(finger.map(|found| Role::Finger(found.1))), side }
+}
+
+/// Lower-case words, split at everything but letters and where the case rises.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words = vec![String::new()];
+    for (index, &letter) in letters.iter().enumerate() {
+        let after_lower = index > 0 && letters[index - 1].is_lowercase();
+        let before_lower = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        if !letter.is_alphabetic() || (letter.is_uppercase() && (after_lower || before_lower)) {
+            words.push(String::new());
+        }
+        if let (true, Some(word)) = (letter.is_alphabetic(), words.last_mut()) {
+            word.extend(letter.to_lowercase());
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_common_schemes_agree_on_a_left_forearm() {
+        for name in [
+            "LeftLowerArm",
+            "mixamorig:LeftForeArm",
+            "DEF-forearm.L",
+            "lowerarm_l",
+            "J_Bip_L_LowerArm",
+            "lForearmBend",
+            "lowerarm01.L",
+            "Bip01 L Forearm",
+            "MIXAMORIG_LEFTFOREARM",
+            "LForeArm",
+        ] {
+            assert_eq!(read(name), Meaning { role: Some(Role::LowerArm), side: Some(Side::Left) }, "{name}");
+        }
+    }
+
+    #[test]
+    fn controls_and_end_points_have_no_role() {
+        for name in ["handIK.l", "IK-foot.r", "HeadTop_End", "handslot.l", "lowerarm_twist_01_l"] {
+            assert_eq!(read(name).role, None, "{name}");
+        }
+    }
+}

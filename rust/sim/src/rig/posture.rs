@@ -1,0 +1,93 @@
+//! Edits a pose in anatomical terms.
+
+use super::{FingerCurls, Humanoid, SkeletonPose};
+use crate::ik::{TwoBone, TwoBoneSolution};
+use crate::math::{Pose, Quat, Vec3, arc};
+use crate::{Part, Side};
+
+pub struct Posture<'a> {
+    pub humanoid: &'a Humanoid,
+    pub pose: &'a mut SkeletonPose,
+}
+
+impl Posture<'_> {
+    pub fn part(&self, part: Part) -> Pose {
+        self.humanoid.part_pose(self.pose, part)
+    }
+
+    pub fn position(&self, part: Part) -> Vec3 {
+        self.pose.position(self.humanoid.bone(part))
+    }
+
+    /// A part's rotation in its parent's space.
+    pub fn joint_rotation(&self, part: Part) -> Quat {
+        let parent = part.parent().map_or(Quat::IDENTITY, |parent| self.part(parent).rotation);
+        parent.inverse() * self.part(part).rotation
+    }
+
+    pub fn set_joint_rotation(&mut self, part: Part, rotation: Quat) {
+        let parent = part.parent().map_or(Quat::IDENTITY, |parent| self.part(parent).rotation);
+        self.set_rotation(part, parent * rotation);
+    }
+
+    pub fn set_rotation(&mut self, part: Part, rotation: Quat) {
+        let rotation = self.humanoid.bone_rotation(part, rotation);
+        self.pose.set_rotation(self.humanoid.skeleton(), self.humanoid.bone(part), rotation);
+    }
+
+    pub fn set_position(&mut self, part: Part, position: Vec3) {
+        self.pose.set_position(self.humanoid.skeleton(), self.humanoid.bone(part), position);
+    }
+
+    /// Turns a part about its joint by a rotation vector.
+    pub fn turn(&mut self, part: Part, turn: Vec3) {
+        self.set_rotation(part, Quat::from_scaled_axis(turn) * self.part(part).rotation);
+    }
+
+    /// Swings a collarbone, where the rig has one, so that its shoulder goes toward `position`.
+    pub fn move_shoulder(&mut self, side: Side, position: Vec3) {
+        let Some(bone) = self.humanoid.collarbone(side) else { return };
+        let Pose { translation: base, rotation, .. } = self.pose.global(bone).pose;
+        let swing = arc(self.position(side.arm()[0]) - base, position - base);
+        self.pose.set_rotation(self.humanoid.skeleton(), bone, swing * rotation);
+    }
+
+    /// The direction in which a limb's elbow or knee points, or would if it bent.
+    pub fn pole(&self, [upper, _, end]: [Part; 3]) -> Vec3 {
+        let along = self.position(end) - self.position(upper);
+        along.cross(self.part(upper).rotation * hinge(upper)).normalize_or(Vec3::Z)
+    }
+
+    /// Bends a limb so that its wrist or ankle comes as near to `target` as it can.
+    pub fn reach(&mut self, [upper, lower, end]: [Part; 3], target: Vec3, pole: Vec3) -> TwoBoneSolution {
+        let [root, middle, tip] = [upper, lower, end].map(|part| self.position(part));
+        let solution = TwoBone {
+            root,
+            target,
+            pole,
+            upper_length: root.distance(middle),
+            lower_length: middle.distance(tip),
+        }
+        .solve();
+        let [upper_rotation, lower_rotation] = solution.rotations(upper.axis(), hinge(upper));
+        self.set_rotation(upper, upper_rotation);
+        self.set_rotation(lower, lower_rotation);
+        solution
+    }
+
+    /// Blends a hand's fingers from their present pose to `curls`.
+    pub fn curl_fingers(&mut self, side: Side, curls: FingerCurls, weight: f32) {
+        let skeleton = self.humanoid.skeleton();
+        for finger in &self.humanoid.fingers[side as usize] {
+            let rest = skeleton.bones()[finger.bone].rest.pose.rotation;
+            let curled = rest * Quat::from_scaled_axis(finger.fist * curls[finger.finger as usize]);
+            let rotation = self.pose.local[finger.bone].pose.rotation.slerp(curled, weight);
+            self.pose.set_local_rotation(skeleton, finger.bone, rotation);
+        }
+    }
+}
+
+/// The anatomical axis about which the elbow or knee of `part`'s limb bends.
+pub(crate) fn hinge(part: Part) -> Vec3 {
+    if part.is_arm() { part.axis().cross(Vec3::Z) } else { Vec3::X }
+}

@@ -1,0 +1,146 @@
+//! One world's players and characters, and the order of a tick.
+
+use crate::content::Content;
+use crate::player::{Player, Trackers};
+use crate::ragdoll::{Blueprint, Ragdoll};
+use crate::rig::SkeletonPose;
+use crate::touch::Refusal;
+use crate::world::{BodyId, Bounds, Figure, Scenery, World};
+use crate::{Character, Event};
+use std::sync::Arc;
+
+/// A longer tick is simulated as this long, in seconds. The solver is not stable far beyond it.
+const MAX_STEP: f32 = 1.0 / 20.0;
+
+/// A shorter one is skipped, since velocities derived from it would be noise.
+const MIN_STEP: f32 = 1e-5;
+
+#[derive(Default)]
+pub struct Simulation {
+    pub world: World,
+    pub scenery: Scenery,
+    pub content: Arc<Content>,
+    players: Vec<Player>,
+    characters: Vec<Character>,
+    figures: Vec<Figure>,
+    /// Scratch space for one body's events.
+    pending: Vec<Event>,
+    events: Vec<(BodyId, Event)>,
+}
+
+impl Simulation {
+    /// Adds a player, in place of any body that has this id.
+    pub fn add_player(&mut self, id: BodyId, trackers: Trackers) {
+        self.remove(id);
+        self.players.push(Player::new(&mut self.world, id, trackers));
+    }
+
+    /// Adds a character in `pose`, in place of any body that has this id.
+    pub fn add_character(&mut self, id: BodyId, blueprint: Arc<Blueprint>, pose: SkeletonPose) {
+        self.remove(id);
+        self.characters.push(Character::new(Ragdoll::new(&mut self.world, id, blueprint, pose)));
+    }
+
+    pub fn remove(&mut self, id: BodyId) {
+        for player in self.players.extract_if(.., |player| player.id() == id) {
+            player.remove(&mut self.world);
+        }
+        for character in self.characters.extract_if(.., |character| character.ragdoll.id() == id) {
+            character.ragdoll.remove(&mut self.world);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.players.is_empty() && self.characters.is_empty()
+    }
+
+    pub fn player(&self, id: BodyId) -> Option<&Player> {
+        self.players.iter().find(|player| player.id() == id)
+    }
+
+    pub fn player_mut(&mut self, id: BodyId) -> Option<&mut Player> {
+        self.players.iter_mut().find(|player| player.id() == id)
+    }
+
+    pub fn character(&self, id: BodyId) -> Option<&Character> {
+        self.characters.iter().find(|character| character.ragdoll.id() == id)
+    }
+
+    pub fn character_mut(&mut self, id: BodyId) -> Option<&mut Character> {
+        self.characters.iter_mut().find(|character| character.ragdoll.id() == id)
+    }
+
+    /// A box round each body. The host mirrors the scenery near these.
+    pub fn body_bounds(&self) -> impl Iterator<Item = Bounds> {
+        let players = self.players.iter().map(|player| player.bounds(&self.world));
+        players.chain(self.characters.iter().map(|character| character.ragdoll.bounds(&self.world)))
+    }
+
+    /// Has character `id` begin a touch in the next tick, once any other has let go.
+    pub fn start_touch(&mut self, id: BodyId, touch: &str, target: BodyId) -> Result<(), Refusal> {
+        self.refresh_figures();
+        let figure = |id| self.figures.iter().find(|figure| figure.id == id);
+        let character = self.characters.iter_mut().find(|character| character.ragdoll.id() == id);
+        let (Some(character), Some(own)) = (character, figure(id)) else { return Err(Refusal::NoBody) };
+        character.toucher.start(
+            touch,
+            &self.content,
+            &self.world,
+            [own, figure(target).ok_or(Refusal::BadTarget)?],
+        )
+    }
+
+    /// The length of time that a tick of `dt` seconds is simulated as. `None` if it is skipped.
+    pub fn step_length(dt: f32) -> Option<f32> {
+        (dt >= MIN_STEP).then(|| dt.min(MAX_STEP))
+    }
+
+    pub fn step(&mut self, dt: f32) {
+        let Some(dt) = Self::step_length(dt) else { return };
+        self.intend_and_drive(dt);
+        self.world.step(dt);
+        self.sense(dt);
+    }
+
+    /// What has happened since the last call, in order.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = (BodyId, Event)> {
+        self.events.drain(..)
+    }
+
+    fn intend_and_drive(&mut self, dt: f32) {
+        for player in &mut self.players {
+            player.drive(&mut self.world, dt);
+        }
+        for character in &mut self.characters {
+            character.ragdoll.begin_tick(&mut self.world, dt);
+        }
+        self.refresh_figures();
+        for character in &mut self.characters {
+            character.intend(&self.world, &self.content, &self.figures, dt, &mut self.pending);
+            character.ragdoll.drive(&mut self.world, &self.content, dt);
+            self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
+        }
+    }
+
+    fn sense(&mut self, dt: f32) {
+        for player in &mut self.players {
+            player.sense(&mut self.world, dt, &mut self.pending);
+            self.events.extend(self.pending.drain(..).map(|event| (player.id(), event)));
+        }
+        self.refresh_figures();
+        for (character, own) in self.characters.iter_mut().zip(&self.figures) {
+            character.ragdoll.sense(&mut self.world, dt, &mut self.pending);
+            if let Some(hug) = &mut character.hug {
+                hug.sense(&self.world, own, &self.figures, dt, &mut self.pending);
+            }
+            self.events.extend(self.pending.drain(..).map(|event| (own.id, event)));
+        }
+    }
+
+    /// The characters come first, in their order.
+    fn refresh_figures(&mut self) {
+        self.figures.clear();
+        self.figures.extend(self.characters.iter().map(|character| character.ragdoll.figure(&self.world)));
+        self.figures.extend(self.players.iter().map(|player| player.figure(&self.world)));
+    }
+}

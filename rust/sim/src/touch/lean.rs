@@ -1,0 +1,94 @@
+//! Brings the chest toward the partner, and the head aside, with the feet left where they are.
+
+use crate::content::TouchDef;
+use crate::math::{Quat, Vec3, flat, lag_step};
+use crate::rig::Posture;
+use crate::world::Figure;
+use crate::{Part, Side};
+
+/// The most that the chest moves toward the partner, as a share of its height above the ankles.
+const MAX_REACH: f32 = 0.15;
+
+/// The share of that move which comes from the hips sliding forward. The back's bend gives the rest.
+const HIP_SHARE: f32 = 0.5;
+
+/// The most that the trunk turns to face the partner, in radians.
+const MAX_TURN: f32 = 0.6;
+
+/// How long the lean takes to follow the partner, in seconds.
+const LAG: f32 = 0.15;
+
+/// The pressure, in newtons, that a held character leaves on the hands behind it.
+const KEPT_PRESSURE: f32 = 15.0;
+
+/// The least time in which a held character leans all the way, in seconds.
+const LEAN_TIME: f32 = 0.7;
+
+pub(super) struct Lean {
+    /// Where the partner's chest is, smoothed.
+    partner: Vec3,
+    /// The side to which the head goes: the one that the partner's head leaves free.
+    aside: Side,
+    /// The share of the full lean that is in use.
+    amount: f32,
+}
+
+impl Lean {
+    pub fn new(own: &Figure, partner: &Figure) -> Self {
+        /// With the partner's head this near the middle, in metres, the head goes left, as most do.
+        const MIDDLE: f32 = 0.02;
+        let head = own.frame(Part::Hips).rotation.inverse()
+            * (partner.frame(Part::Head).translation - own.frame(Part::Head).translation);
+        Self {
+            partner: partner.frame(Part::Chest).translation,
+            aside: if head.x > MIDDLE { Side::Right } else { Side::Left },
+            amount: 0.0,
+        }
+    }
+
+    /// A character that is `held` with some pressure leans only while its arms are too short, and
+    /// never out of the hands that hold it.
+    pub fn aim(&mut self, partner: &Figure, held: Option<f32>, arms_are_short: bool, dt: f32) {
+        self.amount = match held {
+            None => 1.0,
+            Some(pressure) => {
+                let rate = (pressure / KEPT_PRESSURE - 1.0).min(if arms_are_short { 1.0 } else { 0.0 });
+                (self.amount + rate * dt / LEAN_TIME).clamp(0.0, 1.0)
+            }
+        };
+        self.partner = self.partner.lerp(partner.frame(Part::Chest).translation, lag_step(LAG, dt));
+    }
+
+    pub fn apply(&self, posture: &mut Posture, def: &TouchDef, weight: f32) {
+        let chest = posture.part(Part::Chest);
+        let offset = flat(self.partner - chest.translation);
+        let toward = offset.normalize_or_zero();
+        if let Some(close) = def.close {
+            let feet = Side::BOTH.map(|side| (posture.part(side.foot()), posture.pole(side.leg())));
+            let stature = chest.translation.y - feet[0].0.translation.y.min(feet[1].0.translation.y);
+            let reach = (offset.length() - close).min(MAX_REACH * stature).max(0.0) * weight * self.amount;
+            let facing = flat(chest.rotation * Vec3::Z);
+            let turn = facing.cross(toward).y.atan2(facing.dot(toward)).clamp(-MAX_TURN, MAX_TURN) * weight;
+            let back = posture.position(Part::Head).distance(posture.position(Part::Hips));
+            let bend = Vec3::Y.cross(toward) * (1.0 - HIP_SHARE) * reach / back;
+            // The hips swing about the ankles, so they sink a little as they go.
+            let slide = HIP_SHARE * reach;
+            posture.set_position(
+                Part::Hips,
+                posture.position(Part::Hips) + toward * slide - Vec3::Y * slide * slide / stature.max(back),
+            );
+            for part in Part::TORSO {
+                posture.turn(part, bend / 2.0 + Vec3::Y * turn / 3.0);
+            }
+            for (side, (foot, pole)) in Side::BOTH.into_iter().zip(feet) {
+                posture.reach(side.leg(), foot.translation, pole);
+                posture.set_rotation(side.foot(), foot.rotation);
+            }
+        }
+        let tilt = def.tilt * weight * self.aside.sign();
+        let roll = Vec3::Y.cross(Quat::from_rotation_y(std::f32::consts::FRAC_PI_2) * toward);
+        posture.turn(Part::Spine, roll * tilt * 0.3);
+        posture.turn(Part::Chest, roll * tilt * 0.4);
+        posture.turn(Part::Head, roll * tilt * 0.7 + Vec3::Y * tilt * 1.5);
+    }
+}

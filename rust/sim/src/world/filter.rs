@@ -1,0 +1,148 @@
+//! Who owns each collider, and which pairs collide.
+
+use super::{PartHandle, Solid};
+use crate::{Part, PartSet};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::*;
+
+/// The host's name for a player or a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub u64);
+
+/// The host's name for one of its own colliding objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SceneryId(pub u64);
+
+/// What a collider belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Owner {
+    Part(BodyId, Part),
+    Scenery(SceneryId),
+}
+
+impl Owner {
+    /// The part, if this is one of body `id`.
+    pub fn part_of(self, id: BodyId) -> Option<Part> {
+        match self {
+            Owner::Part(body, part) if body == id => Some(part),
+            _ => None,
+        }
+    }
+
+    pub fn body(self) -> Option<BodyId> {
+        match self {
+            Owner::Part(body, _) => Some(body),
+            Owner::Scenery(_) => None,
+        }
+    }
+
+    pub(crate) fn of(collider: &Collider) -> Self {
+        Tag::unpack(collider.user_data).owner
+    }
+}
+
+/// Godot's collision layers. Contact is mutual, so two things collide if either sees the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layers {
+    pub layer: u32,
+    pub mask: u32,
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self { layer: 1, mask: 1 }
+    }
+}
+
+impl Layers {
+    pub(crate) fn groups(self) -> InteractionGroups {
+        InteractionGroups::new(
+            Group::from_bits_retain(self.layer),
+            Group::from_bits_retain(self.mask),
+            InteractionTestMode::Or,
+        )
+    }
+}
+
+/// What a collider's `user_data` holds.
+#[derive(Clone, Copy)]
+pub(super) struct Tag {
+    pub owner: Owner,
+    pub collides_with: PartSet,
+}
+
+impl Tag {
+    const NO_PART: u8 = u8::MAX;
+
+    pub fn pack(self) -> u128 {
+        let (id, part) = match self.owner {
+            Owner::Part(id, part) => (id.0, part as u8),
+            Owner::Scenery(id) => (id.0, Self::NO_PART),
+        };
+        u128::from(id) | u128::from(part) << 64 | u128::from(self.collides_with.0) << 72
+    }
+
+    fn unpack(bits: u128) -> Self {
+        let owner = match Part::ALL.get((bits >> 64) as u8 as usize) {
+            Some(&part) => Owner::Part(BodyId(bits as u64), part),
+            None => Owner::Scenery(SceneryId(bits as u64)),
+        };
+        Self { owner, collides_with: PartSet((bits >> 72) as u16) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Filter {
+    /// Pairs that ignore each other until they no longer overlap.
+    passing: Vec<[ColliderHandle; 2]>,
+}
+
+impl Filter {
+    pub fn pass_through_overlaps(&mut self, physics: &PhysicsWorld, part: PartHandle) {
+        let own = &physics.colliders[part.collider];
+        let solid = solid_of(physics, own);
+        let bounds = solid.shape.compute_aabb(&solid.pose);
+        // The broad phase has not seen this tick's teleports and new scenery yet.
+        for (handle, collider) in physics.colliders.iter() {
+            let other = solid_of(physics, collider);
+            if Owner::of(collider).body() != Owner::of(own).body()
+                && other.shape.compute_aabb(&other.pose).intersects(&bounds)
+                && !self.is_passing(part.collider, handle)
+                && solid.overlaps(&other)
+            {
+                self.passing.push([part.collider, handle]);
+            }
+        }
+    }
+
+    pub fn forget_separated(&mut self, physics: &PhysicsWorld) {
+        self.passing.retain(|pair| match pair.map(|handle| physics.colliders.get(handle)) {
+            [Some(a), Some(b)] => solid_of(physics, a).overlaps(&solid_of(physics, b)),
+            _ => false,
+        });
+    }
+
+    fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
+        self.passing.iter().any(|pair| *pair == [a, b] || *pair == [b, a])
+    }
+}
+
+/// A collider where its body is now. Its own position lags a teleport until the next step.
+fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> Solid<'a> {
+    let pose = match (collider.parent(), collider.position_wrt_parent()) {
+        (Some(body), Some(offset)) => *physics.bodies[body].position() * *offset,
+        _ => *collider.position(),
+    };
+    Solid { pose, shape: collider.shared_shape() }
+}
+
+impl PhysicsHooks for Filter {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|c| Tag::unpack(pair.colliders[c].user_data));
+        let collides = match (a.owner, b.owner) {
+            (Owner::Part(one, _), Owner::Part(other, part)) if one == other => a.collides_with.contains(part),
+            _ => true,
+        };
+        (collides && !self.is_passing(pair.collider1, pair.collider2)).then(SolverFlags::default)
+    }
+}

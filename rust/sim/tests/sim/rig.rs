@@ -1,0 +1,26 @@
+use crate::support::{joints, rotation, skeleton};
+use embrace_sim::Part;
+use embrace_sim::math::{Quat, Vec3};
+use embrace_sim::rig::{Humanoid, RigError};
+
+#[test]
+fn anatomical_frames_do_not_depend_on_bone_axes_or_facing() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for droop in [0.0, 0.8, 1.5] {
+        let facing = Quat::from_rotation_y(random.f32() * 6.0);
+        let turned: Vec<_> =
+            joints(droop).into_iter().map(|(name, parent, at)| (name, parent, facing * at)).collect();
+        let humanoid = Humanoid::new(skeleton(&turned, || rotation(&mut random))).unwrap();
+        let frame = |part| facing.inverse() * humanoid.part_pose(humanoid.rest(), part).rotation;
+        assert!(frame(Part::Chest).angle_between(Quat::IDENTITY) < 0.01);
+        assert!(frame(Part::LeftLowerArm).angle_between(Quat::from_rotation_z(-droop)) < 0.01);
+        assert!(frame(Part::RightHand).angle_between(Quat::from_rotation_z(droop)) < 0.01);
+    }
+}
+
+#[test]
+fn a_skeleton_without_rest_transforms_is_refused() {
+    let collapsed: Vec<_> =
+        joints(0.0).into_iter().map(|(name, parent, _)| (name, parent, Vec3::ZERO)).collect();
+    assert!(matches!(Humanoid::new(skeleton(&collapsed, || Quat::IDENTITY)), Err(RigError::NoLength(_))));
+}

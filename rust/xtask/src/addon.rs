@@ -1,0 +1,24 @@
+//! Builds the addon for this machine.
+
+use crate::{Result, files, process};
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
+use std::path::PathBuf;
+
+pub fn folder() -> PathBuf {
+    files::root().join("addons").join("embrace")
+}
+
+pub fn build() -> Result {
+    process::announce("Building the addon (the first build takes about five minutes)");
+    process::cargo(&["build", "--release", "--locked", "--package", "embrace-godot"])?;
+    let built = files::target()?.join("release").join(format!("{DLL_PREFIX}embrace{DLL_SUFFIX}"));
+    // The names that embrace.gdextension lists.
+    let platform = match (OS, ARCH) {
+        ("macos", _) => OS.to_owned(),
+        (_, "aarch64") => format!("{OS}.arm64"),
+        _ => format!("{OS}.{ARCH}"),
+    };
+    files::copy(&built, &folder().join("bin").join(format!("{DLL_PREFIX}embrace.{platform}{DLL_SUFFIX}")))?;
+    process::announce("The addon is ready in addons/embrace");
+    Ok(())
+}

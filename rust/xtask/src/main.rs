@@ -1,0 +1,68 @@
+//! `cargo xtask`: builds, tests and runs Embrace.
+
+mod addon;
+mod demo;
+mod engine;
+mod files;
+mod lint;
+mod log;
+mod openxr;
+mod process;
+mod project;
+mod test;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+Usage: cargo xtask <command>
+
+  demo [--capture DIR]         Build the addon and open the demo, or save frames of its scripted hug
+  test [NAME] [--capture DIR]  Run the Rust tests and the tests inside Godot. With NAME, run only the
+                               Godot tests whose names contain it. --capture saves their frame strips
+  build                        Leave an optimised addon in addons/embrace
+  lint                         Run rustfmt, clippy, gdlint and Godot's type check
+
+Godot 4.5 or later is taken from $GODOT or the PATH, and is otherwise fetched into a cache.";
+
+fn main() -> ExitCode {
+    match run(std::env::args().skip(1).collect()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(mut arguments: Vec<String>) -> Result {
+    let capture = take_folder(&mut arguments, "--capture")?;
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match (&arguments[..], capture.as_deref()) {
+        ([] | ["help"] | [.., "--help" | "-h"], _) => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        (["demo"], capture) => demo::run(capture),
+        (["test"], capture) => test::run(None, capture),
+        (["test", name], capture) if !name.starts_with('-') => test::run(Some(name), capture),
+        (["build"], None) => addon::build(),
+        (["lint"], None) => lint::run(),
+        _ => Err(format!(
+            "\"{}\" is not a command, or not with these options.\n\n{USAGE}",
+            arguments.join(" ")
+        )
+        .into()),
+    }
+}
+
+/// Takes `option` and its value out of the arguments, and makes that folder.
+fn take_folder(arguments: &mut Vec<String>, option: &str) -> Result<Option<PathBuf>> {
+    let Some(at) = arguments.iter().position(|argument| argument == option) else { return Ok(None) };
+    let folder = std::path::absolute(arguments.get(at + 1).ok_or(format!("{option} needs a folder"))?)?;
+    arguments.drain(at..=at + 1);
+    files::make_folder(&folder)?;
+    Ok(Some(folder))
+}
