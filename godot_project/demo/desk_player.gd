@@ -1,0 +1,96 @@
+class_name DeskPlayer
+extends Node
+## Stands in for a headset: mouse and keyboard move the trackers, and H plays a scripted hug.
+
+signal scripted_hug_finished
+
+const HELP: String = "WASD walks, drag looks, Space hugs, Q and E reach, H plays a scripted hug"
+const WALK_SPEED: float = 1.1
+const LOOK_RADIANS_A_PIXEL: float = 0.004
+const ARM_SPEED: float = 2.5
+
+## How far the eyes stop from the character's middle in the scripted hug, in metres.
+const HUG_DISTANCE: float = 0.2
+
+var origin: XROrigin3D
+var character: Node3D
+
+## Where the player stands, relative to the origin.
+var _stance: Transform3D = Transform3D.IDENTITY
+var _pitch: float = 0.0
+var _closure: float = HugMotion.HANGING
+var _reach: Array[float] = [0.0, 0.0]
+var _script: Tween
+var _headset: VirtualHeadset = VirtualHeadset.new()
+
+
+func _ready() -> void:
+	add_child(_headset)
+	_move_trackers()
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	var motion: InputEventMouseMotion = event as InputEventMouseMotion
+	if motion and motion.button_mask and not _is_scripted():
+		_stance = _stance.rotated_local(Vector3.UP, -motion.relative.x * LOOK_RADIANS_A_PIXEL)
+		_pitch = clampf(_pitch - motion.relative.y * LOOK_RADIANS_A_PIXEL, -1.4, 1.4)
+	var key: InputEventKey = event as InputEventKey
+	if key and key.pressed and key.keycode == KEY_H:
+		play_hug()
+
+
+func _physics_process(delta: float) -> void:
+	if not _is_scripted():
+		var walk: Vector3 = Vector3(_held(KEY_D) - _held(KEY_A), 0.0, _held(KEY_S) - _held(KEY_W))
+		_stance = _stance.translated_local(walk.limit_length() * WALK_SPEED * delta)
+		_closure = move_toward(_closure, HugMotion.CLOSED * _held(KEY_SPACE), ARM_SPEED * delta)
+	for side: int in 2:
+		var wanted: float = 0.0 if _is_scripted() else _held([KEY_Q, KEY_E][side])
+		_reach[side] = move_toward(_reach[side], wanted, ARM_SPEED * delta)
+	_move_trackers()
+
+
+## Walks up to the character, hugs it, lets go and steps back.
+func play_hug() -> void:
+	if _is_scripted():
+		return
+	var front: Transform3D = origin.global_transform.affine_inverse() * character.global_transform
+	var apart: Transform3D = front.translated_local(Vector3.BACK * 1.0)
+	var close: Transform3D = front.translated_local(Vector3.BACK * HUG_DISTANCE)
+	var approach: float = 0.3 + _stance.origin.distance_to(apart.origin) / WALK_SPEED
+	_script = create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	_script.set_trans(Tween.TRANS_SINE)
+	_script.tween_property(self, ^"_stance", apart, approach)
+	_script.parallel().tween_property(self, ^"_pitch", 0.0, approach)
+	_script.tween_property(self, ^"_stance", close, 1.2)
+	_script.parallel().tween_property(self, ^"_closure", HugMotion.OPEN, 0.9)
+	_script.tween_property(self, ^"_closure", HugMotion.CLOSED, 0.8)
+	_script.tween_interval(3.0)
+	_script.tween_property(self, ^"_closure", HugMotion.OPEN, 0.6)
+	_script.tween_interval(0.4)
+	_script.tween_property(self, ^"_stance", apart, 1.2)
+	_script.parallel().tween_property(self, ^"_closure", HugMotion.HANGING, 1.2)
+	_script.finished.connect(scripted_hug_finished.emit)
+
+
+func _is_scripted() -> bool:
+	return _script != null and _script.is_running()
+
+
+func _held(key: Key) -> float:
+	return 1.0 if Input.is_physical_key_pressed(key) else 0.0
+
+
+func _move_trackers() -> void:
+	var nestle: float = smoothstep(HugMotion.HANGING, HugMotion.CLOSED, _closure)
+	var head: Transform3D = HugMotion.head(nestle).rotated_local(Vector3.RIGHT, _pitch)
+	_headset.move_head(_stance * head)
+	for side: int in 2:
+		var palm_out: Basis = HugMotion.grip_basis(side, Vector3(0, 1, -0.6), Vector3.FORWARD)
+		var ahead: Transform3D = (
+			head * Transform3D(palm_out, Vector3(side * 0.24 - 0.12, -0.2, -0.55))
+		)
+		var grip: Transform3D = HugMotion.hand(side, _closure)
+		_headset.move_hand(
+			side, _stance * grip.interpolate_with(ahead, smoothstep(0, 1, _reach[side]))
+		)

@@ -1,0 +1,92 @@
+extends Node3D
+## The demo. It starts OpenXR if there is a headset, and offers mouse and keyboard if not.
+##
+## After `--`, `--scripted-hug` plays the scripted hug and quits. `--capture DIR` saves frames.
+
+const CAPTURE_SECONDS: float = 0.5
+
+var _desk: DeskPlayer
+var _seconds: float = 0.0
+var _peak_pressure: float = 0.0
+var _hug_was_completed: bool = false
+
+@onready var _detector: HugDetector = %HugDetector
+@onready var _status: Label = %Status
+
+
+func _ready() -> void:
+	var openxr: XRInterface = XRServer.find_interface("OpenXR")
+	if openxr and openxr.is_initialized():
+		DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
+		get_viewport().use_xr = true
+		return
+	print("No headset was found, so the demo uses mouse and keyboard: %s." % DeskPlayer.HELP)
+	(%Help as Label).text = DeskPlayer.HELP
+	_desk = DeskPlayer.new()
+	_desk.origin = $Player
+	_desk.character = $Character
+	add_child(_desk)
+
+	var arguments: PackedStringArray = OS.get_cmdline_user_args()
+	if "--scripted-hug" in arguments or DisplayServer.get_name() == "headless":
+		_desk.scripted_hug_finished.connect(_quit)
+		_desk.play_hug()
+	var capture: int = arguments.find("--capture")
+	if capture >= 0 and capture + 1 < arguments.size():
+		_capture(arguments[capture + 1])
+
+
+func _physics_process(delta: float) -> void:
+	_seconds += delta
+	_peak_pressure = maxf(_peak_pressure, _detector.get_pressure())
+
+
+func _process(_delta: float) -> void:
+	var state: String = "Hugging" if _detector.is_hugging() else "Not hugging"
+	_status.text = "%s\nPressure: %.0f N" % [state, _detector.get_pressure()]
+	(%Sign as Label3D).text = _status.text
+
+
+func _on_hug_started(_partner: Node3D) -> void:
+	_peak_pressure = 0.0
+	_tell("The hug started, with a pressure of %.0f N." % _detector.get_pressure())
+
+
+func _on_contact_made(_touch: StringName) -> void:
+	_tell("The character hugs back: its hands are on the player's back.")
+
+
+func _on_hug_ended(_partner: Node3D, duration: float) -> void:
+	_hug_was_completed = true
+	_tell("The hug ended after %.1f s. The pressure peaked at %.0f N." % [duration, _peak_pressure])
+
+
+func _on_touch_finished(_touch: StringName, _outcome: StringName) -> void:
+	_tell("The character has let go.")
+
+
+func _tell(what: String) -> void:
+	print("%5.2f s  %s" % [_seconds, what])
+
+
+func _quit() -> void:
+	if not _hug_was_completed:
+		push_error("The scripted hug was not recognised.")
+	get_tree().quit(0 if _hug_was_completed else 1)
+
+
+func _capture(folder: String) -> void:
+	var photographer: Photographer = Photographer.new()
+	add_child(photographer)
+	photographer.global_position = ($Character as Node3D).global_position + Vector3(0.0, 0.95, 0.2)
+	var timer: Timer = Timer.new()
+	timer.timeout.connect(_save_frame.bind(photographer, folder))
+	add_child(timer)
+	timer.start(CAPTURE_SECONDS)
+
+
+func _save_frame(photographer: Photographer, folder: String) -> void:
+	var pictures: Array[Image] = photographer.shoot()
+	for view: int in pictures.size():
+		var file: String = "%s_%02d.png" % [["side", "back"][view], roundi(_seconds / CAPTURE_SECONDS)]
+		pictures[view].save_png(folder.path_join(file))
