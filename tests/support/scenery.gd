@@ -24,4 +24,25 @@ static func block(parent, size, place):
 
 
 static func ground(parent, height = 0.0):
-	return block(parent, Vector3(60, 1, 60), Vector3(0, height - 0.5, 0))
+	return block(parent, Vector3(30, 1, 30), Vector3(0, height - 0.5, 0))
+
+
+static func crate(parent, mass, size, place, friction = 1.0):
+	var body = RigidBody3D.new()
+	body.mass = mass
+	body.physics_material_override = PhysicsMaterial.new()
+	body.physics_material_override.friction = friction
+	return box(parent, body, size, place)
+
+
+## A crate with no gravity and no damping.
+static func floating(parent, mass, size, place):
+	var body = crate(parent, mass, size, place)
+	body.gravity_scale = 0.0
+	body.linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
+	body.angular_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
+	return body
+
+
+static func platform(parent, size, place):
+	return box(parent, AnimatableBody3D.new(), size, place)

@@ -60,6 +60,10 @@ func data(file):
 	return ""
 
 
+func mean(values):
+	return values.reduce(func(sum, value): return sum + value, 0.0) / values.size()
+
+
 func tick_length():
 	return 1.0 / Engine.physics_ticks_per_second
 
@@ -81,7 +85,8 @@ func during(seconds, step = func(_share): pass):
 ## Empties the scene, for a test that tries several cases.
 func clear():
 	for child in get_children():
-		child.free()
+		if child != _photographer and not child is Light3D and not child is WorldEnvironment:
+			child.free()
 
 
 ## The arguments of each emission of a signal from now on.

@@ -13,7 +13,7 @@ var headset = VirtualHeadset.new()
 var stance = Transform3D()
 var closure = HugMotion.HANGING
 ## Changes each hand's scripted pose, given its side and that pose.
-var adjust = func(_side, grip): return grip
+var adjust = func(_side, scripted): return scripted
 
 var _test
 
@@ -73,10 +73,44 @@ func hug(actor, distance = 0.22):
 	await set_arms(HugMotion.CLOSED, 0.7)
 
 
+## Where a controller is, relative to the origin.
+func grip(side):
+	return headset.controller(side).get_pose(&"grip").transform
+
+
+func put(side, position):
+	headset.move_hand(side, Transform3D(Basis(), position))
+
+
+## How far a palm is from its controller.
+func error(side):
+	return at(HANDS[side]).distance_to(controllers[side].global_position)
+
+
 ## Moves one controller in a straight line to a position relative to the origin.
 func reach(side, position, seconds, watch = func(): pass):
-	var from = headset.controller(side).get_pose(&"grip").transform
+	var offsets = [Vector3.ZERO, Vector3.ZERO]
+	offsets[side] = position - grip(side).origin
+	await shift(offsets, seconds, watch)
+
+
+## Moves both controllers smoothly, each by its own offset.
+func shift(offsets, seconds, watch = func(): pass):
+	var from = [grip(0), grip(1)]
 	var step = func(share):
-		headset.move_hand(side, Transform3D(from.basis, from.origin.lerp(position, share)))
+		for side in 2:
+			headset.move_hand(side, from[side].translated(offsets[side] * smoothstep(0, 1, share)))
 		watch.call()
 	await _test.during(seconds, step)
+
+
+## Puts the right palm, or both, against the sides of a new crate, and grabs it.
+func hold(mass, two_hands = false, centre = Vector3(0, 1.1, -0.4), size = Vector3.ONE * 0.2):
+	for side in [0, 1] if two_hands else [1]:
+		put(side, centre + Vector3.RIGHT * (size.x / 2 + 0.02) * (side * 2 - 1))
+	await _test.during(0.6)
+	var crate = Scenery.crate(_test, mass, size, origin.global_transform.translated_local(centre))
+	for side in [0, 1] if two_hands else [1]:
+		body.grab(HANDS[side])
+	await _test.during(0.6)
+	return crate

@@ -35,7 +35,7 @@ pub fn affine(transform: Transform3D) -> Affine3A {
     Affine3A::from_cols(x.into(), y.into(), z.into(), vec3(transform.origin).into())
 }
 
-pub fn from_affine(affine: Affine3A) -> Transform3D {
+fn from_affine(affine: Affine3A) -> Transform3D {
     let [x, y, z, origin] = [affine.x_axis, affine.y_axis, affine.z_axis, affine.translation]
         .map(|column| vector3(column.into()));
     Transform3D::from_cols(x, y, z, origin)

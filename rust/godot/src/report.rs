@@ -1,6 +1,7 @@
 //! Messages for the user, each naming its node.
 
 use embrace_sim::Part;
+use embrace_sim::math::Vec3;
 use godot::global::push_error;
 use godot::prelude::*;
 
@@ -35,6 +36,14 @@ pub fn sane(node: &Gd<Node>, property: &str, value: f32, current: f32, range: [f
         return current;
     }
     value.clamp(range[0], range[1])
+}
+
+/// A vector that is finite. Any other is reported.
+pub fn finite(node: &Gd<Node>, name: &str, value: Vector3) -> Option<Vec3> {
+    if !value.is_finite() {
+        error(node, &format!("{name} must be finite, and {value} is ignored."));
+    }
+    value.is_finite().then(|| crate::convert::vec3(value))
 }
 
 /// Looks a part up among `parts`, and reports a name that is none of them.

@@ -1,6 +1,7 @@
 //! What a tick tells its host.
 
 use crate::Part;
+use crate::math::Vec3;
 use crate::touch::{Outcome, Refusal};
 use crate::world::{BodyId, Owner};
 
@@ -28,6 +29,21 @@ pub enum Event {
     TouchRefused {
         touch: String,
         refusal: Refusal,
+    },
+    Grabbed {
+        part: Part,
+        other: Owner,
+    },
+    Released {
+        part: Part,
+        other: Owner,
+    },
+    Tugged {
+        by: Owner,
+        force: Vec3,
+    },
+    Detached {
+        by: Owner,
     },
     HugStarted {
         partner: BodyId,

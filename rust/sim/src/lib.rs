@@ -13,6 +13,7 @@ pub mod player;
 pub mod ragdoll;
 pub mod rig;
 pub mod touch;
+pub mod walker;
 pub mod world;
 
 mod character;

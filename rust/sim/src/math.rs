@@ -84,6 +84,20 @@ pub fn normalized(pose: Pose) -> Pose {
     Pose::from_parts(pose.translation, pose.rotation.normalize())
 }
 
+/// Evenly spread unit vectors, along a golden-angle spiral.
+pub fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |index| {
+        let y = 1.0 - (2 * index + 1) as f32 / count as f32;
+        Quat::from_rotation_y(index as f32 * std::f32::consts::PI * (3.0 - 5f32.sqrt()))
+            * Vec3::new((1.0 - y * y).sqrt(), y, 0.0)
+    })
+}
+
+/// The angle about Y from +Z to a direction.
+pub fn yaw_of(direction: Vec3) -> f32 {
+    direction.x.atan2(direction.z)
+}
+
 /// A pose with a uniform scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Similarity {

@@ -5,7 +5,7 @@ use crate::player::{Player, Trackers};
 use crate::ragdoll::{Blueprint, Ragdoll};
 use crate::rig::SkeletonPose;
 use crate::touch::Refusal;
-use crate::world::{BodyId, Bounds, Figure, Scenery, World};
+use crate::world::{BodyId, Bounds, Figure, Owner, World};
 use crate::{Character, Event};
 use std::sync::Arc;
 
@@ -18,7 +18,6 @@ const MIN_STEP: f32 = 1e-5;
 #[derive(Default)]
 pub struct Simulation {
     pub world: World,
-    pub scenery: Scenery,
     pub content: Arc<Content>,
     players: Vec<Player>,
     characters: Vec<Character>,
@@ -60,6 +59,22 @@ impl Simulation {
 
     pub fn player_mut(&mut self, id: BodyId) -> Option<&mut Player> {
         self.players.iter_mut().find(|player| player.id() == id)
+    }
+
+    /// Runs an action of a player's that touches the world, such as a grab.
+    pub fn act<T>(&mut self, id: BodyId, action: impl FnOnce(&mut Player, &mut World) -> T) -> Option<T> {
+        Some(action(self.players.iter_mut().find(|player| player.id() == id)?, &mut self.world))
+    }
+
+    /// Ties a dynamic or moving thing to a player's torso. False if either is not in this simulation.
+    pub fn attach_to_torso(&mut self, id: BodyId, by: Owner) -> bool {
+        let body = match by {
+            Owner::Part(character, part) => {
+                self.character(character).map(|character| character.ragdoll.handle(part).body)
+            }
+            Owner::Scenery(piece) => self.world.scenery_body(piece),
+        };
+        body.and_then(|body| self.act(id, |player, world| player.attach(world, by, body))).is_some()
     }
 
     pub fn character(&self, id: BodyId) -> Option<&Character> {

@@ -1,13 +1,13 @@
 //! Keeps one of Godot's bodies up to date in the sim.
 
+use super::rigid;
 use super::shapes::{Shape, ShapeCache, ShapeKey};
 use crate::convert::affine;
-use embrace_sim::Simulation;
 use embrace_sim::math::Pose;
-use embrace_sim::world::{Geometry, Layers, SceneryId, SceneryShape};
+use embrace_sim::world::{Geometry, Layers, SceneryId, SceneryShape, World};
 use glam::{Affine3A, Mat3};
-use godot::classes::physics_server_3d::BodyParameter;
-use godot::classes::{CollisionObject3D, CsgShape3D, PhysicsDirectBodyState3D, PhysicsServer3D};
+use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
+use godot::classes::{CollisionObject3D, CsgShape3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -18,7 +18,10 @@ type PlacedShape = (Pose, Rc<Shape>);
 
 pub struct Mirror {
     pub node: Option<InstanceId>,
+    pub mask: u32,
     body: Rid,
+    /// Known while the body is held.
+    is_jointed: Option<bool>,
     /// `None` until the first update.
     shapes: Option<Vec<PlacedShape>>,
     ticks_to_check: usize,
@@ -30,41 +33,63 @@ pub fn scenery_id(body: Rid) -> SceneryId {
 
 impl Mirror {
     pub fn new(body: Rid, node: Option<InstanceId>) -> Self {
-        Self { node, body, shapes: None, ticks_to_check: 0 }
+        Self { node, mask: 0, body, is_jointed: None, shapes: None, ticks_to_check: 0 }
     }
 
     pub fn node<T: GodotClass>(&self) -> Option<Gd<T>> {
         Gd::try_from_instance_id(self.node?).ok()
     }
 
-    /// `None` if the body cannot be mirrored as it is now.
-    pub fn update(
-        &mut self,
-        state: &Gd<PhysicsDirectBodyState3D>,
-        sim: &mut Simulation,
-        cache: &mut ShapeCache,
-        dt: f32,
-    ) -> Option<()> {
-        let (server, id) = (PhysicsServer3D::singleton(), scenery_id(self.body));
-        // The server learns of a node's move only in the next step, and the node is what is drawn.
+    /// `None` if the body cannot be mirrored: it has been freed, has left `space` or has a bad transform.
+    pub fn update(&mut self, space: Rid, world: &mut World, cache: &mut ShapeCache, dt: f32) -> Option<()> {
+        let (mut server, id) = (PhysicsServer3D::singleton(), scenery_id(self.body));
+        // This is the one call that is silent about a body that is gone.
+        let state =
+            server.body_get_direct_state(self.body).filter(|_| server.body_get_space(self.body) == space)?;
+        let is_dynamic = [BodyMode::RIGID, BodyMode::RIGID_LINEAR].contains(&server.body_get_mode(self.body));
         let node = self
             .node::<CollisionObject3D>()
             .filter(|node| node.is_inside_tree() && node.get_rid() == self.body);
-        let (pose, stretch) = Geometry::split(affine(
-            node.as_ref().map_or_else(|| state.get_transform(), |node| node.get_global_transform()),
-        ))?;
+        // The server learns of a kinematic node's move only in its next step, and the node is what is drawn.
+        let place = node
+            .as_ref()
+            .filter(|_| !is_dynamic)
+            .map_or_else(|| state.get_transform(), |node| node.get_global_transform());
+        let (pose, stretch) = Geometry::split(affine(place))?;
         if self.ticks_to_check == 0 {
-            self.check_shapes(node, pose, stretch, sim, cache);
+            self.check_shapes(node, pose, stretch, world, cache);
         } else {
             self.ticks_to_check -= 1;
         }
-        let layers = Layers { layer: server.body_get_collision_layer(self.body), mask: 0 };
+        self.mask = server.body_get_collision_mask(self.body);
+        let layers = Layers {
+            layer: server.body_get_collision_layer(self.body),
+            mask: if is_dynamic { self.mask } else { 0 },
+        };
         // A negative friction marks Godot's "rough" materials.
         let friction =
             server.body_get_param(self.body, BodyParameter::FRICTION).try_to::<f32>().map_or(1.0, f32::abs);
-        sim.scenery.set_surface(&mut sim.world, id, layers, friction);
-        sim.scenery.move_to(&mut sim.world, id, pose, dt);
+        world.set_scenery_surface(id, layers, friction);
+
+        let is_jointed = || self.node().is_some_and(|node| rigid::is_jointed(&node));
+        self.is_jointed =
+            (is_dynamic && world.is_scenery_tied(id)).then(|| self.is_jointed.unwrap_or_else(is_jointed));
+        if !(is_dynamic
+            && world
+                .set_scenery_state(id, &rigid::read(self.body, &state, pose, self.is_jointed == Some(true))))
+        {
+            world.move_scenery(id, pose, dt);
+        }
         Some(())
+    }
+
+    /// Gives the body what our bodies gave its twin in the last step.
+    pub fn react(&self, world: &World) {
+        if let Some(reaction) = world.scenery_reaction(scenery_id(self.body))
+            && let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(self.body)
+        {
+            rigid::react(&mut state, self.node::<RigidBody3D>().map(Gd::upcast), &reaction);
+        }
     }
 
     fn check_shapes(
@@ -72,7 +97,7 @@ impl Mirror {
         node: Option<Gd<CollisionObject3D>>,
         pose: Pose,
         stretch: Mat3,
-        sim: &mut Simulation,
+        world: &mut World,
         cache: &mut ShapeCache,
     ) {
         let server = PhysicsServer3D::singleton();
@@ -114,7 +139,7 @@ impl Mirror {
         let solid = shapes.iter().filter_map(|(pose, shape)| {
             Some(SceneryShape { geometry: shape.geometry.clone()?, pose: *pose })
         });
-        sim.scenery.set_shapes(&mut sim.world, scenery_id(self.body), pose, &solid.collect::<Vec<_>>());
+        world.set_scenery_shapes(scenery_id(self.body), pose, &solid.collect::<Vec<_>>());
         self.shapes = Some(shapes);
     }
 }

@@ -1,10 +1,15 @@
 //! Reads Godot's world for the sim: colliders, skeletons and trackers.
 
+mod head_mask;
 mod level;
 mod mirror;
+mod proxies;
+mod rigid;
 mod search;
 mod shapes;
 pub mod skeleton;
 pub mod trackers;
 
+pub use head_mask::HeadMask;
 pub use level::Level;
+pub use shapes::read_shape;

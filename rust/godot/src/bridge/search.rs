@@ -34,20 +34,30 @@ impl Search {
         Self { query, shape, known: Array::new(), is_stale: false }
     }
 
+    /// Keeps a body from being found. False if it was known already.
+    pub fn exclude(&mut self, body: Rid) -> bool {
+        let is_new = !self.known.contains(body);
+        if is_new {
+            self.known.push(body);
+            self.is_stale = true;
+        }
+        is_new
+    }
+
     /// Lets a body be found again.
     pub fn forget(&mut self, body: Rid) {
         self.known.erase(body);
         self.is_stale = true;
     }
 
-    /// Adds every new body that may touch `bounds` to `found`, with its node.
+    /// Every new body that may touch `bounds`, with its node.
     pub fn run(
         &mut self,
         space: &mut Gd<PhysicsDirectSpaceState3D>,
         bounds: Bounds,
         tick: usize,
-        found: &mut Vec<(Rid, Option<InstanceId>)>,
-    ) {
+    ) -> Vec<(Rid, Option<InstanceId>)> {
+        let mut found = Vec::new();
         let offset = CENTRES[tick % CENTRES.len()];
         let size = vector3(((bounds.max - bounds.min + 1.2) / SIZE_STEP).ceil() * SIZE_STEP);
         if self.shape.get_size() != size {
@@ -64,9 +74,7 @@ impl Search {
             }
             for hit in space.intersect_shape(&self.query).iter_shared() {
                 let Some(body) = hit.get("rid").and_then(|rid| rid.try_to::<Rid>().ok()) else { continue };
-                if !self.known.contains(body) {
-                    self.known.push(body);
-                    self.is_stale = true;
+                if self.exclude(body) {
                     found.push((
                         body,
                         hit.get("collider_id").and_then(|id| InstanceId::try_from_i64(id.try_to().ok()?)),
@@ -74,7 +82,7 @@ impl Search {
                 }
             }
             if !self.is_stale {
-                return;
+                return found;
             }
         }
     }

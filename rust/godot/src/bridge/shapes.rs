@@ -83,7 +83,7 @@ impl ShapeCache {
         if let Some((shape, _)) = self.shapes.get(&key).filter(|(shape, _)| !shape.is_stale()) {
             return shape.clone();
         }
-        let geometry = read(key.shape).and_then(|def| Geometry::new(&def, stretch));
+        let geometry = read_shape(key.shape).and_then(|def| Geometry::new(&def, stretch));
         let shape = Rc::new(Shape { geometry, watch: resource().map(Watch::new) });
         self.shapes.insert(key, (shape.clone(), 0));
         shape
@@ -97,7 +97,7 @@ impl ShapeCache {
     }
 }
 
-fn read(shape: Rid) -> Option<ShapeDef> {
+pub fn read_shape(shape: Rid) -> Option<ShapeDef> {
     let server = PhysicsServer3D::singleton();
     let data = server.shape_get_data(shape);
     let entry = |key: &str| data.try_to::<VarDictionary>().ok()?.get(key);

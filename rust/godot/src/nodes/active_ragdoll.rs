@@ -1,4 +1,5 @@
 use super::parent_of_type;
+use super::part_proxy::{self, Proxies};
 use crate::bridge::skeleton;
 use crate::convert::{similarity, transform, vector3};
 use crate::report::{self, Complaint};
@@ -41,7 +42,7 @@ pub struct ActiveRagdoll {
     #[init(val = 70.0)]
     total_mass: f32,
     /// The layers that the parts are in.
-    #[export_group(name = "Collision", prefix = "collision_")]
+    #[export_group(name = "Collision")]
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_layer: u32,
@@ -49,9 +50,14 @@ pub struct ActiveRagdoll {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: u32,
+    /// The layer in which raycasts and areas find the parts, as `EmbracePart`s. With none, they do not.
+    #[export(flags_3d_physics)]
+    #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
+    proxy_layer: u32,
 
     fitted: Option<(Source, Result<Arc<Blueprint>, RigError>)>,
     link: Option<Link>,
+    proxies: Proxies,
     edits: Vec<BoneEdit>,
     complaint: Complaint,
     base: Base<SkeletonModifier3D>,
@@ -217,8 +223,17 @@ impl Member for ActiveRagdoll {
         self.link.iter().for_each(|link| link.request_step(dt));
     }
 
+    fn publish(&mut self) {
+        let hulls = self.read(|character, world| {
+            Part::ALL.map(|part| (part, character.ragdoll.hull(world, part))).to_vec()
+        });
+        let (Some(hulls), Some(link)) = (hulls, &self.link) else { return };
+        let created = self.proxies.update(link, self.proxy_layer, &hulls);
+        part_proxy::adopt(&mut self.base_mut(), created);
+    }
+
     fn leave(&mut self) {
-        self.link = None;
+        self.link.take().iter().for_each(|link| self.proxies.clear(link));
     }
 }
 

@@ -1,6 +1,6 @@
 use super::{ActiveRagdoll, ragdoll_of};
 use crate::report::{self, Complaint};
-use crate::stage::{self, Member, body_node};
+use crate::stage::{self, Member, Rank, body_node};
 use embrace_sim::hug::{self, HugSettings};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -101,8 +101,8 @@ impl HugDetector {
 
 #[godot_dyn]
 impl Member for HugDetector {
-    fn rank(&self) -> u8 {
-        1
+    fn rank(&self) -> Rank {
+        Rank::Behaviour
     }
 
     fn gather(&mut self, _dt: f32) {

@@ -1,10 +1,11 @@
 //! The public nodes. Each file holds properties, methods and signals, and what they need to reach the sim.
 
 mod active_ragdoll;
-mod dummy_body;
 mod hug_detector;
+mod part_proxy;
 mod physics_body;
 mod touch_interaction;
+mod walker;
 
 pub use active_ragdoll::ActiveRagdoll;
 pub use hug_detector::HugDetector;

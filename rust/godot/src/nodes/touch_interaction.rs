@@ -1,6 +1,6 @@
 use super::{ActiveRagdoll, PhysicsBody, ragdoll_of};
 use crate::report::{self, Complaint};
-use crate::stage::{self, Emission, Member};
+use crate::stage::{self, Emission, Member, Rank};
 use embrace_sim::touch::Refusal;
 use embrace_sim::world::BodyId;
 use godot::classes::notify::Node3DNotification;
@@ -77,8 +77,8 @@ fn join(node: Gd<Node>) -> Option<BodyId> {
 
 #[godot_dyn]
 impl Member for TouchInteraction {
-    fn rank(&self) -> u8 {
-        1
+    fn rank(&self) -> Rank {
+        Rank::Behaviour
     }
 
     fn gather(&mut self, _dt: f32) {

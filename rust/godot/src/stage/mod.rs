@@ -4,11 +4,11 @@ mod signals;
 mod tick;
 
 pub use signals::Emission;
-pub use tick::{Member, on_notification};
+pub use tick::{Member, Rank, on_notification};
 
 use crate::bridge::Level;
 use embrace_sim::Simulation;
-use embrace_sim::world::BodyId;
+use embrace_sim::world::{BodyId, Owner};
 use godot::classes::World3D;
 use godot::prelude::*;
 use std::cell::{Ref, RefCell, RefMut};
@@ -49,6 +49,14 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
 
 pub fn body_id(node: InstanceId) -> BodyId {
     BodyId(node.to_i64() as u64)
+}
+
+/// The node of a part's body or of a piece of scenery, if it has one.
+pub fn owner_node(owner: Owner, level: &Level) -> Option<InstanceId> {
+    match owner {
+        Owner::Part(id, _) => body_node(id).map(|node| node.instance_id()),
+        Owner::Scenery(id) => level.node_of(id),
+    }
 }
 
 /// The node of a body, if that has not been freed.

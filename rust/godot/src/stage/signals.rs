@@ -1,7 +1,8 @@
 //! Turns the sim's events into signals, which are emitted once nothing is borrowed.
 
-use super::body_node;
+use super::{body_node, owner_node};
 use crate::bridge::Level;
+use crate::convert::vector3;
 use crate::nodes::{HugDetector, TouchInteraction, child_of_type};
 use crate::report;
 use embrace_sim::touch::Refusal;
@@ -41,26 +42,24 @@ fn name(text: &str) -> Argument {
     Argument::Value(StringName::from(text).to_variant())
 }
 
-fn node(owner: Owner, level: &Level) -> Argument {
-    Argument::Node(match owner {
-        Owner::Part(id, _) => body_node(id).map(|node| node.instance_id()),
-        Owner::Scenery(id) => level.node_of(id),
-    })
-}
-
 pub(super) fn translate(id: BodyId, event: Event, level: &Level, emissions: &mut Vec<Emission>) {
     let Some(body) = body_node(id) else { return };
     let own = Some(body.instance_id());
     let toucher = || child_of_type::<TouchInteraction>(&body).map(|node| node.instance_id());
     let detector = || child_of_type::<HugDetector>(&body).map(|node| node.instance_id());
-    let partner = |id| node(Owner::Part(id, Part::Chest), level);
-    let contact = |part: Part, other: Owner| {
-        let other_part = if let Owner::Part(_, part) = other { part.name() } else { "" };
-        vec![name(part.name()), node(other, level), name(other_part)]
-    };
+    let node = |owner| Argument::Node(owner_node(owner, level));
+    let part_name = |owner| name(if let Owner::Part(_, part) = owner { part.name() } else { "" });
+    let partner = |id| node(Owner::Part(id, Part::Chest));
+    let contact = |part: Part, other: Owner| vec![name(part.name()), node(other), part_name(other)];
     let (emitter, signal, arguments) = match event {
         Event::ContactStarted { part, other } => (own, "contact_started", contact(part, other)),
         Event::ContactEnded { part, other } => (own, "contact_ended", contact(part, other)),
+        Event::Grabbed { part, other } => (own, "grabbed", contact(part, other)),
+        Event::Released { part, other } => (own, "released", contact(part, other)),
+        Event::Tugged { by, force } => {
+            (own, "tugged", vec![node(by), part_name(by), Argument::Value(vector3(force).to_variant())])
+        }
+        Event::Detached { by } => (own, "detached", vec![node(by), part_name(by)]),
         Event::TouchStarted { touch } => (toucher(), "started", vec![name(&touch)]),
         Event::TouchContactMade { touch } => (toucher(), "contact_made", vec![name(&touch)]),
         Event::TouchFinished { touch, outcome } => {

@@ -13,11 +13,20 @@ use godot::obj::{AsDyn, WithBaseField};
 use godot::prelude::*;
 use std::cell::RefCell;
 
+/// The order in which members gather.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// Moves the nodes that bodies follow.
+    Mover,
+    Body,
+    /// Works on a body, which has to exist first.
+    Behaviour,
+}
+
 /// A node that takes part in the tick.
 pub trait Member {
-    /// Members gather in this order, so that a ragdoll exists before its children look for it.
-    fn rank(&self) -> u8 {
-        0
+    fn rank(&self) -> Rank {
+        Rank::Body
     }
 
     /// Hands the node's settings and poses to its stage, and joins that first if need be.
@@ -31,7 +40,7 @@ pub trait Member {
 
 #[derive(Default)]
 struct Roster {
-    members: Vec<(u8, DynGd<Node, dyn Member>)>,
+    members: Vec<(Rank, DynGd<Node, dyn Member>)>,
     connection: Option<(Gd<SceneTree>, Callable)>,
 }
 
@@ -60,7 +69,7 @@ where
     }
 }
 
-fn join(rank: u8, node: DynGd<Node, dyn Member>) {
+fn join(rank: Rank, node: DynGd<Node, dyn Member>) {
     ROSTER.with_borrow_mut(|roster| {
         if roster.connection.is_none() {
             let (mut tree, handler) = (node.get_tree(), Callable::from_fn("embrace_tick", |_| tick()));
@@ -107,8 +116,11 @@ fn tick() {
 fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
     let Some(dt) = stage.due.take().and_then(Simulation::step_length) else { return };
     let Stage { sim, level, .. } = stage;
-    level.mirror(sim, dt);
+    for region in sim.body_bounds().collect::<Vec<_>>() {
+        level.mirror(&mut sim.world, region, dt);
+    }
     sim.step(dt);
+    level.publish(&mut sim.world);
     for (id, event) in sim.drain_events() {
         signals::translate(id, event, level, emissions);
     }

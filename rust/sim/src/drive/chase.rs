@@ -9,7 +9,7 @@
 
 use super::{MOST_OF_A_FORCE, MOST_OF_A_TORQUE, Spring, set_motor, share_cap};
 use crate::math::{Pose, Quat, Vec3, arc, turn_between};
-use crate::world::{PartHandle, SUBSTEPS, World};
+use crate::world::{PartHandle, World};
 use rapier3d::prelude::*;
 
 /// The share of the cap with which an approach plans to brake. The rest is for the target's own motion.
@@ -128,7 +128,7 @@ impl VelocityMotor {
 
     fn output(&self, world: &World) -> Vec3 {
         // Rapier keeps the last substep's impulse on the first body, which is the ground.
-        let per_second = world.physics.integration_parameters.inv_dt() * SUBSTEPS as f32;
+        let per_second = world.substeps_a_second();
         world
             .physics
             .impulse_joints

@@ -28,6 +28,11 @@ impl Spring {
         Self { stiffness: inertia * omega * omega, damping: 2.0 * damping_ratio * inertia * omega }
     }
 
+    /// The spring of this stiffness that brings `inertia` to rest fastest without overshoot.
+    pub fn critical(stiffness: f32, inertia: f32) -> Self {
+        Self { stiffness, damping: 2.0 * (stiffness * inertia).sqrt() }
+    }
+
     /// As stiff as the solver can make it for `inertia`, so that only a cap limits the drive.
     pub fn rigid(inertia: f32) -> Self {
         Self { stiffness: 4e6 * inertia, damping: 2e4 * inertia }

@@ -16,13 +16,30 @@ impl Tether {
         Self { bodies, joint: world.physics.insert_impulse_joint(bodies[0], bodies[1], joint) }
     }
 
+    pub fn remove(self, world: &mut World) {
+        world.physics.remove_impulse_joint(self.joint);
+    }
+
+    /// How far apart the anchors are now, from the first to the second. `None` once either body is gone.
+    pub fn span(&self, world: &World, anchors: [Vec3; 2]) -> Option<Vec3> {
+        let at = |end: usize| Some(*world.physics.bodies.get(self.bodies[end])?.position() * anchors[end]);
+        Some(at(1)? - at(0)?)
+    }
+
+    /// The pull at the end of the last step, in newtons.
+    pub fn tension(&self, world: &World) -> f32 {
+        let joint =
+            world.physics.impulse_joints.get(self.joint).filter(|joint| !joint.data.motor_axes.is_empty());
+        joint.map_or(0.0, |joint| joint.data.motors[0].impulse * world.substeps_a_second())
+    }
+
     /// Ties the `anchors`, each in its body's space, for the coming step.
     pub fn tie(&self, world: &mut World, anchors: [Vec3; 2], slack: f32, spring: Spring, max_force: f32) {
-        let [a, b] = [0, 1].map(|end| *world.physics.bodies[self.bodies[end]].position() * anchors[end]);
+        let is_taut = self.span(world, anchors).is_some_and(|span| span.length() > slack);
         let Some(joint) = world.joint_mut(self.joint) else { return };
         joint.set_local_anchor1(anchors[0]).set_local_anchor2(anchors[1]);
         // A motor pushes as well as pulls, so it is only on while the rope is taut.
-        joint.motor_axes = if a.distance(b) > slack { JointAxesMask::LIN_X } else { JointAxesMask::empty() };
+        joint.motor_axes = if is_taut { JointAxesMask::LIN_X } else { JointAxesMask::empty() };
         joint.motors[0].target_pos = slack;
         set_motor(&mut joint.motors[0], spring, 0.0, max_force);
     }

@@ -201,8 +201,7 @@ impl Arm {
         for (index, length) in lengths.into_iter().enumerate() {
             if (length / bodies.collider_lengths[index] - 1.0).abs() > LENGTH_TOLERANCE {
                 bodies.collider_lengths[index] = length;
-                world.physics.colliders[bodies.segments[index].collider]
-                    .set_shape(self.capsule(index, length));
+                world.set_shape(bodies.segments[index], self.capsule(index, length));
             }
         }
     }

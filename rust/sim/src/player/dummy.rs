@@ -6,7 +6,8 @@ use crate::rig::{Finger, FingerCurls, ring};
 use crate::{Part, Side};
 use glam::Affine3A;
 
-const FINGER_RADIUS: f32 = 0.009;
+pub(super) const FINGER_RADIUS: f32 = 0.009;
+const LEG_RADII: [f32; 2] = [0.068, 0.05];
 
 /// Transforms for a ball of radius 1, and for a rod of radius 1 and height 1 that stands along Y.
 #[derive(Clone, Debug, Default)]
@@ -27,10 +28,9 @@ impl Dummy {
         levels.map(|[y, width, depth]| ring(Vec3::Y * y, width, depth).collect()).collect()
     }
 
+    /// Adds the whole body but the torso.
     pub fn pose(&mut self, outline: &Outline, proportions: &Proportions) {
         let size = proportions.size;
-        self.balls.clear();
-        self.rods.clear();
         // The eyes are inside the head, so the player sees only its back faces, which are not drawn.
         self.ball(
             outline.head * Pose::from_translation(Vec3::new(0.0, 0.005, 0.055) * size),
@@ -43,11 +43,31 @@ impl Dummy {
             let joints = [outline.shoulders[index], outline.elbows[index], outline.hands[index].translation];
             self.limb(joints, Proportions::ARM_RADII.map(|radius| radius * size));
             self.hand(outline.hands[index], side, outline.curls[index], size);
+            let (hip, foot) = (outline.chest * proportions.joint(side.leg()[0]), outline.feet[index]);
+            self.limb([hip, outline.knees[index], foot.translation], LEG_RADII.map(|radius| radius * size));
+            self.ball(
+                foot * Pose::from_translation(Vec3::new(0.0, -0.04, 0.05) * size),
+                Vec3::new(0.048, 0.036, 0.125) * size,
+            );
         }
     }
 
+    /// Adds the hands that show where the real ones are.
+    pub fn pose_ghosts(&mut self, outline: &Outline, proportions: &Proportions) {
+        for side in Side::BOTH {
+            if let Some(ghost) = outline.ghosts[side as usize] {
+                self.hand(ghost, side, outline.curls[side as usize], proportions.size);
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.balls.clear();
+        self.rods.clear();
+    }
+
     fn limb(&mut self, [root, middle, end]: [Vec3; 3], [upper, lower]: [f32; 2]) {
-        self.joint(root, 1.2 * upper);
+        self.joint(root, 1.1 * upper);
         self.rod(root, middle, upper);
         self.joint(middle, upper);
         let cuff = end.move_towards(middle, 1.2 * lower);

@@ -34,19 +34,19 @@ struct Traits {
 }
 
 const PALM: Traits = Traits {
-    mass: 0.8,
+    mass: 0.5,
     inertia: 0.004,
-    friction: 0.6,
+    friction: 0.8,
     // The default 90 N comes at a depth of 20 cm.
     soft: [Spring { stiffness: 450.0, damping: 30.0 }, Spring { stiffness: 2.0, damping: 0.15 }],
     trapped_distance: 0.3,
 };
 
 const TORSO: Traits = Traits {
-    mass: 8.0,
-    inertia: 0.4,
+    mass: 4.0,
+    inertia: 0.25,
     friction: 0.3,
-    soft: [Spring { stiffness: 800.0, damping: 140.0 }, Spring { stiffness: 150.0, damping: 14.0 }],
+    soft: [Spring { stiffness: 800.0, damping: 110.0 }, Spring { stiffness: 150.0, damping: 14.0 }],
     trapped_distance: 0.5,
 };
 
@@ -56,6 +56,20 @@ const TRAPPED_TIME: f32 = 0.4;
 /// At this many times the trapped distance it comes back whatever is there.
 const LOST_FACTOR: f32 = 3.5;
 
+/// The stiffnesses of a hand that holds something: 2 kg sags by a centimetre. With two hands on one
+/// thing the wrists are looser, since the hands' positions turn it.
+const HOLDING_STIFFNESS: f32 = 2000.0;
+const HOLDING_WRIST: [f32; 2] = [80.0, 8.0];
+
+/// What a palm has to move besides itself.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Load {
+    pub mass: f32,
+    /// About the palm.
+    pub inertia: f32,
+    pub is_shared: bool,
+}
+
 pub(super) struct Follower {
     pub handle: PartHandle,
     traits: &'static Traits,
@@ -64,6 +78,8 @@ pub(super) struct Follower {
     pub target: Pose,
     /// 1 against a character, and 0 when long clear of one.
     softness: f32,
+    /// Set while it holds something. It is then never recalled of its own accord.
+    pub load: Option<Load>,
     /// Whether anything held it back in the last tick, and whether that was by touching it.
     pub is_blocked: bool,
     pub is_pressing: bool,
@@ -103,12 +119,14 @@ impl Follower {
             gravity_scale: 0.0,
             collides_with,
         });
+        world.body_mut(handle).enable_ccd(true);
         Self {
             handle,
             traits,
             chase: Chase::new(world, handle),
             target: pose,
             softness: 0.0,
+            load: None,
             is_blocked: false,
             is_pressing: false,
             was_recalled: false,
@@ -120,6 +138,11 @@ impl Follower {
     /// Has the body appear at its next target, touching nothing on the way or on arrival.
     pub fn recall(&mut self) {
         self.recall_due = true;
+    }
+
+    /// Makes the chase as soft as it is against a character, for the coming step.
+    pub fn soften(&mut self) {
+        self.softness = 1.0;
     }
 
     /// Drives the coming step, and gives the pose that the body is likely to reach in it.
@@ -134,7 +157,8 @@ impl Follower {
     ) -> Pose {
         carry.apply(world, self.handle.body, self.is_blocked);
         let mut from = carry.jumped(self.target);
-        self.was_recalled = std::mem::take(&mut self.recall_due) || self.is_trapped(world, from, eyes, dt);
+        self.was_recalled = std::mem::take(&mut self.recall_due)
+            || (self.load.is_none() && self.is_trapped(world, from, eyes, dt));
         if self.was_recalled
             || (carry.motion * from.translation).distance(target.translation) > JUMP_SPEED * dt
         {
@@ -155,7 +179,7 @@ impl Follower {
 
     fn expected_pose(&self, world: &World, from: Pose, dt: f32) -> Pose {
         let (body, pose) = (world.body(self.handle), world.pose(self.handle));
-        let (step, turn) = if self.is_blocked {
+        let (step, turn) = if self.is_blocked || self.load.is_some() {
             (body.linvel() * dt, body.angvel() * dt)
         } else {
             (self.target.translation - from.translation, turn_between(from.rotation, self.target.rotation))
@@ -165,17 +189,24 @@ impl Follower {
 
     fn tuning(&self, budget: ChaseBudget) -> ChaseTuning {
         let Traits { mass, inertia, soft, .. } = *self.traits;
-        let firm = |inertia| {
-            if self.is_pressing {
-                Spring::rigid(inertia).closing_at(PRESSING_RATE)
-            } else {
-                Spring::rigid(inertia)
+        let (mass, inertia) =
+            self.load.map_or((mass, inertia), |load| (mass + load.mass, inertia + load.inertia));
+        let [linear, angular] = match self.load {
+            Some(load) => [
+                Spring::critical(HOLDING_STIFFNESS, mass),
+                Spring::critical(HOLDING_WRIST[load.is_shared as usize], inertia),
+            ],
+            None if self.is_pressing => {
+                [mass, inertia].map(|inertia| Spring::rigid(inertia).closing_at(PRESSING_RATE))
             }
+            None => [mass, inertia].map(Spring::rigid),
         };
+        // A prop in the hand stays firmly held while it touches a character.
+        let softness = if self.load.is_some() { 0.0 } else { self.softness };
         ChaseTuning {
             budget,
-            linear: firm(mass).blend(soft[0], self.softness),
-            angular: firm(inertia).blend(soft[1], self.softness),
+            linear: linear.blend(soft[0], softness),
+            angular: angular.blend(soft[1], softness),
             mass,
             inertia,
             max_speed: 4.0,

@@ -1,48 +1,71 @@
 //! The player's body: two palms and a torso that chase the trackers, and arms between them.
 //!
 //! ```text
-//! trackers --tracking--> head, hands --stance--> torso target --chase--> torso --+
+//! trackers --tracking--> head, hands --stance--> torso target --chase--> torso --+--gait--> feet
 //!                              `--------------------------------chase--> palms --+--reach--> arms
 //! ```
 
 mod arm;
+mod avatar;
+mod controller;
 mod dummy;
 mod follower;
+mod gait;
+mod grip;
+mod hand;
 mod outline;
 mod proportions;
 mod reach;
 mod stance;
+mod step;
 mod tracking;
+mod tug;
 
+pub use avatar::Avatar;
+pub use controller::{ControllerPose, HandInput};
 pub use dummy::Dummy;
 pub use outline::Outline;
 pub use proportions::Proportions;
+pub(crate) use stance::heading;
 pub use tracking::Trackers;
 
-use crate::drive::ChaseBudget;
 use crate::math::{Pose, Quat};
-use crate::world::{BodyId, Bounds, ContactLog, Figure, Layers, PartHandle, World};
+use crate::rig::FingerCurls;
+use crate::world::{BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, PartHandle, World};
 use crate::{Event, Part, Side};
-use arm::Arm;
 use follower::Follower;
+use gait::Gait;
+use hand::Hand;
+use rapier3d::prelude::RigidBodyHandle;
 use stance::Stance;
 use tracking::Tracking;
-
-/// The levers, in metres, that turn a force cap into a torque cap: 9 N·m for a wrist by default.
-const WRIST_LEVER: f32 = 0.1;
-const TORSO_LEVER: f32 = 0.3;
+use tug::Tugs;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlayerSettings {
     pub hand_max_force: f32,
     pub torso_max_force: f32,
     pub physical_arms: bool,
+    /// Whether closing a hand grabs.
+    pub grab_on_squeeze: bool,
+    /// How far a hold on the torso stretches before it breaks.
+    pub tug_break_distance: f32,
+    /// In real metres.
+    pub proportions: Proportions,
     pub layers: Layers,
 }
 
 impl Default for PlayerSettings {
     fn default() -> Self {
-        Self { hand_max_force: 90.0, torso_max_force: 250.0, physical_arms: true, layers: Layers::default() }
+        Self {
+            hand_max_force: 90.0,
+            torso_max_force: 250.0,
+            physical_arms: true,
+            grab_on_squeeze: true,
+            tug_break_distance: 0.5,
+            proportions: Proportions::default(),
+            layers: Layers::default(),
+        }
     }
 }
 
@@ -51,13 +74,17 @@ pub struct Player {
     /// The newest poses. The host sets them before each tick.
     pub trackers: Trackers,
     id: BodyId,
+    /// In world metres.
     proportions: Proportions,
     tracking: Tracking,
     stance: Stance,
+    gait: Gait,
     torso: Follower,
-    palms: [Follower; 2],
-    arms: [Arm; 2],
+    hands: [Hand; 2],
+    tugs: Tugs,
     contact_log: ContactLog,
+    /// What has happened since the last tick ended.
+    events: Vec<Event>,
 }
 
 impl Player {
@@ -65,19 +92,29 @@ impl Player {
         let proportions = Proportions::default().scaled(trackers.scale);
         let tracking = Tracking::new(&trackers, &proportions);
         let stance = Stance::new(&tracking, &proportions);
-        let chest = stance.chest();
-        let hands =
-            Side::BOTH.map(|side| tracking.hand(side).unwrap_or(proportions.resting_palm(chest, side)));
-        let torso = Follower::torso(world, id, chest, &proportions);
-        let palms =
-            Side::BOTH.map(|side| Follower::palm(world, id, side, hands[side as usize], &proportions));
-        let arms = Side::BOTH.map(|side| Arm::new(side, chest, hands[side as usize], &proportions));
-        let (settings, contact_log) = Default::default();
-        Self { settings, trackers, id, proportions, tracking, stance, torso, palms, arms, contact_log }
+        let torso = Follower::torso(world, id, stance.chest, &proportions);
+        let hands = Side::BOTH.map(|side| {
+            let palm = tracking.hand(side).unwrap_or(proportions.resting_palm(stance.chest, side));
+            Hand::new(world, id, side, [stance.chest, palm], &proportions)
+        });
+        let (settings, tugs, contact_log, events) = Default::default();
+        Self {
+            settings,
+            trackers,
+            id,
+            proportions,
+            tracking,
+            stance,
+            gait: Gait::new(),
+            torso,
+            hands,
+            tugs,
+            contact_log,
+            events,
+        }
     }
 
-    pub(crate) fn remove(mut self, world: &mut World) {
-        self.arms.iter_mut().for_each(|arm| arm.remove_bodies(world));
+    pub(crate) fn remove(self, world: &mut World) {
         self.handles().for_each(|(_, handle)| world.remove_part(handle));
     }
 
@@ -100,22 +137,66 @@ impl Player {
             let about_face = Pose::from_rotation(Quat::from_xyzw(0.0, 1.0, 0.0, 0.0));
             return (part == Part::Chest).then(|| world.pose(self.torso.handle) * about_face);
         };
+        let hand = &self.hands[side as usize];
         match side.arm().iter().position(|of_arm| *of_arm == part)? {
-            2 => Some(world.pose(self.palms[side as usize].handle)),
-            segment => Some(self.arms[side as usize].poses(world)[segment]),
+            2 => Some(world.pose(hand.palm.handle)),
+            segment => Some(hand.arm.poses(world)[segment]),
         }
     }
 
-    /// The box round the body and where it is going.
+    /// Each part that is a body, with its shape and the pose that the shape is given in.
+    pub fn hulls(&self, world: &World) -> impl Iterator<Item = (Part, (Pose, Hull))> {
+        self.handles().map(|(part, handle)| (part, world.hull(handle)))
+    }
+
+    /// The box round the body, the ground under it, and where it is going.
     pub fn bounds(&self, world: &World) -> Bounds {
-        let tracked = self.trackers.world_positions().map(|position| Bounds::around(position, 0.0));
-        tracked.fold(world.bounds(self.handles().map(|(_, handle)| handle)), Bounds::merged)
+        let head = self.trackers.head.unwrap_or(self.tracking.local_head).translation;
+        let underfoot = self.trackers.origin * head.with_y(0.0);
+        let wanted = self
+            .trackers
+            .world_positions()
+            .chain([underfoot])
+            .fold(Bounds::EMPTY, |all, point| all.merged(Bounds::around(point, 0.0)));
+        // After a teleport the body is about to leave its old place, and all that lies between is of no interest.
+        let present = world.bounds(self.handles().map(|(_, handle)| handle));
+        if present.intersects(&wanted.grown(self.proportions.size)) {
+            wanted.merged(present)
+        } else {
+            wanted.grown(0.3 * self.proportions.size)
+        }
+    }
+
+    /// Takes hold of the nearest prop or character's part. If there is none, it goes on trying for a moment.
+    pub fn grab(&mut self, world: &mut World, side: Side) -> bool {
+        self.hands[side as usize].grab(world, &self.proportions, &mut self.events)
+    }
+
+    pub fn release(&mut self, world: &mut World, side: Side) {
+        self.hands[side as usize].release(world, &mut self.events);
+    }
+
+    pub fn held(&self, side: Side) -> Option<Owner> {
+        self.hands[side as usize].held()
+    }
+
+    pub fn curls(&self, side: Side) -> FingerCurls {
+        self.hands[side as usize].curls
+    }
+
+    pub(crate) fn attach(&mut self, world: &mut World, by: Owner, body: RigidBodyHandle) {
+        self.tugs.attach(world, self.torso.handle, by, body);
+    }
+
+    /// Frees the torso from each holder that `is_meant`.
+    pub fn detach(&mut self, world: &mut World, is_meant: impl Fn(Owner) -> bool) {
+        self.tugs.detach(world, is_meant, &mut self.events);
     }
 
     fn handles(&self) -> impl Iterator<Item = (Part, PartHandle)> {
-        let sides = Side::BOTH.into_iter().flat_map(|side| {
-            let arm = side.arm().into_iter().zip(self.arms[side as usize].handles());
-            arm.chain([(side.hand(), self.palms[side as usize].handle)])
+        let sides = self.hands.iter().flat_map(|hand| {
+            let arm = hand.side.arm().into_iter().zip(hand.arm.handles());
+            arm.chain([(hand.side.hand(), hand.palm.handle)])
         });
         sides.chain([(Part::Chest, self.torso.handle)])
     }
@@ -127,53 +208,14 @@ impl Player {
         for (part, handle) in self.handles() {
             handles[part as usize] = Some(handle);
         }
-        for side in Side::BOTH {
-            let [upper, lower, hand] = side.arm().map(|part| part as usize);
-            [frames[upper], frames[lower]] = self.arms[side as usize].poses(world);
-            frames[hand] = self.proportions.hand_frame(world.pose(self.palms[side as usize].handle), side);
+        for hand in &self.hands {
+            let [upper, lower, wrist] = hand.side.arm().map(|part| part as usize);
+            [frames[upper], frames[lower]] = hand.arm.poses(world);
+            frames[wrist] = self.proportions.hand_frame(world.pose(hand.palm.handle), hand.side);
         }
-        let hand_goals = Side::BOTH.map(|side| self.tracking.hand(side).map(|pose| pose.translation));
+        let goal =
+            |side: Side| self.tracking.hand(side).filter(|_| self.tracking.hands[side as usize].is_live());
+        let hand_goals = Side::BOTH.map(|side| goal(side).map(|pose| pose.translation));
         Figure { id: self.id, frames, handles, hand_goals, is_player: true }
-    }
-
-    pub(crate) fn drive(&mut self, world: &mut World, dt: f32) {
-        let carry = self.tracking.advance(&self.trackers, dt);
-        self.stance.advance(&self.tracking, &self.proportions, dt);
-        let chest = self.stance.chest();
-        let PlayerSettings { hand_max_force, torso_max_force, physical_arms, layers } = self.settings;
-        let budget = |max_force: f32, lever: f32| ChaseBudget { max_force, max_torque: max_force * lever };
-
-        let head = self.tracking.head().translation;
-        let next_chest =
-            self.torso.drive(world, &carry, chest, head, budget(torso_max_force, TORSO_LEVER), dt);
-        for side in Side::BOTH {
-            let palm = &mut self.palms[side as usize];
-            let target = self.tracking.hand(side).unwrap_or(self.proportions.resting_palm(chest, side));
-            if self.tracking.has_reappeared(side) {
-                palm.recall();
-            }
-            let next_palm = palm.drive(world, &carry, target, head, budget(hand_max_force, WRIST_LEVER), dt);
-            let arm = &mut self.arms[side as usize];
-            arm.aim(&carry, next_chest, next_palm, &self.proportions);
-            match (physical_arms, arm.handles().count() > 0) {
-                (true, false) => arm.add_bodies(world, self.id, [self.torso.handle, palm.handle]),
-                (false, true) => arm.remove_bodies(world),
-                _ => {}
-            }
-            arm.drive(world, &carry, [&self.torso, palm], hand_max_force, dt);
-        }
-        self.handles().for_each(|(_, handle)| world.set_layers(handle, layers));
-    }
-
-    pub(crate) fn sense(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) {
-        if self.handles().any(|(_, handle)| world.is_broken(handle)) {
-            self.palms.iter_mut().chain([&mut self.torso]).for_each(Follower::recall);
-            events.push(Event::Recovered);
-        }
-        self.torso.sense(world, self.id, &[Part::Chest], dt);
-        for side in Side::BOTH {
-            self.palms[side as usize].sense(world, self.id, &[side.hand(), side.arm()[1]], dt);
-        }
-        self.contact_log.update(world, self.id, dt, events);
     }
 }

@@ -1,4 +1,4 @@
-//! The player's body as it should be drawn in one frame.
+//! The player's body as it should be drawn, and felt, in one frame.
 
 use super::reach::Reach;
 use super::{Player, Trackers};
@@ -8,6 +8,12 @@ use crate::math::{Pose, Vec3};
 use crate::rig::FingerCurls;
 use crate::world::World;
 
+/// A ghost shows the real hand once that is this far from the simulated one, in metres at size 1.
+const GHOST_DISTANCE: f32 = 0.08;
+
+/// Lighter forces, in newtons, are not felt.
+const LEAST_FELT: f32 = 0.5;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Outline {
     /// The headset's pose.
@@ -15,39 +21,79 @@ pub struct Outline {
     /// Anatomical frames.
     pub chest: Pose,
     pub hands: [Pose; 2],
+    pub ghosts: [Option<Pose>; 2],
+    pub feet: [Pose; 2],
     pub shoulders: [Vec3; 2],
     pub elbows: [Vec3; 2],
+    pub knees: [Vec3; 2],
     pub curls: [FingerCurls; 2],
 }
 
 impl Player {
-    /// Draws the body against `newest`, which may be fresher than the last tick's trackers.
+    /// Draws the body against `newest`, which may be fresher than the last tick's trackers. So a free
+    /// hand has no lag, and is smooth at any ratio of display rate to physics rate.
     pub fn outline(&self, world: &World, newest: &Trackers) -> Outline {
+        let proportions = &self.proportions;
         let carried = newest.origin * self.tracking.origin.inverse();
-        let chest = carried * world.pose(self.torso.handle);
-        let palms = Side::BOTH.map(|side| {
-            let palm = &self.palms[side as usize];
-            match newest.hands[side as usize] {
-                Some(tracked) if !palm.is_blocked && palm.lag(world) < 0.01 => newest.origin * tracked,
-                _ => carried * world.pose(palm.handle),
-            }
+        let head = newest.origin * newest.head.unwrap_or(self.tracking.local_head);
+        let head_moved = if self.torso.is_blocked {
+            Vec3::ZERO
+        } else {
+            head * proportions.head_pivot() - carried * self.tracking.head() * proportions.head_pivot()
+        };
+        let chest = (carried * world.pose(self.torso.handle)).append_translation(head_moved);
+        let real = Side::BOTH.map(|side| {
+            let input = newest.hands[side as usize].filter(|_| self.tracking.hands[side as usize].is_live());
+            input.map(|input| newest.origin * input.grip)
         });
-        let hands = Side::BOTH.map(|side| self.proportions.hand_frame(palms[side as usize], side));
-        let arms = Side::BOTH.map(|side| {
+        let palms = self.hands.each_ref().map(|hand| {
+            let simulated = carried * world.pose(hand.palm.handle);
+            real[hand.side as usize].map_or(simulated, |real| simulated.lerp(&real, hand.freedom))
+        });
+        let hands = Side::BOTH.map(|side| proportions.hand_frame(palms[side as usize], side));
+        let ghosts = Side::BOTH.map(|side| {
+            let is_far = |real: &Pose| {
+                real.translation.distance(palms[side as usize].translation)
+                    > GHOST_DISTANCE * proportions.size
+            };
+            real[side as usize].filter(is_far).map(|real| proportions.hand_frame(real, side))
+        });
+        let arms = self.hands.each_ref().map(|hand| {
             let Reach { segments: [upper, lower], lengths } =
-                Reach::solve(side, chest, palms[side as usize], &self.proportions);
-            let elbow = lower.translation + self.arms[side as usize].deflection(world);
-            let (root, target) = (upper.translation, hands[side as usize].translation);
-            TwoBone { root, target, pole: elbow - root, upper_length: lengths[0], lower_length: lengths[1] }
-                .solve()
+                Reach::solve(hand.side, chest, palms[hand.side as usize], proportions);
+            let (root, target) = (upper.translation, hands[hand.side as usize].translation);
+            // An arm that is bent round something takes the longer way.
+            let elbow = lower.translation + hand.arm.deflection(world);
+            let [upper_length, lower_length] =
+                [lengths[0].max(elbow.distance(root)), lengths[1].max(elbow.distance(target))];
+            TwoBone { root, target, pole: elbow - root, upper_length, lower_length }.solve()
         });
+        let feet = self.gait.feet.map(|foot| carried * foot);
+        let knees = Side::BOTH.map(|side| {
+            let (root, foot) = (chest * proportions.joint(side.leg()[0]), feet[side as usize]);
+            let length = proportions.shin_length().max(0.5 * root.distance(foot.translation));
+            let pole = foot.rotation * Vec3::new(0.15 * side.sign(), 0.5, 1.0);
+            TwoBone { root, target: foot.translation, pole, upper_length: length, lower_length: length }
+                .solve()
+                .middle
+        });
+        let curls = self.hands.each_ref().map(|hand| hand.curls);
         Outline {
-            head: newest.origin * newest.head.unwrap_or(self.tracking.local_head),
+            head,
             chest,
             hands,
+            ghosts,
+            feet,
             shoulders: arms.map(|arm| arm.root),
             elbows: arms.map(|arm| arm.middle),
-            curls: [[0.15; 5]; 2],
+            knees,
+            curls,
         }
+    }
+
+    /// How strongly a controller should vibrate, from 0 to 1. The root makes light touches noticeable.
+    pub fn haptic_amplitude(&self, side: Side) -> f32 {
+        let force = self.hands[side as usize].felt_force;
+        if force > LEAST_FELT { (force / self.settings.hand_max_force).min(1.0).sqrt() } else { 0.0 }
     }
 }

@@ -9,6 +9,8 @@ use rapier3d::prelude::SharedShape;
 /// they point 30° forward of -Y.
 const FINGERS_IN_GRIP: Vec3 = Vec3::new(0.0, -0.866, -0.5);
 
+const WRIST_TO_GRIP: f32 = 0.07;
+
 /// Lengths in this file are those of a 1.75 m adult, times `size`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Proportions {
@@ -41,12 +43,45 @@ impl Proportions {
         Self { size: self.size * factor, arm_size: self.arm_size * factor }
     }
 
+    pub fn new(eye_height: f32, arm_length: f32) -> Self {
+        let standard = Self::default();
+        Self { size: eye_height / standard.eye_height(), arm_size: arm_length / standard.arm_length() }
+    }
+
+    /// From the shoulder to the wrist.
+    pub fn arm_length(&self) -> f32 {
+        self.arm_lengths().iter().sum()
+    }
+
+    /// The body of someone who stands with their eyes at `eye_height`. `span` is the distance between
+    /// their grips, and sizes the arms if it is that of outstretched ones.
+    pub fn measured(eye_height: f32, span: Option<f32>) -> Option<Self> {
+        /// Sizes outside this range are taken for a headset that lies on a table, or a fault.
+        const SIZES: std::ops::RangeInclusive<f32> = 0.45..=1.5;
+        let standard = Self::default();
+        let size = Some(eye_height / standard.eye_height()).filter(|size| SIZES.contains(size))?;
+        let fixed = standard.joint(Part::LeftUpperArm).x + super::reach::SHOULDER_TRAVEL + WRIST_TO_GRIP;
+        let arm_size = span.map(|span| (span / 2.0 - fixed * size) / standard.arm_length());
+        Some(Self {
+            size,
+            arm_size: arm_size.filter(|arms| (0.8..=1.3).contains(&(arms / size))).unwrap_or(size),
+        })
+    }
+
     pub fn eye_height(&self) -> f32 {
         1.63 * self.size
     }
 
     pub fn arm_lengths(&self) -> [f32; 2] {
-        [0.29 * self.arm_size, 0.255 * self.arm_size]
+        [0.275 * self.arm_size, 0.225 * self.arm_size]
+    }
+
+    pub fn shin_length(&self) -> f32 {
+        0.425 * self.size
+    }
+
+    pub fn ankle_height(&self) -> f32 {
+        0.075 * self.size
     }
 
     /// The point that the head turns about, in the headset's space.
@@ -69,14 +104,15 @@ impl Proportions {
             LeftLowerLeg | RightLowerLeg => [0.09, -0.795],
             LeftFoot | RightFoot => [0.095, -1.21],
         };
-        Vec3::new(out * part.side().map_or(0.0, Side::sign), up, 0.0) * self.size
+        Vec3::new(out * part.side().map_or(0.0, Side::sign), up, if part.is_arm() { 0.02 } else { 0.0 })
+            * self.size
     }
 
     /// The hand's anatomical frame, which is at the wrist, for a palm at the `grip` pose.
     pub fn hand_frame(&self, grip: Pose, side: Side) -> Pose {
         // Grip X points out of the left palm, and into the right.
         let rotation = align([side.hand().axis(), Vec3::NEG_Y], [FINGERS_IN_GRIP, Vec3::X * side.sign()]);
-        grip * Pose::from_parts(-FINGERS_IN_GRIP * 0.07 * self.size, rotation)
+        grip * Pose::from_parts(-FINGERS_IN_GRIP * WRIST_TO_GRIP * self.size, rotation)
     }
 
     /// The grip pose of a hand that hangs by the side.

@@ -12,8 +12,11 @@ use crate::rig::hinge;
 const HOME: Vec3 = Vec3::new(0.55, -0.3, 0.78);
 const HOME_POLE: Vec3 = Vec3::new(0.3, -0.85, -0.45);
 
+/// The most that the hand's direction swings the elbow round, in radians.
+const HAND_SWIVEL: f32 = 0.65;
+
 /// How far a shoulder follows a hand at full stretch, in metres at size 1.
-const SHOULDER_TRAVEL: f32 = 0.06;
+pub(super) const SHOULDER_TRAVEL: f32 = 0.08;
 
 /// An arm is never quite straight, so that its elbow does not snap at full stretch.
 const MAX_EXTENSION: f32 = 0.99;
@@ -58,6 +61,6 @@ fn elbow_direction(offset: Vec3, fingers: Vec3) -> Vec3 {
     let along = offset.normalize_or(HOME);
     let pole = arc(HOME, along) * crate::math::perpendicular(HOME_POLE, HOME.normalize());
     // The forearm tends to line up with the hand.
-    let swivel = 0.7 * (-fingers).dot(along.cross(pole));
+    let swivel = HAND_SWIVEL * (-fingers).dot(along.cross(pole));
     Quat::from_axis_angle(along, swivel) * pole
 }

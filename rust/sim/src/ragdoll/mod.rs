@@ -14,7 +14,7 @@ use crate::content::Content;
 use crate::drive::{Chase, ChaseBudget, ChaseTuning, Joint, Motor, Spring};
 use crate::math::{Pose, Similarity, Vec3, lag_step, turn_between};
 use crate::rig::{Posture, SkeletonPose};
-use crate::world::{BodyId, Bounds, Carrier, ContactLog, Figure, Layers, PartDef, PartHandle, World};
+use crate::world::{BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, PartDef, PartHandle, World};
 use crate::{Event, Part, Side};
 use std::sync::Arc;
 
@@ -161,6 +161,15 @@ impl Ragdoll {
 
     pub fn bounds(&self, world: &World) -> Bounds {
         world.bounds(self.parts.into_iter())
+    }
+
+    /// A part's shape, and the pose that it is given in.
+    pub fn hull(&self, world: &World, part: Part) -> (Pose, Hull) {
+        world.hull(self.handle(part))
+    }
+
+    pub(crate) fn handle(&self, part: Part) -> PartHandle {
+        self.parts[part as usize]
     }
 
     pub(crate) fn figure(&self, world: &World) -> Figure {

@@ -2,9 +2,9 @@
 
 use super::Humanoid;
 use crate::Part;
-use crate::math::{Quat, Vec3, arc};
+use crate::math::{Vec3, arc, sphere};
 use rapier3d::prelude::SharedShape;
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 /// Directions in which a hull is sampled. More make it smoother, and its contacts dearer.
 const DIRECTIONS: usize = 96;
@@ -64,15 +64,6 @@ pub(crate) fn wrap(cloud: &[Vec3]) -> Option<SharedShape> {
     SharedShape::round_convex_hull(&core, radius)
 }
 
-/// Evenly spread unit vectors, along a golden-angle spiral.
-fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
-    (0..count).map(move |index| {
-        let y = 1.0 - (2 * index + 1) as f32 / count as f32;
-        Quat::from_rotation_y(index as f32 * PI * (3.0 - 5f32.sqrt()))
-            * Vec3::new((1.0 - y * y).sqrt(), y, 0.0)
-    })
-}
-
 /// Points on a tube of an average person's girth.
 fn proportioned(humanoid: &Humanoid, part: Part, scale: f32) -> Vec<Vec3> {
     use Part::*;
@@ -89,7 +80,7 @@ fn proportioned(humanoid: &Humanoid, part: Part, scale: f32) -> Vec<Vec3> {
         LeftHand | RightHand => ([0.0, 0.1], [0.011, 0.022], [0.007, 0.022]),
         LeftUpperLeg | RightUpperLeg => ([0.0, length], [0.045, 0.047], [0.032, 0.032]),
         LeftLowerLeg | RightLowerLeg => ([0.0, length], [0.032, 0.032], [0.02, 0.022]),
-        LeftFoot | RightFoot => return foot(humanoid, part, scale),
+        LeftFoot | RightFoot => return foot(humanoid, scale),
     };
     let turn = arc(Vec3::Y, part.axis());
     let rings =
@@ -97,11 +88,10 @@ fn proportioned(humanoid: &Humanoid, part: Part, scale: f32) -> Vec<Vec3> {
     rings.map(|point| turn * point * height * scale).collect()
 }
 
-/// A box whose sole is at the level of the skeleton's origin, if that is a likely ground.
-fn foot(humanoid: &Humanoid, part: Part, scale: f32) -> Vec<Vec3> {
+/// A box from the ankle down to the sole.
+fn foot(humanoid: &Humanoid, scale: f32) -> Vec<Vec3> {
     let height = humanoid.height();
-    let above_origin = -humanoid.part_pose(humanoid.rest(), part).inverse().translation.y / height;
-    let ankle = if (0.01..0.1).contains(&above_origin) { above_origin } else { 0.04 };
+    let ankle = humanoid.ankle_height() / height;
     let corner = |bits: u8| {
         let pick = |bit: u8, low: f32, high: f32| if bits & bit == 0 { low } else { high };
         Vec3::new(pick(1, -0.026, 0.026), pick(2, -ankle, 0.0), pick(4, -0.035, 0.11)) * height * scale

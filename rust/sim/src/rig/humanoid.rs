@@ -97,6 +97,16 @@ impl Humanoid {
         (leg + pelvis.distance(self.at(Part::Head))) / SPAN_SHARE
     }
 
+    /// How far the ankles are above the soles: down to the skeleton's origin, if that is a likely ground.
+    pub fn ankle_height(&self) -> f32 {
+        let above_origin = -self.part_pose(&self.rest, Part::LeftFoot).inverse().translation.y;
+        if (0.01..0.15).contains(&(above_origin / self.height())) {
+            above_origin
+        } else {
+            0.04 * self.height()
+        }
+    }
+
     fn at(&self, part: Part) -> Vec3 {
         self.rest.position(self.bone(part))
     }

@@ -2,7 +2,7 @@
 
 use super::{FingerCurls, Humanoid, SkeletonPose};
 use crate::ik::{TwoBone, TwoBoneSolution};
-use crate::math::{Pose, Quat, Vec3, arc};
+use crate::math::{Pose, Quat, Vec3, arc, swing_twist};
 use crate::{Part, Side};
 
 pub struct Posture<'a> {
@@ -73,6 +73,13 @@ impl Posture<'_> {
         self.set_rotation(upper, upper_rotation);
         self.set_rotation(lower, lower_rotation);
         solution
+    }
+
+    /// Rolls a forearm so that its hand can have `rotation` with no twist at the wrist, which has little.
+    pub fn roll_forearm(&mut self, side: Side, rotation: Quat) {
+        let (lower, axis) = (side.arm()[1], side.hand().axis());
+        let (_, roll) = swing_twist(self.part(lower).rotation.inverse() * rotation, axis);
+        self.set_rotation(lower, self.part(lower).rotation * Quat::from_axis_angle(axis, roll));
     }
 
     /// Blends a hand's fingers from their present pose to `curls`.

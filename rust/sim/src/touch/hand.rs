@@ -6,7 +6,7 @@
 use super::Refusal;
 use super::zone::ZoneRay;
 use crate::content::{ContactDef, Content, Elbow, Pick, ZoneDef};
-use crate::math::{Pose, Quat, Vec3, align, perpendicular, smoothstep, swing_twist};
+use crate::math::{Pose, Quat, Vec3, align, perpendicular, smoothstep};
 use crate::ragdoll::Blueprint;
 use crate::rig::Posture;
 use crate::world::{Figure, World};
@@ -173,12 +173,7 @@ impl Hand {
         self.shortfall = (shoulder.distance(landing) - WRAPPED_SPAN * length).max(too_steep);
         let rotation =
             (posture.part(lower).rotation * clip[2]).slerp(rotation, smoothstep(0.3, 1.0, progress));
-        // The wrist hardly twists, so the forearm rolls for it.
-        let (_, roll) = swing_twist(posture.part(lower).rotation.inverse() * rotation, hand.axis());
-        posture.set_joint_rotation(
-            lower,
-            posture.joint_rotation(lower) * Quat::from_axis_angle(hand.axis(), roll),
-        );
+        posture.roll_forearm(self.side, rotation);
         for (part, clip) in arm.into_iter().zip(clip) {
             if part == hand {
                 posture.set_rotation(hand, rotation);

@@ -51,6 +51,11 @@ impl Carry {
         body.set_angvel(body.angvel() + spin_change, true);
     }
 
+    /// Adds a further teleport.
+    pub fn then_jump(self, jump: Pose) -> Self {
+        Self { jump: Some(normalized(jump * self.jump.unwrap_or(Pose::IDENTITY))), ..self }
+    }
+
     /// Where something that was at `pose` before this tick is after the jump, if any.
     pub fn jumped(&self, pose: Pose) -> Pose {
         self.jump.map_or(pose, |jump| normalized(jump * pose))

@@ -1,8 +1,7 @@
 //! Who owns each collider, and which pairs collide.
 
-use super::{PartHandle, Solid};
+use super::Solid;
 use crate::{Part, PartSet};
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 /// The host's name for a player or a character.
@@ -93,42 +92,46 @@ impl Tag {
 
 #[derive(Default)]
 pub(super) struct Filter {
-    /// Pairs that ignore each other until they no longer overlap.
-    passing: Vec<[ColliderHandle; 2]>,
+    /// Pairs that ignore each other until they are more than a margin apart.
+    passing: Vec<([ColliderHandle; 2], f32)>,
 }
 
 impl Filter {
-    pub fn pass_through_overlaps(&mut self, physics: &PhysicsWorld, part: PartHandle) {
-        let own = &physics.colliders[part.collider];
-        let solid = solid_of(physics, own);
-        let bounds = solid.shape.compute_aabb(&solid.pose);
-        // The broad phase has not seen this tick's teleports and new scenery yet.
-        for (handle, collider) in physics.colliders.iter() {
-            let other = solid_of(physics, collider);
-            if Owner::of(collider).body() != Owner::of(own).body()
-                && other.shape.compute_aabb(&other.pose).intersects(&bounds)
-                && !self.is_passing(part.collider, handle)
-                && solid.overlaps(&other)
-            {
-                self.passing.push([part.collider, handle]);
-            }
+    pub fn pass(&mut self, pair: [ColliderHandle; 2], margin: f32) {
+        if !self.is_passing(pair[0], pair[1]) {
+            self.passing.push((pair, margin));
+        }
+    }
+
+    pub fn pass_if_overlapping(
+        &mut self,
+        physics: &PhysicsWorld,
+        own: ColliderHandle,
+        others: impl Iterator<Item = ColliderHandle>,
+    ) {
+        for other in others.filter(|&other| are_within(physics, [own, other], 0.0)) {
+            self.pass([own, other], 0.0);
         }
     }
 
     pub fn forget_separated(&mut self, physics: &PhysicsWorld) {
-        self.passing.retain(|pair| match pair.map(|handle| physics.colliders.get(handle)) {
-            [Some(a), Some(b)] => solid_of(physics, a).overlaps(&solid_of(physics, b)),
-            _ => false,
-        });
+        self.passing.retain(|&(pair, margin)| are_within(physics, pair, margin));
     }
 
     fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
-        self.passing.iter().any(|pair| *pair == [a, b] || *pair == [b, a])
+        self.passing.iter().any(|(pair, _)| *pair == [a, b] || *pair == [b, a])
+    }
+}
+
+fn are_within(physics: &PhysicsWorld, pair: [ColliderHandle; 2], margin: f32) -> bool {
+    match pair.map(|handle| physics.colliders.get(handle)) {
+        [Some(a), Some(b)] => solid_of(physics, a).is_within(margin, &solid_of(physics, b)),
+        _ => false,
     }
 }
 
 /// A collider where its body is now. Its own position lags a teleport until the next step.
-fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> Solid<'a> {
+pub(super) fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> Solid<'a> {
     let pose = match (collider.parent(), collider.position_wrt_parent()) {
         (Some(body), Some(offset)) => *physics.bodies[body].position() * *offset,
         _ => *collider.position(),
@@ -137,6 +140,17 @@ fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> Solid<'a> {
 }
 
 impl PhysicsHooks for Filter {
+    /// The host lets its bodies rest a little way inside each other. A twin must not be pushed out of that.
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        let is_scenery = |collider| Owner::of(&pair.colliders[collider]).body().is_none();
+        if is_scenery(pair.collider1)
+            && is_scenery(pair.collider2)
+            && let Some(manifold) = pair.rigid_mut()
+        {
+            manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist = contact.dist.max(0.0));
+        }
+    }
+
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [pair.collider1, pair.collider2].map(|c| Tag::unpack(pair.colliders[c].user_data));
         let collides = match (a.owner, b.owner) {

@@ -1,28 +1,33 @@
 //! The Rapier world: the fixed step, who collides with whom, scenery and contacts.
 
+mod bounds;
 mod carrier;
 mod contacts;
 mod figure;
 mod filter;
+mod query;
 mod scenery;
 mod shape;
+mod twin;
 
+pub use bounds::Bounds;
 pub use carrier::{Carrier, Carry};
 pub use contacts::{Contact, ContactLog};
 pub(crate) use figure::Figure;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
-pub use scenery::{Scenery, SceneryShape};
-pub use shape::{Geometry, ShapeDef};
+pub(crate) use query::Solid;
+pub use scenery::SceneryShape;
+pub use shape::{Geometry, Hull, ShapeDef};
+pub use twin::{Reaction, RigidState};
 
 use crate::math::{Pose, Vec3};
 use crate::{Part, PartSet};
 use filter::{Filter, Tag};
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::query;
 use rapier3d::prelude::*;
+use std::collections::BTreeMap;
 
 /// Solver substeps in a tick.
-pub(crate) const SUBSTEPS: usize = 4;
+const SUBSTEPS: usize = 4;
 
 /// Overlaps are pushed apart no faster than this, in m/s, so that none launches anything.
 const MAX_SEPARATION_SPEED: f32 = 1.5;
@@ -53,6 +58,10 @@ pub struct World {
     pub(crate) ground: RigidBodyHandle,
     filter: Filter,
     contacts: Vec<Contact>,
+    scenery: BTreeMap<SceneryId, scenery::Piece>,
+    /// The pieces that became dynamic since the last step.
+    new_twins: Vec<RigidBodyHandle>,
+    queries_are_stale: bool,
 }
 
 impl Default for World {
@@ -69,7 +78,8 @@ impl Default for World {
         solver.friction_model = FrictionModel::Coulomb;
         solver.normalized_max_corrective_velocity = MAX_SEPARATION_SPEED;
         let ground = physics.insert_body(RigidBodyBuilder::fixed());
-        Self { physics, ground, filter: Filter::default(), contacts: Vec::new() }
+        let (filter, contacts, scenery, new_twins) = Default::default();
+        Self { physics, ground, filter, contacts, scenery, new_twins, queries_are_stale: false }
     }
 }
 
@@ -98,8 +108,15 @@ impl World {
     pub(crate) fn step(&mut self, dt: f32) {
         self.physics.integration_parameters.dt = dt;
         self.physics.step_with_events(&self.filter, &());
+        self.new_twins.clear();
+        self.queries_are_stale = false;
         self.filter.forget_separated(&self.physics);
         contacts::gather(&self.physics, &mut self.contacts);
+    }
+
+    /// Turns a joint's impulse, which Rapier keeps for the last substep only, into a force.
+    pub(crate) fn substeps_a_second(&self) -> f32 {
+        self.physics.integration_parameters.inv_dt() * SUBSTEPS as f32
     }
 
     pub(crate) fn add_part(&mut self, def: PartDef) -> PartHandle {
@@ -146,6 +163,10 @@ impl World {
         Solid { pose: self.pose(part), shape: self.shape(part) }
     }
 
+    pub(crate) fn hull(&self, part: PartHandle) -> (Pose, Hull) {
+        (self.pose(part), Hull(self.shape(part).clone()))
+    }
+
     pub(crate) fn joint_mut(&mut self, joint: ImpulseJointHandle) -> Option<&mut GenericJoint> {
         self.physics.impulse_joints.get_mut(joint, false).map(|joint| &mut joint.data)
     }
@@ -166,17 +187,31 @@ impl World {
 
     /// Lets a part through whatever it overlaps now, each thing until the two have separated.
     pub(crate) fn pass_through_overlaps(&mut self, part: PartHandle) {
-        self.filter.pass_through_overlaps(&self.physics, part);
+        let own = Owner::of(&self.physics.colliders[part.collider]).body();
+        // The broad phase has not seen this tick's teleports and new scenery yet.
+        let others = self.physics.colliders.iter().filter(|(_, other)| Owner::of(other).body() != own);
+        self.filter.pass_if_overlapping(&self.physics, part.collider, others.map(|(handle, _)| handle));
     }
 
-    /// Whether a part would overlap nothing at `pose`, with nothing between there and `viewpoint`.
-    pub(crate) fn is_in_the_clear(&self, part: PartHandle, pose: Pose, viewpoint: Vec3) -> bool {
-        let own = &self.physics.colliders[part.collider];
-        let is_foreign = |_, other: &Collider| Owner::of(other).body() != Owner::of(own).body();
-        let filter = QueryFilter::new().groups(own.collision_groups()).predicate(&is_foreign);
-        let sight = Ray::new(viewpoint, pose.translation - viewpoint);
-        self.physics.intersect_shape(pose, own.shape(), filter).next().is_none()
-            && self.physics.cast_ray(&sight, 1.0, true, filter).is_none()
+    /// Likewise, but only for props that have just appeared: one that is spawned in a hand is not flung out.
+    pub(crate) fn pass_through_new_props(&mut self, part: PartHandle) {
+        let props = self.new_twins.iter().filter_map(|&body| self.physics.bodies.get(body));
+        self.filter.pass_if_overlapping(
+            &self.physics,
+            part.collider,
+            props.flat_map(RigidBody::colliders).copied(),
+        );
+    }
+
+    /// Lets a part through a body in the coming step, and after that until they are `margin` apart.
+    pub(crate) fn pass_through(&mut self, part: PartHandle, body: RigidBodyHandle, margin: f32) {
+        for &other in self.physics.bodies.get(body).into_iter().flat_map(RigidBody::colliders) {
+            self.filter.pass([part.collider, other], margin);
+        }
+    }
+
+    pub(crate) fn set_shape(&mut self, part: PartHandle, shape: SharedShape) {
+        self.physics.colliders[part.collider].set_shape(shape);
     }
 
     /// Whether Rapier found the part non-finite, which it answers by disabling it.
@@ -188,75 +223,5 @@ impl World {
     pub(crate) fn bounds(&self, parts: impl Iterator<Item = PartHandle>) -> Bounds {
         let boxes = parts.map(|part| self.shape(part).compute_aabb(&self.pose(part)));
         boxes.fold(Bounds::EMPTY, |all, aabb| all.merged(aabb.into()))
-    }
-}
-
-/// An axis-aligned box.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub min: Vec3,
-    pub max: Vec3,
-}
-
-impl Bounds {
-    pub const EMPTY: Self = Self { min: Vec3::MAX, max: Vec3::MIN };
-
-    pub fn around(centre: Vec3, radius: f32) -> Self {
-        Self { min: centre - radius, max: centre + radius }
-    }
-
-    pub fn merged(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-
-    pub fn intersects(&self, other: &Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
-    }
-
-    pub fn contains(&self, other: &Self) -> bool {
-        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
-    }
-}
-
-impl From<Aabb> for Bounds {
-    fn from(aabb: Aabb) -> Self {
-        Self { min: aabb.mins, max: aabb.maxs }
-    }
-}
-
-/// A shape in its place, for measuring.
-#[derive(Clone, Copy)]
-pub(crate) struct Solid<'a> {
-    pub pose: Pose,
-    pub shape: &'a SharedShape,
-}
-
-impl Solid<'_> {
-    /// The distance between the surfaces: zero if they overlap.
-    pub fn gap(&self, other: &Solid) -> f32 {
-        query::distance(&self.pose, &**self.shape, &other.pose, &**other.shape)
-            .map_or(f32::MAX, |found| found.distance)
-    }
-
-    pub fn overlaps(&self, other: &Solid) -> bool {
-        query::intersection_test(&self.pose, &**self.shape, &other.pose, &**other.shape)
-            .is_ok_and(|found| found.intersecting)
-    }
-
-    /// Zero for a point inside.
-    pub fn distance_to(&self, point: Vec3) -> f32 {
-        self.shape.distance_to_point(&self.pose, point, true)
-    }
-
-    /// Where a ray last leaves the solid, and the outward normal there.
-    pub fn exit(&self, origin: Vec3, direction: Vec3) -> Option<(Vec3, Vec3)> {
-        let reach = self.shape.compute_local_bounding_sphere().radius * 4.0;
-        let inward = Ray::new(origin + direction * reach, -direction);
-        let hit = self.shape.cast_ray_and_get_normal(&self.pose, &inward, reach, true)?;
-        Some((inward.point_at(hit.time_of_impact), hit.normal.normalize_or(direction)))
     }
 }

@@ -1,9 +1,16 @@
 //! The host's collision shapes, as Rapier's.
 
-use crate::math::{Pose, Vec3, frame};
+use crate::math::{Pose, Vec3, frame, sphere};
 use glam::{Affine3A, Mat3};
 use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::*;
+
+/// Longer boxes and triangles are cut up, in metres. In single precision, a query against a
+/// kilometre-wide floor is off by a decimetre.
+const TILE: f32 = 32.0;
+
+/// About the most pieces that one box or triangle is cut into.
+const MAX_TILES: u32 = 4096;
 
 /// A shape as the host describes it. Round ones stand along Y.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +80,7 @@ impl Geometry {
             ShapeDef::Sphere { radius } => SharedShape::ball(size(radius * scale.element_sum() / 3.0)?),
             ShapeDef::Box { half_extents } => {
                 let half = (half_extents.abs() * scale).max(Vec3::splat(1e-4));
-                SharedShape::cuboid(size(half.x)?, size(half.y)?, size(half.z)?)
+                tiled_box(Vec3::new(size(half.x)?, size(half.y)?, size(half.z)?))
             }
             ShapeDef::Capsule { radius, height } => {
                 let radius = size(radius * across)?;
@@ -94,6 +101,63 @@ impl Geometry {
     }
 }
 
+/// A part's convex shape, for the host to copy. Two are equal if they are the very same shape.
+#[derive(Clone)]
+pub struct Hull(pub(super) SharedShape);
+
+impl PartialEq for Hull {
+    fn eq(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.0.0, &other.0.0)
+    }
+}
+
+impl Hull {
+    /// Points on the surface, whose convex hull is close to the shape.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        const POINTS: usize = 64;
+        self.0
+            .as_support_map()
+            .into_iter()
+            .flat_map(|shape| sphere(POINTS).map(|direction| shape.local_support_point(direction)))
+    }
+}
+
+fn tiled_box(half_extents: Vec3) -> SharedShape {
+    let counts = (half_extents * 2.0 / TILE).ceil();
+    let counts = (counts / (counts.element_product() / MAX_TILES as f32).sqrt().max(1.0))
+        .ceil()
+        .min(Vec3::splat(MAX_TILES as f32).powf(0.5));
+    let half = half_extents / counts;
+    let (tile, counts) = (SharedShape::cuboid(half.x, half.y, half.z), counts.as_uvec3());
+    let place = |index: u32| {
+        let cell =
+            glam::UVec3::new(index % counts.x, index / counts.x % counts.y, index / (counts.x * counts.y));
+        (Pose::from_translation((cell.as_vec3() * 2.0 + 1.0) * half - half_extents), tile.clone())
+    };
+    if counts == glam::UVec3::ONE {
+        tile
+    } else {
+        SharedShape::compound((0..counts.element_product()).map(place).collect())
+    }
+}
+
+/// Halves a triangle across its longest edge until no edge is long.
+fn tiled_triangle(triangle: [Vec3; 3]) -> impl Iterator<Item = [Vec3; 3]> {
+    let (mut first, mut pending) = (Some((triangle, 1)), Vec::new());
+    std::iter::from_fn(move || {
+        loop {
+            let (mut corners, pieces) = first.take().or_else(|| pending.pop())?;
+            let edges = Vec3::from_array([0, 1, 2].map(|at| corners[at].distance(corners[(at + 1) % 3])));
+            if edges.max_element() <= TILE || pieces >= MAX_TILES {
+                return Some(corners);
+            }
+            corners.rotate_left(edges.max_position());
+            let [a, b, c] = corners;
+            pending.extend([[a, a.midpoint(b), c], [a.midpoint(b), b, c]].map(|half| (half, 2 * pieces)));
+        }
+    })
+}
+
 /// A flat set of points is given a millimetre of thickness.
 fn convex(mut points: Vec<Vec3>) -> Option<SharedShape> {
     points.retain(|point| point.is_finite());
@@ -112,6 +176,7 @@ fn triangles(faces: impl Iterator<Item = [Vec3; 3]>, stretch: Mat3) -> Option<Sh
     let vertices: Vec<Vec3> = faces
         .map(|[a, b, c]| [a, c, b].map(|corner| stretch * corner))
         .filter(|[a, b, c]| (*b - *a).cross(*c - *a).try_normalize().is_some())
+        .flat_map(tiled_triangle)
         .flatten()
         .collect();
     let indices = (0..vertices.len() as u32 / 3).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect();

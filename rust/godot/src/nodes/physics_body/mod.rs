@@ -1,0 +1,309 @@
+mod avatar_body;
+mod dummy_body;
+mod tick;
+
+use super::part_proxy::{self, Proxies};
+use super::{ActiveRagdoll, parent_of_type};
+use crate::convert::{transform, vector3};
+use crate::report::{self, Complaint};
+use crate::stage::{self, Link, Stage, owner_node};
+use avatar_body::{AvatarBody, AvatarSource};
+use dummy_body::DummyBody;
+use embrace_sim::player::{Player, PlayerSettings, Proportions};
+use embrace_sim::world::{Owner, World};
+use embrace_sim::{Part, Side};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Skeleton3D, XrOrigin3D};
+use godot::prelude::*;
+
+/// The last of the render layers that a camera sees by default.
+const DEFAULT_HEAD_LAYER: u32 = 1 << 19;
+
+const FORCE_RANGE: [f32; 2] = [0.0, 100_000.0];
+
+/// The player's body: palms, arms and a torso that chase the trackers with a limited force.
+///
+/// Add it directly under the `XROrigin3D`. Contact never moves the origin or the camera.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node3D)]
+pub struct PhysicsBody {
+    /// What the head follows. By default, the `XRCamera3D` beside this node.
+    #[export]
+    head: Option<Gd<Node3D>>,
+    /// What the left palm follows. By default, the `left_hand` controller beside this node.
+    #[export]
+    left_hand: Option<Gd<Node3D>>,
+    /// What the right palm follows. By default, the `right_hand` controller beside this node.
+    #[export]
+    right_hand: Option<Gd<Node3D>>,
+    /// An avatar's skeleton, which is posed as the player. Without one, a plain body is drawn.
+    #[export]
+    skeleton: Option<Gd<Skeleton3D>>,
+    /// The most force with which each palm chases its controller.
+    #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "N"))]
+    #[var(set)]
+    #[init(val = PlayerSettings::default().hand_max_force)]
+    hand_max_force: f32,
+    /// The most force with which the torso chases the head.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "N"))]
+    #[var(set)]
+    #[init(val = PlayerSettings::default().torso_max_force)]
+    torso_max_force: f32,
+    /// Whether the arms are bodies that wrap round things. If not, they are only drawn.
+    #[export]
+    #[init(val = true)]
+    physical_arms: bool,
+    /// Whether squeezing the grip, or closing a tracked hand, grabs and lets go.
+    #[export]
+    #[init(val = true)]
+    grab_on_squeeze: bool,
+    /// How far a hold on the torso stretches before it breaks.
+    #[export(range = (0.05, 2.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = PlayerSettings::default().tug_break_distance)]
+    tug_break_distance: f32,
+
+    /// The height of the player's eyes when they stand, in real metres. `calibrate` sets it.
+    #[export_group(name = "Size")]
+    #[export(range = (0.7, 2.4, 0.01, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Proportions::default().eye_height())]
+    eye_height: f32,
+    /// From the player's shoulder to their wrist, in real metres. `calibrate` sets it.
+    #[export(range = (0.2, 0.9, 0.01, suffix = "m"))]
+    #[var(set)]
+    #[init(val = Proportions::default().arm_length())]
+    arm_length: f32,
+
+    /// Scales the vibration that follows contact force. At 0 there is none.
+    #[export_group(name = "Feedback")]
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    haptic_strength: f32,
+    /// Whether a faint hand shows the real one while the simulated one is held back.
+    #[export]
+    #[init(val = true)]
+    ghost_hands: bool,
+    /// The render layer of the avatar's head, which the player's camera leaves out. With none, it is seen.
+    #[export(flags_3d_render)]
+    #[init(val = DEFAULT_HEAD_LAYER)]
+    head_layer: u32,
+
+    /// The layers that the parts are in.
+    #[export_group(name = "Collision")]
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_layer: u32,
+    /// The layers that the parts collide with.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_mask: u32,
+    /// The layer in which raycasts and areas find the parts, as `EmbracePart`s. With none, they do not.
+    #[export(flags_3d_physics)]
+    #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
+    proxy_layer: u32,
+
+    link: Option<Link>,
+    proxies: Proxies,
+    dummy: Option<DummyBody>,
+    avatar: Option<AvatarBody>,
+    avatar_source: Option<AvatarSource>,
+    /// Holders that are tied on in the next tick, each with its part if it is a character.
+    new_holders: Vec<(Gd<Node3D>, Part)>,
+    headless_for: f32,
+    complaint: Complaint,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl PhysicsBody {
+    /// `part` began to touch `other`. `other_part` is empty unless `other` is an Embrace body.
+    #[signal]
+    fn contact_started(part: StringName, other: Option<Gd<Node>>, other_part: StringName);
+
+    /// `part` no longer touches `other`, which is null if it has been freed.
+    #[signal]
+    fn contact_ended(part: StringName, other: Option<Gd<Node>>, other_part: StringName);
+
+    /// The hand `part` took hold of `other`. `other_part` is empty unless that is an `ActiveRagdoll`.
+    #[signal]
+    fn grabbed(part: StringName, other: Option<Gd<Node>>, other_part: StringName);
+
+    /// The hand `part` no longer holds `other`, which is null if it has been freed.
+    #[signal]
+    fn released(part: StringName, other: Option<Gd<Node>>, other_part: StringName);
+
+    /// Something that holds the torso began to pull on it, with `force` so far.
+    #[signal]
+    fn tugged(by: Option<Gd<Node>>, by_part: StringName, force: Vector3);
+
+    /// A hold on the torso broke or was detached. `by` is null if it has been freed.
+    #[signal]
+    fn detached(by: Option<Gd<Node>>, by_part: StringName);
+
+    #[func]
+    fn set_tug_break_distance(&mut self, value: f32) {
+        self.tug_break_distance =
+            report::sane(&self.node(), "tug_break_distance", value, self.tug_break_distance, [0.01, 100.0]);
+    }
+
+    #[func]
+    fn set_eye_height(&mut self, value: f32) {
+        self.eye_height = report::sane(&self.node(), "eye_height", value, self.eye_height, [0.7, 2.5]);
+    }
+
+    #[func]
+    fn set_arm_length(&mut self, value: f32) {
+        self.arm_length = report::sane(&self.node(), "arm_length", value, self.arm_length, [0.15, 1.0]);
+    }
+
+    #[func]
+    fn set_haptic_strength(&mut self, value: f32) {
+        self.haptic_strength =
+            report::sane(&self.node(), "haptic_strength", value, self.haptic_strength, [0.0, 100.0]);
+    }
+
+    #[func]
+    fn set_hand_max_force(&mut self, value: f32) {
+        self.hand_max_force =
+            report::sane(&self.node(), "hand_max_force", value, self.hand_max_force, FORCE_RANGE);
+    }
+
+    #[func]
+    fn set_torso_max_force(&mut self, value: f32) {
+        self.torso_max_force =
+            report::sane(&self.node(), "torso_max_force", value, self.torso_max_force, FORCE_RANGE);
+    }
+
+    /// The names of the parts. The torso is `Chest`.
+    #[func]
+    fn get_parts(&self) -> PackedStringArray {
+        Player::parts().map(|part| GString::from(part.name())).collect()
+    }
+
+    /// A part's simulated transform, in world space. A free palm has its controller's grip pose.
+    #[func]
+    fn get_part_transform(&mut self, part: StringName) -> Transform3D {
+        self.read_part(&part, |player, world, part| player.part_pose(world, part))
+            .flatten()
+            .map(transform)
+            .unwrap_or_default()
+    }
+
+    /// The net force that contacts put on a part in the last tick, in newtons and in world space.
+    #[func]
+    fn get_contact_force(&mut self, part: StringName) -> Vector3 {
+        self.read_part(&part, |player, world, part| vector3(world.contact_force(player.id(), part)))
+            .unwrap_or_default()
+    }
+
+    /// Has `LeftHand` or `RightHand` take hold of the nearest prop or character's part within 5 cm.
+    /// Returns whether it holds something now. If not, it goes on trying for a tenth of a second.
+    #[func]
+    fn grab(&mut self, part: StringName) -> bool {
+        self.with_hand(&part, |player, world, side| player.grab(world, side)).unwrap_or_default()
+    }
+
+    /// Has a hand let go. A prop keeps its own velocity.
+    #[func]
+    fn release(&mut self, part: StringName) {
+        self.with_hand(&part, |player, world, side| player.release(world, side));
+    }
+
+    /// The `RigidBody3D` or `ActiveRagdoll` that a hand holds, or null.
+    #[func]
+    fn get_held(&mut self, part: StringName) -> Option<Gd<Node>> {
+        let held = self.with_hand(&part, |player, _, side| player.held(side))??;
+        Gd::try_from_instance_id(owner_node(held, &self.link.as_ref()?.stage().level)?).ok()
+    }
+
+    /// How far each of a hand's fingers is curled, from 0 to 1, from the thumb to the little finger.
+    #[func]
+    fn get_finger_curls(&mut self, part: StringName) -> PackedFloat32Array {
+        self.with_hand(&part, |player, _, side| player.curls(side)).unwrap_or_default().into()
+    }
+
+    /// Ties `by` to the torso from the next tick on, by a rope as long as they are apart then.
+    /// `by` is a `RigidBody3D`, an `ActiveRagdoll` with one of its parts, or any node that the game moves.
+    #[func]
+    fn attach_to_torso(&mut self, by: Option<Gd<Node3D>>, #[opt(default = "")] part: StringName) {
+        let Some(by) = by else {
+            return report::error(&self.node(), "attach_to_torso needs a Node3D, and got null.");
+        };
+        let is_character = by.clone().try_cast::<ActiveRagdoll>().is_ok();
+        let part = if is_character {
+            report::part(&self.node(), &part, Part::ALL.into_iter())
+        } else {
+            Some(Part::Hips)
+        };
+        self.new_holders.extend(part.map(|part| (by, part)));
+    }
+
+    /// Frees the torso from `by`.
+    #[func]
+    fn detach_from_torso(&mut self, by: Option<Gd<Node3D>>) {
+        self.new_holders.retain(|holder| Some(&holder.0) != by.as_ref());
+        let (Some(link), Some(by)) = (&self.link, by) else { return };
+        let Stage { sim, level, .. } = &mut *link.stage_mut();
+        let is_meant = |holder: Owner| owner_node(holder, level) == Some(by.instance_id());
+        sim.act(link.id, |player, world| player.detach(world, is_meant));
+    }
+
+    /// Sets `eye_height` and `arm_length` from the player, who should stand straight. With their arms held
+    /// out to the sides the reach is measured, and otherwise it follows the height.
+    /// Returns false, and changes nothing, if the head is at no likely height.
+    #[func]
+    fn calibrate(&mut self) -> bool {
+        let measured = self.base().is_inside_tree().then(|| self.read_trackers().0?.measure()).flatten();
+        measured
+            .map(|body| (self.eye_height, self.arm_length) = (body.eye_height(), body.arm_length()))
+            .is_some()
+    }
+}
+
+impl PhysicsBody {
+    fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Player, &World) -> T) -> Option<T> {
+        let link = self.link.as_ref()?;
+        let stage = link.stage();
+        Some(read(stage.sim.player(link.id)?, &stage.sim.world))
+    }
+
+    fn read_part<T>(
+        &mut self,
+        name: &StringName,
+        read: impl FnOnce(&Player, &World, Part) -> T,
+    ) -> Option<T> {
+        let part = report::part(&self.node(), name, Player::parts())?;
+        self.join();
+        self.read(|player, world| read(player, world, part))
+    }
+
+    fn with_hand<T>(
+        &mut self,
+        name: &StringName,
+        action: impl FnOnce(&mut Player, &mut World, Side) -> T,
+    ) -> Option<T> {
+        let side = report::part(&self.node(), name, Side::BOTH.into_iter().map(Side::hand))?.side()?;
+        let link = self.join()?;
+        link.stage_mut().sim.act(link.id, |player, world| action(player, world, side))
+    }
+}
+
+#[godot_api]
+impl INode3D for PhysicsBody {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        stage::on_notification(self, what);
+        if what == Node3DNotification::INTERNAL_PROCESS {
+            self.draw();
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        report::warnings(parent_of_type::<XrOrigin3D>(&self.base()))
+    }
+}

@@ -1,0 +1,191 @@
+//! What a `PhysicsBody` does in each physics tick and each drawn frame.
+
+use super::PhysicsBody;
+use super::avatar_body::{AvatarBody, AvatarSource};
+use super::dummy_body::DummyBody;
+use crate::bridge::trackers::{self, TrackedNodes};
+use crate::nodes::{ActiveRagdoll, parent_of_type, part_proxy};
+use crate::report;
+use crate::stage::{Link, Member, Stage};
+use embrace_sim::Side;
+use embrace_sim::player::{PlayerSettings, Proportions, Trackers};
+use embrace_sim::world::{Layers, Owner};
+use godot::classes::node::InternalMode;
+use godot::classes::{Camera3D, Engine, XrNode3D, XrOrigin3D};
+use godot::prelude::*;
+
+/// A camera may be added this many seconds after the body before its lack is reported.
+const CAMERA_GRACE: f32 = 0.5;
+
+/// Each vibration lasts this long, in seconds, and the next tick's replaces it.
+const PULSE_LENGTH: f64 = 0.04;
+
+impl PhysicsBody {
+    fn tracked_nodes(&self) -> Result<(Gd<XrOrigin3D>, TrackedNodes), String> {
+        let origin: Gd<XrOrigin3D> = parent_of_type(&self.base())?;
+        let nodes =
+            trackers::find_nodes(&origin, [&self.head, &self.left_hand, &self.right_hand].map(Clone::clone));
+        Ok((origin, nodes))
+    }
+
+    /// The trackers, if there is an origin and a head to read, and anything that is wrong.
+    pub(super) fn read_trackers(&self) -> (Option<Trackers>, Result<(), String>) {
+        let (origin, nodes) = match self.tracked_nodes() {
+            Ok(found) => found,
+            Err(fault) => return (None, Err(fault)),
+        };
+        if nodes[0].is_none() {
+            let fault = "it has no head to follow. Add an XRCamera3D beside it, or set its head.";
+            return (None, if self.headless_for > CAMERA_GRACE { Err(fault.to_owned()) } else { Ok(()) });
+        }
+        let (trackers, bad) = trackers::read(&origin, &nodes);
+        let fault = |name| {
+            Err(format!(
+                "the transform of {name} is mirrored, flattened or not finite, and is ignored. Check what sets it."
+            ))
+        };
+        (trackers, bad.map_or(Ok(()), fault))
+    }
+
+    /// Puts the body into its world's simulation, if it is not there yet and can be.
+    pub fn join(&mut self) -> Option<&Link> {
+        if self.link.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
+            let trackers = self.read_trackers().0?;
+            let link = Link::new(&self.to_gd().upcast())?;
+            link.stage_mut().sim.add_player(link.id, trackers);
+            self.link = Some(link);
+        }
+        self.link.as_ref()
+    }
+
+    fn settings(&self) -> PlayerSettings {
+        PlayerSettings {
+            hand_max_force: self.hand_max_force,
+            torso_max_force: self.torso_max_force,
+            physical_arms: self.physical_arms,
+            grab_on_squeeze: self.grab_on_squeeze,
+            tug_break_distance: self.tug_break_distance,
+            proportions: Proportions::new(self.eye_height, self.arm_length),
+            layers: Layers { layer: self.collision_layer, mask: self.collision_mask },
+        }
+    }
+
+    /// Ties on the holders that were attached since the last tick.
+    fn attach_holders(&mut self, dt: f32) {
+        let Some(link) = &self.link else { return };
+        for (holder, part) in
+            std::mem::take(&mut self.new_holders).into_iter().filter(|holder| holder.0.is_instance_valid())
+        {
+            let owner = match holder.clone().try_cast::<ActiveRagdoll>() {
+                Ok(mut ragdoll) => ragdoll.bind_mut().join().map(|link| Owner::Part(link.id, part)),
+                Err(_) if !holder.is_inside_tree() => None,
+                Err(_) => {
+                    let Stage { sim, level, .. } = &mut *link.stage_mut();
+                    level.include(&holder, &mut sim.world, dt).map(Owner::Scenery)
+                }
+            };
+            if !owner.is_some_and(|owner| link.stage_mut().sim.attach_to_torso(link.id, owner)) {
+                report::error(
+                    &self.node(),
+                    &format!(
+                        "\"{}\" cannot hold the torso. It must be active, and in the same world.",
+                        holder.get_name()
+                    ),
+                );
+            }
+        }
+    }
+
+    fn vibrate(&self) {
+        let amplitudes = self
+            .read(|player, _| Side::BOTH.map(|side| player.haptic_amplitude(side) * self.haptic_strength));
+        let Some((amplitudes, (_, [_, hands @ ..]))) =
+            amplitudes.filter(|both| *both != [0.0; 2]).zip(self.tracked_nodes().ok())
+        else {
+            return;
+        };
+        for (node, amplitude) in hands.into_iter().zip(amplitudes).filter(|(_, amplitude)| *amplitude > 0.0) {
+            if let Some(mut controller) = node.and_then(|node| node.try_cast::<XrNode3D>().ok()) {
+                controller.trigger_haptic_pulse("haptic", 0.0, amplitude.min(1.0).into(), PULSE_LENGTH, 0.0);
+            }
+        }
+    }
+
+    /// Follows the `skeleton` property.
+    fn update_avatar(&mut self) {
+        let skeleton = self
+            .skeleton
+            .clone()
+            .filter(|skeleton| skeleton.is_instance_valid() && skeleton.is_inside_tree());
+        let head = skeleton.as_ref().and_then(|_| self.tracked_nodes().ok()?.1[0].clone());
+        let camera = head.and_then(|head| head.try_cast::<Camera3D>().ok());
+        let source =
+            skeleton.as_ref().map(|skeleton| AvatarSource::new(skeleton, camera.as_ref(), self.head_layer));
+        if source == self.avatar_source {
+            return;
+        }
+        (self.avatar_source, self.avatar) = (source, None);
+        let (node, head_layer) = (self.node(), self.head_layer);
+        // This adds nodes, which runs user code.
+        let guard = self.base_mut();
+        let avatar = skeleton.map(|skeleton| AvatarBody::new(skeleton, camera, head_layer)).transpose();
+        drop(guard);
+        self.avatar = avatar.unwrap_or_else(|error| {
+            report::error(&node, &format!("its skeleton cannot be an avatar: {error}"));
+            None
+        });
+    }
+
+    pub(super) fn draw(&mut self) {
+        let newest = self.read_trackers().0;
+        let drawn = self.read(|player, world| {
+            (player.outline(world, &newest.unwrap_or(player.trackers)), *player.proportions())
+        });
+        let Some(dummy) = self.dummy.as_mut().filter(|dummy| dummy.root.is_instance_valid()) else { return };
+        dummy.root.set_visible(drawn.is_some());
+        let Some((outline, proportions)) = drawn else { return };
+        dummy.draw(&outline, &proportions, self.avatar.is_none(), self.ghost_hands);
+        self.avatar.iter_mut().for_each(|avatar| avatar.draw(&outline, &proportions));
+    }
+}
+
+#[godot_dyn]
+impl Member for PhysicsBody {
+    fn gather(&mut self, dt: f32) {
+        let (node, (trackers, fault)) = (self.node(), self.read_trackers());
+        self.complaint.check(&node, fault);
+        self.headless_for = if trackers.is_none() { self.headless_for + dt } else { 0.0 };
+        let settings = self.settings();
+        let Some(link) = self.join() else { return };
+        link.request_step(dt);
+        if let Some(player) = link.stage_mut().sim.player_mut(link.id) {
+            player.settings = settings;
+            player.trackers = trackers.unwrap_or(player.trackers);
+        }
+        self.attach_holders(dt);
+    }
+
+    fn publish(&mut self) {
+        let (Some(hulls), Some(link)) =
+            (self.read(|player, world| player.hulls(world).collect()), &self.link)
+        else {
+            return;
+        };
+        let created = self.proxies.update(link, self.proxy_layer, &hulls);
+        part_proxy::adopt(&mut self.base_mut(), created);
+        if self.dummy.is_none() {
+            let root = self.dummy.insert(DummyBody::new()).root.clone();
+            self.base_mut().add_child_ex(&root).internal(InternalMode::BACK).done();
+            self.base_mut().set_process_internal(true);
+        }
+        self.update_avatar();
+        if self.base().can_process() {
+            self.vibrate();
+        }
+    }
+
+    fn leave(&mut self) {
+        (self.avatar_source, self.avatar) = (None, None);
+        self.link.take().iter().for_each(|link| self.proxies.clear(link));
+    }
+}

@@ -1,0 +1,89 @@
+//! A palm's hold on a prop or on a character's part.
+//!
+//! The palm is welded to what it holds. Its chase stays capped, so weight shows as sag and lag.
+
+use super::dummy::{FINGER_RADIUS, finger_bones};
+use super::follower::Load;
+use crate::Side;
+use crate::math::{Pose, Vec3};
+use crate::rig::{Finger, FingerCurls};
+use crate::world::{Owner, PartHandle, World};
+use rapier3d::prelude::*;
+
+/// A palm grabs what is within this distance of its surface, in metres at size 1.
+const REACH: f32 = 0.05;
+
+/// The steps in which a finger is closed until it touches.
+const CURL_STEPS: usize = 20;
+
+/// What a character's part is taken to weigh, in kilograms. The whole character is behind it.
+const PERSON_LOAD: Load = Load { mass: 4.0, inertia: 0.02, is_shared: true };
+
+pub(super) struct Grip {
+    pub held: Owner,
+    pub body: RigidBodyHandle,
+    joint: ImpulseJointHandle,
+    /// How far each finger can curl before it meets the thing.
+    pub curl_limits: FingerCurls,
+}
+
+impl Grip {
+    /// Takes hold of the nearest thing. `wrist` is the hand's anatomical frame.
+    pub fn take(world: &mut World, palm: PartHandle, side: Side, wrist: Pose, size: f32) -> Option<Self> {
+        let (held, body) = world.nearest_movable(palm, REACH * size)?;
+        let in_body = world.physics.bodies[body].position().inverse() * world.pose(palm);
+        let joint = world.physics.insert_impulse_joint(
+            palm.body,
+            body,
+            FixedJointBuilder::new().local_frame2(in_body),
+        );
+        let curl_limits = Finger::ALL.map(|finger| {
+            let is_clear = |curl: &f32| {
+                let points = finger_bones(finger, side, *curl)
+                    .into_iter()
+                    .flat_map(|[from, to]| [from.midpoint(to), to]);
+                points
+                    .into_iter()
+                    .all(|point| world.distance_to_body(body, wrist * (point * size)) > FINGER_RADIUS * size)
+            };
+            (0..=CURL_STEPS)
+                .map(|step| step as f32 / CURL_STEPS as f32)
+                .take_while(is_clear)
+                .last()
+                .unwrap_or(0.0)
+        });
+        Some(Self { held, body, joint, curl_limits })
+    }
+
+    pub fn release(self, world: &mut World) {
+        world.physics.remove_impulse_joint(self.joint);
+    }
+
+    /// False once the thing is gone, or has been frozen.
+    pub fn is_intact(&self, world: &World) -> bool {
+        world.physics.bodies.get(self.body).is_some_and(RigidBody::is_dynamic)
+    }
+
+    /// The thing, if it goes wherever the player does.
+    pub fn loose_prop(&self, world: &World) -> Option<crate::world::SceneryId> {
+        match self.held {
+            Owner::Scenery(id) if world.is_loose(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// This palm's share of the thing. `is_shared` says that the other palm holds it too.
+    pub fn load(&self, world: &World, palm: Vec3, is_shared: bool) -> Load {
+        let Owner::Scenery(_) = self.held else { return PERSON_LOAD };
+        let body = &world.physics.bodies[self.body];
+        let own = body.mass_properties().local_mprops.principal_inertia();
+        // A locked axis has a huge inertia, which the wrist never has to move.
+        let inertia = own.max_element().min(body.mass());
+        let lever = (*body.position() * body.local_center_of_mass()).distance(palm);
+        if is_shared {
+            Load { mass: body.mass() / 2.0, inertia: inertia / 2.0, is_shared }
+        } else {
+            Load { mass: body.mass(), inertia: inertia + body.mass() * lever * lever, is_shared }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! An axis-aligned box.
+
+use crate::math::Vec3;
+use rapier3d::parry::bounding_volume::Aabb;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: Vec3::MAX, max: Vec3::MIN };
+
+    pub fn around(centre: Vec3, radius: f32) -> Self {
+        Self { min: centre - radius, max: centre + radius }
+    }
+
+    pub fn merged(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}
+
+impl From<Aabb> for Bounds {
+    fn from(aabb: Aabb) -> Self {
+        Self { min: aabb.mins, max: aabb.maxs }
+    }
+}

@@ -1,0 +1,105 @@
+//! Questions about what is where.
+
+use super::filter::solid_of;
+use super::{Owner, PartHandle, World};
+use crate::math::{Pose, Vec3};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query;
+use rapier3d::prelude::*;
+
+/// A shape in its place, for measuring.
+#[derive(Clone, Copy)]
+pub(crate) struct Solid<'a> {
+    pub pose: Pose,
+    pub shape: &'a SharedShape,
+}
+
+impl Solid<'_> {
+    /// The distance between the surfaces: zero if they overlap.
+    pub fn gap(&self, other: &Solid) -> f32 {
+        query::distance(&self.pose, &**self.shape, &other.pose, &**other.shape)
+            .map_or(f32::MAX, |found| found.distance)
+    }
+
+    /// Whether the surfaces are no more than `margin` apart.
+    pub fn is_within(&self, margin: f32, other: &Solid) -> bool {
+        self.shape
+            .compute_aabb(&self.pose)
+            .loosened(margin)
+            .intersects(&other.shape.compute_aabb(&other.pose))
+            && self.gap(other) <= margin
+    }
+
+    /// Zero for a point inside.
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        self.shape.distance_to_point(&self.pose, point, true)
+    }
+
+    /// Where a ray last leaves the solid, and the outward normal there.
+    pub fn exit(&self, origin: Vec3, direction: Vec3) -> Option<(Vec3, Vec3)> {
+        let reach = self.shape.compute_local_bounding_sphere().radius * 4.0;
+        let inward = Ray::new(origin + direction * reach, -direction);
+        let hit = self.shape.cast_ray_and_get_normal(&self.pose, &inward, reach, true)?;
+        Some((inward.point_at(hit.time_of_impact), hit.normal.normalize_or(direction)))
+    }
+}
+
+/// A spot on the scenery.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ground {
+    pub point: Vec3,
+    pub velocity: Vec3,
+}
+
+impl World {
+    /// Lets queries see the scenery that has come or jumped since the last step.
+    pub(crate) fn refresh_queries(&mut self) {
+        if std::mem::take(&mut self.queries_are_stale) {
+            self.physics.detect_collisions(&self.filter, &());
+        }
+    }
+
+    /// Whether a part would overlap nothing at `pose`, with nothing between there and `viewpoint`.
+    pub(crate) fn is_in_the_clear(&self, part: PartHandle, pose: Pose, viewpoint: Vec3) -> bool {
+        let own = &self.physics.colliders[part.collider];
+        let is_foreign = |_, other: &Collider| Owner::of(other).body() != Owner::of(own).body();
+        let filter = QueryFilter::new().groups(own.collision_groups()).predicate(&is_foreign);
+        let sight = Ray::new(viewpoint, pose.translation - viewpoint);
+        self.physics.intersect_shape(pose, own.shape(), filter).next().is_none()
+            && self.physics.cast_ray(&sight, 1.0, true, filter).is_none()
+    }
+
+    /// The nearest dynamic body within `margin` of a part, other than its owner's own.
+    pub(crate) fn nearest_movable(&self, part: PartHandle, margin: f32) -> Option<(Owner, RigidBodyHandle)> {
+        let (own, solid) = (&self.physics.colliders[part.collider], self.solid(part));
+        let candidates = self.physics.colliders.iter().filter_map(|(_, collider)| {
+            let (body, other) = (collider.parent()?, solid_of(&self.physics, collider));
+            let is_candidate = self.physics.bodies[body].is_dynamic()
+                && Owner::of(collider).body() != Owner::of(own).body()
+                && own.collision_groups().test(collider.collision_groups())
+                && solid.is_within(margin, &other);
+            is_candidate.then(|| (other.distance_to(solid.pose.translation), Owner::of(collider), body))
+        });
+        candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, owner, body)| (owner, body))
+    }
+
+    pub(crate) fn distance_to_body(&self, body: RigidBodyHandle, point: Vec3) -> f32 {
+        let colliders = self.physics.bodies.get(body).into_iter().flat_map(RigidBody::colliders);
+        colliders
+            .map(|&collider| solid_of(&self.physics, &self.physics.colliders[collider]).distance_to(point))
+            .fold(f32::MAX, f32::min)
+    }
+
+    /// The first scenery that `part` collides with, straight down from `from`. Held things do not count.
+    pub(crate) fn ground_under(&self, part: PartHandle, from: Vec3, depth: f32) -> Option<Ground> {
+        let is_ground = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !self.is_scenery_tied(id));
+        let groups = self.physics.colliders[part.collider].collision_groups();
+        let (ray, filter) =
+            (Ray::new(from, Vec3::NEG_Y), QueryFilter::new().groups(groups).predicate(&is_ground));
+        let (collider, distance) = self.physics.cast_ray(&ray, depth, true, filter)?;
+        let (point, body) = (ray.point_at(distance), self.physics.colliders[collider].parent()?);
+        // A ray that starts inside something finds no surface.
+        (distance > 0.0)
+            .then(|| Ground { point, velocity: self.physics.bodies[body].velocity_at_point(point) })
+    }
+}
