@@ -4,7 +4,9 @@ extends Node
 
 signal scripted_hug_finished
 
-const HELP: String = "WASD walks, drag looks, Space hugs, Q and E reach, H plays a scripted hug"
+const HELP: String = """WASD walks, dragging looks, C crouches, Q and E reach, Shift grabs
+Space hugs, H plays a scripted hug, Tab goes to the next scene"""
+const CROUCH_DEPTH: float = 0.75
 const WALK_SPEED: float = 1.1
 const LOOK_RADIANS_A_PIXEL: float = 0.004
 const ARM_SPEED: float = 2.5
@@ -18,6 +20,7 @@ var character: Node3D
 ## Where the player stands, relative to the origin.
 var _stance: Transform3D = Transform3D.IDENTITY
 var _pitch: float = 0.0
+var _crouch: float = 0.0
 var _closure: float = HugMotion.HANGING
 var _reach: Array[float] = [0.0, 0.0]
 var _script: Tween
@@ -41,18 +44,20 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _physics_process(delta: float) -> void:
 	if not _is_scripted():
-		var walk: Vector3 = Vector3(_held(KEY_D) - _held(KEY_A), 0.0, _held(KEY_S) - _held(KEY_W))
-		_stance = _stance.translated_local(walk.limit_length() * WALK_SPEED * delta)
 		_closure = move_toward(_closure, HugMotion.CLOSED * _held(KEY_SPACE), ARM_SPEED * delta)
+	_crouch = move_toward(_crouch, CROUCH_DEPTH * _held(KEY_C), ARM_SPEED * delta)
+	var stick: Vector2 = Vector2(_held(KEY_D) - _held(KEY_A), _held(KEY_W) - _held(KEY_S))
+	_headset.controller(0).set_input(&"primary", stick)
 	for side: int in 2:
-		var wanted: float = 0.0 if _is_scripted() else _held([KEY_Q, KEY_E][side])
+		_headset.controller(side).set_input(&"grip", _held(KEY_SHIFT))
+		var wanted: float = _held([KEY_Q, KEY_E][side])
 		_reach[side] = move_toward(_reach[side], wanted, ARM_SPEED * delta)
 	_move_trackers()
 
 
 ## Walks up to the character, hugs it, lets go and steps back.
 func play_hug() -> void:
-	if _is_scripted():
+	if _is_scripted() or not character:
 		return
 	var front: Transform3D = origin.global_transform.affine_inverse() * character.global_transform
 	var apart: Transform3D = front.translated_local(Vector3.BACK * 1.0)
@@ -78,13 +83,14 @@ func _is_scripted() -> bool:
 
 
 func _held(key: Key) -> float:
-	return 1.0 if Input.is_physical_key_pressed(key) else 0.0
+	return 1.0 if Input.is_physical_key_pressed(key) and not _is_scripted() else 0.0
 
 
 func _move_trackers() -> void:
 	var nestle: float = smoothstep(HugMotion.HANGING, HugMotion.CLOSED, _closure)
 	var head: Transform3D = HugMotion.head(nestle).rotated_local(Vector3.RIGHT, _pitch)
-	_headset.move_head(_stance * head)
+	var stance: Transform3D = _stance.translated(Vector3.DOWN * _crouch)
+	_headset.move_head(stance * head)
 	for side: int in 2:
 		var palm_out: Basis = HugMotion.grip_basis(side, Vector3(0, 1, -0.6), Vector3.FORWARD)
 		var ahead: Transform3D = (
@@ -92,5 +98,5 @@ func _move_trackers() -> void:
 		)
 		var grip: Transform3D = HugMotion.hand(side, _closure)
 		_headset.move_hand(
-			side, _stance * grip.interpolate_with(ahead, smoothstep(0, 1, _reach[side]))
+			side, stance * grip.interpolate_with(ahead, smoothstep(0, 1, _reach[side]))
 		)

@@ -1,36 +1,27 @@
 extends Node3D
-## The demo. It starts OpenXR if there is a headset, and offers mouse and keyboard if not.
+## A room with a character to hug.
 ##
 ## After `--`, `--scripted-hug` plays the scripted hug and quits. `--capture DIR` saves frames.
 
 const CAPTURE_SECONDS: float = 0.5
 
-var _desk: DeskPlayer
 var _seconds: float = 0.0
 var _peak_pressure: float = 0.0
 var _hug_was_completed: bool = false
 
+@onready var _player: DemoPlayer = $Player
 @onready var _detector: HugDetector = %HugDetector
 @onready var _status: Label = %Status
 
 
 func _ready() -> void:
-	var openxr: XRInterface = XRServer.find_interface("OpenXR")
-	if openxr and openxr.is_initialized():
-		DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
-		get_viewport().use_xr = true
+	if not _player.desk:
 		return
-	print("No headset was found, so the demo uses mouse and keyboard: %s." % DeskPlayer.HELP)
-	(%Help as Label).text = DeskPlayer.HELP
-	_desk = DeskPlayer.new()
-	_desk.origin = $Player
-	_desk.character = $Character
-	add_child(_desk)
-
 	var arguments: PackedStringArray = OS.get_cmdline_user_args()
+	_player.desk.character = $Character
 	if "--scripted-hug" in arguments or DisplayServer.get_name() == "headless":
-		_desk.scripted_hug_finished.connect(_quit)
-		_desk.play_hug()
+		_player.desk.scripted_hug_finished.connect(_quit)
+		_player.desk.play_hug()
 	var capture: int = arguments.find("--capture")
 	if capture >= 0 and capture + 1 < arguments.size():
 		_capture(arguments[capture + 1])
@@ -88,5 +79,7 @@ func _capture(folder: String) -> void:
 func _save_frame(photographer: Photographer, folder: String) -> void:
 	var pictures: Array[Image] = photographer.shoot()
 	for view: int in pictures.size():
-		var file: String = "%s_%02d.png" % [["side", "back"][view], roundi(_seconds / CAPTURE_SECONDS)]
+		var file: String = (
+			"%s_%02d.png" % [["side", "back"][view], roundi(_seconds / CAPTURE_SECONDS)]
+		)
 		pictures[view].save_png(folder.path_join(file))

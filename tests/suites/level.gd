@@ -25,7 +25,9 @@ func _press():
 
 func _check_stops(what, stops = true):
 	var height = await _press()
-	check_between(height, 0.03 if stops else -0.101, 0.08 if stops else -0.099, "the palm over " + what)
+	check_between(
+		height, 0.03 if stops else -0.101, 0.08 if stops else -0.099, "the palm over " + what
+	)
 
 
 func _with_shape(shape, drop):
@@ -50,7 +52,9 @@ func _kinds():
 	grid.mesh_library = MeshLibrary.new()
 	grid.mesh_library.create_item(0)
 	grid.mesh_library.set_item_mesh(0, BoxMesh.new())
-	grid.mesh_library.set_item_shapes(0, [BoxShape3D.new(), Transform3D(Basis.from_scale(Vector3.ONE * 0.3), Vector3())])
+	grid.mesh_library.set_item_shapes(
+		0, [BoxShape3D.new(), Transform3D(Basis.from_scale(Vector3.ONE * 0.3), Vector3())]
+	)
 	grid.position = TOP + Vector3(-1, -1.15, -1)
 	grid.set_cell_item(Vector3i.ZERO, 0)
 	var terrain = HeightMapShape3D.new()
@@ -122,7 +126,9 @@ func test_changes_at_run_time_are_followed():
 
 func test_a_rebuilt_csg_shape_and_an_edited_grid_map_are_followed():
 	var kinds = _kinds()
-	var edits = {csg = func(node): node.size = Vector3.ONE * 0.02, grid_map = func(node): node.clear()}
+	var edits = {
+		csg = func(node): node.size = Vector3.ONE * 0.02, grid_map = func(node): node.clear()
+	}
 	for kind in kinds:
 		if kind in edits:
 			await _enter()
@@ -195,3 +201,27 @@ func test_the_games_own_walking_capsules_do_not_block_a_hug():
 	await during(1.5)
 	check(actor.detector.is_hugging(), "it is hugged")
 	check_over(actor.at("LeftHand").z, _visitor.at("Chest").z, "how far its hand gets")
+
+
+func test_an_arm_bends_round_a_post_instead_of_passing_through():
+	for physical in [true, false]:
+		_visitor = Visitor.new(self, Vector3.ZERO).enter()
+		_visitor.body.physical_arms = physical
+		_visitor.put(1, Vector3(0.45, 1.2, -0.45))
+		var post = Scenery.block(self, Vector3(0.1, 3, 0.1), Vector3(0.15, 1.5, -0.25))
+		await ticks(5)
+		await _visitor.reach(1, Vector3(0.12, 1.2, -0.43), 1.0)
+		await during(0.2)
+		snap(Vector3(0, 1.2, -0.2), 0.5)
+		var elbow = _visitor.body.get_part_transform("RightLowerArm")
+		var gaps = range(20).map(
+			func(step):
+				return (
+					(elbow * Vector3(-0.01 * step, 0, 0) - post.position).slide(Vector3.UP).length()
+				)
+		)
+		check_equal(
+			gaps.min() > 0.075, physical, "whether the forearm is clear, by %.3f," % gaps.min()
+		)
+		check_under(_visitor.error(1), 0.03, "the palm's error")
+		clear()

@@ -22,7 +22,9 @@ func test_a_blocked_palm_gives_its_cap_in_every_direction():
 		var start = Vector3(0.2, 1.3, -0.7)
 		visitor.body.physical_arms = direction.z <= 0 and direction.y >= 0
 		visitor.put(1, start)
-		var place = Transform3D(Basis(Quaternion(Vector3.BACK, direction)), start + direction * 0.14)
+		var place = Transform3D(
+			Basis(Quaternion(Vector3.BACK, direction)), start + direction * 0.14
+		)
 		var crate = Scenery.floating(self, HEAVY, Vector3(0.2, 0.2, 0.1), place)
 		crate.lock_rotation = true
 		await ticks(2)

@@ -47,14 +47,20 @@ func test_a_15_kg_prop_needs_both_hands():
 
 func test_a_40_kg_prop_stays_down_and_drags_if_friction_allows():
 	check_under((await _heave(40.0, true, Vector3.UP * 0.4)).y, 0.01, "the lift")
-	check_over((await _heave(40.0, true, Vector3.FORWARD * 0.3, 0.3)).length(), 0.22, "the drag on ice")
-	check_under((await _heave(40.0, true, Vector3.FORWARD * 0.3)).length(), 0.02, "the drag on rubber")
+	check_over(
+		(await _heave(40.0, true, Vector3.FORWARD * 0.3, 0.3)).length(), 0.22, "the drag on ice"
+	)
+	check_under(
+		(await _heave(40.0, true, Vector3.FORWARD * 0.3)).length(), 0.02, "the drag on rubber"
+	)
 
 
 func test_the_grip_button_grabs_and_lets_go():
 	await _enter()
 	var released = record(_visitor.body.released)
-	var crate = Scenery.floating(self, 1.0, Vector3.ONE * 0.1, _visitor.at("RightHand") + Vector3.RIGHT * 0.09)
+	var crate = Scenery.floating(
+		self, 1.0, Vector3.ONE * 0.1, _visitor.at("RightHand") + Vector3.RIGHT * 0.09
+	)
 	await ticks(3)
 	_visitor.headset.controller(1).set_input(&"grip", 1.0)
 	await ticks(3)
@@ -71,7 +77,10 @@ func test_teleports_and_snap_turns_keep_the_grip_and_fling_nothing():
 		var crate = await _visitor.hold(5.0, two_hands)
 		await during(1.0)
 		var held_at = _visitor.origin.to_local(crate.global_position)
-		for leap in [Transform3D(Basis(), Vector3(7, 1, -9)), Transform3D(Basis(Vector3.UP, PI / 4), Vector3())]:
+		for leap in [
+			Transform3D(Basis(), Vector3(7, 1, -9)),
+			Transform3D(Basis(Vector3.UP, PI / 4), Vector3())
+		]:
 			var place = _visitor.origin.transform * leap
 			_visitor.origin.transform = place
 			var slips = []
@@ -97,14 +106,19 @@ func test_a_change_of_world_scale_leaves_the_held_thing_its_size():
 		var speeds = []
 		await during(0.6, func(_share): speeds.append(crate.linear_velocity.length()))
 		check_equal(_visitor.body.get_held("RightHand"), crate, "what is held")
-		check(crate.global_basis.get_scale().is_equal_approx(Vector3.ONE), "the crate keeps its size")
+		check(
+			crate.global_basis.get_scale().is_equal_approx(Vector3.ONE), "the crate keeps its size"
+		)
 		check_under(_visitor.error(1), 0.01, "the palm's error")
 		check_under(speeds.max(), 0.2, "the crate's speed")
 		check_between(_visitor.at("Chest").y / factor, 1.25, 1.32, "the chest's height")
 
 
 func test_holding_and_hugging_are_steady_on_a_lift_and_on_a_turntable():
-	for motion in [Transform3D(Basis(), Vector3.UP * 2.0 / 90), Transform3D(Basis(Vector3.UP, 0.8 / 90), Vector3())]:
+	for motion in [
+		Transform3D(Basis(), Vector3.UP * 2.0 / 90),
+		Transform3D(Basis(Vector3.UP, 0.8 / 90), Vector3())
+	]:
 		var deck = Scenery.platform(self, Vector3(8, 0.2, 8), Vector3(0, -0.1, 0))
 		var rider = Node3D.new()
 		rider.position = Vector3(1.5, 0, 0)
@@ -141,7 +155,11 @@ func _jitter(position_now):
 		await get_tree().process_frame
 		path.append(position_now.call())
 	await ticks()
-	return range(2, 90).map(func(at): return (path[at] - 2 * path[at - 1] + path[at - 2]).length()).max()
+	return (
+		range(2, 90)
+		. map(func(at): return (path[at] - 2 * path[at - 1] + path[at - 2]).length())
+		. max()
+	)
 
 
 func test_a_flicked_rod_leaves_with_its_own_velocity_and_spin():
@@ -149,17 +167,24 @@ func test_a_flicked_rod_leaves_with_its_own_velocity_and_spin():
 	var wrist = Vector3(0.3, 1.2, -0.3)
 	_visitor.put(1, wrist)
 	await during(0.5)
-	var rod = Scenery.floating(self, 0.3, Vector3(0.03, 0.03, 0.6), wrist + Vector3(-0.035, 0, -0.25))
+	var rod = Scenery.floating(
+		self, 0.3, Vector3(0.03, 0.03, 0.6), wrist + Vector3(-0.035, 0, -0.25)
+	)
 	_visitor.body.grab("RightHand")
 	await ticks(5)
-	var flick = func(share): _visitor.headset.move_hand(1, Transform3D(Basis(Vector3.RIGHT, share * share), wrist))
+	var flick = func(share):
+		_visitor.headset.move_hand(1, Transform3D(Basis(Vector3.RIGHT, share * share), wrist))
 	await during(0.25, flick)
 	var velocity = rod.linear_velocity
 	var spin = rod.angular_velocity
 	_visitor.body.release("RightHand")
 	await during(0.1)
 	check_between(spin.x, 6.5, 9.0, "the spin")
-	check_under(velocity.distance_to(spin.cross(Basis(Vector3.RIGHT, 1) * Vector3(0, 0, -0.25))), 0.35, "off a pure flick")
+	check_under(
+		velocity.distance_to(spin.cross(Basis(Vector3.RIGHT, 1) * Vector3(0, 0, -0.25))),
+		0.35,
+		"off a pure flick"
+	)
 	check_under(rod.linear_velocity.distance_to(velocity), 0.01, "the change of velocity")
 	check_under(rod.angular_velocity.distance_to(spin), 0.05, "the change of spin")
 
@@ -200,7 +225,9 @@ func test_a_hinged_door_is_pushed_open_pulled_shut_and_left_behind():
 	_visitor.origin.position.x += 5.0
 	await during(0.3)
 	check_equal(_visitor.body.get_held("RightHand"), null, "what is held after a teleport")
-	check_under((door.transform * Vector3(-0.45, 0, 0)).distance_to(hinge.position), 0.01, "the hinge's gap")
+	check_under(
+		(door.transform * Vector3(-0.45, 0, 0)).distance_to(hinge.position), 0.01, "the hinge's gap"
+	)
 
 
 func test_a_characters_hand_is_grabbed_and_lifted():
@@ -246,7 +273,9 @@ func test_a_held_prop_is_drawn_in_the_hand_while_walking_on_the_stick():
 
 
 func test_light_long_and_off_centre_props_are_held_without_a_tremble():
-	var props = [[0.02, Vector3.ONE * 0.04], [1.5, Vector3(0.04, 0.04, 1.5)], [6.0, Vector3.ONE * 0.15]]
+	var props = [
+		[0.02, Vector3.ONE * 0.04], [1.5, Vector3(0.04, 0.04, 1.5)], [6.0, Vector3.ONE * 0.15]
+	]
 	for prop in props:
 		await _enter()
 		_visitor.put(1, Vector3(0.2, 1.2, -0.4))

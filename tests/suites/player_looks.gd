@@ -26,7 +26,8 @@ func _wear(skeleton):
 	var probe = ActiveRagdoll.new()
 	probe.active = false
 	skeleton.add_child(probe)
-	return func(part): return skeleton.to_global(skeleton.get_bone_global_pose(probe.get_part_bone(part)).origin)
+	return func(part):
+		return skeleton.to_global(skeleton.get_bone_global_pose(probe.get_part_bone(part)).origin)
 
 
 func _mannequin():
@@ -52,7 +53,9 @@ func test_fingers_curl_with_grip_and_trigger_and_stop_on_what_they_hold():
 	check_over(_visitor.body.get_finger_curls("RightHand")[2], 0.95, "the middle finger in a fist")
 	var closed = []
 	for width in [0.03, 0.3]:
-		var crate = await _visitor.hold(0.2, false, Vector3(0, 1.1, -0.4), Vector3(width, width, 0.2))
+		var crate = await _visitor.hold(
+			0.2, false, Vector3(0, 1.1, -0.4), Vector3(width, width, 0.2)
+		)
 		closed.append(_visitor.body.get_finger_curls("RightHand")[2])
 		snap(_visitor.at("RightHand"), 0.2)
 		crate.free()
@@ -102,13 +105,21 @@ func test_haptics_follow_the_force_and_a_ghost_shows_the_real_hand():
 	snap(Vector3(0, 1.3, 0.2), 0.4)
 	XRServer.primary_interface = null
 	XRServer.remove_interface(motors)
-	check(0 < felt[0] and felt[0] < felt[1] and felt[1] < felt[2], "the vibration rises: %s" % [felt])
+	check(
+		0 < felt[0] and felt[0] < felt[1] and felt[1] < felt[2], "the vibration rises: %s" % [felt]
+	)
 	check(&"left_hand" not in motors.amplitudes, "the free hand is still")
 	check_over(_drawn("GhostBalls"), 1, "the ghost's pieces")
 
 
 func test_any_humanoid_is_posed_from_the_body():
-	for file in ["", Actor.MAIN_RIG, "rigs/mannequiny.glb", "rigs/mesh2motion_female.glb", "rigs/kaykit_knight.glb"]:
+	for file in [
+		"",
+		Actor.MAIN_RIG,
+		"rigs/mannequiny.glb",
+		"rigs/mesh2motion_female.glb",
+		"rigs/kaykit_knight.glb"
+	]:
 		await _enter()
 		Scenery.ground(self)
 		var model = Actor.load_model(self, file) if file else _mannequin()
@@ -116,14 +127,20 @@ func test_any_humanoid_is_posed_from_the_body():
 			return
 		if file:
 			add_child(model)
-		var bone = await _wear(model.find_children("*", "Skeleton3D", true, false)[0] if file else model)
+		var bone = await _wear(
+			model.find_children("*", "Skeleton3D", true, false)[0] if file else model
+		)
 		await _visitor.move(Vector3(0, -0.35, -0.3), HugMotion.OPEN, 1.0)
 		await during(1.0)
 		snap(Vector3(0, 0.8, -0.3))
 		check_equal(_drawn("Balls"), 0, "the default body's pieces")
-		check_under(bone.call("Head").distance_to(_visitor.camera.global_position), 0.13, file + " head")
+		check_under(
+			bone.call("Head").distance_to(_visitor.camera.global_position), 0.13, file + " head"
+		)
 		for side in 2:
-			var from_grip = bone.call(Visitor.HANDS[side]).distance_to(_visitor.at(Visitor.HANDS[side]))
+			var from_grip = bone.call(Visitor.HANDS[side]).distance_to(
+				_visitor.at(Visitor.HANDS[side])
+			)
 			check_between(from_grip, 0.065, 0.075, file + " wrist")
 			check_between(bone.call(["LeftFoot", "RightFoot"][side]).y, 0.0, 0.2, file + " ankle")
 		clear()
@@ -141,11 +158,16 @@ func test_the_feet_stay_planted_and_step_in_turn():
 		if tick > 180 and tick % 14 == 0:
 			snap(_visitor.origin.position + Vector3.UP * 0.9)
 	var slides = range(1, path.size()).map(
-		func(at): return [0, 1].map(func(side): return path[at][side].distance_to(path[at - 1][side])).min()
+		func(at):
+			return (
+				[0, 1].map(func(side): return path[at][side].distance_to(path[at - 1][side])).min()
+			)
 	)
 	check_under(mean(slides) / tick_length(), 0.05, "the stiller foot's mean speed")
 	for side in 2:
-		check_under(absf(path[-1][side].z - _visitor.origin.position.z), 0.55, "a foot's distance behind")
+		check_under(
+			absf(path[-1][side].z - _visitor.origin.position.z), 0.55, "a foot's distance behind"
+		)
 
 
 func test_the_avatars_head_is_hidden_from_the_players_camera_alone():
@@ -155,12 +177,17 @@ func test_the_avatars_head_is_hidden_from_the_players_camera_alone():
 	var highest = func(mask):
 		var heights = [0.0]
 		for instance in avatar.find_children("*", "MeshInstance3D", true, false):
-			if instance.layers & mask and instance.cast_shadow != instance.SHADOW_CASTING_SETTING_SHADOWS_ONLY:
+			if (
+				instance.layers & mask
+				and instance.cast_shadow != instance.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+			):
 				var arrays = instance.mesh.surface_get_arrays(0)
 				for index in arrays[Mesh.ARRAY_INDEX]:
 					heights.append(arrays[Mesh.ARRAY_VERTEX][index].y)
 		return heights.max()
-	check_between(highest.call(_visitor.camera.cull_mask), 1.45, 1.55, "the top of what the player sees")
+	check_between(
+		highest.call(_visitor.camera.cull_mask), 1.45, 1.55, "the top of what the player sees"
+	)
 	check_over(highest.call(0xFFFFF), 1.7, "the top of what a mirror sees")
 	_visitor.body.skeleton = null
 	await during(0.1)

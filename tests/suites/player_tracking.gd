@@ -10,7 +10,9 @@ func _enter():
 
 
 func _pose_in(row, start):
-	var turn = Quaternion(row[start + 3], row[start + 4], row[start + 5], row[start + 6]).normalized()
+	var turn = (
+		Quaternion(row[start + 3], row[start + 4], row[start + 5], row[start + 6]).normalized()
+	)
 	return Transform3D(Basis(turn), Vector3(row[start], row[start + 1], row[start + 2]))
 
 
@@ -110,7 +112,9 @@ func test_drawn_hands_are_smooth_at_any_pair_of_rates():
 				await get_tree().process_frame
 				await get_tree().create_timer(0).timeout
 				offsets.append(wrist.call() - _visitor.grip(1).origin)
-			var wobble = offsets.slice(display / 2).map(func(at): return at.distance_to(offsets[-1]))
+			var wobble = offsets.slice(display / 2).map(
+				func(at): return at.distance_to(offsets[-1])
+			)
 			check_under(wobble.max(), 0.0005, "the wobble at %d and %d Hz" % [physics, display])
 	Engine.time_scale = 1.0
 	Engine.physics_ticks_per_second = 90
@@ -118,14 +122,23 @@ func test_drawn_hands_are_smooth_at_any_pair_of_rates():
 
 func test_a_recentre_gives_nothing_an_impulse():
 	for signals in [0, 1, 3]:
-		for leap in [Transform3D(Basis(Vector3.UP, 2.0), Vector3(1, 0, -1)), Transform3D(Basis(), Vector3(0, 0, -0.2))]:
+		for leap in [
+			Transform3D(Basis(Vector3.UP, 2.0), Vector3(1, 0, -1)),
+			Transform3D(Basis(), Vector3(0, 0, -0.2))
+		]:
 			await _enter()
 			_visitor.closure = HugMotion.OPEN
 			_visitor.pose()
 			await during(0.5)
 			var hand = _visitor.at("RightHand")
-			var places = [hand.lerp(leap * hand, 0.6), leap * _visitor.at("Chest"), leap * _visitor.at("LeftHand")]
-			var crates = places.map(func(at): return Scenery.floating(self, 1.0, Vector3.ONE * 0.06, at))
+			var places = [
+				hand.lerp(leap * hand, 0.6),
+				leap * _visitor.at("Chest"),
+				leap * _visitor.at("LeftHand")
+			]
+			var crates = places.map(
+				func(at): return Scenery.floating(self, 1.0, Vector3.ONE * 0.06, at)
+			)
 			await ticks(3)
 			_visitor.stance = leap
 			_visitor.pose()
@@ -151,7 +164,9 @@ func test_a_lost_controller_throws_nothing_and_drops_only_after_a_while():
 		_visitor.put(1, Vector3(0.6, 1.4, -0.1))
 		await during(1.5, watch)
 		check_under(speeds.max(), 1.2, "the crate's level speed")
-		check_equal(_visitor.body.get_held("RightHand"), crate if seconds < 1 else null, "what is held")
+		check_equal(
+			_visitor.body.get_held("RightHand"), crate if seconds < 1 else null, "what is held"
+		)
 		check_under(_visitor.error(1), 0.01, "the palm's error")
 		clear()
 
@@ -195,7 +210,9 @@ func test_the_palm_is_at_the_grip_whichever_pose_the_controller_shows():
 	for has_grip in [true, false]:
 		for shown in ["grip", "aim", "palm"] if has_grip else ["aim", "palm"]:
 			for title in poses:
-				tracker.set_pose(title, poses[title], Vector3(), Vector3(), XRPose.XR_TRACKING_CONFIDENCE_HIGH)
+				tracker.set_pose(
+					title, poses[title], Vector3(), Vector3(), XRPose.XR_TRACKING_CONFIDENCE_HIGH
+				)
 			if not has_grip:
 				tracker.invalidate_pose(&"grip")
 			_visitor.controllers[1].pose = shown

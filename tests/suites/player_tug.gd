@@ -42,7 +42,11 @@ func test_the_hardest_tug_is_capped_breaks_and_never_moves_the_camera():
 	await during(3.0, wind)
 	check_between(offsets.max(), 0.1, 0.21, "the torso's largest offset")
 	check_equal(detached, [[winch, &""]], "detached")
-	check_equal([_visitor.camera.global_transform, _visitor.origin.transform], [camera, Transform3D()], "the view")
+	check_equal(
+		[_visitor.camera.global_transform, _visitor.origin.transform],
+		[camera, Transform3D()],
+		"the view"
+	)
 
 
 func test_a_characters_hand_holds_the_torso_and_is_drawn_along():

@@ -54,11 +54,17 @@ func test_it_climbs_20_cm_steps_and_not_35_cm():
 		for speed in [0.4, 2.0]:
 			Scenery.ground(self)
 			for step in 5:
-				Scenery.block(self, Vector3(2, 0.2 * (step + 1), 4), Vector3(0, 0.1 * (step + 1), -3 - 0.28 * step))
+				Scenery.block(
+					self,
+					Vector3(2, 0.2 * (step + 1), 4),
+					Vector3(0, 0.1 * (step + 1), -3 - 0.28 * step)
+				)
 			Scenery.block(self, Vector3(2, 1.35, 1), Vector3(0, 0.675, -3.5))
 			await _spawn(shapes[title])
 			await _walk(Vector3.FORWARD * speed, 3.4 / speed)
-			check_under(_root.position.distance_to(Vector3(0, 1, -2.79)), 0.02, title + " off the top step")
+			check_under(
+				_root.position.distance_to(Vector3(0, 1, -2.79)), 0.02, title + " off the top step"
+			)
 			await _walk(Vector3.BACK * speed, 3.0 / speed)
 			check_under(absf(_root.position.y), 0.002, title + "'s height after coming down")
 			clear()
@@ -75,7 +81,9 @@ func test_it_climbs_and_stands_on_40_degrees_and_slides_down_55():
 		await during(1.0)
 		check_over(stood.y, 2.0, title + "'s height on 40°")
 		check_under(_root.position.distance_to(stood), 0.001, title + "'s creep")
-		check_between(rad_to_deg(_walker.get_floor_normal().angle_to(Vector3.UP)), 39.5, 40.5, "the normal")
+		check_between(
+			rad_to_deg(_walker.get_floor_normal().angle_to(Vector3.UP)), 39.5, 40.5, "the normal"
+		)
 		clear()
 
 		Scenery.ground(self)
@@ -93,7 +101,9 @@ func test_it_slides_along_a_wall():
 	Scenery.block(self, Vector3(20, 3, 1), Vector3(0, 1.5, -1))
 	await _spawn()
 	await _walk(Vector3(1, 0, -1), 2.0)
-	check_under(_root.position.distance_to(Vector3(2, 0, -0.29)), 0.02, "its offset from along the wall")
+	check_under(
+		_root.position.distance_to(Vector3(2, 0, -0.29)), 0.02, "its offset from along the wall"
+	)
 
 
 func test_it_fits_a_low_doorway_with_a_threshold():
@@ -188,7 +198,9 @@ func test_sticks_walk_where_the_head_faces_and_turn_about_it():
 	visitor.headset.controller(0).set_input(&"primary", Vector2(0, 1))
 	await during(1.0)
 	var ahead = head - visitor.camera.global_basis.z * 2.0
-	check_under(visitor.camera.global_position.distance_to(ahead), 0.03, "the offset from 2 m ahead")
+	check_under(
+		visitor.camera.global_position.distance_to(ahead), 0.03, "the offset from 2 m ahead"
+	)
 	check_under(visitor.error(1), 0.001, "the palm's error")
 
 
@@ -213,7 +225,11 @@ func test_a_crate_let_go_underfoot_launches_nothing():
 	check_under(_root.position.length(), 0.001, "the origin's move while it is held")
 	visitor.body.release("RightHand")
 	var speeds = []
-	await during(1.0, func(_share): speeds.append(crate.linear_velocity.length() + _walker.get_velocity().length()))
+	await during(
+		1.0,
+		func(_share):
+			speeds.append(crate.linear_velocity.length() + _walker.get_velocity().length())
+	)
 	check_under(speeds.max(), 0.6, "their speeds")
 	check_under(_root.position.length(), 0.001, "the origin's move")
 	await _walk(Vector3.BACK, 0.8)
@@ -245,7 +261,9 @@ func test_it_walks_evenly_on_a_huge_box_and_on_triangles():
 		var ground = Scenery.block(self, Vector3(1000, 1, 1000), Vector3(0, -0.5, 0))
 		if kind != "box":
 			ground.position.y = 0
-			ground.get_child(0).shape = mesh.create_trimesh_shape() if kind == "triangles" else WorldBoundaryShape3D.new()
+			ground.get_child(0).shape = (
+				mesh.create_trimesh_shape() if kind == "triangles" else WorldBoundaryShape3D.new()
+			)
 		await _spawn()
 		var heights = []
 		var speeds = []

@@ -15,7 +15,9 @@ func _init(path):
 		var words = line.strip_edges().split(" ", false)
 		match words[0] if words else "":
 			"ROOT", "JOINT", "End":
-				_joints.append({name = words[1], parent = parents[-1] if parents else -1, channels = []})
+				_joints.append(
+					{name = words[1], parent = parents[-1] if parents else -1, channels = []}
+				)
 				parents.append(_joints.size() - 1)
 			"OFFSET":
 				_joints[-1].offset = Vector3(float(words[1]), float(words[2]), float(words[3]))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Folders of the demo that the tests use too.
-const BORROWED: [&str; 2] = ["mannequin", "tools"];
+const BORROWED: [&str; 3] = ["demo", "mannequin", "tools"];
 
 /// The physics engine, and whether it has a thread of its own. The first runs every test, and the
 /// others the tests that depend on the engine.

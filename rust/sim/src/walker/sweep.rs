@@ -67,10 +67,12 @@ impl<'a> Sweep<'a> {
 
     /// Queries see scenery only: no body's parts, and nothing that a hand holds.
     fn query<T>(&self, except: Option<RigidBodyHandle>, ask: impl FnOnce(&QueryPipeline) -> T) -> T {
+        let is_own =
+            |id| self.own_bodies.contains(&id) || (self.world.is_loose(id) && self.world.is_scenery_tied(id));
         let blocks = |_, collider: &Collider| {
             collider.collision_groups().memberships.bits() & self.mask != 0
                 && collider.parent() != except
-                && matches!(Owner::of(collider), Owner::Scenery(id) if !self.own_bodies.contains(&id) && !(self.world.is_loose(id) && self.world.is_scenery_tied(id)))
+                && matches!(Owner::of(collider), Owner::Scenery(id) if !is_own(id))
         };
         // With no bodies to look at, the controller adds no platform motion of its own.
         let no_bodies = RigidBodySet::new();

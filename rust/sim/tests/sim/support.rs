@@ -25,12 +25,7 @@ pub fn run(sim: &mut Simulation, seconds: f32) {
 
 pub fn add_box(sim: &mut Simulation, id: u64, half_extents: Vec3, pose: Pose) {
     let geometry = Geometry::new(&ShapeDef::Box { half_extents }, glam::Mat3::IDENTITY).unwrap();
-    sim.scenery.set_shapes(
-        &mut sim.world,
-        SceneryId(id),
-        pose,
-        &[SceneryShape { geometry, pose: Pose::IDENTITY }],
-    );
+    sim.world.set_scenery_shapes(SceneryId(id), pose, &[SceneryShape { geometry, pose: Pose::IDENTITY }]);
 }
 
 /// Names, parents and positions of a person who faces +Z, with the arms `droop` radians below level.
