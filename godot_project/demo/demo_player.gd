@@ -3,7 +3,9 @@ extends XROrigin3D
 ## The player of every demo scene. It starts OpenXR if there is a headset, and offers mouse and
 ## keyboard if not. Tab, or the B or Y button, goes to the next scene. A or X calibrates.
 
-const SCENES: Array[String] = ["res://demo/hug.tscn", "res://demo/course.tscn"]
+const SCENES: Array[String] = [
+	"res://demo/hug.tscn", "res://demo/course.tscn", "res://demo/balance.tscn"
+]
 
 static var _has_said_no_headset: bool = false
 

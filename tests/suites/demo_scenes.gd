@@ -33,3 +33,24 @@ func test_the_course_is_walked_up_its_steps():
 		0.18,
 		"cargo"
 	)
+
+
+func test_a_character_is_hit_by_a_ball_and_shoved_over_and_gets_up():
+	var scene = load("res://demo/balance.tscn").instantiate()
+	add_child(scene)
+	var ragdoll = scene.get_node("Character/Mannequin/ActiveRagdoll")
+	var head = func(): return ragdoll.get_part_transform("Head").origin
+	await during(1.0)
+	var contacts = record(ragdoll.contact_started)
+	await _press(KEY_B, 0.1)
+	await during(4.0)
+	check(contacts.any(func(contact): return contact[1] is RigidBody3D), "the ball hits it")
+	await _press(KEY_P, 0.1)
+	var lowest = INF
+	for moment in 12:
+		snap(head.call().slide(Vector3.UP) + Vector3.UP * 0.8, 1.3)
+		await during(0.7)
+		lowest = minf(lowest, head.call().y)
+	await during(4.0)
+	check_under(lowest, 1.0, "the head's least height")
+	check_over(head.call().y, 1.4, "the head's height afterward")

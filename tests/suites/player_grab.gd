@@ -301,3 +301,29 @@ func test_a_held_prop_stops_at_a_wall():
 	await during(1.0, func(_share): path.append(crate.position))
 	check_between(crate.position.z, -0.525, -0.48, "how far it gets")
 	check_under(path.map(func(at): return at.distance_to(path[0])).max(), 0.002, "its tremble")
+
+
+func test_the_stick_does_not_drag_what_the_hand_could_not():
+	await _enter()
+	Scenery.ground(self)
+	var crate = await _visitor.hold(100.0, false, Vector3(0, 0.5, -0.8), Vector3.ONE)
+	await during(0.25, func(_share): _visitor.origin.position.z += 2.0 * tick_length())
+	await during(0.5)
+	check_under(crate.position.distance_to(Vector3(0, 0.5, -0.8)), 0.01, "the crate's move")
+
+
+func test_a_prop_that_overloads_the_wrist_comes_to_rest():
+	await _enter()
+	var crate = await _visitor.hold(5.0, false, Vector3(0, 1.1, -0.4), Vector3.ONE * 0.3)
+	await during(4.0)
+	check_under(crate.angular_velocity.length(), 0.05, "its spin")
+
+
+func test_leaving_the_tree_signals_the_release():
+	await _enter()
+	var released = record(_visitor.body.released)
+	var crate = await _visitor.hold(1.0)
+	_visitor.origin.remove_child(_visitor.body)
+	_visitor.origin.add_child(_visitor.body)
+	await ticks(2)
+	check_equal(released, [[&"RightHand", crate, &""]], "released")

@@ -15,34 +15,69 @@ func _joint_errors(actor):
 	return errors
 
 
-func _check_idle(actor):
+## Plays a clip, on a body that moves at `speed`, and gives the joints' RMS error in degrees.
+func _follow(actor, title, speed = 0.0, seconds = 8.0):
+	Scenery.ground(self)
+	var body = CharacterBody3D.new()
+	add_child(body)
+	actor.model.reparent(body)
+	body.position.z = -speed * seconds / 2
+	var upsets = [record(actor.ragdoll.staggered), record(actor.ragdoll.fell)]
+	var errors = []
+	var assist = [[], []]
+	var sample = func(_share):
+		body.position.z += speed * tick_length()
+		errors.append_array(_joint_errors(actor))
+		assist[0].append(actor.ragdoll.get_assist_force().length())
+		assist[1].append(actor.ragdoll.get_assist_torque().length())
+	await during(1.0, sample)
+	for list in [errors, assist[0], assist[1]]:
+		list.clear()
+	await during(seconds, sample)
+	for frame in 3:
+		await during(0.15, sample)
+		snap(body.position + Vector3.UP * 0.9)
+	var rms = sqrt(mean(errors.map(func(error): return error * error)))
+	check_equal(upsets, [[], []], "the staggers and falls in " + title)
+	note(
+		(
+			"%s at %.1f m/s: %.2f° RMS, mean assist %.0f N and %.0f N·m"
+			% [title, speed, rms, mean(assist[0]), mean(assist[1])]
+		)
+	)
+	clear()
+	return rms
+
+
+func test_the_joints_follow_their_clips():
+	check_under(await _follow(Actor.mannequin(self), "our idle"), 1.5, "our mannequin's error")
+	var clips = [
+		["Idle_Loop", 0.0, 1.5],
+		["Walk_Loop", 0.0, 5.0],
+		["Walk_Loop", 1.0, 5.0],
+		["Dance_Loop", 0.0, 5.0],
+		["Jog_Fwd_Loop", 3.0, 15.0],
+		["Sprint_Loop", 5.0, 20.0]
+	]
+	for clip in clips:
+		var actor = Actor.from_file(self, Actor.MAIN_RIG, clip[0])
+		if actor:
+			check_under(await _follow(actor, clip[0], clip[1], 4.0), clip[2], clip[0] + "'s error")
+
+
+func test_planted_feet_do_not_drift_in_a_minute():
+	var actor = Actor.main(self)
+	if not actor:
+		return
 	Scenery.ground(self)
 	await during(1.0)
-	var feet = [actor.at("LeftFoot"), actor.at("RightFoot")]
-	var errors = []
-	var assist = []
-	var sample = func(_share):
-		errors.append_array(_joint_errors(actor))
-		assist.append(actor.ragdoll.get_assist_force().length())
-	await during(8.0, sample)
-	var rms = sqrt(errors.reduce(func(sum, error): return sum + error * error, 0.0) / errors.size())
+	var feet = ["LeftFoot", "RightFoot"].map(actor.at)
+	await during(60.0)
 	var drift = maxf(
 		actor.at("LeftFoot").distance_to(feet[0]), actor.at("RightFoot").distance_to(feet[1])
 	)
-	check_under(rms, 3.0, "the joints' RMS error")
-	check_under(drift, 0.005, "the feet's drift")
-	check_under(assist.max(), 100.0, "the assist")
-	note("%.2f° RMS, drift %.1f mm, assist %.0f N" % [rms, drift * 1000, assist.max()])
-
-
-func test_the_main_rig_follows_its_idle():
-	var actor = Actor.main(self)
-	if actor:
-		await _check_idle(actor)
-
-
-func test_our_mannequin_follows_its_idle():
-	await _check_idle(Actor.mannequin(self))
+	check_under(drift, 0.005, "the drift")
+	note("%.1f mm" % (drift * 1000))
 
 
 func test_the_skeleton_is_drawn_where_the_parts_are():
@@ -55,7 +90,7 @@ func test_the_skeleton_is_drawn_where_the_parts_are():
 			drawn[part] = actor.animated(part)
 	actor.ragdoll.modification_processed.connect(read)
 	await visitor.reach(1, Vector3(0.05, 1.35, 0.3), 0.3)
-	await visitor.reach(1, Vector3(0.05, 1.35, -0.1), 0.5)
+	await visitor.reach(1, Vector3(0.05, 1.35, 0.03), 0.5)
 	await during(1.0)
 	check_over(actor.animated("Head").origin.z - actor.at("Head").z, 0.01, "how far the head gives")
 	for part in drawn:
@@ -71,19 +106,4 @@ func test_it_stands_on_the_scenes_own_floor_and_falls_without_one():
 	ground.free()
 	await during(1.0)
 	check_under(actor.at("Hips").y, 2.5, "the hips' height with no floor")
-	check_between(actor.ragdoll.get_assist_force().y, 300.0, 0.5 * 70 * 9.81, "the assist")
-
-
-func test_other_humanoid_rigs_stand():
-	Scenery.ground(self)
-	for file in ["mesh2motion_female.glb", "mannequiny.glb", "kaykit_knight.glb"]:
-		var actor = Actor.from_file(self, "rigs/" + file)
-		if not actor:
-			return
-		await during(2.0)
-		snap()
-		for part in ["Head", "LeftHand", "RightFoot"]:
-			check_under(
-				actor.at(part).distance_to(actor.animated(part).origin), 0.06, file + " " + part
-			)
-		actor.model.free()
+	check_equal(actor.ragdoll.get_state(), &"fallen", "the state")

@@ -1,15 +1,13 @@
 //! Finds the content files, and reports what is wrong with them.
 
 use embrace_sim::content::Content;
-use godot::classes::{DirAccess, FileAccess, ProjectSettings};
+use godot::classes::{DirAccess, FileAccess};
 use godot::global::{push_error, push_warning};
 use godot::prelude::*;
-use godot::register::info::PropertyHint;
 use std::cell::RefCell;
 use std::sync::Arc;
 
 const ADDON_FOLDER: &str = "res://addons/embrace/content";
-const FOLDERS_SETTING: &str = "embrace/content/folders";
 
 /// Subfolders deeper than this are not read, so that a link to a parent ends.
 const MAX_DEPTH: usize = 16;
@@ -19,30 +17,10 @@ thread_local! {
     static LOADED: RefCell<Option<(Vec<String>, Arc<Content>)>> = const { RefCell::new(None) };
 }
 
-pub fn declare_settings() {
-    let mut settings = ProjectSettings::singleton();
-    let none = PackedStringArray::new().to_variant();
-    if !settings.has_setting(FOLDERS_SETTING) {
-        settings.set_setting(FOLDERS_SETTING, &none);
-    }
-    settings.set_initial_value(FOLDERS_SETTING, &none);
-    settings.set_as_basic(FOLDERS_SETTING, true);
-    let info: VarDictionary = vdict! {
-        "name" => FOLDERS_SETTING,
-        "type" => VariantType::PACKED_STRING_ARRAY.ord(),
-        "hint" => PropertyHint::TYPE_STRING.ord(),
-        "hint_string" => &format!("{}/{}:", VariantType::STRING.ord(), PropertyHint::DIR.ord()).to_variant(),
-    };
-    settings.add_property_info(&info);
-}
-
 /// The addon's content and then the project's. Files are read, and their faults reported, once for
 /// each list of folders.
 pub fn load() -> Arc<Content> {
-    let listed = ProjectSettings::singleton()
-        .get_setting(FOLDERS_SETTING)
-        .try_to_relaxed::<PackedStringArray>()
-        .unwrap_or_default();
+    let listed = crate::settings::content_folders();
     let folders: Vec<String> = [ADDON_FOLDER.to_owned()]
         .into_iter()
         .chain(listed.as_slice().iter().map(GString::to_string))

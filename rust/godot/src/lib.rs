@@ -6,6 +6,8 @@ mod content;
 mod convert;
 mod nodes;
 mod report;
+mod resources;
+mod settings;
 mod stage;
 
 use godot::prelude::*;
@@ -16,7 +18,7 @@ struct Embrace;
 unsafe impl ExtensionLibrary for Embrace {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            content::declare_settings();
+            settings::declare();
         }
     }
 }

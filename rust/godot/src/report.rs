@@ -2,12 +2,16 @@
 
 use embrace_sim::Part;
 use embrace_sim::math::Vec3;
-use godot::global::push_error;
+use godot::global::{push_error, push_warning};
 use godot::prelude::*;
 
 pub fn error(node: &Gd<Node>, message: &str) {
+    push_error(&[about(node, message)]);
+}
+
+fn about(node: &Gd<Node>, message: &str) -> Variant {
     let place = if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
-    push_error(&[format!("{} \"{place}\": {message}", node.get_class()).to_variant()]);
+    format!("{} \"{place}\": {message}", node.get_class()).to_variant()
 }
 
 /// A standing fault, which is reported when it appears and not again until it has changed or gone.
@@ -15,6 +19,13 @@ pub fn error(node: &Gd<Node>, message: &str) {
 pub struct Complaint(Option<String>);
 
 impl Complaint {
+    /// Reports the error as a warning, if it is new.
+    pub fn warn(&mut self, node: &Gd<Node>, result: Result<(), String>) {
+        let fault = result.err();
+        fault.iter().filter(|_| fault != self.0).for_each(|message| push_warning(&[about(node, message)]));
+        self.0 = fault;
+    }
+
     /// Reports the error, if it is new, and passes on the value.
     pub fn check<T>(&mut self, node: &Gd<Node>, result: Result<T, impl ToString>) -> Option<T> {
         let fault = result.as_ref().err().map(ToString::to_string);
@@ -48,16 +59,22 @@ pub fn finite(node: &Gd<Node>, name: &str, value: Vector3) -> Option<Vec3> {
 
 /// Looks a part up among `parts`, and reports a name that is none of them.
 pub fn part(node: &Gd<Node>, name: &StringName, parts: impl Iterator<Item = Part>) -> Option<Part> {
-    let (name, parts) = (name.to_string(), parts.collect::<Vec<Part>>());
-    let found = parts.iter().copied().find(|part| part.name() == name);
+    let parts: Vec<Part> = parts.collect();
+    let found = Part::from_name(&name.to_string()).filter(|part| parts.contains(part));
     if found.is_none() {
-        let names: Vec<&str> = parts.iter().map(|part| part.name()).collect();
-        error(
-            node,
-            &format!("\"{name}\" is not a part that can be used here. Use one of {}.", names.join(", ")),
-        );
+        unknown_part(node, name, parts.iter().map(|part| part.name()));
     }
     found
+}
+
+pub fn unknown_part<'a>(node: &Gd<Node>, name: &StringName, known: impl Iterator<Item = &'a str>) {
+    error(
+        node,
+        &format!(
+            "\"{name}\" is not a part that can be used here. Use one of {}.",
+            known.collect::<Vec<_>>().join(", ")
+        ),
+    );
 }
 
 /// For `_get_configuration_warnings`.

@@ -3,7 +3,7 @@
 use crate::Event;
 use crate::content::Content;
 use crate::hug::{HUG_TOUCH, HugDetector};
-use crate::ragdoll::Ragdoll;
+use crate::ragdoll::{Ragdoll, State};
 use crate::touch::Toucher;
 use crate::world::{BodyId, Figure, World};
 
@@ -30,6 +30,9 @@ impl Character {
         dt: f32,
         events: &mut Vec<Event>,
     ) {
+        if matches!(self.ragdoll.state(), State::Fallen | State::GettingUp) {
+            self.toucher.stop();
+        }
         self.answer_hug(world, content, figures, events);
         self.toucher.intend(&mut self.ragdoll, content, world, figures, dt, events);
     }
@@ -48,8 +51,8 @@ impl Character {
         }
         if let Some(partner) = figures.iter().find(|figure| Some(figure.id) == partner)
             && !is_hugging(&self.toucher, partner.id)
-            && let Err(refusal) =
-                self.toucher.start(HUG_TOUCH, content, world, [&self.ragdoll.figure(world), partner])
+            && let Some(own) = self.ragdoll.figure(world)
+            && let Err(refusal) = self.toucher.start(HUG_TOUCH, content, world, [&own, partner])
         {
             events.push(Event::TouchRefused { touch: HUG_TOUCH.to_owned(), refusal });
         }

@@ -45,6 +45,17 @@ pub enum Event {
     Detached {
         by: Owner,
     },
+    Staggered {
+        direction: Vec3,
+    },
+    Fell {
+        direction: Vec3,
+    },
+    GotUp,
+    /// The host has to play its clip for getting up.
+    GetUpClipWanted {
+        from_back: bool,
+    },
     HugStarted {
         partner: BodyId,
     },

@@ -4,6 +4,9 @@ use glam::Mat3;
 pub use glam::{Quat, Vec3};
 pub use rapier3d::math::Pose;
 
+/// What weights and strengths are reckoned in, whatever the world's gravity is.
+pub const STANDARD_GRAVITY: f32 = 9.81;
+
 /// The shortest rotation vector (axis times angle) of `rotation`.
 pub fn rotation_vector(rotation: Quat) -> Vec3 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };

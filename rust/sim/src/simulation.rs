@@ -5,8 +5,8 @@ use crate::player::{Player, Trackers};
 use crate::ragdoll::{Blueprint, Ragdoll};
 use crate::rig::SkeletonPose;
 use crate::touch::Refusal;
-use crate::world::{BodyId, Bounds, Figure, Owner, World};
-use crate::{Character, Event};
+use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
+use crate::{Character, Event, Part};
 use std::sync::Arc;
 
 /// A longer tick is simulated as this long, in seconds. The solver is not stable far beyond it.
@@ -77,6 +77,26 @@ impl Simulation {
         body.and_then(|body| self.act(id, |player, world| player.attach(world, by, body))).is_some()
     }
 
+    /// Likewise for a character's ragdoll.
+    pub fn act_on_ragdoll<T>(
+        &mut self,
+        id: BodyId,
+        action: impl FnOnce(&mut Ragdoll, &mut World) -> T,
+    ) -> Option<T> {
+        Some(action(
+            &mut self.characters.iter_mut().find(|character| character.ragdoll.id() == id)?.ragdoll,
+            &mut self.world,
+        ))
+    }
+
+    /// Hangs a character by a part from a piece of scenery's origin, or with `None` lets it go.
+    pub fn hang(&mut self, id: BodyId, hold: Option<(Part, SceneryId)>) {
+        self.act_on_ragdoll(id, |ragdoll, world| {
+            let hold = hold.and_then(|(part, piece)| Some((part, world.scenery_body(piece)?)));
+            ragdoll.hang(world, hold);
+        });
+    }
+
     pub fn character(&self, id: BodyId) -> Option<&Character> {
         self.characters.iter().find(|character| character.ragdoll.id() == id)
     }
@@ -113,7 +133,12 @@ impl Simulation {
     pub fn step(&mut self, dt: f32) {
         let Some(dt) = Self::step_length(dt) else { return };
         self.intend_and_drive(dt);
-        self.world.step(dt);
+        // With one iteration, a body that lands on its own arm can wedge it far past its range.
+        let is_anyone_down = self
+            .characters
+            .iter()
+            .any(|character| character.ragdoll.state() == crate::ragdoll::State::Fallen);
+        self.world.step(dt, if is_anyone_down { 2 } else { 1 });
         self.sense(dt);
     }
 
@@ -132,7 +157,7 @@ impl Simulation {
         self.refresh_figures();
         for character in &mut self.characters {
             character.intend(&self.world, &self.content, &self.figures, dt, &mut self.pending);
-            character.ragdoll.drive(&mut self.world, &self.content, dt);
+            character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.pending);
             self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
         }
     }
@@ -143,19 +168,22 @@ impl Simulation {
             self.events.extend(self.pending.drain(..).map(|event| (player.id(), event)));
         }
         self.refresh_figures();
-        for (character, own) in self.characters.iter_mut().zip(&self.figures) {
+        for character in &mut self.characters {
+            let id = character.ragdoll.id();
             character.ragdoll.sense(&mut self.world, dt, &mut self.pending);
-            if let Some(hug) = &mut character.hug {
+            if let (Some(hug), Some(own)) =
+                (&mut character.hug, self.figures.iter().find(|figure| figure.id == id))
+            {
                 hug.sense(&self.world, own, &self.figures, dt, &mut self.pending);
             }
-            self.events.extend(self.pending.drain(..).map(|event| (own.id, event)));
+            self.events.extend(self.pending.drain(..).map(|event| (id, event)));
         }
     }
 
-    /// The characters come first, in their order.
     fn refresh_figures(&mut self) {
         self.figures.clear();
-        self.figures.extend(self.characters.iter().map(|character| character.ragdoll.figure(&self.world)));
+        self.figures
+            .extend(self.characters.iter().filter_map(|character| character.ragdoll.figure(&self.world)));
         self.figures.extend(self.players.iter().map(|player| player.figure(&self.world)));
     }
 }

@@ -3,7 +3,7 @@
 //! Each mesh that has some of the head is moved to a render layer which that camera leaves out. A copy
 //! without the head takes its place, and a third instance goes on casting the whole shadow.
 
-use super::skeleton::{read_binds, read_surface, skinned_meshes};
+use super::skeleton::{COPY_META, read_binds, read_surface, skinned_meshes};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
 use godot::classes::node::InternalMode;
@@ -11,6 +11,14 @@ use godot::classes::{
     ArrayMesh, BoneAttachment3D, Camera3D, Mesh, MeshInstance3D, Skeleton3D, VisualInstance3D,
 };
 use godot::prelude::*;
+
+/// Holds a moved mesh's own layers, so that a duplicate of it, or a saved scene, still knows them.
+const LAYERS_META: &str = "_embrace_layers";
+
+fn own_layers(instance: &Gd<VisualInstance3D>) -> u32 {
+    let kept = instance.has_meta(LAYERS_META).then(|| instance.get_meta(LAYERS_META).try_to().ok()).flatten();
+    kept.unwrap_or(instance.get_layer_mask())
+}
 
 /// Dropping it puts everything back.
 pub struct HeadMask {
@@ -65,7 +73,9 @@ impl HeadMask {
     }
 
     fn hide(&mut self, mut instance: Gd<VisualInstance3D>) {
-        self.moved.push((instance.clone(), instance.get_layer_mask()));
+        let layers = own_layers(&instance);
+        self.moved.push((instance.clone(), layers));
+        instance.set_meta(LAYERS_META, &layers.to_variant());
         instance.set_layer_mask(self.layer);
     }
 
@@ -78,9 +88,10 @@ impl HeadMask {
         shadows: ShadowCastingSetting,
     ) {
         let mut copy = MeshInstance3D::new_alloc();
+        copy.set_meta(COPY_META, &true.to_variant());
         copy.set_mesh(mesh);
         copy.set_skin(original.get_skin().as_ref());
-        copy.set_layer_mask(original.get_layer_mask());
+        copy.set_layer_mask(own_layers(&original.clone().upcast()));
         copy.set_material_override(original.get_material_override().as_ref());
         copy.set_cast_shadows_setting(shadows);
         for shape in 0..copy.get_blend_shape_count().min(original.get_blend_shape_count()) {
@@ -102,6 +113,7 @@ impl Drop for HeadMask {
         }
         for (instance, layers) in self.moved.iter_mut().filter(|moved| moved.0.is_instance_valid()) {
             instance.set_layer_mask(*layers);
+            instance.remove_meta(LAYERS_META);
         }
         self.added.iter_mut().filter(|copy| copy.is_instance_valid()).for_each(|copy| copy.queue_free());
     }

@@ -4,25 +4,44 @@ use crate::convert::{quaternion, similarity, vec3, vector3};
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::BoneEdit;
 use embrace_sim::rig::{Bone, Humanoid, RigError, Skeleton, SkinPoint};
-use godot::classes::mesh::ArrayType;
-use godot::classes::{Mesh, MeshInstance3D, Skeleton3D};
+use godot::classes::mesh::{ArrayType, BlendShapeMode};
+use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
+/// Marks the copies of an avatar's meshes that Embrace has made.
+pub const COPY_META: &str = "_embrace_copy";
+
 pub fn read_humanoid(skeleton: &Gd<Skeleton3D>) -> Result<Humanoid, RigError> {
+    Humanoid::fit(
+        &read_skeleton(skeleton)?,
+        &read_skin(skeleton, &skinned_meshes(skeleton)),
+        &Default::default(),
+    )
+}
+
+pub fn read_skeleton(skeleton: &Gd<Skeleton3D>) -> Result<Skeleton, RigError> {
     let bone = |index: i32| {
         let name = skeleton.get_bone_name(index).to_string();
         let rest = similarity(skeleton.get_bone_rest(index))
             .ok_or_else(|| RigError::BadRest { bone: name.clone() })?;
         Ok(Bone { name, parent: usize::try_from(skeleton.get_bone_parent(index)).ok(), rest })
     };
-    Humanoid::new(Skeleton::new((0..skeleton.get_bone_count()).map(bone).collect::<Result<_, _>>()?)?)
+    Skeleton::new((0..skeleton.get_bone_count()).map(bone).collect::<Result<_, _>>()?)
 }
 
-/// Copies each bone's pose. One that is flattened or not finite keeps its last good pose.
-pub fn read_pose(skeleton: &Gd<Skeleton3D>, local: &mut [Similarity]) {
+/// Copies each bone's pose. One that is flattened or not finite keeps its last good pose, and is named
+/// in the result. Games do scale a bone to nothing to hide it, so that is no fault.
+pub fn read_pose(skeleton: &Gd<Skeleton3D>, local: &mut [Similarity]) -> Option<GString> {
+    let mut bad = None;
     for (index, bone) in (0..skeleton.get_bone_count()).zip(local) {
-        *bone = similarity(skeleton.get_bone_pose(index)).unwrap_or(*bone);
+        let pose = skeleton.get_bone_pose(index);
+        match similarity(pose) {
+            Some(pose) => *bone = pose,
+            None if pose.is_finite() && pose.basis.determinant().abs() < 1e-12 => {}
+            None => bad = Some(index),
+        }
     }
+    bad.map(|index| skeleton.get_bone_name(index))
 }
 
 pub fn write_pose(skeleton: &mut Gd<Skeleton3D>, edits: &[BoneEdit]) {
@@ -45,7 +64,10 @@ pub fn skinned_meshes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
         .type_("MeshInstance3D")
         .owned(false)
         .done();
-    let meshes = nodes.iter_shared().filter_map(|node| node.try_cast::<MeshInstance3D>().ok());
+    let meshes = nodes
+        .iter_shared()
+        .filter_map(|node| node.try_cast::<MeshInstance3D>().ok())
+        .filter(|mesh| !mesh.has_meta(COPY_META));
     meshes
         .filter(|mesh| {
             !mesh.get_skeleton_path().is_empty()
@@ -54,14 +76,15 @@ pub fn skinned_meshes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
         .collect()
 }
 
-/// The vertices of every visible skinned mesh.
-pub fn read_skin(skeleton: &Gd<Skeleton3D>) -> Vec<SkinPoint> {
+/// The vertices of each visible mesh, with its blend shapes as they are now.
+pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Vec<SkinPoint> {
     let mut points = Vec::new();
-    for instance in skinned_meshes(skeleton).into_iter().filter(|instance| instance.is_visible()) {
+    for instance in meshes.iter().filter(|instance| instance.is_instance_valid() && instance.is_visible()) {
         let Some(mesh) = instance.get_mesh() else { continue };
-        let binds = read_binds(skeleton, &instance);
+        let binds = read_binds(skeleton, instance);
         for surface in 0..mesh.get_surface_count() {
-            let (vertices, strongest) = read_surface(&mesh, surface).unwrap_or_default();
+            let (mut vertices, strongest) = read_surface(&mesh, surface).unwrap_or_default();
+            blend(&mut vertices, instance, &mesh, surface);
             points.extend(vertices.as_slice().iter().zip(strongest).filter_map(|(vertex, bind)| {
                 let (bone, pose) = (*binds.get(bind)?)?;
                 Some(SkinPoint { bone, position: vec3(pose * *vertex) })
@@ -69,6 +92,29 @@ pub fn read_skin(skeleton: &Gd<Skeleton3D>) -> Vec<SkinPoint> {
         }
     }
     points
+}
+
+fn blend(vertices: &mut PackedVector3Array, instance: &Gd<MeshInstance3D>, mesh: &Gd<Mesh>, surface: i32) {
+    let weights: Vec<f32> =
+        (0..instance.get_blend_shape_count()).map(|shape| instance.get_blend_shape_value(shape)).collect();
+    if weights.iter().all(|weight| *weight == 0.0) {
+        return;
+    }
+    // A normalised shape holds positions, and a relative one offsets.
+    let is_relative = mesh
+        .clone()
+        .try_cast::<ArrayMesh>()
+        .is_ok_and(|mesh| mesh.get_blend_shape_mode() == BlendShapeMode::RELATIVE);
+    let base = vertices.to_vec();
+    for (arrays, weight) in mesh.surface_get_blend_shape_arrays(surface).iter_shared().zip(weights) {
+        let shape: PackedVector3Array = arrays
+            .get(ArrayType::VERTEX.ord() as usize)
+            .and_then(|array| array.try_to().ok())
+            .unwrap_or_default();
+        for ((vertex, base), shaped) in vertices.as_mut_slice().iter_mut().zip(&base).zip(shape.as_slice()) {
+            *vertex += if is_relative { *shaped } else { *shaped - *base } * weight;
+        }
+    }
 }
 
 /// For each of the skin's binds, its bone and the transform from the mesh's space to that bone's.

@@ -119,6 +119,11 @@ impl Member for HugDetector {
     }
 
     fn leave(&mut self) {
+        if self.is_hugging() {
+            let arguments =
+                ["hug_ended".to_variant(), self.get_partner().to_variant(), self.get_duration().to_variant()];
+            self.base_mut().call_deferred("emit_signal", &arguments);
+        }
         if let Some(ragdoll) = self.ragdoll.take().filter(|ragdoll| ragdoll.is_instance_valid()) {
             ragdoll.bind().edit(|character| character.hug = None);
         }

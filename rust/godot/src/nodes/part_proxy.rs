@@ -16,7 +16,7 @@ pub const DEFAULT_PROXY_LAYER: u32 = 1 << 15;
 #[derive(GodotClass)]
 #[class(no_init, base = AnimatableBody3D)]
 pub struct EmbracePart {
-    part: Part,
+    part: StringName,
     base: Base<AnimatableBody3D>,
 }
 
@@ -31,7 +31,7 @@ impl EmbracePart {
     /// The part's name, such as `LeftHand`.
     #[func]
     fn get_part(&self) -> StringName {
-        self.part.name().into()
+        self.part.clone()
     }
 }
 
@@ -55,7 +55,13 @@ pub type PlacedHulls = Vec<(Part, (Pose, Hull))>;
 
 impl Proxies {
     /// Moves the proxies to `parts`. Gives those that are new, which [`adopt`] then adds to the tree.
-    pub fn update(&mut self, link: &Link, layer: u32, parts: &PlacedHulls) -> Vec<Gd<EmbracePart>> {
+    pub fn update(
+        &mut self,
+        link: &Link,
+        layer: u32,
+        parts: &PlacedHulls,
+        name_of: impl Fn(Part) -> StringName,
+    ) -> Vec<Gd<EmbracePart>> {
         let is_current = |proxy: &Proxy| {
             proxy.node.is_instance_valid() && parts.iter().any(|(part, _)| *part == proxy.part)
         };
@@ -66,7 +72,7 @@ impl Proxies {
         let mut created = Vec::new();
         for (part, (pose, hull)) in parts.iter().filter(|_| layer != 0) {
             let at = self.proxies.iter().position(|proxy| proxy.part == *part).unwrap_or_else(|| {
-                let proxy = Proxy::new(*part, layer);
+                let proxy = Proxy::new(*part, name_of(*part), layer);
                 link.stage_mut().level.add_proxy(proxy.body, layer);
                 created.push(proxy.node.clone());
                 self.proxies.push(proxy);
@@ -101,9 +107,9 @@ pub fn adopt(owner: &mut Node, proxies: Vec<Gd<EmbracePart>>) {
 }
 
 impl Proxy {
-    fn new(part: Part, layer: u32) -> Self {
-        let mut node = Gd::from_init_fn(|base| EmbracePart { part, base });
-        node.set_name(part.name());
+    fn new(part: Part, name: StringName, layer: u32) -> Self {
+        let mut node = Gd::from_init_fn(|base| EmbracePart { part: name.clone(), base });
+        node.set_name(&name);
         node.set_as_top_level(true);
         node.set_sync_to_physics(false);
         node.set_collision_layer(layer);

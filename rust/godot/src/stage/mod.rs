@@ -3,7 +3,7 @@
 mod signals;
 mod tick;
 
-pub use signals::Emission;
+pub use signals::{Emission, farewell};
 pub use tick::{Member, Rank, on_notification};
 
 use crate::bridge::Level;
@@ -40,6 +40,8 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
     });
     existing.unwrap_or_else(|| {
         let mut sim = Simulation::default();
+        let [substeps, iterations] = crate::settings::solver();
+        sim.world.set_solver(substeps, iterations);
         sim.content = crate::content::load();
         let stage = Rc::new(RefCell::new(Stage { sim, level: Level::new(world), due: None }));
         STAGES.with_borrow_mut(|stages| stages.push((id, Rc::downgrade(&stage))));

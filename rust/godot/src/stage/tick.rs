@@ -121,7 +121,7 @@ fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
     }
     sim.step(dt);
     level.publish(&mut sim.world);
-    for (id, event) in sim.drain_events() {
-        signals::translate(id, event, level, emissions);
+    for (id, event) in sim.drain_events().collect::<Vec<_>>() {
+        signals::translate(id, event, stage, emissions);
     }
 }

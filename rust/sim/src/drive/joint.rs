@@ -23,6 +23,35 @@ pub(crate) struct Motor {
     pub max_torque: f32,
 }
 
+/// How a joint and its limits give.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct JointSoftness {
+    /// From 0, rigid, to 1, rubbery.
+    pub softness: f32,
+    /// The share of an error that is removed in each substep.
+    pub error_reduction: f32,
+}
+
+impl Default for JointSoftness {
+    fn default() -> Self {
+        Self { softness: 0.0, error_reduction: 0.8 }
+    }
+}
+
+impl JointSoftness {
+    /// With a substep h, Rapier's spring has an error reduction of hω / (hω + 2ζ), and a compliance of
+    /// 1 / (hω · (hω + 2ζ)). This solves those for ω and ζ.
+    fn coefficients(self, substeps_a_second: f32) -> SpringCoefficients<f32> {
+        let (reduction, compliance) =
+            (self.error_reduction.clamp(0.01, 0.99), (0.1 * self.softness * self.softness).max(1e-7));
+        let step_angle = (reduction / compliance).sqrt();
+        SpringCoefficients::new(
+            step_angle * substeps_a_second / std::f32::consts::TAU,
+            step_angle * (1.0 / reduction - 1.0) / 2.0,
+        )
+    }
+}
+
 pub(crate) struct Joint {
     parent: PartHandle,
     child: PartHandle,
@@ -50,12 +79,21 @@ impl Joint {
 
     /// Holds the child at `anchor` in the parent's space, and within `range`.
     /// The range gives way as far as it must to take in the rotation `allowed`.
-    pub fn limit(&self, world: &mut World, anchor: Vec3, range: &JointRange, allowed: Quat) {
+    pub fn limit(
+        &self,
+        world: &mut World,
+        anchor: Vec3,
+        range: &JointRange,
+        allowed: Option<Quat>,
+        softness: JointSoftness,
+    ) {
         let rotation = self.rotation(world);
         let (angles, axes) = range.measure(rotation);
-        let allowed = range.measure(allowed).0;
+        let allowed = allowed.map_or(range.min, |allowed| range.measure(allowed).0);
+        let coefficients = softness.coefficients(world.substeps_a_second());
         let (below, above) = (range.min.min(allowed) - angles, range.max.max(allowed) - angles);
         let Some(socket) = world.joint_mut(self.socket) else { return };
+        socket.softness = coefficients;
         socket.local_frame1 = Pose::from_parts(anchor, axes);
         socket.local_frame2 = Pose::from_rotation((rotation.inverse() * axes).normalize());
         for (index, axis) in [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ].into_iter().enumerate() {

@@ -7,6 +7,7 @@ mod tether;
 
 pub use chase::ChaseBudget;
 pub(crate) use chase::{Chase, ChaseTuning};
+pub use joint::JointSoftness;
 pub(crate) use joint::{Joint, Motor};
 pub use range::{JointAngles, JointRange};
 pub(crate) use tether::Tether;

@@ -23,6 +23,18 @@ impl JointRange {
         Self { frame: frame(along, swing_axis), min, max }
     }
 
+    /// No freedom at all about `rotation`.
+    pub fn locked(rotation: Quat) -> Self {
+        let free = Self { frame: Quat::IDENTITY, min: Vec3::ZERO, max: Vec3::ZERO };
+        let angles = free.measure(rotation).0;
+        free.between(angles, angles)
+    }
+
+    /// The same axes with other ends.
+    pub fn between(self, min: JointAngles, max: JointAngles) -> Self {
+        Self { min, max, ..self }
+    }
+
     fn middle(&self) -> Vec3 {
         ((self.min + self.max) / 2.0).with_x(0.0)
     }

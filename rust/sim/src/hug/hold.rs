@@ -26,6 +26,8 @@ pub(super) struct Hold {
     pub is_closed: bool,
     /// The looser condition under which a hug goes on.
     pub is_kept: bool,
+    /// The chests are close enough for that.
+    pub is_close: bool,
     pub pressure: f32,
 }
 
@@ -62,6 +64,7 @@ impl Hold {
                 && Side::BOTH
                     .into_iter()
                     .all(|side| (touching[side as usize] && means_it(side)) || hovers(side)),
+            is_close: gap <= KEPT_CHEST_GAP,
             pressure,
         }
     }

@@ -3,7 +3,7 @@
 mod hold;
 
 use crate::Event;
-use crate::math::lag_step;
+use crate::math::{Vec3, lag_step};
 use crate::touch::Embrace;
 use crate::world::{BodyId, Figure, World};
 use hold::Hold;
@@ -13,6 +13,9 @@ pub(crate) const HUG_TOUCH: &str = "hug";
 
 /// A hold may lapse for this long, in seconds, without ending a hug or the wait for one.
 const GRACE: f32 = 0.2;
+
+/// A hand within this distance of where it was, in metres, has not moved.
+const STILL_HAND: f32 = 0.03;
 
 /// Smooths the pressure, in seconds, so that a bump does not read as a squeeze.
 const PRESSURE_LAG: f32 = 0.05;
@@ -53,6 +56,8 @@ struct Encounter {
     time: f32,
     lapse: f32,
     pressure: f32,
+    /// Where the partner's hands were when they last held on.
+    hands: [Option<Vec3>; 2],
 }
 
 #[derive(Default)]
@@ -110,6 +115,7 @@ impl HugDetector {
                 time: 0.0,
                 lapse: 0.0,
                 pressure: 0.0,
+                hands: other.hand_goals,
             });
             return;
         };
@@ -117,7 +123,21 @@ impl HugDetector {
         let hold =
             figures.iter().find(|other| other.id == partner).map(|other| Hold::measure(world, own, other));
         let hold = hold.unwrap_or_default();
-        let holds_on = if encounter.phase == Phase::Closing { hold.is_closed } else { hold.is_kept };
+        let goals = figures
+            .iter()
+            .find(|other| other.id == partner)
+            .map(|other| other.hand_goals)
+            .unwrap_or_default();
+        if hold.is_kept {
+            encounter.hands = goals;
+        }
+        // Hands that have stayed where they held on have not let go, though the character may have moved.
+        let has_stayed = |(then, now): (Option<Vec3>, Option<Vec3>)| {
+            then.zip(now).is_some_and(|(then, now)| then.distance(now) < STILL_HAND)
+        };
+        let is_still = hold.is_close && encounter.hands.into_iter().zip(goals).all(has_stayed);
+        let holds_on =
+            if encounter.phase == Phase::Closing { hold.is_closed } else { hold.is_kept || is_still };
         encounter.time += dt;
         encounter.lapse = if holds_on { 0.0 } else { encounter.lapse + dt };
         encounter.pressure += (hold.pressure - encounter.pressure) * lag_step(PRESSURE_LAG, dt);

@@ -85,6 +85,8 @@ pub(super) struct Follower {
     pub is_pressing: bool,
     /// Whether it was teleported to its target in this tick.
     pub was_recalled: bool,
+    /// In the coming step it holds something that the origin does not carry, so it is not carried either.
+    pub is_tied_down: bool,
     recall_due: bool,
     trapped_for: f32,
 }
@@ -130,6 +132,7 @@ impl Follower {
             is_blocked: false,
             is_pressing: false,
             was_recalled: false,
+            is_tied_down: false,
             recall_due: true,
             trapped_for: 0.0,
         }
@@ -155,7 +158,9 @@ impl Follower {
         budget: ChaseBudget,
         dt: f32,
     ) -> Pose {
-        carry.apply(world, self.handle.body, self.is_blocked);
+        if !std::mem::take(&mut self.is_tied_down) {
+            carry.apply(world, self.handle.body, self.is_blocked);
+        }
         let mut from = carry.jumped(self.target);
         self.was_recalled = std::mem::take(&mut self.recall_due)
             || (self.load.is_none() && self.is_trapped(world, from, eyes, dt));
@@ -201,6 +206,8 @@ impl Follower {
             }
             None => [mass, inertia].map(Spring::rigid),
         };
+        // A wrist that is overloaded keeps some of its cap for damping, or the prop would swing for ever.
+        let max_spin = self.load.map_or(30.0, |_| 0.8 * budget.max_torque / angular.damping);
         // A prop in the hand stays firmly held while it touches a character.
         let softness = if self.load.is_some() { 0.0 } else { self.softness };
         ChaseTuning {
@@ -210,7 +217,7 @@ impl Follower {
             mass,
             inertia,
             max_speed: 4.0,
-            max_spin: 30.0,
+            max_spin,
         }
     }
 

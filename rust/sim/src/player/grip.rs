@@ -5,7 +5,7 @@
 use super::dummy::{FINGER_RADIUS, finger_bones};
 use super::follower::Load;
 use crate::Side;
-use crate::math::{Pose, Vec3};
+use crate::math::{Pose, STANDARD_GRAVITY, Vec3};
 use crate::rig::{Finger, FingerCurls};
 use crate::world::{Owner, PartHandle, World};
 use rapier3d::prelude::*;
@@ -64,10 +64,15 @@ impl Grip {
         world.physics.bodies.get(self.body).is_some_and(RigidBody::is_dynamic)
     }
 
-    /// The thing, if it goes wherever the player does.
-    pub fn loose_prop(&self, world: &World) -> Option<crate::world::SceneryId> {
+    /// The thing, if it goes wherever the player does: it is loose, and the hands on it can lift it.
+    pub fn loose_prop(&self, world: &World, lift: f32) -> Option<crate::world::SceneryId> {
         match self.held {
-            Owner::Scenery(id) if world.is_loose(id) => Some(id),
+            Owner::Scenery(id)
+                if world.is_loose(id)
+                    && world.physics.bodies[self.body].mass() * STANDARD_GRAVITY <= lift =>
+            {
+                Some(id)
+            }
             _ => None,
         }
     }

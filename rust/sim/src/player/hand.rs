@@ -106,11 +106,12 @@ impl Hand {
         }
     }
 
-    /// Completes a grab, or ends one that cannot go on. `has_jumped` says that the player has teleported.
+    /// Completes a grab, or ends one that cannot go on. `has_jumped` says that the player has teleported,
+    /// and `lift` is the force that the hands on the thing have between them.
     pub fn update_grip(
         &mut self,
         world: &mut World,
-        has_jumped: bool,
+        (has_jumped, lift): (bool, f32),
         proportions: &Proportions,
         dt: f32,
         events: &mut Vec<Event>,
@@ -118,7 +119,7 @@ impl Hand {
         let must_go = |grip: &Grip| {
             !grip.is_intact(world)
                 || self.palm.lag(world) > BREAK_DISTANCE * proportions.size.max(1.0)
-                || (has_jumped && grip.loose_prop(world).is_none())
+                || (has_jumped && grip.loose_prop(world, lift).is_none())
         };
         if self.grip.as_ref().is_some_and(must_go) {
             self.release(world, events);

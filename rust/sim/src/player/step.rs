@@ -76,6 +76,8 @@ impl Player {
     }
 
     fn update_grips(&mut self, world: &mut World, carry: &Carry, dt: f32) {
+        let lift = self.settings.hand_max_force
+            * if self.hands[0].held() == self.hands[1].held() { 2.0 } else { 1.0 };
         for (hand, (track, input)) in
             self.hands.iter_mut().zip(self.tracking.hands.iter().zip(&self.trackers.hands))
         {
@@ -87,7 +89,7 @@ impl Player {
             if track.has_leapt {
                 hand.release(world, &mut self.events);
             }
-            hand.update_grip(world, carry.jump.is_some(), &self.proportions, dt, &mut self.events);
+            hand.update_grip(world, (carry.jump.is_some(), lift), &self.proportions, dt, &mut self.events);
             if hand.grip.is_none() && (track.has_leapt || self.tracking.leap.is_some()) {
                 hand.palm.recall();
             }
@@ -96,9 +98,11 @@ impl Player {
         for hand in &mut self.hands {
             let Some(grip) = &hand.grip else { continue };
             hand.palm.load = Some(grip.load(world, world.pose(hand.palm.handle).translation, is_shared));
-            if let Some(prop) = grip.loose_prop(world) {
+            if let Some(prop) = grip.loose_prop(world, lift) {
                 world.carry_scenery(prop, carry, hand.felt_force > 0.0);
                 hand.palm.is_blocked |= hand.felt_force > 0.0;
+            } else {
+                hand.palm.is_tied_down = true;
             }
         }
     }

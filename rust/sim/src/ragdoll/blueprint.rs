@@ -1,91 +1,58 @@
-//! The description of a ragdoll, apart from any live one.
+//! The description of a ragdoll, apart from any live one. It is made in passes: find the parts, fit
+//! their hulls, share the mass, size the motors, and filter the pairs that touch.
 
-use crate::drive::Spring;
-use crate::math::{Pose, Vec3};
-use crate::rig::{Humanoid, SkinPoint, fit_hulls, share_mass};
+use super::profile::{PartProfile, Profile};
+use super::{chain_plan, humanoid_plan};
+use crate::drive::{JointRange, Spring};
+use crate::math::{Pose, Quat, Vec3};
+use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, SkinPoint, round_inertia};
 use crate::world::Solid;
 use crate::{Part, PartSet};
 use rapier3d::prelude::{MassProperties, SharedShape};
 
-/// The person for whom the torque caps are stated: 70 kg by 1.8 m.
-const REFERENCE_SIZE: f32 = 70.0 * 1.8;
+/// The person for whom torque caps are stated: 70 kg by 1.8 m.
+const REFERENCE_SIZE: f32 = 70.0 * REFERENCE_HEIGHT;
 
-/// A standing leg's joints move the body above them, not the light limb below. This is that load's
-/// radius of gyration, as a share of the height.
-const STANCE_GYRATION: f32 = 0.09;
+/// Frequencies are stated for this height. A smaller body topples faster, so its springs are quicker.
+const REFERENCE_HEIGHT: f32 = 1.8;
 
 /// Parts nearer than this at rest, as a share of the height, never collide.
 const REST_CLEARANCE: f32 = 0.003;
 
-pub(crate) struct PartPlan {
+/// Jointed neighbours' masses are kept within this ratio, or the solver cannot hold them together.
+const MAX_MASS_RATIO: f32 = 10.0;
+
+/// What is known of a part before its mass and its motor are.
+pub(crate) struct Draft {
+    pub name: String,
+    pub bone: usize,
+    /// From the part's frame to its bone's.
+    pub to_bone: Quat,
+    pub parent: Option<Part>,
+    /// Whether the rig has a bone for it, and whether it shares one with its parent.
+    pub is_real: bool,
+    pub is_locked: bool,
     pub hull: SharedShape,
+    pub mass_share: f32,
+    pub hertz: f32,
+    pub damping_ratio: f32,
+    /// For the reference person.
+    pub max_torque: f32,
+    /// The least radius of gyration of the whole body that the motor is sized for, as a share of the height.
+    pub bearing: f32,
+    /// `None` takes the range from the content files.
+    pub range: Option<JointRange>,
+    pub ignores: Option<PartSet>,
+}
+
+pub(crate) struct PartPlan {
+    pub draft: Draft,
     pub mass: MassProperties,
     pub collides_with: PartSet,
     /// The motor between this part and its parent.
     pub spring: Spring,
     pub max_torque: f32,
     pub load: Load,
-}
-
-pub struct Blueprint {
-    pub humanoid: Humanoid,
-    /// The skeleton's world scale when it was fitted.
-    pub scale: f32,
-    pub total_mass: f32,
-    /// In metres.
-    pub height: f32,
-    parts: [PartPlan; Part::COUNT],
-}
-
-impl Blueprint {
-    pub fn new(humanoid: Humanoid, skin: &[SkinPoint], scale: f32, total_mass: f32) -> Self {
-        let height = humanoid.height() * scale;
-        let rest = Part::ALL.map(|part| {
-            let pose = humanoid.part_pose(humanoid.rest(), part);
-            Pose::from_parts(pose.translation * scale, pose.rotation)
-        });
-        let hulls = fit_hulls(&humanoid, skin, scale);
-        let masses = share_mass(&hulls, total_mass, height);
-        let parts = Part::ALL.map(|part| {
-            let stance = if part.is_leg() { total_mass * (STANCE_GYRATION * height).powi(2) } else { 0.0 };
-            let (hertz, max_torque) = muscle(part);
-            let load = load(part, &masses, &rest);
-            PartPlan {
-                hull: hulls[part as usize].clone(),
-                mass: masses[part as usize],
-                collides_with: colliding_parts(part, &hulls, &rest, REST_CLEARANCE * height),
-                spring: Spring::tuned(hertz, 1.0, load.inertia.max(stance)),
-                load,
-                max_torque: max_torque * total_mass * height / REFERENCE_SIZE,
-            }
-        });
-        Self { humanoid, scale, total_mass, height, parts }
-    }
-
-    pub(crate) fn part(&self, part: Part) -> &PartPlan {
-        &self.parts[part as usize]
-    }
-
-    /// From a hand's wrist to the middle of its palm's surface, in the hand's space.
-    pub(crate) fn palm(&self, hand: Part) -> Vec3 {
-        let bounds = self.part(hand).hull.compute_local_aabb();
-        bounds.center().with_y(bounds.mins.y)
-    }
-}
-
-/// A joint's frequency in hertz, and about the torque that an adult has there, in newton-metres.
-fn muscle(part: Part) -> (f32, f32) {
-    use Part::*;
-    match part {
-        Hips | Spine => (2.5, 200.0),
-        Chest => (3.0, 160.0),
-        Head => (5.0, 30.0),
-        LeftUpperArm | RightUpperArm => (4.0, 60.0),
-        LeftLowerArm | RightLowerArm => (6.0, 45.0),
-        LeftHand | RightHand => (8.0, 10.0),
-        LeftUpperLeg | RightUpperLeg | LeftLowerLeg | RightLowerLeg => (5.0, 200.0),
-        LeftFoot | RightFoot => (3.0, 140.0),
-    }
 }
 
 /// A part and all that hangs from it, about the part's joint and stretched out.
@@ -98,10 +65,183 @@ pub(crate) struct Load {
     pub reach: f32,
 }
 
-fn load(part: Part, masses: &[MassProperties; Part::COUNT], rest: &[Pose; Part::COUNT]) -> Load {
-    Part::ALL.into_iter().filter(|other| other.hangs_from(part)).fold(Load::default(), |load, other| {
-        let mass = &masses[other as usize];
-        let arm = (rest[other as usize] * mass.local_com).distance(rest[part as usize].translation);
+/// A rig that is not humanoid has parts too. Their [`Part`] values are then only slots.
+pub struct Blueprint {
+    /// The rig's skeleton, with any stand-in bones after its own.
+    pub skeleton: Skeleton,
+    /// Or why the rig is not treated as one.
+    pub humanoid: Result<Humanoid, RigError>,
+    /// The skeleton's world scale when it was fitted.
+    pub scale: f32,
+    pub total_mass: f32,
+    /// In metres.
+    pub height: f32,
+    parts: Vec<PartPlan>,
+}
+
+impl Blueprint {
+    pub fn new(
+        skeleton: Skeleton,
+        skin: &[SkinPoint],
+        scale: f32,
+        total_mass: f32,
+        profile: &Profile,
+    ) -> Result<Self, RigError> {
+        let chosen = profile.chosen_bones(&skeleton)?;
+        let humanoid = if profile.is_humanoid {
+            Humanoid::fit(&skeleton, skin, &chosen)
+        } else {
+            Err(RigError::NotUpright)
+        };
+        let (skeleton, (mut drafts, height)) = match &humanoid {
+            Ok(humanoid) => (humanoid.skeleton().clone(), humanoid_plan::draft(humanoid, skin, scale)),
+            Err(RigError::NoLength(part)) => return Err(RigError::NoLength(*part)),
+            Err(_) => (skeleton.clone(), chain_plan::draft(&skeleton, skin, scale)?),
+        };
+        profile.override_drafts(&mut drafts, height, humanoid.is_ok());
+        balance_masses(&mut drafts);
+
+        let at_rest =
+            skeleton.rest_pose(crate::math::Similarity { scale, ..crate::math::Similarity::IDENTITY });
+        let rest: Vec<Pose> = drafts.iter().map(|draft| frame(draft, &at_rest)).collect();
+        let masses: Vec<MassProperties> = drafts
+            .iter()
+            .map(|draft| round_inertia(&draft.hull, draft.mass_share * total_mass, height))
+            .collect();
+        let loads: Vec<Load> = (0..drafts.len()).map(|index| load(index, &drafts, &masses, &rest)).collect();
+        let pairs: Vec<PartSet> = (0..drafts.len())
+            .map(|index| colliding_parts(index, &drafts, &rest, REST_CLEARANCE * height))
+            .collect();
+        let plan = |(index, draft): (usize, Draft)| PartPlan {
+            mass: masses[index],
+            collides_with: pairs[index],
+            spring: Spring::tuned(
+                draft.hertz * (REFERENCE_HEIGHT / height).sqrt(),
+                draft.damping_ratio,
+                loads[index].inertia.max(total_mass * (draft.bearing * height).powi(2)),
+            ),
+            max_torque: draft.max_torque * total_mass * height / REFERENCE_SIZE,
+            load: loads[index],
+            draft,
+        };
+        Ok(Self {
+            skeleton,
+            humanoid,
+            scale,
+            total_mass,
+            height,
+            parts: drafts.into_iter().enumerate().map(plan).collect(),
+        })
+    }
+
+    /// Every part, parents first.
+    pub fn parts(&self) -> impl Iterator<Item = Part> + use<> {
+        Part::ALL.into_iter().take(self.parts.len())
+    }
+
+    /// The parts that have a bone of their own, with their names and bones.
+    pub fn named_parts(&self) -> impl Iterator<Item = (Part, &str, usize)> {
+        self.parts()
+            .zip(&self.parts)
+            .filter(|(_, plan)| plan.draft.is_real)
+            .map(|(part, plan)| (part, plan.draft.name.as_str(), plan.draft.bone))
+    }
+
+    pub fn find(&self, name: &str) -> Option<Part> {
+        self.parts().find(|&part| self.name(part) == name)
+    }
+
+    pub fn name(&self, part: Part) -> &str {
+        self.parts.get(part as usize).map_or("", |plan| &plan.draft.name)
+    }
+
+    /// Everything that was fitted, as a profile from which the same ragdoll can be made.
+    pub fn profile(&self) -> Profile {
+        let parts = self.named_parts().map(|(part, _, bone)| {
+            let apart = self
+                .named_parts()
+                .filter(|other| other.0 != part && !self.part(part).collides_with.contains(other.0));
+            PartProfile::describe(
+                &self.part(part).draft,
+                &self.skeleton.bones()[bone].name,
+                self.height,
+                apart.map(|other| other.1.to_owned()).collect(),
+            )
+        });
+        Profile { is_humanoid: self.humanoid.is_ok(), parts: parts.collect() }
+    }
+
+    /// Whether the same bones are joined in the same way, so that a live ragdoll can change to `other`.
+    pub fn has_the_frame_of(&self, other: &Self) -> bool {
+        let joint = |plan: &PartPlan| (plan.draft.bone, plan.draft.parent, plan.draft.to_bone);
+        self.scale == other.scale
+            && self.skeleton.bones().len() == other.skeleton.bones().len()
+            && self.parts.iter().map(joint).eq(other.parts.iter().map(joint))
+    }
+
+    pub(crate) fn part(&self, part: Part) -> &PartPlan {
+        &self.parts[part as usize]
+    }
+
+    /// Each part's frame in `pose`. Unused slots are at the origin.
+    pub(crate) fn frames(&self, pose: &SkeletonPose) -> [Pose; Part::COUNT] {
+        Part::ALL
+            .map(|part| self.parts.get(part as usize).map_or(Pose::IDENTITY, |plan| frame(&plan.draft, pose)))
+    }
+
+    pub(crate) fn centre_of_mass(&self, frames: &[Pose; Part::COUNT]) -> Vec3 {
+        self.parts
+            .iter()
+            .zip(frames)
+            .map(|(plan, frame)| *frame * plan.mass.local_com * plan.mass.mass())
+            .sum::<Vec3>()
+            / self.total_mass
+    }
+
+    /// The height of the body's lowest point.
+    pub(crate) fn lowest(&self, frames: &[Pose; Part::COUNT]) -> f32 {
+        self.parts
+            .iter()
+            .zip(frames)
+            .map(|(plan, frame)| plan.draft.hull.compute_aabb(frame).mins.y)
+            .fold(f32::MAX, f32::min)
+    }
+
+    /// From a hand's wrist to the middle of its palm's surface, in the hand's space.
+    pub(crate) fn palm(&self, hand: Part) -> Vec3 {
+        let bounds = self.part(hand).draft.hull.compute_local_aabb();
+        bounds.center().with_y(bounds.mins.y)
+    }
+}
+
+fn frame(draft: &Draft, pose: &SkeletonPose) -> Pose {
+    let bone = pose.global(draft.bone).pose;
+    Pose::from_parts(bone.translation, (bone.rotation * draft.to_bone.inverse()).normalize())
+}
+
+/// Raises any part that is too light for a neighbour, and makes the shares sum to one.
+fn balance_masses(drafts: &mut [Draft]) {
+    for _ in 0..drafts.len() {
+        for child in 0..drafts.len() {
+            let Some(parent) = drafts[child].parent.map(|parent| parent as usize) else { continue };
+            let least = drafts[child].mass_share.max(drafts[parent].mass_share) / MAX_MASS_RATIO;
+            [child, parent]
+                .into_iter()
+                .for_each(|index| drafts[index].mass_share = drafts[index].mass_share.max(least));
+        }
+    }
+    let sum: f32 = drafts.iter().map(|draft| draft.mass_share).sum();
+    drafts.iter_mut().for_each(|draft| draft.mass_share /= sum);
+}
+
+fn load(index: usize, drafts: &[Draft], masses: &[MassProperties], rest: &[Pose]) -> Load {
+    let hangs = |other: &usize| {
+        std::iter::successors(Some(*other), |&at| drafts[at].parent.map(|parent| parent as usize))
+            .any(|above| above == index)
+    };
+    (0..drafts.len()).filter(hangs).fold(Load::default(), |load, other| {
+        let mass = &masses[other];
+        let arm = (rest[other] * mass.local_com).distance(rest[index].translation);
         Load {
             inertia: load.inertia + mass.principal_inertia().x + mass.mass() * arm * arm,
             moment: load.moment + mass.mass() * arm,
@@ -110,18 +250,20 @@ fn load(part: Part, masses: &[MassProperties; Part::COUNT], rest: &[Pose; Part::
     })
 }
 
-/// Every part but those that are jointed to this one or touch it at rest.
-fn colliding_parts(
-    part: Part,
-    hulls: &[SharedShape; Part::COUNT],
-    rest: &[Pose; Part::COUNT],
-    clearance: f32,
-) -> PartSet {
-    let solid = |part: Part| Solid { pose: rest[part as usize], shape: &hulls[part as usize] };
-    let collides = |other: &Part| {
+/// Every part but those that are jointed to this one or touch it at rest, unless the profile lists them.
+fn colliding_parts(index: usize, drafts: &[Draft], rest: &[Pose], clearance: f32) -> PartSet {
+    let solid = |at: usize| Solid { pose: rest[at], shape: &drafts[at].hull };
+    let collides = |other: &usize| {
         // Ordered, so that both parts of a pair get the same answer.
-        let (first, second) = (part.min(*other), part.max(*other));
-        first != second && second.parent() != Some(first) && solid(first).gap(&solid(second)) > clearance
+        let (first, second) = (index.min(*other), index.max(*other));
+        let listed = [(first, second), (second, first)]
+            .map(|(own, other)| drafts[own].ignores.map(|set| set.contains(Part::ALL[other])));
+        let is_apart = match listed {
+            [Some(true), _] | [_, Some(true)] => false,
+            [Some(false), Some(false)] => true,
+            _ => solid(first).gap(&solid(second)) > clearance,
+        };
+        first != second && drafts[second].parent != Some(Part::ALL[first]) && is_apart
     };
-    Part::ALL.into_iter().filter(collides).collect()
+    (0..drafts.len()).filter(collides).map(|other| Part::ALL[other]).collect()
 }

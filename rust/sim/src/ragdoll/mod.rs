@@ -1,52 +1,73 @@
 //! A character's simulated body: parts that follow its animation through capped joint motors.
 //!
 //! ```text
-//! animation --begin_tick--> target --(touches edit it)--drive--> parts --write_back--> skeleton
+//! animation --begin_tick--> target --(touches, then balance, edit it)--drive--> parts --write_back--> skeleton
 //! ```
 
+mod balance;
+mod blend;
 mod blueprint;
+mod chain_plan;
+mod humanoid_plan;
+mod motors;
+mod profile;
+mod step;
 mod write_back;
 
+pub use balance::State;
 pub use blueprint::Blueprint;
+pub use profile::{PartProfile, Profile};
 pub use write_back::BoneEdit;
 
-use crate::content::Content;
-use crate::drive::{Chase, ChaseBudget, ChaseTuning, Joint, Motor, Spring};
-use crate::math::{Pose, Similarity, Vec3, lag_step, turn_between};
+use crate::drive::{Chase, Joint, JointSoftness, Tether};
+use crate::math::{Pose, Similarity, Vec3};
 use crate::rig::{Posture, SkeletonPose};
 use crate::world::{BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, PartDef, PartHandle, World};
-use crate::{Event, Part, Side};
+use crate::{Part, Side};
+use balance::Balance;
+use blend::Blend;
+use motors::Muscle;
+use rapier3d::prelude::RigidBodyHandle;
 use std::sync::Arc;
 
-/// The assist's force cap as a share of body weight: enough to keep a character up against a
-/// player's torso, and too little to hold it in the air.
-const ASSIST_WEIGHT_SHARE: f32 = 0.5;
+/// No push speeds a part up by more than this in one tick, in m/s. More would tear the joints.
+const MAX_KICK: f32 = 40.0;
 
-/// The lever, as a share of the height, that turns the assist's force cap into its torque cap.
-const ASSIST_LEVER: f32 = 0.35;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Active,
+    /// Only joint damping.
+    Limp,
+    /// Follows the animation exactly, and pushes whatever is in the way.
+    Kinematic,
+    /// Follows it exactly, reports contacts and pushes nothing.
+    Sensor,
+}
 
-const STANDARD_GRAVITY: f32 = 9.81;
-
-/// For this long after it appears, in seconds, a ragdoll is put at its animated pose rather than
-/// driven there, since the first pose that it sees is often the rest pose.
-const SPAWN_TIME: f32 = 0.06;
-
-/// Smooths the target's velocity, in seconds. Animation and physics may run at different rates.
-const SPIN_LAG: f32 = 0.015;
-
-const SOLE_FRICTION: f32 = 1.0;
-const SKIN_FRICTION: f32 = 0.3;
+impl Mode {
+    fn is_dynamic(self) -> bool {
+        matches!(self, Mode::Active | Mode::Limp)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RagdollSettings {
+    pub mode: Mode,
     /// Scales every joint motor.
     pub strength: f32,
+    pub can_fall: bool,
+    pub gets_up_by_itself: bool,
+    /// The lengths of the host's clips for getting up from the front and from the back.
+    pub get_up_clips: [Option<f32>; 2],
+    pub softness: JointSoftness,
     pub layers: Layers,
 }
 
 impl Default for RagdollSettings {
     fn default() -> Self {
-        Self { strength: 1.0, layers: Layers::default() }
+        let (mode, get_up_clips, softness, layers) = Default::default();
+        Self { mode, strength: 1.0, can_fall: true, gets_up_by_itself: true, get_up_clips, softness, layers }
     }
 }
 
@@ -54,11 +75,21 @@ pub struct Ragdoll {
     pub settings: RagdollSettings,
     id: BodyId,
     blueprint: Arc<Blueprint>,
-    parts: [PartHandle; Part::COUNT],
-    /// The joint between each part and its parent, and its target's smoothed angular velocity.
-    joints: Vec<(Part, Joint, Vec3)>,
-    assist: Chase,
+    /// The mode that the bodies are in. It follows the settings at the start of a tick.
+    mode: Mode,
+    parts: Vec<PartHandle>,
+    /// One for each part. The root's has no joint.
+    muscles: Vec<Muscle>,
+    /// The assist's torque acts on the hips. Its force does too while a clip steps, and otherwise on the
+    /// chest, where it has the best lever.
+    assist: [(Part, Chase); 2],
+    balance: Balance,
+    blend: Blend,
+    /// The hand that it hangs by, and the rope to what that holds.
+    hanging: Option<(Part, Tether)>,
     carrier: Carrier,
+    /// How far it has moved its own root, and the host has not yet.
+    root_shift: Option<Pose>,
     animation: SkeletonPose,
     target: SkeletonPose,
     /// Scratch space for `write_back`.
@@ -67,8 +98,8 @@ pub struct Ragdoll {
     last_targets: [Pose; Part::COUNT],
     /// The parts relative to the skeleton's root, after the last two ticks.
     history: [[Pose; Part::COUNT]; 2],
-    /// The most that each part's motor may push with at the end of its limb in this tick, in newtons.
-    efforts: [f32; Part::COUNT],
+    /// The momentum just before the step.
+    momentum: Vec3,
     age: f32,
     contact_log: ContactLog,
 }
@@ -80,39 +111,52 @@ impl Ragdoll {
         blueprint: Arc<Blueprint>,
         mut pose: SkeletonPose,
     ) -> Self {
-        pose.refresh(blueprint.humanoid.skeleton());
-        let poses = Part::ALL.map(|part| blueprint.humanoid.part_pose(&pose, part));
-        let parts = Part::ALL.map(|part| {
+        pose.refresh(&blueprint.skeleton);
+        let poses = blueprint.frames(&pose);
+        let add = |part: Part| {
             let plan = blueprint.part(part);
-            let is_foot = part.is_leg() && part.next().is_none();
+            let (shape, collides_with) = (plan.draft.hull.clone(), plan.collides_with);
             world.add_part(PartDef {
                 owner: id,
                 part,
                 pose: poses[part as usize],
-                shape: plan.hull.clone(),
+                shape,
                 mass: plan.mass,
-                friction: if is_foot { SOLE_FRICTION } else { SKIN_FRICTION },
+                friction: 1.0,
                 gravity_scale: 1.0,
-                collides_with: plan.collides_with,
+                collides_with,
             })
-        });
-        let join = |part: Part| {
-            Some((part, Joint::new(world, parts[part.parent()? as usize], parts[part as usize]), Vec3::ZERO))
+        };
+        let parts: Vec<PartHandle> = blueprint.parts().map(add).collect();
+        let muscle = |part: Part| {
+            Muscle::new(
+                blueprint
+                    .part(part)
+                    .draft
+                    .parent
+                    .map(|parent| Joint::new(world, parts[parent as usize], parts[part as usize])),
+            )
         };
         Self {
             settings: RagdollSettings::default(),
             id,
-            joints: Part::ALL.into_iter().filter_map(join).collect(),
-            assist: Chase::new(world, parts[Part::Hips as usize]),
+            mode: Mode::Active,
+            muscles: blueprint.parts().map(muscle).collect(),
+            assist: [if blueprint.humanoid.is_ok() { Part::Chest } else { Part::Hips }, Part::Hips]
+                .map(|part| (part, Chase::new(world, parts[part as usize]))),
             parts,
+            balance: Balance::default(),
+            blend: Blend::default(),
+            hanging: None,
             carrier: Carrier::new(pose.root.pose),
+            root_shift: None,
             last_targets: poses,
             history: [poses.map(|part| pose.root.pose.inverse() * part); 2],
             target: pose.clone(),
             drawn: pose.clone(),
             animation: pose,
             blueprint,
-            efforts: [f32::INFINITY; Part::COUNT],
+            momentum: Vec3::ZERO,
             age: 0.0,
             contact_log: ContactLog::default(),
         }
@@ -122,12 +166,29 @@ impl Ragdoll {
         self.parts.into_iter().for_each(|part| world.remove_part(part));
     }
 
+    /// Takes on new hulls, masses and motors without a pop. False if the blueprint's frame differs.
+    pub fn refit(&mut self, world: &mut World, blueprint: &Arc<Blueprint>) -> bool {
+        if !self.blueprint.has_the_frame_of(blueprint) {
+            return false;
+        }
+        for (part, handle) in blueprint.parts().zip(&self.parts) {
+            let plan = blueprint.part(part);
+            world.reshape(*handle, plan.draft.hull.clone(), plan.mass, plan.collides_with);
+        }
+        self.blueprint = blueprint.clone();
+        true
+    }
+
     pub fn id(&self) -> BodyId {
         self.id
     }
 
-    pub fn blueprint(&self) -> &Blueprint {
+    pub fn blueprint(&self) -> &Arc<Blueprint> {
         &self.blueprint
+    }
+
+    pub fn state(&self) -> State {
+        if self.mode == Mode::Limp { State::Fallen } else { self.balance.state() }
     }
 
     /// The animated bones in their parents' spaces, for the host to overwrite.
@@ -140,27 +201,67 @@ impl Ragdoll {
         self.animation.root = root;
     }
 
+    /// How the host has to move the character, in the world, for the steps that it has taken.
+    pub fn take_root_shift(&mut self) -> Option<Pose> {
+        self.root_shift.take()
+    }
+
     /// The pose of a part's bone.
     pub fn bone_pose(&self, world: &World, part: Part) -> Pose {
-        let pose = self.part_pose(world, part);
-        Pose::from_parts(pose.translation, self.blueprint.humanoid.bone_rotation(part, pose.rotation))
+        self.part_pose(world, part) * Pose::from_rotation(self.blueprint.part(part).draft.to_bone)
     }
 
     /// A part's anatomical frame.
     pub fn part_pose(&self, world: &World, part: Part) -> Pose {
-        world.pose(self.parts[part as usize])
+        world.pose(self.handle(part))
     }
 
     pub fn assist_force(&self, world: &World) -> Vec3 {
-        self.assist.force(world)
+        if self.mode == Mode::Active {
+            self.assist.iter().map(|(_, chase)| chase.force(world)).sum()
+        } else {
+            Vec3::ZERO
+        }
     }
 
     pub fn assist_torque(&self, world: &World) -> Vec3 {
-        self.assist.torque(world)
+        if self.mode == Mode::Active { self.assist[1].1.torque(world) } else { Vec3::ZERO }
+    }
+
+    /// Pushes on a part's centre of mass during the coming tick.
+    pub fn apply_force(&mut self, part: Part, force: Vec3) {
+        self.muscles[part as usize].force += force;
+    }
+
+    /// Strikes a part's centre of mass in the coming tick.
+    pub fn apply_impulse(&mut self, part: Part, impulse: Vec3) {
+        self.muscles[part as usize].impulse += impulse;
+    }
+
+    pub fn set_part_strength(&mut self, part: Part, strength: f32) {
+        self.muscles[part as usize].strength = strength;
+    }
+
+    /// Starts getting up. False unless it has fallen.
+    pub fn get_up(&mut self) -> bool {
+        self.balance.ask_to_get_up()
+    }
+
+    pub fn is_following_get_up_clip(&self) -> bool {
+        self.balance.is_following_clip()
+    }
+
+    /// Hangs by `part` from the origin of `body`, or with `None` lets go.
+    pub(crate) fn hang(&mut self, world: &mut World, hold: Option<(Part, RigidBodyHandle)>) {
+        if let Some((_, rope)) = self.hanging.take() {
+            rope.remove(world);
+            self.balance.lose_footing();
+        }
+        self.hanging = hold.map(|(part, body)| (part, Tether::new(world, [self.handle(part).body, body])));
     }
 
     pub fn bounds(&self, world: &World) -> Bounds {
-        world.bounds(self.parts.into_iter())
+        world.bounds(self.parts.iter().copied())
     }
 
     /// A part's shape, and the pose that it is given in.
@@ -172,105 +273,32 @@ impl Ragdoll {
         self.parts[part as usize]
     }
 
-    pub(crate) fn figure(&self, world: &World) -> Figure {
-        Figure {
+    fn frames(&self, world: &World) -> [Pose; Part::COUNT] {
+        Part::ALL
+            .map(|part| self.parts.get(part as usize).map_or(Pose::IDENTITY, |&handle| world.pose(handle)))
+    }
+
+    /// `None` unless it is humanoid.
+    pub(crate) fn figure(&self, world: &World) -> Option<Figure> {
+        self.blueprint.humanoid.is_ok().then(|| Figure {
             id: self.id,
-            frames: self.parts.map(|part| world.pose(part)),
-            handles: self.parts.map(Some),
+            frames: self.frames(world),
+            handles: Part::ALL.map(|part| Some(self.handle(part))),
             hand_goals: Side::BOTH.map(|side| Some(self.last_targets[side.hand() as usize].translation)),
             is_player: false,
-        }
+        })
     }
 
     /// The pose that the motors will aim for, to edit between `begin_tick` and `drive`.
-    pub(crate) fn target(&mut self) -> (Posture<'_>, &Blueprint) {
-        (Posture { humanoid: &self.blueprint.humanoid, pose: &mut self.target }, &self.blueprint)
+    pub(crate) fn target(&mut self) -> Option<(Posture<'_>, &Blueprint)> {
+        Some((
+            Posture { humanoid: self.blueprint.humanoid.as_ref().ok()?, pose: &mut self.target },
+            &self.blueprint,
+        ))
     }
 
     /// Weakens a part's motor for this tick, to what holds its limb up and pushes with `force` at its end.
     pub(crate) fn limit_effort(&mut self, part: Part, force: f32) {
-        self.efforts[part as usize] = force;
-    }
-
-    /// Carries the parts with the skeleton, and starts the target pose from the animation.
-    pub(crate) fn begin_tick(&mut self, world: &mut World, dt: f32) {
-        self.animation.refresh(self.blueprint.humanoid.skeleton());
-        self.target.copy_from(&self.animation);
-        let hips = self.part_pose(world, Part::Hips).translation;
-        let carry = self.carrier.advance(self.animation.root.pose, hips, dt);
-        for (part, last_target) in self.parts.iter().zip(&mut self.last_targets) {
-            world.set_layers(*part, self.settings.layers);
-            carry.apply(world, part.body, false);
-            *last_target = carry.jumped(*last_target);
-        }
-        if self.age < SPAWN_TIME {
-            self.place_at_animation(world, |position| carry.velocity_at(position));
-        }
-        self.efforts.fill(f32::INFINITY);
-        self.age += dt;
-    }
-
-    fn place_at_animation(&mut self, world: &mut World, velocity_at: impl Fn(Vec3) -> Vec3) {
-        for part in Part::ALL {
-            let pose = self.blueprint.humanoid.part_pose(&self.animation, part);
-            world.place(self.parts[part as usize], pose);
-            world.body_mut(self.parts[part as usize]).set_linvel(velocity_at(pose.translation), true);
-            self.last_targets[part as usize] = pose;
-        }
-        self.joints.iter_mut().for_each(|joint| joint.2 = Vec3::ZERO);
-    }
-
-    pub(crate) fn drive(&mut self, world: &mut World, content: &Content, dt: f32) {
-        let humanoid = &self.blueprint.humanoid;
-        let targets = Part::ALL.map(|part| humanoid.part_pose(&self.target, part));
-        for (part, joint, spin) in &mut self.joints {
-            let (Some(parent), Some(range)) = (part.parent(), content.range(*part)) else { continue };
-            let relative =
-                |poses: &[Pose; Part::COUNT]| poses[parent as usize].inverse() * poses[*part as usize];
-            let (target, last) = (relative(&targets), relative(&self.last_targets));
-            let [clip_parent, clip] =
-                [parent, *part].map(|part| humanoid.part_pose(&self.animation, part).rotation);
-            *spin = spin.lerp(turn_between(last.rotation, target.rotation) / dt, lag_step(SPIN_LAG, dt));
-            let plan = self.blueprint.part(*part);
-            joint.limit(world, target.translation, range, clip_parent.inverse() * clip);
-            let motor = Motor {
-                target: target.rotation,
-                spin: *spin,
-                spring: plan.spring.scaled(self.settings.strength),
-                max_torque: (plan.max_torque * self.settings.strength).min(
-                    plan.load.moment * STANDARD_GRAVITY + plan.load.reach * self.efforts[*part as usize],
-                ),
-            };
-            joint.drive(world, &motor);
-        }
-        let hips = [self.last_targets, targets].map(|poses| poses[Part::Hips as usize]);
-        self.assist.drive(world, hips, &self.assist_tuning(), dt);
-        self.last_targets = targets;
-    }
-
-    fn assist_tuning(&self) -> ChaseTuning {
-        let (mass, height) = (self.blueprint.total_mass, self.blueprint.height);
-        let max_force = ASSIST_WEIGHT_SHARE * mass * STANDARD_GRAVITY * self.settings.strength.min(1.0);
-        let inertia = mass * (0.2 * height).powi(2);
-        ChaseTuning {
-            budget: ChaseBudget { max_force, max_torque: max_force * ASSIST_LEVER * height },
-            linear: Spring::tuned(1.0, 1.0, mass),
-            angular: Spring::tuned(2.0, 1.0, inertia),
-            mass,
-            inertia,
-            max_speed: 2.0,
-            max_spin: 4.0,
-        }
-    }
-
-    pub(crate) fn sense(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) {
-        if self.parts.iter().any(|&part| world.is_broken(part)) {
-            self.place_at_animation(world, |_| Vec3::ZERO);
-            events.push(Event::Recovered);
-        }
-        let to_root = self.animation.root.pose.inverse();
-        let now = self.parts.map(|part| to_root * world.pose(part));
-        self.history = [if self.age <= SPAWN_TIME + dt { now } else { self.history[1] }, now];
-        self.contact_log.update(world, self.id, dt, events);
+        self.muscles[part as usize].effort = force;
     }
 }

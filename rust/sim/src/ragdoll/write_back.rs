@@ -1,9 +1,7 @@
 //! Turns the simulated parts into bone poses for drawing.
 
 use super::Ragdoll;
-use crate::Part;
-use crate::math::{Quat, Vec3};
-use crate::rig::{Posture, SkeletonPose};
+use crate::math::{Quat, Vec3, swing_twist};
 
 /// A bone's new pose in its parent's space.
 #[derive(Clone, Copy, Debug)]
@@ -17,28 +15,52 @@ impl Ragdoll {
     /// Lists the bones to change, `fraction` of the way from the tick before last to the last.
     /// Bones that are not listed keep their animation.
     pub fn write_back(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
-        let humanoid = &self.blueprint.humanoid;
-        let drawn: &mut SkeletonPose = &mut self.drawn;
+        let (blueprint, skeleton, drawn) = (&self.blueprint, &self.blueprint.skeleton, &mut self.drawn);
         drawn.copy_from(&self.target);
-        let root = drawn.root.pose;
-        let mut posture = Posture { humanoid, pose: drawn };
-        for part in Part::ALL {
-            let pose = root * self.history[0][part as usize].lerp(&self.history[1][part as usize], fraction);
-            posture.set_rotation(part, pose.rotation);
-            // Only the hips move. The other bones keep their length, even if a joint has a gap.
-            if part == Part::Hips {
-                posture.set_position(part, pose.translation);
+        for (part, _, bone) in blueprint.named_parts() {
+            let draft = &blueprint.part(part).draft;
+            let pose = drawn.root.pose
+                * self.history[0][part as usize].lerp(&self.history[1][part as usize], fraction);
+            let rotation = pose.rotation * draft.to_bone;
+            // Bones between two parts each take a share of the joint's departure from its target.
+            let top = draft
+                .parent
+                .map(|parent| blueprint.part(parent).draft.bone)
+                .filter(|&top| skeleton.is_within(bone, top));
+            let between =
+                || skeleton.lineage(bone).skip(1).take_while(|&above| top.is_some_and(|top| above != top));
+            let is_in_limb = blueprint.humanoid.is_ok() && part.side().is_some();
+            let count = if is_in_limb && draft.parent.is_some_and(|parent| parent.is_torso()) {
+                0
+            } else {
+                between().count()
+            };
+            let mut departure = rotation * drawn.global(bone).pose.rotation.inverse();
+            if let Some(top) = top.filter(|_| is_in_limb && count > 0) {
+                // Those in a limb are twist bones, and must not bend it.
+                let axis = (drawn.position(bone) - drawn.position(top)).normalize_or(Vec3::Y);
+                departure = Quat::from_axis_angle(axis, swing_twist(departure, axis).1);
+            }
+            for above in between().take(count) {
+                let share = Quat::IDENTITY.slerp(departure, 1.0 / (count + 1) as f32);
+                drawn.set_rotation(skeleton, above, share * drawn.global(above).pose.rotation);
+            }
+            drawn.set_rotation(skeleton, bone, rotation);
+            // Other bones keep their length, even if a joint has a gap.
+            if draft.parent.is_none() || count > 0 {
+                drawn.set_position(skeleton, bone, pose.translation);
             }
         }
-        let hips = humanoid.bone(Part::Hips);
         edits.clear();
-        for (bone, local) in self.drawn.local.iter().enumerate() {
-            let places_hips = humanoid.skeleton().is_within(hips, bone);
-            if places_hips || local.pose.rotation != self.animation.local[bone].pose.rotation {
+        let root = blueprint.part(crate::Part::Hips).draft.bone;
+        for (bone, (drawn, animated)) in drawn.local.iter().zip(&self.animation.local).enumerate() {
+            let places_root = skeleton.is_within(root, bone);
+            if places_root || drawn.pose != animated.pose {
+                let is_moved = places_root || drawn.pose.translation != animated.pose.translation;
                 edits.push(BoneEdit {
                     bone,
-                    rotation: local.pose.rotation,
-                    position: places_hips.then_some(local.pose.translation),
+                    rotation: drawn.pose.rotation,
+                    position: is_moved.then_some(drawn.pose.translation),
                 });
             }
         }

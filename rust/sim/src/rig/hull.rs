@@ -23,22 +23,49 @@ pub struct SkinPoint {
     pub position: Vec3,
 }
 
-/// Each part's hull, in its anatomical space and in metres, for a skeleton of world `scale`.
-pub(crate) fn fit_hulls(humanoid: &Humanoid, skin: &[SkinPoint], scale: f32) -> [SharedShape; Part::COUNT] {
+/// Each part's hull in its anatomical space, and the body's height, in metres for a skeleton of world `scale`.
+pub(crate) fn fit_hulls(
+    humanoid: &Humanoid,
+    skin: &[SkinPoint],
+    scale: f32,
+) -> ([SharedShape; Part::COUNT], f32) {
     let rest = humanoid.rest();
     let frames = Part::ALL.map(|part| humanoid.part_pose(rest, part).inverse());
     let mut clouds: [Vec<Vec3>; Part::COUNT] = Default::default();
     for point in skin.iter().filter(|point| point.position.is_finite()) {
         if let Some(&Some(part)) = humanoid.owners.get(point.bone) {
-            clouds[part as usize]
-                .push(frames[part as usize] * rest.global(point.bone).point(point.position) * scale);
+            clouds[part as usize].push(rest.global(point.bone).point(point.position));
         }
     }
-    Part::ALL.map(|part| {
+    let crown = clouds[Part::Head as usize]
+        .iter()
+        .map(|point| (frames[Part::LeftFoot as usize] * *point).y + humanoid.ankle_height());
+    let height = crown.fold(humanoid.height(), f32::max) * scale;
+    share_with_stand_ins(humanoid, &mut clouds);
+    let hulls = Part::ALL.map(|part| {
+        let cloud: Vec<Vec3> =
+            clouds[part as usize].iter().map(|point| frames[part as usize] * *point * scale).collect();
         let by_proportion = || wrap(&proportioned(humanoid, part, scale));
-        let least = || SharedShape::ball(0.03 * humanoid.height() * scale);
-        wrap(&clouds[part as usize]).or_else(by_proportion).unwrap_or_else(least)
-    })
+        wrap(&cloud).or_else(by_proportion).unwrap_or_else(|| SharedShape::ball(0.03 * height))
+    });
+    (hulls, height)
+}
+
+/// Cuts the skin of a limb that is one bone into slices for its parts. Such meshes are coarse, so each
+/// slice takes all of the limb's points, pressed in between its own two ends.
+fn share_with_stand_ins(humanoid: &Humanoid, clouds: &mut [Vec<Vec3>; Part::COUNT]) {
+    for part in Part::ALL.into_iter().filter(|&part| part.side().is_some() && !humanoid.is_real(part)) {
+        let Some(parent) = part.parent() else { continue };
+        let [above, joint] = [parent, part].map(|part| humanoid.rest().position(humanoid.bone(part)));
+        let along = (joint - above).normalize_or_zero();
+        let past = |point: &Vec3| along * (*point - joint).dot(along);
+        let whole = std::mem::take(&mut clouds[parent as usize]);
+        let is_past = |point: &Vec3| (*point - joint).dot(along) > 0.0;
+        clouds[part as usize] =
+            whole.iter().map(|point| if is_past(point) { *point } else { *point - past(point) }).collect();
+        clouds[parent as usize] =
+            whole.iter().map(|point| if is_past(point) { *point - past(point) } else { *point }).collect();
+    }
 }
 
 /// A rounded hull through the cloud's outermost points. `None` for a sparse or flat cloud.
@@ -83,6 +110,17 @@ fn proportioned(humanoid: &Humanoid, part: Part, scale: f32) -> Vec<Vec3> {
         LeftFoot | RightFoot => return foot(humanoid, scale),
     };
     let turn = arc(Vec3::Y, part.axis());
+    // Some rigs have their hips' bone on the floor.
+    let base = if part == Hips {
+        (humanoid.part_pose(humanoid.rest(), Hips).inverse()
+            * humanoid.rest().position(humanoid.bone(LeftUpperLeg)))
+        .y
+        .max(0.0)
+            / height
+    } else {
+        0.0
+    };
+    let span = [span[0] + base, span[1].max(span[0] + base + 0.04)];
     let rings =
         [(span[0], start), (span[1], end)].into_iter().flat_map(|(y, [x, z])| ring(Vec3::Y * y, x, z));
     rings.map(|point| turn * point * height * scale).collect()

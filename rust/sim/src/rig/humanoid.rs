@@ -2,7 +2,8 @@
 
 use super::fingers::{self, Finger, FingerBone};
 use super::names::{self, Meaning, Role};
-use super::{RigError, Skeleton, SkeletonPose, map};
+use super::silhouette::Silhouette;
+use super::{PartBones, RigError, Skeleton, SkeletonPose, SkinPoint, map, stand_ins};
 use crate::math::{Pose, Quat, Similarity, Vec3, align, arc};
 use crate::{Part, Side};
 
@@ -20,6 +21,8 @@ pub struct Humanoid {
     skeleton: Skeleton,
     /// At the origin, unturned and unscaled.
     rest: SkeletonPose,
+    /// The bones after these are stand-ins.
+    real_bones: usize,
     bones: [usize; Part::COUNT],
     to_bone: [Quat; Part::COUNT],
     pub(super) fingers: [Vec<FingerBone>; 2],
@@ -28,13 +31,19 @@ pub struct Humanoid {
 }
 
 impl Humanoid {
-    pub fn new(skeleton: Skeleton) -> Result<Self, RigError> {
-        let rest = skeleton.rest_pose(Similarity::IDENTITY);
-        let meanings: Vec<Meaning> = skeleton.bones().iter().map(|bone| names::read(&bone.name)).collect();
-        let bones = map::map_parts(&skeleton, &meanings, &rest)?;
+    /// `chosen` are bones that the user has assigned. The skin helps where names say nothing.
+    pub fn fit(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones) -> Result<Self, RigError> {
+        let rest = own.rest_pose(Similarity::IDENTITY);
+        let mut meanings: Vec<Meaning> = own.bones().iter().map(|bone| names::read(&bone.name)).collect();
+        let silhouette = Silhouette::new(own, &rest, skin);
+        let found = map::map_parts(own, &meanings, &rest, &silhouette, chosen)?;
+        let (skeleton, bones) = stand_ins::complete(own, &rest, &silhouette, &found)?;
+        meanings.resize(skeleton.bones().len(), Meaning::default());
+        let (rest, real_bones) = (skeleton.rest_pose(Similarity::IDENTITY), own.bones().len());
         let owners = owners(&skeleton, &meanings, &bones);
         let to_bone = [Quat::IDENTITY; Part::COUNT];
-        let mut humanoid = Self { skeleton, rest, bones, to_bone, fingers: Default::default(), owners };
+        let mut humanoid =
+            Self { skeleton, rest, real_bones, bones, to_bone, fingers: Default::default(), owners };
         let limbs = Part::ALL.into_iter().filter(|part| part.side().is_some() && part.next().is_some());
         if let Some(part) = limbs.into_iter().find(|&part| humanoid.length(part) <= 1e-3 * humanoid.height())
         {
@@ -63,6 +72,16 @@ impl Humanoid {
 
     pub fn bone(&self, part: Part) -> usize {
         self.bones[part as usize]
+    }
+
+    /// Whether the rig has a bone of its own for the part.
+    pub fn is_real(&self, part: Part) -> bool {
+        self.bone(part) < self.real_bones
+    }
+
+    /// The rig's own bone that moves the part.
+    pub fn carrier(&self, part: Part) -> usize {
+        self.skeleton.lineage(self.bone(part)).find(|&bone| bone < self.real_bones).unwrap_or_default()
     }
 
     /// A part's anatomical frame in `pose`.
@@ -112,7 +131,9 @@ impl Humanoid {
     }
 
     fn rest_frames(&self, meanings: &[Meaning]) -> [Quat; Part::COUNT] {
-        let trunk = (self.at(Part::Head) - self.at(Part::Hips)).normalize_or(Vec3::Y);
+        let trunk = (self.at(Part::Head)
+            - self.at(Part::LeftUpperLeg).midpoint(self.at(Part::RightUpperLeg)))
+        .normalize_or(Vec3::Y);
         let nearest_axis = Vec3::AXES[trunk.abs().max_position()] * trunk.signum();
         let up = if trunk.dot(nearest_axis) > UPRIGHT_COSINE { nearest_axis } else { trunk };
         let across =

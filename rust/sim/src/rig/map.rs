@@ -1,34 +1,44 @@
-//! Finds the bone of each part. Names give the head, the hands and the feet, and the tree gives the rest.
+//! Finds the bone of each part: from the user's choices, then from names, then from the skeleton's shape.
 
 use super::names::{Meaning, Role};
+use super::silhouette::Silhouette;
 use super::{RigError, Skeleton, SkeletonPose};
+use crate::math::Vec3;
 use crate::{Part, Side};
 
+pub type PartBones = [Option<usize>; Part::COUNT];
+
+/// A trunk that is more than about 55° off the line of the legs belongs to an animal.
+const UPRIGHT_COSINE: f32 = 0.57;
+
+/// The hips, the chest, the head and the top of each limb are always found. The rest may be missing.
 pub(super) fn map_parts(
     skeleton: &Skeleton,
     meanings: &[Meaning],
     rest: &SkeletonPose,
-) -> Result<[usize; Part::COUNT], RigError> {
-    let mut mapper = Mapper { skeleton, meanings, rest, found: [None; Part::COUNT] };
-    mapper.find_ends();
-    mapper.find_trunk();
-    for side in Side::BOTH {
-        mapper.find_limb(side.arm(), [Role::UpperArm, Role::LowerArm]);
-        mapper.find_limb(side.leg(), [Role::UpperLeg, Role::LowerLeg]);
+    silhouette: &Silhouette,
+    chosen: &PartBones,
+) -> Result<PartBones, RigError> {
+    let complete = |mut found: PartBones| {
+        found.iter_mut().zip(chosen).for_each(|(found, chosen)| *found = chosen.or(*found));
+        let mut mapper = Mapper { skeleton, meanings, rest, found };
+        mapper.complete();
+        mapper.check(silhouette)
+    };
+    let by_name = complete(Mapper { skeleton, meanings, rest, found: [None; Part::COUNT] }.named_ends());
+    if !matches!(by_name, Err(RigError::Unmapped { .. })) {
+        return by_name;
     }
-    let missing: Vec<Part> = Part::ALL.into_iter().filter(|&part| !mapper.is_sound(part)).collect();
-    if missing.is_empty() {
-        Ok(mapper.found.map(Option::unwrap_or_default))
-    } else {
-        Err(RigError::Unmapped { missing })
-    }
+    let mut by_shape =
+        [Vec3::Y, Vec3::Z, Vec3::NEG_Z].into_iter().filter_map(|up| complete(silhouette.map(up)?).ok());
+    by_shape.next().map_or(by_name, Ok)
 }
 
 struct Mapper<'a> {
     skeleton: &'a Skeleton,
     meanings: &'a [Meaning],
     rest: &'a SkeletonPose,
-    found: [Option<usize>; Part::COUNT],
+    found: PartBones,
 }
 
 impl Mapper<'_> {
@@ -36,12 +46,8 @@ impl Mapper<'_> {
         self.found[part as usize]
     }
 
-    /// Whether the part has a bone, and that lies under its parent's.
-    fn is_sound(&self, part: Part) -> bool {
-        let parent = part.parent().and_then(|parent| self.bone(parent));
-        self.bone(part).is_some_and(|bone| {
-            parent.is_none_or(|parent| parent != bone && self.skeleton.is_within(bone, parent))
-        })
+    fn fill(&mut self, part: Part, bone: Option<usize>) {
+        self.found[part as usize] = self.bone(part).or(bone);
     }
 
     /// The top bone of the deepest run with that meaning. Namesakes near the root are IK goals.
@@ -54,43 +60,81 @@ impl Mapper<'_> {
         self.skeleton.lineage(deepest).take_while(fits).last()
     }
 
-    fn find_ends(&mut self) {
-        self.found[Part::Head as usize] = self.named(Role::Head, None);
+    /// The head, and the last named bone of each limb.
+    fn named_ends(mut self) -> PartBones {
+        self.fill(Part::Head, self.named(Role::Head, None).or(self.named(Role::Neck, None)));
         for side in Side::BOTH {
-            self.found[side.hand() as usize] = self.named(Role::Hand, Some(side));
-            self.found[side.foot() as usize] = self.named(Role::Foot, Some(side));
+            let arm = side.arm().into_iter().zip([Role::UpperArm, Role::LowerArm, Role::Hand]);
+            let leg = side.leg().into_iter().zip([Role::UpperLeg, Role::LowerLeg, Role::Foot]);
+            for limb in [arm, leg] {
+                if let Some((part, bone)) =
+                    limb.rev().find_map(|(part, role)| Some((part, self.named(role, Some(side))?)))
+                {
+                    self.fill(part, Some(bone));
+                }
+            }
+            self.fill(
+                side.leg()[0],
+                self.named(Role::Leg, Some(side)).filter(|_| self.last(side.leg()).is_none()),
+            );
         }
+        self.found
     }
 
-    fn fork(&self, parts: [Part; 3]) -> Option<usize> {
-        let pair = self.skeleton.common_ancestor(self.bone(parts[0])?, self.bone(parts[1])?)?;
-        self.skeleton.common_ancestor(pair, self.bone(parts[2])?)
+    fn last(&self, limb: [Part; 3]) -> Option<usize> {
+        limb.into_iter().rev().find_map(|part| self.bone(part))
     }
 
-    fn find_trunk(&mut self) {
-        let hips = self.fork([Part::LeftFoot, Part::RightFoot, Part::Head]);
-        let mut chest = self.fork([Part::LeftHand, Part::RightHand, Part::Head]);
-        if let (Some(hips), Some(top)) = (hips, chest) {
+    /// Where a pair of limbs parts from the head's line.
+    fn fork(&self, limb: fn(Side) -> [Part; 3]) -> Option<usize> {
+        let ends: Vec<usize> = Side::BOTH
+            .map(|side| self.last(limb(side)))
+            .into_iter()
+            .chain([self.bone(Part::Head)])
+            .flatten()
+            .collect();
+        let [first, second, ..] = ends[..] else { return None };
+        ends.iter().try_fold(self.skeleton.common_ancestor(first, second)?, |fork, &end| {
+            self.skeleton.common_ancestor(fork, end)
+        })
+    }
+
+    /// Fills in the trunk and the limbs from the tree.
+    fn complete(&mut self) {
+        self.fill(Part::Hips, self.fork(Side::leg));
+        if let (Some(hips), Some(top)) =
+            (self.bone(Part::Hips), self.bone(Part::Chest).or(self.fork(Side::arm)))
+        {
             let back = self.skeleton.between(hips, top);
-            self.found[Part::Spine as usize] = back.first().copied();
+            self.fill(Part::Spine, back.first().copied());
             // Where a rig has both a chest and an upper chest, its own name decides.
-            let named = back.iter().skip(1).find(|&&bone| self.meanings[bone].role == Some(Role::Chest));
-            chest = named.copied().or(chest);
+            self.fill(
+                Part::Chest,
+                back.iter().skip(1).find(|&&bone| self.meanings[bone].role == Some(Role::Chest)).copied(),
+            );
         }
-        self.found[Part::Hips as usize] = hips;
-        self.found[Part::Chest as usize] = chest;
+        self.fill(Part::Chest, self.fork(Side::arm));
+        for side in Side::BOTH {
+            self.complete_limb(side.arm(), self.fork(Side::arm), [Role::UpperArm, Role::LowerArm]);
+            self.complete_limb(side.leg(), self.bone(Part::Hips), [Role::UpperLeg, Role::LowerLeg]);
+        }
     }
 
-    fn find_limb(&mut self, [upper, lower, end]: [Part; 3], roles: [Role; 2]) {
-        let (Some(base), Some(tip)) = (upper.parent().and_then(|part| self.bone(part)), self.bone(end))
+    fn complete_limb(&mut self, [upper, lower, end]: [Part; 3], base: Option<usize>, roles: [Role; 2]) {
+        let Some(tip) = self.bone(end).or(self.bone(lower)) else { return };
+        let chain = self.skeleton.between(base.unwrap_or(usize::MAX), tip);
+        let position = |part: Part, role: Role| {
+            chain.iter().position(|&bone| {
+                self.bone(part).map_or(self.meanings[bone].role == Some(role), |own| own == bone)
+            })
+        };
+        let lower_at = if self.bone(end).is_some() { position(lower, roles[1]) } else { Some(chain.len()) };
+        let guessed = lower_at.unwrap_or(chain.len().saturating_sub(1)).saturating_sub(1);
+        let Some(upper_at) =
+            position(upper, roles[0]).or(Some(guessed).filter(|_| base.is_some() && !chain.is_empty()))
         else {
             return;
         };
-        let chain = self.skeleton.between(base, tip);
-        let [named_upper, named_lower] =
-            roles.map(|role| chain.iter().position(|&bone| self.meanings[bone].role == Some(role)));
-        let upper_at = named_upper.or(named_lower.unwrap_or(chain.len().saturating_sub(1)).checked_sub(1));
-        let Some(upper_at) = upper_at else { return };
         // Without a name, the middle joint is the one nearest to halfway.
         let off_centre = |bone: &&usize| {
             let [from, to] = [chain[upper_at], tip]
@@ -98,7 +142,38 @@ impl Mapper<'_> {
             (from - to).abs()
         };
         let halfway = chain[upper_at + 1..].iter().min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)));
-        self.found[upper as usize] = Some(chain[upper_at]);
-        self.found[lower as usize] = named_lower.map(|at| chain[at]).or(halfway.copied());
+        let middle = lower_at.and_then(|at| chain.get(at)).or(halfway).copied();
+        self.fill(upper, Some(chain[upper_at]));
+        self.fill(lower, middle);
+    }
+
+    fn check(&self, silhouette: &Silhouette) -> Result<PartBones, RigError> {
+        let is_needed = |part: Part| part != Part::Spine && part.parent().is_none_or(Part::is_torso);
+        let is_misplaced = |part: Part, bone: usize| {
+            let above =
+                std::iter::successors(part.parent(), |part| part.parent()).find_map(|part| self.bone(part));
+            above.is_some_and(|above| above == bone || !self.skeleton.is_within(bone, above))
+        };
+        let is_missing =
+            |part: &Part| self.bone(*part).map_or(is_needed(*part), |bone| is_misplaced(*part, bone));
+        if Part::ALL.iter().any(is_missing) {
+            return Err(RigError::Unmapped {
+                missing: Part::ALL
+                    .into_iter()
+                    .filter(|part| self.bone(*part).is_none() || is_missing(part))
+                    .collect(),
+            });
+        }
+        let at = |bone: Option<usize>| self.rest.position(bone.unwrap_or_default());
+        let pelvis = at(self.bone(Part::LeftUpperLeg)).midpoint(at(self.bone(Part::RightUpperLeg)));
+        let [left, right] = Side::BOTH.map(|side| {
+            let end = self.last(side.leg()).unwrap_or_default();
+            self.bone(side.foot()).map_or(silhouette.tip(end), |foot| Some(self.rest.position(foot)))
+        });
+        let legs = left.zip(right).and_then(|(left, right)| (pelvis - left.midpoint(right)).try_normalize());
+        let is_upright = legs.is_none_or(|legs| {
+            legs.dot((at(self.bone(Part::Head)) - pelvis).normalize_or(legs)) > UPRIGHT_COSINE
+        });
+        if is_upright { Ok(self.found) } else { Err(RigError::NotUpright) }
     }
 }

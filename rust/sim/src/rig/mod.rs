@@ -4,6 +4,7 @@
 //! *anatomical* space instead: X is the body's left, Y up and Z forward, and in a T-pose with the
 //! palms down every part's rotation is the identity.
 
+mod chains;
 mod fingers;
 mod hull;
 mod humanoid;
@@ -11,16 +12,20 @@ mod map;
 mod mass;
 mod names;
 mod posture;
+mod silhouette;
 mod skeleton;
+mod stand_ins;
 
 pub use fingers::{Finger, FingerCurls};
 pub use hull::SkinPoint;
 pub use humanoid::Humanoid;
+pub use map::PartBones;
 pub use posture::Posture;
 pub use skeleton::{Bone, Skeleton, SkeletonPose};
 
+pub(crate) use chains::{ChainLink, pick_links};
 pub(crate) use hull::{fit_hulls, ring, wrap};
-pub(crate) use mass::share_mass;
+pub(crate) use mass::round_inertia;
 pub(crate) use posture::hinge;
 
 use crate::Part;
@@ -30,10 +35,22 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 pub enum RigError {
     NoBones,
-    BadHierarchy { bone: String },
-    BadRest { bone: String },
-    Unmapped { missing: Vec<Part> },
+    BadHierarchy {
+        bone: String,
+    },
+    BadRest {
+        bone: String,
+    },
+    Unmapped {
+        missing: Vec<Part>,
+    },
     NoLength(Part),
+    /// It has a humanoid's parts, and goes on all fours.
+    NotUpright,
+    UnknownBone {
+        part: Part,
+        bone: String,
+    },
 }
 
 impl fmt::Display for RigError {
@@ -52,11 +69,19 @@ impl fmt::Display for RigError {
                 let names: Vec<&str> = missing.iter().map(|part| part.name()).collect();
                 write!(
                     f,
-                    "no bone was found for {}. Name the bones as SkeletonProfileHumanoid does, \
-                     for instance with a BoneMap in the model's import settings.",
+                    "no bone was found for {}. Assign them in a RagdollProfile, through its bone_map or \
+                     its parts, or name the bones as SkeletonProfileHumanoid does.",
                     names.join(", ")
                 )
             }
+            Self::NotUpright => {
+                write!(f, "it does not stand upright on two legs. Use a humanoid's skeleton.")
+            }
+            Self::UnknownBone { part, bone } => write!(
+                f,
+                "its profile gives {} the bone \"{bone}\", which the skeleton lacks. Correct or clear that name.",
+                part.name()
+            ),
             Self::NoLength(part) => write!(
                 f,
                 "{} has no length in the rest pose. Give the skeleton's bones their rest transforms.",

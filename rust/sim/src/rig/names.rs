@@ -14,6 +14,8 @@ pub(super) enum Role {
     Finger(Finger),
     UpperLeg,
     LowerLeg,
+    /// The whole leg in some rigs, and the shin in others.
+    Leg,
     Foot,
 }
 
@@ -68,6 +70,7 @@ const ENDINGS: &[(&str, Role)] = &[
     ("shin", Role::LowerLeg),
     ("calf", Role::LowerLeg),
     ("knee", Role::LowerLeg),
+    ("leg", Role::Leg),
     ("foot", Role::Foot),
     ("ankle", Role::Foot),
     ("head", Role::Head),

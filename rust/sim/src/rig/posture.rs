@@ -2,7 +2,7 @@
 
 use super::{FingerCurls, Humanoid, SkeletonPose};
 use crate::ik::{TwoBone, TwoBoneSolution};
-use crate::math::{Pose, Quat, Vec3, arc, swing_twist};
+use crate::math::{Pose, Quat, Vec3, arc, normalized, swing_twist};
 use crate::{Part, Side};
 
 pub struct Posture<'a> {
@@ -30,7 +30,11 @@ impl Posture<'_> {
         self.set_rotation(part, parent * rotation);
     }
 
+    /// A part with no bone of its own stays as it is.
     pub fn set_rotation(&mut self, part: Part, rotation: Quat) {
+        if !self.humanoid.is_real(part) {
+            return;
+        }
         let rotation = self.humanoid.bone_rotation(part, rotation);
         self.pose.set_rotation(self.humanoid.skeleton(), self.humanoid.bone(part), rotation);
     }
@@ -53,8 +57,12 @@ impl Posture<'_> {
     }
 
     /// The direction in which a limb's elbow or knee points, or would if it bent.
-    pub fn pole(&self, [upper, _, end]: [Part; 3]) -> Vec3 {
+    pub fn pole(&self, [upper, lower, end]: [Part; 3]) -> Vec3 {
         let along = self.position(end) - self.position(upper);
+        let bend = (self.position(lower) - self.position(upper)).reject_from(along);
+        if bend.length() > 0.02 * along.length() {
+            return bend.normalize();
+        }
         along.cross(self.part(upper).rotation * hinge(upper)).normalize_or(Vec3::Z)
     }
 
@@ -69,10 +77,35 @@ impl Posture<'_> {
             lower_length: middle.distance(tip),
         }
         .solve();
+        if !self.humanoid.is_real(lower) {
+            self.set_rotation(upper, arc(tip - root, target - root) * self.part(upper).rotation);
+            return solution;
+        }
         let [upper_rotation, lower_rotation] = solution.rotations(upper.axis(), hinge(upper));
         self.set_rotation(upper, upper_rotation);
         self.set_rotation(lower, lower_rotation);
         solution
+    }
+
+    /// Bends a leg so that its foot has the pose `foot`, as nearly as it can.
+    pub fn plant(&mut self, side: Side, foot: Pose, pole: Vec3) {
+        // The clip's leg is seldom a pure hinge. How it differs from one is kept.
+        let limb @ [upper, lower, end] = side.leg();
+        let own = [upper, lower].map(|part| self.part(part).rotation);
+        self.reach(limb, self.position(end), self.pole(limb));
+        let quirks =
+            [(upper, own[0]), (lower, own[1])].map(|(part, own)| self.part(part).rotation.inverse() * own);
+        self.reach(limb, foot.translation, pole);
+        let solved = [upper, lower].map(|part| self.part(part).rotation);
+        self.set_rotation(upper, solved[0] * quirks[0]);
+        self.set_rotation(lower, solved[1] * quirks[1]);
+        self.set_rotation(side.foot(), foot.rotation);
+    }
+
+    /// Moves the whole skeleton in the world.
+    pub fn move_root(&mut self, by: Pose) {
+        self.pose.root.pose = normalized(by * self.pose.root.pose);
+        self.pose.refresh(self.humanoid.skeleton());
     }
 
     /// Rolls a forearm so that its hand can have `rotation` with no twist at the wrist, which has little.

@@ -142,7 +142,7 @@ impl Hand {
         let Some(goal) = self.goal else { return };
         let arm @ [upper, lower, hand] = self.side.arm();
         let clip = arm.map(|part| posture.joint_rotation(part));
-        let length = (blueprint.humanoid.length(upper) + blueprint.humanoid.length(lower)) * blueprint.scale;
+        let length = (posture.humanoid.length(upper) + posture.humanoid.length(lower)) * blueprint.scale;
         // The chest may have been pushed off its target. The arm starts from where it really is.
         let chest = posture.part(Part::Chest);
         let goal = goal.moved(chest * own.frame(Part::Chest).inverse());

@@ -81,8 +81,7 @@ impl Lean {
                 posture.turn(part, bend / 2.0 + Vec3::Y * turn / 3.0);
             }
             for (side, (foot, pole)) in Side::BOTH.into_iter().zip(feet) {
-                posture.reach(side.leg(), foot.translation, pole);
-                posture.set_rotation(side.foot(), foot.rotation);
+                posture.plant(side, foot, pole);
             }
         }
         let tilt = def.tilt * weight * self.aside.sign();

@@ -146,7 +146,7 @@ impl Toucher {
             );
         }
         let Some(playing) = &mut self.playing else { return };
-        let own = ragdoll.figure(world);
+        let Some(own) = ragdoll.figure(world) else { return };
         let partner = figures.iter().find(|figure| figure.id == playing.partner);
         let partner = partner.filter(|partner| distance(&own, partner) < 1.5 * MAX_DISTANCE);
         playing.advance(partner.is_some(), dt);
@@ -169,7 +169,7 @@ impl Toucher {
         for part in playing.hands.iter().flat_map(|hand| hand.side.arm()) {
             ragdoll.limit_effort(part, squeeze + SPARE_EFFORT);
         }
-        let (mut posture, blueprint) = ragdoll.target();
+        let Some((mut posture, blueprint)) = ragdoll.target() else { return };
         playing.lean.apply(&mut posture, &playing.def, smoothstep(0.0, 1.0, playing.progress));
         for hand in &mut playing.hands {
             hand.apply(&mut posture, blueprint, content, &own, playing.progress);

@@ -51,9 +51,9 @@ impl fmt::Display for Refusal {
             Self::MissingZone { name } => write!(f, "The target has no part for the zone \"{name}\"."),
             Self::BadTarget => write!(
                 f,
-                "The target must be a working PhysicsBody or another ActiveRagdoll in the same world."
+                "The target must be a working PhysicsBody or another humanoid ActiveRagdoll in the same world."
             ),
-            Self::NoBody => write!(f, "This node has no working ActiveRagdoll as its parent."),
+            Self::NoBody => write!(f, "This node has no working, humanoid ActiveRagdoll as its parent."),
             Self::TooFar { by_m } => write!(f, "The target is {:.0} cm too far away.", (by_m * 100.0).ceil()),
         }
     }

@@ -82,6 +82,8 @@ pub struct Walker {
     pub settings: WalkerSettings,
     /// The colliders of whoever is walking, which are not in their own way.
     pub own_bodies: Vec<SceneryId>,
+    /// Props that were brought inside the shape by hand. It ignores them until they are clear.
+    props_inside: Vec<SceneryId>,
     built: Option<Built>,
     /// Where the shape stands in the frame's space, and the frame as the last tick left it.
     standing: Option<(Vec3, Pose)>,
@@ -143,8 +145,13 @@ impl Walker {
         };
         let facing = Quat::from_rotation_y(yaw_of(frame.rotation * Vec3::Z));
         self.fit_height(world, stride, feet, facing);
-        let (geometry, own_bodies) = (self.built.as_ref()?.geometry.clone(), self.own_bodies.clone());
+        let (geometry, own_bodies) =
+            (self.built.as_ref()?.geometry.clone(), [&self.own_bodies[..], &self.props_inside].concat());
         let sweep = Sweep::new(world, &geometry, facing, &self.settings, &own_bodies, stride.scale);
+        self.props_inside = sweep
+            .props_inside(feet)
+            .filter(|prop| world.is_scenery_tied(*prop) || self.props_inside.contains(prop))
+            .collect();
 
         // Room scale, and getting out of things, move the shape alone. The floor still follows its feet.
         let (freed, by_platform) = sweep.depenetrate(feet);

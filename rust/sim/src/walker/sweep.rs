@@ -117,6 +117,16 @@ impl<'a> Sweep<'a> {
         self.query(None, |queries| queries.intersect_shape(self.pose(feet), &**self.shape).next().is_none())
     }
 
+    /// The loose props that the shape overlaps, held or not.
+    pub fn props_inside(&self, feet: Vec3) -> impl Iterator<Item = SceneryId> {
+        let overlaps =
+            self.world.physics.intersect_shape(self.pose(feet), &**self.shape, QueryFilter::only_dynamic());
+        overlaps.filter_map(|(_, collider)| match Owner::of(collider) {
+            Owner::Scenery(id) if self.world.is_loose(id) => Some(id),
+            _ => None,
+        })
+    }
+
     /// How far the shape could rise, up to `most`.
     pub fn headroom(&self, feet: Vec3, most: f32) -> f32 {
         // Without the skin, a wall that the shape leans on is not in the way.

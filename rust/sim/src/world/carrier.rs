@@ -51,6 +51,16 @@ impl Carry {
         body.set_angvel(body.angvel() + spin_change, true);
     }
 
+    /// For a body that has not been carried until now.
+    pub fn starting(self) -> Self {
+        Self { previous: Pose::IDENTITY, ..self }
+    }
+
+    /// For a body that only a teleport takes along.
+    pub fn only_jump(self) -> Self {
+        Self { motion: Pose::IDENTITY, previous: Pose::IDENTITY, ..self }
+    }
+
     /// Adds a further teleport.
     pub fn then_jump(self, jump: Pose) -> Self {
         Self { jump: Some(normalized(jump * self.jump.unwrap_or(Pose::IDENTITY))), ..self }
@@ -79,6 +89,11 @@ pub struct Carrier {
 impl Carrier {
     pub fn new(frame: Pose) -> Self {
         Self { frame, motion: Pose::IDENTITY, observed: Pose::IDENTITY, dt: 1.0 }
+    }
+
+    /// Says that the body has moved the frame by itself, which does not carry it.
+    pub fn displace(&mut self, by: Pose) {
+        self.frame = normalized(by * self.frame);
     }
 
     /// Takes the frame's new pose. Its motion is judged at `probe`, a point on the carried body.

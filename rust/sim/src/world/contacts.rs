@@ -69,7 +69,11 @@ fn read_pair(physics: &PhysicsWorld, pair: &ContactPair) -> Option<Contact> {
             let Some(point) = manifold.points.get((solved.contact_id[0] & !NEW_CONTACT_BIT) as usize) else {
                 continue;
             };
-            let (push, rub) = (point.data.impulse, point.data.tangent_impulse);
+            let (push, rub) = if manifold.data.solver_flags.is_empty() {
+                Default::default()
+            } else {
+                (point.data.impulse, point.data.tangent_impulse)
+            };
             let force = (normal * push + tangent * rub.x + normal.cross(tangent) * rub.y) * per_second;
             let at = space * point.local_p1;
             let contact = found.get_or_insert(Contact {

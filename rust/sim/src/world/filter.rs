@@ -68,6 +68,7 @@ impl Layers {
 pub(super) struct Tag {
     pub owner: Owner,
     pub collides_with: PartSet,
+    pub is_sensor: bool,
 }
 
 impl Tag {
@@ -78,15 +79,18 @@ impl Tag {
             Owner::Part(id, part) => (id.0, part as u8),
             Owner::Scenery(id) => (id.0, Self::NO_PART),
         };
-        u128::from(id) | u128::from(part) << 64 | u128::from(self.collides_with.0) << 72
+        u128::from(id)
+            | u128::from(part) << 64
+            | u128::from(self.collides_with.0) << 72
+            | u128::from(self.is_sensor) << 88
     }
 
-    fn unpack(bits: u128) -> Self {
+    pub fn unpack(bits: u128) -> Self {
         let owner = match Part::ALL.get((bits >> 64) as u8 as usize) {
             Some(&part) => Owner::Part(BodyId(bits as u64), part),
             None => Owner::Scenery(SceneryId(bits as u64)),
         };
-        Self { owner, collides_with: PartSet((bits >> 72) as u16) }
+        Self { owner, collides_with: PartSet((bits >> 72) as u16), is_sensor: bits >> 88 != 0 }
     }
 }
 
@@ -94,6 +98,8 @@ impl Tag {
 pub(super) struct Filter {
     /// Pairs that ignore each other until they are more than a margin apart.
     passing: Vec<([ColliderHandle; 2], f32)>,
+    /// Colliders that friction holds to a velocity of their own.
+    pub skates: Vec<(ColliderHandle, Vector)>,
 }
 
 impl Filter {
@@ -140,8 +146,20 @@ pub(super) fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> So
 }
 
 impl PhysicsHooks for Filter {
-    /// The host lets its bodies rest a little way inside each other. A twin must not be pushed out of that.
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        for (own, other, sign) in
+            [(pair.collider1, pair.rigid_body2, -1.0), (pair.collider2, pair.rigid_body1, 1.0)]
+        {
+            let ground = other.map(|body| &pair.bodies[body]);
+            if let (Some(&(_, velocity)), Some(ground), Some(manifold)) =
+                (self.skates.iter().find(|skate| skate.0 == own), ground, pair.rigid_mut())
+            {
+                for contact in manifold.solver_contacts.iter_mut() {
+                    contact.tangent_velocity = (velocity - ground.velocity_at_point(contact.anchor1)) * sign;
+                }
+            }
+        }
+        // The host lets its bodies rest a little way inside each other. A twin must not be pushed out of that.
         let is_scenery = |collider| Owner::of(&pair.colliders[collider]).body().is_none();
         if is_scenery(pair.collider1)
             && is_scenery(pair.collider2)
@@ -157,6 +175,7 @@ impl PhysicsHooks for Filter {
             (Owner::Part(one, _), Owner::Part(other, part)) if one == other => a.collides_with.contains(part),
             _ => true,
         };
-        (collides && !self.is_passing(pair.collider1, pair.collider2)).then(SolverFlags::default)
+        (collides && !self.is_passing(pair.collider1, pair.collider2))
+            .then(|| if a.is_sensor || b.is_sensor { SolverFlags::empty() } else { SolverFlags::default() })
     }
 }

@@ -15,7 +15,7 @@ pub use carrier::{Carrier, Carry};
 pub use contacts::{Contact, ContactLog};
 pub(crate) use figure::Figure;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
-pub(crate) use query::Solid;
+pub(crate) use query::{Ground, Solid};
 pub use scenery::SceneryShape;
 pub use shape::{Geometry, Hull, ShapeDef};
 pub use twin::{Reaction, RigidState};
@@ -26,8 +26,9 @@ use filter::{Filter, Tag};
 use rapier3d::prelude::*;
 use std::collections::BTreeMap;
 
-/// Solver substeps in a tick.
-const SUBSTEPS: usize = 4;
+/// Solver substeps in a tick, and iterations in each, unless the host asks for others.
+pub const SUBSTEPS: usize = 4;
+pub const ITERATIONS: usize = 1;
 
 /// Overlaps are pushed apart no faster than this, in m/s, so that none launches anything.
 const MAX_SEPARATION_SPEED: f32 = 1.5;
@@ -43,6 +44,15 @@ pub(crate) struct PartDef {
     pub gravity_scale: f32,
     /// The parts of the same body that this one collides with.
     pub collides_with: PartSet,
+}
+
+/// How a part takes part in the world.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Presence {
+    Dynamic,
+    Kinematic,
+    /// Kinematic, and its contacts have no force.
+    Sensor,
 }
 
 /// A part's place in the world.
@@ -84,6 +94,12 @@ impl Default for World {
 }
 
 impl World {
+    pub fn set_solver(&mut self, substeps: usize, iterations: usize) {
+        let solver = &mut self.physics.integration_parameters;
+        (solver.num_solver_iterations, solver.num_internal_pgs_iterations) =
+            (substeps.clamp(1, 32), iterations.clamp(1, 32));
+    }
+
     pub fn set_gravity(&mut self, gravity: Vec3) {
         if gravity.is_finite() {
             self.physics.gravity = gravity;
@@ -105,10 +121,14 @@ impl World {
         self.contacts_of(id).filter(|(on, _)| *on == part).map(|(_, contact)| contact.force).sum()
     }
 
-    pub(crate) fn step(&mut self, dt: f32) {
-        self.physics.integration_parameters.dt = dt;
+    pub(crate) fn step(&mut self, dt: f32, least_iterations: usize) {
+        let solver = &mut self.physics.integration_parameters;
+        let iterations = solver.num_internal_pgs_iterations;
+        (solver.dt, solver.num_internal_pgs_iterations) = (dt, iterations.max(least_iterations));
         self.physics.step_with_events(&self.filter, &());
+        self.physics.integration_parameters.num_internal_pgs_iterations = iterations;
         self.new_twins.clear();
+        self.filter.skates.clear();
         self.queries_are_stale = false;
         self.filter.forget_separated(&self.physics);
         contacts::gather(&self.physics, &mut self.contacts);
@@ -116,7 +136,8 @@ impl World {
 
     /// Turns a joint's impulse, which Rapier keeps for the last substep only, into a force.
     pub(crate) fn substeps_a_second(&self) -> f32 {
-        self.physics.integration_parameters.inv_dt() * SUBSTEPS as f32
+        self.physics.integration_parameters.inv_dt()
+            * self.physics.integration_parameters.num_solver_iterations as f32
     }
 
     pub(crate) fn add_part(&mut self, def: PartDef) -> PartHandle {
@@ -125,7 +146,11 @@ impl World {
             .additional_mass_properties(def.mass)
             .gravity_scale(def.gravity_scale)
             .can_sleep(false);
-        let tag = Tag { owner: Owner::Part(def.owner, def.part), collides_with: def.collides_with };
+        let tag = Tag {
+            owner: Owner::Part(def.owner, def.part),
+            collides_with: def.collides_with,
+            is_sensor: false,
+        };
         let collider = ColliderBuilder::new(def.shape)
             .density(0.0)
             .friction(def.friction)
@@ -208,6 +233,46 @@ impl World {
         for &other in self.physics.bodies.get(body).into_iter().flat_map(RigidBody::colliders) {
             self.filter.pass([part.collider, other], margin);
         }
+    }
+
+    pub(crate) fn set_presence(&mut self, part: PartHandle, presence: Presence) {
+        let is_dynamic = presence == Presence::Dynamic;
+        self.body_mut(part).set_body_type(
+            if is_dynamic { RigidBodyType::Dynamic } else { RigidBodyType::KinematicPositionBased },
+            true,
+        );
+        let collider = &mut self.physics.colliders[part.collider];
+        collider.user_data =
+            Tag { is_sensor: presence == Presence::Sensor, ..Tag::unpack(collider.user_data) }.pack();
+        collider.set_active_collision_types(if is_dynamic {
+            ActiveCollisionTypes::default()
+        } else {
+            ActiveCollisionTypes::all()
+        });
+    }
+
+    pub(crate) fn set_friction(&mut self, part: PartHandle, friction: f32) {
+        if self.physics.colliders[part.collider].friction() != friction {
+            self.physics.colliders[part.collider].set_friction(friction);
+        }
+    }
+
+    /// In the coming step, friction against the scenery holds the part to `velocity` and not to rest.
+    pub(crate) fn skate(&mut self, part: PartHandle, velocity: Vec3) {
+        self.filter.skates.push((part.collider, velocity));
+    }
+
+    pub(crate) fn reshape(
+        &mut self,
+        part: PartHandle,
+        shape: SharedShape,
+        mass: MassProperties,
+        collides_with: PartSet,
+    ) {
+        let collider = &mut self.physics.colliders[part.collider];
+        collider.user_data = Tag { collides_with, ..Tag::unpack(collider.user_data) }.pack();
+        collider.set_shape(shape);
+        self.body_mut(part).set_additional_mass_properties(mass, true);
     }
 
     pub(crate) fn set_shape(&mut self, part: PartHandle, shape: SharedShape) {

@@ -48,14 +48,25 @@ impl Solid<'_> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ground {
     pub point: Vec3,
+    pub normal: Vec3,
     pub velocity: Vec3,
+}
+
+impl Ground {
+    /// The height of this ground's plane over another spot.
+    pub fn height_at(&self, spot: Vec3) -> f32 {
+        self.point.y - crate::math::flat(spot - self.point).dot(self.normal) / self.normal.y.max(0.1)
+    }
 }
 
 impl World {
     /// Lets queries see the scenery that has come or jumped since the last step.
     pub(crate) fn refresh_queries(&mut self) {
         if std::mem::take(&mut self.queries_are_stale) {
-            self.physics.detect_collisions(&self.filter, &());
+            // Not `detect_collisions`, which takes new bodies without telling the solver. The next step panics then.
+            let dt = std::mem::take(&mut self.physics.integration_parameters.dt);
+            self.physics.step_with_events(&self.filter, &());
+            self.physics.integration_parameters.dt = dt;
         }
     }
 
@@ -96,10 +107,14 @@ impl World {
         let groups = self.physics.colliders[part.collider].collision_groups();
         let (ray, filter) =
             (Ray::new(from, Vec3::NEG_Y), QueryFilter::new().groups(groups).predicate(&is_ground));
-        let (collider, distance) = self.physics.cast_ray(&ray, depth, true, filter)?;
+        let (collider, hit) = self.physics.cast_ray_and_get_normal(&ray, depth, true, filter)?;
+        let distance = hit.time_of_impact;
         let (point, body) = (ray.point_at(distance), self.physics.colliders[collider].parent()?);
         // A ray that starts inside something finds no surface.
-        (distance > 0.0)
-            .then(|| Ground { point, velocity: self.physics.bodies[body].velocity_at_point(point) })
+        (distance > 0.0).then(|| Ground {
+            point,
+            normal: hit.normal,
+            velocity: self.physics.bodies[body].velocity_at_point(point),
+        })
     }
 }

@@ -54,7 +54,10 @@ impl World {
                 .friction_combine_rule(CoefficientCombineRule::Min)
                 .collision_groups(piece.layers.groups())
                 .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
-                .user_data(Tag { owner: Owner::Scenery(id), collides_with: PartSet::default() }.pack());
+                .user_data(
+                    Tag { owner: Owner::Scenery(id), collides_with: PartSet::default(), is_sensor: false }
+                        .pack(),
+                );
             physics.insert_collider(collider, Some(piece.body));
         }
         self.queries_are_stale = true;

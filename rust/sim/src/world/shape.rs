@@ -114,7 +114,7 @@ impl PartialEq for Hull {
 impl Hull {
     /// Points on the surface, whose convex hull is close to the shape.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        const POINTS: usize = 64;
+        const POINTS: usize = 160;
         self.0
             .as_support_map()
             .into_iter()

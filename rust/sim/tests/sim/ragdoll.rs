@@ -1,6 +1,6 @@
 use crate::support::{add_box, person, rotation, run};
 use embrace_sim::math::{Pose, Similarity, Vec3};
-use embrace_sim::ragdoll::Blueprint;
+use embrace_sim::ragdoll::{Blueprint, Mode};
 use embrace_sim::world::BodyId;
 use embrace_sim::{Part, Simulation};
 use std::sync::Arc;
@@ -10,8 +10,8 @@ const DOLL: BodyId = BodyId(1);
 fn on_a_floor(root: Similarity) -> Simulation {
     let mut sim = Simulation::default();
     add_box(&mut sim, 1, Vec3::new(9.0, 0.5, 9.0), Pose::from_translation(Vec3::NEG_Y * 0.5));
-    let blueprint = Arc::new(Blueprint::new(person(), &[], 1.0, 70.0));
-    sim.add_character(DOLL, blueprint.clone(), blueprint.humanoid.skeleton().rest_pose(root));
+    let blueprint = Arc::new(Blueprint::new(person(), &[], 1.0, 70.0, &Default::default()).unwrap());
+    sim.add_character(DOLL, blueprint.clone(), blueprint.skeleton.rest_pose(root));
     sim
 }
 
@@ -31,7 +31,7 @@ fn a_collapsed_body_stays_within_its_ranges_however_it_lands() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..10 {
         let mut sim = on_a_floor(Similarity::new(Vec3::Y * 2.0, rotation(&mut random), 1.0));
-        sim.character_mut(DOLL).unwrap().ragdoll.settings.strength = 0.0;
+        sim.character_mut(DOLL).unwrap().ragdoll.settings.mode = Mode::Limp;
         run(&mut sim, 4.0);
         let pose = |part| sim.character(DOLL).unwrap().ragdoll.part_pose(&sim.world, part);
         assert!(pose(Part::Hips).translation.y < 0.6);
@@ -39,6 +39,41 @@ fn a_collapsed_body_stays_within_its_ranges_however_it_lands() {
             let joint = pose(part.parent().unwrap()).rotation.inverse() * pose(*part).rotation;
             let excess = sim.content.range(*part).unwrap().excess(joint).to_degrees();
             assert!(excess < 5.0, "{part:?} is {excess}° past its range");
+        }
+    }
+}
+
+#[test]
+fn a_limit_holds_the_same_with_the_parent_turned_to_any_orientation() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for (part, pull) in
+        [(Part::LeftLowerArm, Vec3::NEG_Z), (Part::RightLowerLeg, Vec3::Z), (Part::Head, Vec3::X)]
+    {
+        let stopped_at = |turn| {
+            let mut sim = on_a_floor(Similarity::new(Vec3::Y * 50.0, turn, 1.0));
+            sim.world.set_gravity(Vec3::ZERO);
+            let parent = part.parent().unwrap();
+            let pose = |sim: &Simulation, part| {
+                sim.character(DOLL).unwrap().ragdoll.part_pose(&sim.world, part).rotation
+            };
+            sim.character_mut(DOLL).unwrap().ragdoll.settings.mode = Mode::Limp;
+            for _ in 0..90 {
+                let force = pose(&sim, parent) * pull * 30.0;
+                let ragdoll = &mut sim.character_mut(DOLL).unwrap().ragdoll;
+                ragdoll.apply_force(part, force);
+                ragdoll.apply_force(parent, -force);
+                run(&mut sim, 0.011);
+            }
+            let (range, joint) =
+                (sim.content.range(part).unwrap(), pose(&sim, parent).inverse() * pose(&sim, part));
+            assert!(range.excess(joint).to_degrees() < 1.0);
+            range.measure(joint).0
+        };
+        let upright = stopped_at(Default::default());
+        assert!(upright.length() > 0.03, "{part:?} did not reach its limit");
+        for _ in 0..10 {
+            let turned = stopped_at(rotation(&mut random));
+            assert!(turned.distance(upright).to_degrees() < 1.0, "{part:?}: {turned} against {upright}");
         }
     }
 }

@@ -10,7 +10,8 @@ fn anatomical_frames_do_not_depend_on_bone_axes_or_facing() {
         let facing = Quat::from_rotation_y(random.f32() * 6.0);
         let turned: Vec<_> =
             joints(droop).into_iter().map(|(name, parent, at)| (name, parent, facing * at)).collect();
-        let humanoid = Humanoid::new(skeleton(&turned, || rotation(&mut random))).unwrap();
+        let humanoid =
+            Humanoid::fit(&skeleton(&turned, || rotation(&mut random)), &[], &Default::default()).unwrap();
         let frame = |part| facing.inverse() * humanoid.part_pose(humanoid.rest(), part).rotation;
         assert!(frame(Part::Chest).angle_between(Quat::IDENTITY) < 0.01);
         assert!(frame(Part::LeftLowerArm).angle_between(Quat::from_rotation_z(-droop)) < 0.01);
@@ -22,5 +23,8 @@ fn anatomical_frames_do_not_depend_on_bone_axes_or_facing() {
 fn a_skeleton_without_rest_transforms_is_refused() {
     let collapsed: Vec<_> =
         joints(0.0).into_iter().map(|(name, parent, _)| (name, parent, Vec3::ZERO)).collect();
-    assert!(matches!(Humanoid::new(skeleton(&collapsed, || Quat::IDENTITY)), Err(RigError::NoLength(_))));
+    assert!(matches!(
+        Humanoid::fit(&skeleton(&collapsed, || Quat::IDENTITY), &[], &Default::default()),
+        Err(RigError::NoLength(_))
+    ));
 }

@@ -1,5 +1,5 @@
 use embrace_sim::math::{Pose, Quat, Similarity, Vec3};
-use embrace_sim::rig::{Bone, Humanoid, Skeleton};
+use embrace_sim::rig::{Bone, Skeleton};
 use embrace_sim::world::{Geometry, SceneryId, SceneryShape, ShapeDef};
 use embrace_sim::{Side, Simulation};
 use fastrand::Rng;
@@ -64,6 +64,6 @@ pub fn skeleton(joints: &[(String, Option<usize>, Vec3)], mut axes: impl FnMut()
     Skeleton::new(bones.collect()).unwrap()
 }
 
-pub fn person() -> Humanoid {
-    Humanoid::new(skeleton(&joints(0.0), || Quat::IDENTITY)).unwrap()
+pub fn person() -> Skeleton {
+    skeleton(&joints(0.0), || Quat::IDENTITY)
 }

@@ -231,12 +231,10 @@ impl PhysicsBody {
         let Some(by) = by else {
             return report::error(&self.node(), "attach_to_torso needs a Node3D, and got null.");
         };
-        let is_character = by.clone().try_cast::<ActiveRagdoll>().is_ok();
-        let part = if is_character {
-            report::part(&self.node(), &part, Part::ALL.into_iter())
-        } else {
-            Some(Part::Hips)
-        };
+        let part = by
+            .clone()
+            .try_cast::<ActiveRagdoll>()
+            .map_or(Some(Part::Hips), |mut ragdoll| ragdoll.bind_mut().find_part(&part));
         self.new_holders.extend(part.map(|part| (by, part)));
     }
 

@@ -6,10 +6,10 @@ use super::dummy_body::DummyBody;
 use crate::bridge::trackers::{self, TrackedNodes};
 use crate::nodes::{ActiveRagdoll, parent_of_type, part_proxy};
 use crate::report;
-use crate::stage::{Link, Member, Stage};
-use embrace_sim::Side;
+use crate::stage::{Link, Member, Stage, farewell};
 use embrace_sim::player::{PlayerSettings, Proportions, Trackers};
 use embrace_sim::world::{Layers, Owner};
+use embrace_sim::{Event, Side};
 use godot::classes::node::InternalMode;
 use godot::classes::{Camera3D, Engine, XrNode3D, XrOrigin3D};
 use godot::prelude::*;
@@ -171,7 +171,7 @@ impl Member for PhysicsBody {
         else {
             return;
         };
-        let created = self.proxies.update(link, self.proxy_layer, &hulls);
+        let created = self.proxies.update(link, self.proxy_layer, &hulls, |part| part.name().into());
         part_proxy::adopt(&mut self.base_mut(), created);
         if self.dummy.is_none() {
             let root = self.dummy.insert(DummyBody::new()).root.clone();
@@ -185,6 +185,12 @@ impl Member for PhysicsBody {
     }
 
     fn leave(&mut self) {
+        for side in Side::BOTH {
+            let held = self.read(|player, _| player.held(side)).flatten();
+            if let (Some(other), Some(link)) = (held, &self.link) {
+                farewell(link, Event::Released { part: side.hand(), other });
+            }
+        }
         (self.avatar_source, self.avatar) = (None, None);
         self.link.take().iter().for_each(|link| self.proxies.clear(link));
     }

@@ -1,0 +1,163 @@
+//! Keeps a ragdoll's blueprint in step with its skeleton, its meshes and its profile.
+
+use crate::bridge::skeleton;
+use crate::resources::RagdollProfile;
+use embrace_sim::ragdoll::{Blueprint, Profile};
+use embrace_sim::rig::RigError;
+use godot::classes::{MeshInstance3D, Skeleton3D};
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+/// Meshes and the profile are looked at once in this many ticks, since that costs more than a tick should.
+const SURVEY_TICKS: u32 = 15;
+
+/// This many of the latest blueprints are kept, for further copies of the same characters.
+const CACHED: usize = 32;
+
+thread_local! {
+    static CACHE: RefCell<Vec<(u64, Profile, Arc<Blueprint>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What is cheap to check in every tick.
+#[derive(Clone, Copy, PartialEq)]
+struct Basics {
+    skeleton: InstanceId,
+    version: u64,
+    children: i32,
+    total_mass: f32,
+    profile: Option<InstanceId>,
+}
+
+struct Fitted {
+    basics: Basics,
+    scale: f32,
+    meshes: Vec<Gd<MeshInstance3D>>,
+    key: u64,
+    wishes: Profile,
+    blueprint: Result<Arc<Blueprint>, String>,
+}
+
+#[derive(Default)]
+pub struct Fitting {
+    fitted: Option<Fitted>,
+    /// The profile that was generated, and what it said then. It has no say until it is edited.
+    generated: Option<(InstanceId, Profile)>,
+    ticks: u32,
+}
+
+impl Fitting {
+    pub fn current(&self) -> Option<&Arc<Blueprint>> {
+        self.fitted.as_ref()?.blueprint.as_ref().ok()
+    }
+
+    /// The blueprint for things as they are now. An absent `profile` is generated.
+    pub fn fit(
+        &mut self,
+        skeleton: &Gd<Skeleton3D>,
+        scale: f32,
+        total_mass: f32,
+        profile: &mut Option<Gd<RagdollProfile>>,
+    ) -> Result<Arc<Blueprint>, String> {
+        let basics_with = |profile: &Option<Gd<RagdollProfile>>| Basics {
+            skeleton: skeleton.instance_id(),
+            version: skeleton.get_version(),
+            children: skeleton.get_child_count(),
+            total_mass,
+            profile: profile.as_ref().map(Gd::instance_id),
+        };
+        self.ticks += 1;
+        let last = self.fitted.take();
+        let scale = last
+            .as_ref()
+            .map(|last| last.scale)
+            .filter(|last| (last / scale - 1.0).abs() < 0.01)
+            .unwrap_or(scale);
+        let unchanged =
+            last.as_ref().filter(|last| last.basics == basics_with(profile) && last.scale == scale);
+        if unchanged.is_some() && !self.ticks.is_multiple_of(SURVEY_TICKS) {
+            self.fitted = last;
+            return self.fitted.as_ref().map_or(Err(String::new()), |fitted| fitted.blueprint.clone());
+        }
+        let meshes = unchanged.map_or_else(|| skeleton::skinned_meshes(skeleton), |last| last.meshes.clone());
+        let said = profile.as_ref().map(|profile| profile.bind().read()).transpose()?;
+        let is_own = said.is_none()
+            || self.generated.as_ref().is_some_and(|own| {
+                Some(own.0) == basics_with(profile).profile && Some(&own.1) == said.as_ref()
+            });
+        let wishes = said.filter(|_| !is_own).unwrap_or_default();
+        let key = fingerprint(skeleton, &meshes, scale, total_mass);
+        let blueprint = match last.filter(|last| {
+            last.key == key && last.wishes == wishes && (profile.is_some() || last.blueprint.is_err())
+        }) {
+            Some(last) => last.blueprint,
+            None => {
+                let blueprint = build(skeleton, &meshes, (scale, total_mass), key, &wishes)
+                    .map_err(|error| error.to_string());
+                if let (true, Ok(blueprint)) = (is_own, &blueprint) {
+                    let generated = profile.insert(RagdollProfile::describing(&blueprint.profile()));
+                    self.generated = generated.bind().read().ok().map(|said| (generated.instance_id(), said));
+                }
+                blueprint
+            }
+        };
+        self.fitted = Some(Fitted {
+            basics: basics_with(profile),
+            scale,
+            meshes,
+            key,
+            wishes,
+            blueprint: blueprint.clone(),
+        });
+        blueprint
+    }
+}
+
+fn build(
+    skeleton: &Gd<Skeleton3D>,
+    meshes: &[Gd<MeshInstance3D>],
+    (scale, total_mass): (f32, f32),
+    key: u64,
+    wishes: &Profile,
+) -> Result<Arc<Blueprint>, RigError> {
+    let cached = CACHE.with_borrow(|cache| {
+        cache.iter().find(|entry| entry.0 == key && entry.1 == *wishes).map(|entry| entry.2.clone())
+    });
+    if let Some(blueprint) = cached {
+        return Ok(blueprint);
+    }
+    let blueprint = Arc::new(Blueprint::new(
+        skeleton::read_skeleton(skeleton)?,
+        &skeleton::read_skin(skeleton, meshes),
+        scale,
+        total_mass,
+        wishes,
+    )?);
+    CACHE.with_borrow_mut(|cache| {
+        cache.truncate(CACHED - 1);
+        cache.insert(0, (key, wishes.clone(), blueprint.clone()));
+    });
+    Ok(blueprint)
+}
+
+/// Equal for two copies of one character. Blend shapes count in steps of 5%.
+fn fingerprint(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>], scale: f32, total_mass: f32) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (scale.to_bits(), total_mass.to_bits(), skeleton.get_concatenated_bone_names().to_string())
+        .hash(&mut hasher);
+    for bone in 0..skeleton.get_bone_count() {
+        (
+            skeleton.get_bone_parent(bone),
+            crate::convert::affine(skeleton.get_bone_rest(bone)).to_cols_array().map(f32::to_bits),
+        )
+            .hash(&mut hasher);
+    }
+    for mesh in meshes.iter().filter(|mesh| mesh.is_instance_valid() && mesh.is_visible()) {
+        (mesh.get_mesh().map(|mesh| mesh.instance_id()), mesh.get_skin().map(|skin| skin.instance_id()))
+            .hash(&mut hasher);
+        (0..mesh.get_blend_shape_count())
+            .for_each(|shape| ((mesh.get_blend_shape_value(shape) * 20.0).round() as i32).hash(&mut hasher));
+    }
+    hasher.finish()
+}

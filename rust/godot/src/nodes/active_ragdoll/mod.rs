@@ -1,0 +1,339 @@
+mod character;
+mod fitting;
+mod tick;
+
+use super::part_proxy::{self, Proxies};
+use crate::convert::{transform, vector3};
+use crate::report::{self, Complaint};
+use crate::resources::RagdollProfile;
+use crate::stage::{self, Link};
+use embrace_sim::ragdoll::{BoneEdit, Ragdoll, RagdollSettings, State};
+use embrace_sim::world::World;
+use embrace_sim::{Character, Part};
+use fitting::Fitting;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{AnimationPlayer, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::prelude::*;
+
+/// A physical body for a skinned character. It follows its animation through capped joint motors,
+/// gives way, steps to catch itself, falls and gets up.
+///
+/// Add it directly under the model's `Skeleton3D`. It finds the bones and fits itself to the mesh.
+#[derive(GodotClass)]
+#[class(init, tool, base = SkeletonModifier3D)]
+pub struct ActiveRagdoll {
+    /// How the body relates to its animation. A change is blended.
+    #[export(enum = (Active = 0, Limp = 1, Kinematic = 2, Sensor = 3))]
+    #[var(set)]
+    mode: i32,
+    /// Scales the stiffness and the torque cap of every joint. At 0 the character collapses.
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    strength: f32,
+    /// The mass of all parts together.
+    #[export(range = (1.0, 200.0, 0.1, or_greater, suffix = "kg"))]
+    #[var(set)]
+    #[init(val = 70.0)]
+    total_mass: f32,
+    /// The parts' bones, hulls, masses and motors. Without one, one is generated when the game runs.
+    #[export]
+    profile: Option<Gd<RagdollProfile>>,
+
+    /// When this is off, a much larger assist keeps the character up whatever happens.
+    #[export_group(name = "Balance")]
+    #[export]
+    #[init(val = true)]
+    can_fall: bool,
+    /// Whether it gets up by itself once it lies still. If not, it waits for `get_up`.
+    #[export]
+    #[init(val = true)]
+    auto_get_up: bool,
+    /// The node that is moved when it steps. By default the nearest `CharacterBody3D` above, else the
+    /// model's root. It must be above the skeleton.
+    #[export]
+    character: Option<Gd<Node3D>>,
+    /// A clip of the model's `AnimationPlayer` that starts face down. Without one, it finds its own way up.
+    #[export]
+    get_up_front_clip: StringName,
+    /// Likewise, a clip that starts face up.
+    #[export]
+    get_up_back_clip: StringName,
+
+    /// How much the joints and their limits give, from 0, rigid, to 1, rubbery.
+    #[export_group(name = "Joints")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    limit_softness: f32,
+    /// The share of a joint's error that is removed in each substep.
+    #[export(range = (0.05, 0.99, 0.01))]
+    #[var(set)]
+    #[init(val = RagdollSettings::default().softness.error_reduction)]
+    error_reduction: f32,
+
+    /// The layers that the parts are in.
+    #[export_group(name = "Collision")]
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_layer: u32,
+    /// The layers that the parts collide with.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_mask: u32,
+    /// The layer in which raycasts and areas find the parts, as `EmbracePart`s. With none, they do not.
+    #[export(flags_3d_physics)]
+    #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
+    proxy_layer: u32,
+
+    fitting: Fitting,
+    default_character: Option<Gd<Node3D>>,
+    /// What it is to hang from in the next tick.
+    new_hold: Option<(Part, Gd<Node3D>)>,
+    /// The clip that a get-up clip took the place of.
+    interrupted: Option<(Gd<AnimationPlayer>, StringName)>,
+    caution: Complaint,
+    pose_complaint: Complaint,
+    clip_complaint: Complaint,
+    link: Option<Link>,
+    proxies: Proxies,
+    edits: Vec<BoneEdit>,
+    complaint: Complaint,
+    base: Base<SkeletonModifier3D>,
+}
+
+#[godot_api]
+impl ActiveRagdoll {
+    /// `part` began to touch `other`. `other_part` is empty unless `other` is an Embrace body.
+    #[signal]
+    fn contact_started(part: StringName, other: Option<Gd<Node>>, other_part: StringName);
+
+    /// `part` no longer touches `other`, which is null if it has been freed.
+    #[signal]
+    fn contact_ended(part: StringName, other: Option<Gd<Node>>, other_part: StringName);
+
+    /// It has lost its balance toward `direction`, and is stepping to catch itself.
+    #[signal]
+    fn staggered(direction: Vector3);
+
+    /// It is falling, toward `direction` unless that is zero.
+    #[signal]
+    fn fell(direction: Vector3);
+
+    /// It is standing again after a fall.
+    #[signal]
+    fn got_up();
+
+    /// Follows the animation through the joint motors, and keeps its balance.
+    #[constant]
+    const MODE_ACTIVE: i32 = 0;
+    /// Has joint damping only.
+    #[constant]
+    const MODE_LIMP: i32 = 1;
+    /// Follows the animation exactly, and pushes whatever is in the way.
+    #[constant]
+    const MODE_KINEMATIC: i32 = 2;
+    /// Follows the animation exactly, reports contacts and pushes nothing.
+    #[constant]
+    const MODE_SENSOR: i32 = 3;
+
+    #[func]
+    fn set_mode(&mut self, value: i32) {
+        if (Self::MODE_ACTIVE..=Self::MODE_SENSOR).contains(&value) {
+            self.mode = value;
+        } else {
+            report::error(
+                &self.node(),
+                &format!("{value} is not a mode, and is ignored. Use one of the MODE_ constants."),
+            );
+        }
+    }
+
+    #[func]
+    fn set_limit_softness(&mut self, value: f32) {
+        self.limit_softness =
+            report::sane(&self.node(), "limit_softness", value, self.limit_softness, [0.0, 1.0]);
+    }
+
+    #[func]
+    fn set_error_reduction(&mut self, value: f32) {
+        self.error_reduction =
+            report::sane(&self.node(), "error_reduction", value, self.error_reduction, [0.05, 0.99]);
+    }
+
+    #[func]
+    fn set_strength(&mut self, value: f32) {
+        self.strength = report::sane(&self.node(), "strength", value, self.strength, [0.0, 10.0]);
+    }
+
+    #[func]
+    fn set_total_mass(&mut self, value: f32) {
+        self.total_mass = report::sane(&self.node(), "total_mass", value, self.total_mass, [0.1, 10_000.0]);
+    }
+
+    /// The names of the parts. Empty if the skeleton cannot be used.
+    #[func]
+    fn get_parts(&mut self) -> PackedStringArray {
+        self.fit()
+            .iter()
+            .flat_map(|(blueprint, _)| blueprint.named_parts())
+            .map(|(_, name, _)| GString::from(name))
+            .collect()
+    }
+
+    /// The index of a part's bone, or -1 if it has none.
+    #[func]
+    fn get_part_bone(&mut self, part: StringName) -> i32 {
+        let (name, fitted) = (part.to_string(), self.fit());
+        fitted
+            .iter()
+            .flat_map(|(blueprint, _)| blueprint.named_parts())
+            .find(|part| part.1 == name)
+            .map_or(-1, |part| part.2 as i32)
+    }
+
+    /// The simulated transform of a part's bone, in world space and unscaled.
+    #[func]
+    fn get_part_transform(&mut self, part: StringName) -> Transform3D {
+        self.with_part(&part, |ragdoll, world, part| transform(ragdoll.bone_pose(world, part)))
+            .unwrap_or_default()
+    }
+
+    /// The net force that contacts put on a part in the last tick, in newtons and in world space.
+    #[func]
+    fn get_contact_force(&mut self, part: StringName) -> Vector3 {
+        self.with_part(&part, |ragdoll, world, part| vector3(world.contact_force(ragdoll.id(), part)))
+            .unwrap_or_default()
+    }
+
+    /// The force with which the balance assist pulls on the hips, in newtons.
+    #[func]
+    fn get_assist_force(&self) -> Vector3 {
+        self.read(|character, world| vector3(character.ragdoll.assist_force(world))).unwrap_or_default()
+    }
+
+    /// The torque with which the balance assist turns the hips, in newton-metres.
+    #[func]
+    fn get_assist_torque(&self) -> Vector3 {
+        self.read(|character, world| vector3(character.ragdoll.assist_torque(world))).unwrap_or_default()
+    }
+
+    /// Pushes on a part for one tick, with a force in newtons and in world space.
+    #[func]
+    fn apply_force(&mut self, part: StringName, force: Vector3) {
+        if let Some(force) = report::finite(&self.node(), "a force", force) {
+            self.with_part(&part, |ragdoll, _, part| ragdoll.apply_force(part, force));
+        }
+    }
+
+    /// Strikes a part, with an impulse in newton-seconds. The parts near it are weakened for a moment.
+    #[func]
+    fn apply_impulse(&mut self, part: StringName, impulse: Vector3) {
+        if let Some(impulse) = report::finite(&self.node(), "an impulse", impulse) {
+            self.with_part(&part, |ragdoll, _, part| ragdoll.apply_impulse(part, impulse));
+        }
+    }
+
+    /// Scales the motor between one part and its parent, on top of `strength`.
+    #[func]
+    fn set_part_strength(&mut self, part: StringName, strength: f32) {
+        let strength = report::sane(&self.node(), "a part's strength", strength, 1.0, [0.0, 10.0]);
+        self.with_part(&part, |ragdoll, _, part| ragdoll.set_part_strength(part, strength));
+    }
+
+    /// `standing`, `staggering`, `fallen` or `getting_up`. A limp body is `fallen`.
+    #[func]
+    fn get_state(&self) -> StringName {
+        self.read(|character, _| character.ragdoll.state()).unwrap_or(State::Standing).name().into()
+    }
+
+    /// Has a fallen character get up once it lies still. A limp one is made active first.
+    #[func]
+    fn get_up(&mut self) {
+        if self.mode == Self::MODE_LIMP {
+            self.mode = Self::MODE_ACTIVE;
+        }
+        self.edit(|character| character.ragdoll.get_up());
+    }
+
+    /// Has it hang by `part` from the origin of a `RigidBody3D`, or of any node that the game moves.
+    /// The rest of the body goes on animating.
+    #[func]
+    fn hang(&mut self, part: StringName, from: Option<Gd<Node3D>>) {
+        let Some(from) = from else {
+            return report::error(&self.node(), "hang needs a Node3D to hang from, and got null.");
+        };
+        self.new_hold = self.with_part(&part, |_, _, part| (part, from));
+    }
+
+    /// Lets go of what it hangs from.
+    #[func]
+    fn stop_hanging(&mut self) {
+        self.new_hold = None;
+        self.link.iter().for_each(|link| link.stage_mut().sim.hang(link.id, None));
+    }
+}
+
+impl ActiveRagdoll {
+    fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Character, &World) -> T) -> Option<T> {
+        let link = self.link.as_ref()?;
+        let stage = link.stage();
+        Some(read(stage.sim.character(link.id)?, &stage.sim.world))
+    }
+
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
+        let link = self.link.as_ref()?;
+        link.stage_mut().sim.character_mut(link.id).map(edit)
+    }
+
+    /// Looks a part up, and reports a name that is none of this ragdoll's.
+    pub fn find_part(&mut self, name: &StringName) -> Option<Part> {
+        self.join();
+        let blueprint = self.fitting.current()?;
+        let found = blueprint.find(&name.to_string());
+        if found.is_none() {
+            report::unknown_part(&self.node(), name, blueprint.named_parts().map(|part| part.1));
+        }
+        found
+    }
+
+    fn with_part<T>(
+        &mut self,
+        name: &StringName,
+        action: impl FnOnce(&mut Ragdoll, &World, Part) -> T,
+    ) -> Option<T> {
+        let (part, link) = (self.find_part(name)?, self.link.as_ref()?);
+        let act = |ragdoll: &mut Ragdoll, world: &mut World| {
+            ragdoll.blueprint().parts().any(|own| own == part).then(|| action(ragdoll, world, part))
+        };
+        link.stage_mut().sim.act_on_ragdoll(link.id, act)?
+    }
+}
+
+#[godot_api]
+impl ISkeletonModifier3D for ActiveRagdoll {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        stage::on_notification(self, what);
+    }
+
+    fn process_modification_with_delta(&mut self, _delta: f64) {
+        self.draw();
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let check = |skeleton: Gd<Skeleton3D>| {
+            let scale =
+                crate::convert::similarity(skeleton.get_global_transform()).map_or(1.0, |root| root.scale);
+            self.caution(&*Fitting::default().fit(
+                &skeleton,
+                scale,
+                self.total_mass,
+                &mut self.profile.clone(),
+            )?)
+        };
+        report::warnings(super::parent_of_type(&self.base()).and_then(check))
+    }
+}

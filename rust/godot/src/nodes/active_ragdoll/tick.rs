@@ -1,0 +1,238 @@
+//! What an `ActiveRagdoll` does in each physics tick and each drawn frame.
+
+use super::{ActiveRagdoll, character};
+use crate::bridge::skeleton;
+use crate::convert::{similarity, transform};
+use crate::nodes::{parent_of_type, part_proxy};
+use crate::report;
+use crate::stage::{Link, Member, Stage};
+use embrace_sim::drive::JointSoftness;
+use embrace_sim::math::Similarity;
+use embrace_sim::ragdoll::{Blueprint, Mode, RagdollSettings, State};
+use embrace_sim::rig::RigError;
+use embrace_sim::world::Layers;
+use godot::classes::{AnimationPlayer, Engine, Skeleton3D};
+use godot::prelude::*;
+use std::sync::Arc;
+
+/// Axes whose scales differ by more than this share are not uniform.
+const SCALE_TOLERANCE: f32 = 0.02;
+
+impl ActiveRagdoll {
+    fn skeleton(&self) -> Result<Gd<Skeleton3D>, String> {
+        parent_of_type(&self.base())
+    }
+
+    /// The blueprint for the skeleton as it is now, and where that skeleton is.
+    pub(super) fn fit(&mut self) -> Result<(Arc<Blueprint>, Similarity), String> {
+        let skeleton = self.skeleton()?;
+        let place =
+            if skeleton.is_inside_tree() { skeleton.get_global_transform() } else { Transform3D::IDENTITY };
+        let root = similarity(place).ok_or(
+            "its Skeleton3D's transform is mirrored, flattened or not finite. Give it a positive scale.",
+        )?;
+        // In the editor, a generated profile would be saved into the scene.
+        let mut profile = self.profile.clone();
+        let blueprint = self.fitting.fit(&skeleton, root.scale, self.total_mass, &mut profile)?;
+        if !Engine::singleton().is_editor_hint() {
+            self.profile = profile;
+        }
+        Ok((blueprint, root))
+    }
+
+    /// What is less than ideal, and does not stop it working.
+    pub(super) fn caution(&self, blueprint: &Blueprint) -> Result<(), String> {
+        if let Err(error @ RigError::Unmapped { .. }) = &blueprint.humanoid {
+            return Err(format!(
+                "{error} Until then it is a ragdoll of bone chains, with no balance. If that is meant, turn off the profile's humanoid."
+            ));
+        }
+        let scale = self.skeleton()?.get_global_basis().get_scale();
+        if scale.distance_to(Vector3::splat(blueprint.scale)) > 2.0 * SCALE_TOLERANCE * blueprint.scale {
+            return Err(format!(
+                "its Skeleton3D's scale {scale} is not uniform, so the parts will not match the mesh. Scale all axes alike."
+            ));
+        }
+        Ok(())
+    }
+
+    /// Puts the ragdoll into its world's simulation, if it is not there yet and can be.
+    pub fn join(&mut self) -> Option<&Link> {
+        if self.link.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
+            let (blueprint, root) = self.fit().ok().filter(|_| self.base().is_active())?;
+            self.spawn(blueprint, root);
+        }
+        self.link.as_ref()
+    }
+
+    fn spawn(&mut self, blueprint: Arc<Blueprint>, root: Similarity) -> Option<()> {
+        let (mut pose, skeleton) = (blueprint.skeleton.rest_pose(root), self.skeleton().ok()?);
+        skeleton::read_pose(&skeleton, &mut pose.local);
+        self.link = self.link.take().or_else(|| Link::new(&self.to_gd().upcast()));
+        let link = self.link.as_ref()?;
+        link.stage_mut().sim.add_character(link.id, blueprint, pose);
+        self.default_character = Some(character::default_character(&skeleton));
+        Some(())
+    }
+
+    fn get_up_clip(&self, from_back: bool) -> Result<Option<(Gd<AnimationPlayer>, StringName)>, String> {
+        let clip = if from_back { &self.get_up_back_clip } else { &self.get_up_front_clip };
+        if clip.is_empty() {
+            return Ok(None);
+        }
+        let fault = || {
+            format!(
+                "no AnimationPlayer of its model has the clip \"{clip}\", so it gets up without one. Correct or clear the name."
+            )
+        };
+        Ok(Some((character::player_of(&self.skeleton()?, clip).ok_or_else(fault)?, clip.clone())))
+    }
+
+    /// The player and the clip to start, and notes what to go back to.
+    pub fn begin_get_up_clip(&mut self, from_back: bool) -> Option<(Gd<AnimationPlayer>, StringName)> {
+        let (player, clip) = self.get_up_clip(from_back).ok()??;
+        let playing = player.get("current_animation").to_string();
+        self.interrupted = Some((player.clone(), StringName::from(&playing)));
+        Some((player, clip))
+    }
+
+    fn settings(&mut self, is_fallen: bool) -> RagdollSettings {
+        let mut get_up_clips = [None; 2];
+        if is_fallen {
+            let clips = [false, true].map(|from_back| self.get_up_clip(from_back));
+            let length = |(player, clip): &(Gd<AnimationPlayer>, StringName)| {
+                Some(player.get_animation(clip)?.get_length())
+            };
+            get_up_clips = clips.each_ref().map(|clip| length(clip.as_ref().ok()?.as_ref()?));
+            let node = self.node();
+            self.clip_complaint.check(&node, clips.into_iter().try_for_each(|clip| clip.map(drop)));
+        }
+        RagdollSettings {
+            mode: [Mode::Active, Mode::Limp, Mode::Kinematic, Mode::Sensor][self.mode as usize],
+            strength: self.strength,
+            can_fall: self.can_fall,
+            gets_up_by_itself: self.auto_get_up,
+            get_up_clips,
+            softness: JointSoftness { softness: self.limit_softness, error_reduction: self.error_reduction },
+            layers: Layers { layer: self.collision_layer, mask: self.collision_mask },
+        }
+    }
+
+    fn take_hold(&mut self, dt: f32) {
+        let (Some((part, holder)), Some(link)) = (self.new_hold.take(), &self.link) else { return };
+        if !holder.is_instance_valid() || !holder.is_inside_tree() {
+            return report::error(
+                &self.node(),
+                "what it is to hang from is not in the tree. Add that first.",
+            );
+        }
+        let Stage { sim, level, .. } = &mut *link.stage_mut();
+        let piece = level.include(&holder, &mut sim.world, dt);
+        sim.hang(link.id, piece.map(|piece| (part, piece)));
+    }
+
+    /// Moves the character by the steps that the ragdoll has taken.
+    fn move_character(&mut self) -> Option<()> {
+        let shift = self.edit(|character| character.ragdoll.take_root_shift())??;
+        let skeleton = self.skeleton().ok()?.upcast::<Node3D>();
+        let carries_it = |node: &Gd<Node3D>| {
+            node.is_instance_valid() && (*node == skeleton || node.is_ancestor_of(&skeleton))
+        };
+        let mut node = [&self.character, &self.default_character]
+            .into_iter()
+            .flatten()
+            .find(|node| carries_it(node))
+            .unwrap_or(&skeleton)
+            .clone();
+        let place = transform(shift) * node.get_global_transform();
+        // A script may hear of the move at once, and call this node.
+        let _guard = self.base_mut();
+        node.set_global_transform(place);
+        Some(())
+    }
+
+    pub(super) fn draw(&mut self) {
+        let Some(mut skeleton) = self.base().get_skeleton() else { return };
+        let engine = Engine::singleton();
+        let fraction = if engine.is_in_physics_frame() {
+            1.0
+        } else {
+            engine.get_physics_interpolation_fraction() as f32
+        };
+        let mut edits = std::mem::take(&mut self.edits);
+        edits.clear();
+        let bad_bone = self.edit(|character| {
+            let bad_bone = skeleton::read_pose(&skeleton, character.ragdoll.animation_mut());
+            character.ragdoll.write_back(fraction, &mut edits);
+            bad_bone
+        });
+        let fault = |bone| {
+            Err(format!(
+                "the pose of bone \"{bone}\" is mirrored, far away or not finite, and is ignored. Check what sets it."
+            ))
+        };
+        let node = self.node();
+        self.pose_complaint.warn(&node, bad_bone.flatten().map_or(Ok(()), fault));
+        skeleton::write_pose(&mut skeleton, &edits);
+        self.edits = edits;
+    }
+}
+
+#[godot_dyn]
+impl Member for ActiveRagdoll {
+    fn gather(&mut self, dt: f32) {
+        let (node, fitted) = (self.node(), self.fit());
+        let Some((blueprint, root)) = self.complaint.check(&node, fitted).filter(|_| self.base().is_active())
+        else {
+            return self.leave();
+        };
+        let caution = self.caution(&blueprint);
+        self.caution.warn(&node, caution);
+        let is_fitted = self.link.as_ref().and_then(|link| {
+            link.stage_mut().sim.act_on_ragdoll(link.id, |ragdoll, world| {
+                Arc::ptr_eq(ragdoll.blueprint(), &blueprint) || ragdoll.refit(world, &blueprint)
+            })
+        });
+        if is_fitted != Some(true) {
+            self.spawn(blueprint, root);
+        }
+        let settings =
+            self.settings(self.read(|character, _| character.ragdoll.state()) == Some(State::Fallen));
+        self.edit(|character| {
+            character.ragdoll.settings = settings;
+            character.ragdoll.set_root(root);
+        });
+        self.take_hold(dt);
+        self.link.iter().for_each(|link| link.request_step(dt));
+    }
+
+    fn publish(&mut self) {
+        self.move_character();
+        let is_following_clip =
+            self.read(|character, _| character.ragdoll.is_following_get_up_clip()) == Some(true);
+        if let Some((mut player, clip)) = self
+            .interrupted
+            .take_if(|_| !is_following_clip)
+            .filter(|(player, clip)| player.is_instance_valid() && !clip.is_empty())
+        {
+            player.call_deferred("play", &[clip.to_variant(), 0.3.to_variant()]);
+        }
+        let hulls = self.read(|character, world| {
+            character
+                .ragdoll
+                .blueprint()
+                .parts()
+                .map(|part| (part, character.ragdoll.hull(world, part)))
+                .collect()
+        });
+        let (Some(hulls), Some(link), Some(blueprint)) = (hulls, &self.link, self.fitting.current()) else {
+            return;
+        };
+        let created = self.proxies.update(link, self.proxy_layer, &hulls, |part| blueprint.name(part).into());
+        part_proxy::adopt(&mut self.base_mut(), created);
+    }
+
+    fn leave(&mut self) {
+        self.link.take().iter().for_each(|link| self.proxies.clear(link));
+    }
+}

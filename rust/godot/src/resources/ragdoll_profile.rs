@@ -1,0 +1,78 @@
+use super::ragdoll_part::RagdollPart;
+use embrace_sim::Part;
+use embrace_sim::ragdoll::{PartProfile, Profile};
+use godot::classes::BoneMap;
+use godot::prelude::*;
+
+const FORMAT_VERSION: u32 = 1;
+
+/// An `ActiveRagdoll`'s parts: their bones, hulls, masses, motors and ranges.
+///
+/// A ragdoll without one generates one when it starts. Whatever a profile leaves out is fitted, so it
+/// may hold a single change to a single part. It can be saved, and shared between ragdolls.
+#[derive(GodotClass)]
+#[class(init, tool, base = Resource)]
+pub struct RagdollProfile {
+    /// The layout that it was saved in. It is 0 until parts are generated, which reads as the first.
+    #[export(storage)]
+    format_version: u32,
+    /// Which bone is which, in `SkeletonProfileHumanoid`'s names. A part's own `bone` comes first.
+    #[export]
+    bone_map: Option<Gd<BoneMap>>,
+    /// When this is off, the rig gets a ragdoll of its bone chains, with no balance.
+    #[export]
+    #[init(val = true)]
+    humanoid: bool,
+    /// The parts that have something to say.
+    #[export]
+    parts: Array<Option<Gd<RagdollPart>>>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl RagdollProfile {
+    /// The entry for a part. One that leaves everything to be fitted is added if there is none.
+    #[func]
+    fn get_part(&mut self, part: StringName) -> Gd<RagdollPart> {
+        self.parts.iter_shared().flatten().find(|entry| entry.bind().part == part).unwrap_or_else(|| {
+            let entry =
+                RagdollPart::describing(&PartProfile { name: part.to_string(), ..PartProfile::default() });
+            self.parts.push(&entry);
+            entry
+        })
+    }
+}
+
+impl RagdollProfile {
+    pub fn read(&self) -> Result<Profile, String> {
+        if self.format_version > FORMAT_VERSION {
+            return Err(format!(
+                "its profile has format {}, and this Embrace reads up to {FORMAT_VERSION}. Update the addon.",
+                self.format_version
+            ));
+        }
+        let mapped = self.bone_map.iter().flat_map(|map| {
+            let listed = Part::ALL
+                .into_iter()
+                .filter(|part| map.get_profile().is_some_and(|profile| profile.find_bone(part.name()) >= 0));
+            listed.map(|part| PartProfile {
+                name: part.name().to_owned(),
+                bone: map.get_skeleton_bone_name(part.name()).to_string(),
+                ..PartProfile::default()
+            })
+        });
+        let own = self.parts.iter_shared().flatten().map(|entry| entry.bind().read());
+        Ok(Profile { is_humanoid: self.humanoid, parts: mapped.chain(own).collect() })
+    }
+
+    pub fn describing(profile: &Profile) -> Gd<Self> {
+        let parts = profile.parts.iter().map(|part| Some(RagdollPart::describing(part))).collect();
+        Gd::from_init_fn(|base| Self {
+            format_version: FORMAT_VERSION,
+            bone_map: None,
+            humanoid: profile.is_humanoid,
+            parts,
+            base,
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! Embrace's project settings. None has to be set.
+
+use embrace_sim::world::{ITERATIONS, SUBSTEPS};
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+
+const FOLDERS: &str = "embrace/content/folders";
+const SOLVER: [(&str, usize); 2] =
+    [("embrace/solver/substeps", SUBSTEPS), ("embrace/solver/iterations", ITERATIONS)];
+
+pub fn declare() {
+    let of_folders = format!("{}/{}:", VariantType::STRING.ord(), PropertyHint::DIR.ord());
+    declare_one(FOLDERS, &PackedStringArray::new().to_variant(), PropertyHint::TYPE_STRING, &of_folders);
+    for (name, default) in SOLVER {
+        declare_one(name, &(default as i32).to_variant(), PropertyHint::RANGE, "1,32,1");
+    }
+}
+
+fn declare_one(name: &str, default: &Variant, hint: PropertyHint, hint_string: &str) {
+    let mut settings = ProjectSettings::singleton();
+    if !settings.has_setting(name) {
+        settings.set_setting(name, default);
+    }
+    settings.set_initial_value(name, default);
+    settings.set_as_basic(name, true);
+    let info: VarDictionary = vdict! { "name" => name, "type" => default.get_type().ord(), "hint" => hint.ord(), "hint_string" => hint_string };
+    settings.add_property_info(&info);
+}
+
+pub fn content_folders() -> PackedStringArray {
+    ProjectSettings::singleton().get_setting(FOLDERS).try_to_relaxed().unwrap_or_default()
+}
+
+/// The substeps in a tick, and the iterations in each.
+pub fn solver() -> [usize; 2] {
+    SOLVER.map(|(name, default)| {
+        ProjectSettings::singleton()
+            .get_setting_with_override(name)
+            .try_to::<u32>()
+            .map_or(default, |count| count as usize)
+    })
+}

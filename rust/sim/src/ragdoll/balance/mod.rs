@@ -1,0 +1,209 @@
+//! Keeps a humanoid on its feet, and gets it back on them. It only edits the target pose.
+//!
+//! ```text
+//! standing --capture point leaves the support--> staggering --too fast, low or tilted--> fallen
+//!     ^---------calm, with the feet back in place-----'  ^-------getting_up <----at rest----'
+//! ```
+//!
+//! The *capture point* is where the body would have to stand to come to rest: the centre of mass, plus
+//! its velocity over the pendulum's frequency. Here it also includes the lever of any steady push, so a
+//! force that would tip the body makes it step even if the assist could have held it.
+
+mod assist;
+mod fall;
+mod get_up;
+mod key_pose;
+mod senses;
+mod stagger;
+mod stand;
+
+pub(super) use assist::{Assist, Sole, Support};
+pub(super) use senses::Senses;
+
+use crate::Event;
+use crate::math::{Vec3, flat, lag_step};
+use crate::rig::Posture;
+use crate::world::Carry;
+use fall::Fall;
+use get_up::GetUp;
+use stagger::Stagger;
+use stand::Stand;
+
+/// Smooths the felt push, in seconds.
+const PUSH_LAG: f32 = 0.1;
+
+/// After this many failed tries, getting up has the larger assist. Some rigs have no knees to do it with.
+const UNAIDED_TRIES: u32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Standing,
+    Staggering,
+    Fallen,
+    GettingUp,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Standing => "standing",
+            Self::Staggering => "staggering",
+            Self::Fallen => "fallen",
+            Self::GettingUp => "getting_up",
+        }
+    }
+}
+
+enum Phase {
+    Stand(Stand),
+    Stagger(Stagger),
+    Fall(Fall),
+    GetUp(GetUp),
+    /// It has been limp or hanging, and has yet to find out how it is placed.
+    Unsure,
+}
+
+/// What a phase asks for next.
+enum Next {
+    Stand,
+    Stagger,
+    Fall,
+    GetUp,
+}
+
+pub(super) struct Balance {
+    phase: Phase,
+    /// The level force from everything but the ground.
+    push: Vec3,
+    /// The velocity that the game gives the root.
+    carried: Vec3,
+    was_carried: bool,
+    failed_tries: u32,
+    /// Set from getting up until it stands.
+    is_rising: bool,
+    /// Set from then until its feet are in the clip's stance.
+    has_risen: bool,
+}
+
+impl Default for Balance {
+    fn default() -> Self {
+        Self {
+            phase: Phase::Stand(Stand::default()),
+            push: Vec3::ZERO,
+            carried: Vec3::ZERO,
+            was_carried: true,
+            failed_tries: 0,
+            is_rising: false,
+            has_risen: false,
+        }
+    }
+}
+
+impl Balance {
+    pub fn state(&self) -> State {
+        match self.phase {
+            Phase::Stand(_) => State::Standing,
+            Phase::Stagger(ref stagger) if stagger.is_tidying && self.has_risen => State::Standing,
+            Phase::Stagger(_) if !self.is_rising => State::Staggering,
+            Phase::Fall(_) | Phase::Unsure => State::Fallen,
+            Phase::GetUp(_) | Phase::Stagger(_) => State::GettingUp,
+        }
+    }
+
+    pub fn is_following_clip(&self) -> bool {
+        matches!(&self.phase, Phase::GetUp(get_up) if get_up.clip().is_some())
+    }
+
+    /// Whether it is simply following its clip.
+    pub fn is_at_ease(&self) -> bool {
+        matches!(self.phase, Phase::Stand(_))
+    }
+
+    pub fn lose_footing(&mut self) {
+        self.phase = Phase::Unsure;
+    }
+
+    pub fn ask_to_get_up(&mut self) -> bool {
+        let Phase::Fall(fall) = &mut self.phase else { return matches!(self.phase, Phase::Unsure) };
+        fall.is_asked_up = true;
+        true
+    }
+
+    pub fn feel(&mut self, push: Vec3, dt: f32) {
+        self.push =
+            if push.is_finite() { self.push.lerp(flat(push), lag_step(PUSH_LAG, dt)) } else { Vec3::ZERO };
+    }
+
+    /// Takes note of the root's motion, and gives the part of it that the body is to have.
+    pub fn follow(&mut self, carry: Carry, hips: Vec3, is_carried: bool) -> Carry {
+        self.carried = carry.velocity_at(hips);
+        if carry.jump.is_some() {
+            match &mut self.phase {
+                Phase::Stand(stand) => stand.forget_place(),
+                Phase::Fall(_) => {}
+                _ => self.phase = Phase::Unsure,
+            }
+        }
+        match (std::mem::replace(&mut self.was_carried, is_carried), is_carried) {
+            (true, true) => carry,
+            (false, true) => carry.starting(),
+            (_, false) => carry.only_jump(),
+        }
+    }
+
+    pub fn intend(&mut self, senses: &Senses, target: &mut Posture, events: &mut Vec<Event>) -> Support {
+        let is_aided = !senses.settings.can_fall || self.failed_tries >= UNAIDED_TRIES;
+        let (mut support, next) = match &mut self.phase {
+            Phase::Stand(stand) => stand.intend(senses, target, self.push, self.carried),
+            Phase::Stagger(stagger) => stagger.intend(senses, target, self.push),
+            Phase::Fall(fall) => fall.intend(senses, target),
+            Phase::GetUp(get_up) => get_up.intend(senses, target),
+            Phase::Unsure => {
+                let next = if senses.is_upright() { Next::Stagger } else { Next::Fall };
+                (Fall::new(senses).intend(senses, target).0, Some(next))
+            }
+        };
+        if is_aided && support.assist != Assist::None {
+            support.assist = Assist::Unfailing;
+        }
+        if self.is_rising && matches!(&self.phase, Phase::Stagger(stagger) if stagger.is_tidying) {
+            (self.is_rising, self.has_risen) = (false, true);
+            events.push(Event::GotUp);
+        }
+        let was_unsure = matches!(self.phase, Phase::Unsure);
+        match next {
+            None => return support,
+            Some(Next::Fall) if is_aided && !was_unsure => return support,
+            Some(Next::Stand) => {
+                self.has_risen = false;
+                (self.phase, self.failed_tries, support.blend) =
+                    (Phase::Stand(Stand::default()), 0, Some(0.4));
+            }
+            Some(Next::Stagger) => {
+                if self.state() == State::Standing {
+                    events.push(Event::Staggered {
+                        direction: flat(senses.velocity + self.push / senses.blueprint.total_mass)
+                            .normalize_or_zero(),
+                    });
+                } else {
+                    support.blend = Some(0.4);
+                }
+                self.phase = Phase::Stagger(Stagger::new(senses));
+            }
+            Some(Next::Fall) => {
+                self.failed_tries += u32::from(std::mem::take(&mut self.is_rising));
+                events.extend(
+                    (!was_unsure)
+                        .then_some(Event::Fell { direction: flat(senses.velocity).normalize_or_zero() }),
+                );
+                (self.phase, support.blend) = (Phase::Fall(Fall::new(senses)), Some(0.15));
+            }
+            Some(Next::GetUp) => {
+                let get_up = GetUp::new(senses, self.failed_tries == 0);
+                events.extend(get_up.clip().map(|from_back| Event::GetUpClipWanted { from_back }));
+                (self.phase, self.is_rising, support.blend) = (Phase::GetUp(get_up), true, Some(0.6));
+            }
+        }
+        support
+    }
+}

@@ -1,0 +1,130 @@
+//! Sets each joint's motor and limits for a tick.
+
+use super::balance::Support;
+use super::{Mode, Ragdoll};
+use crate::Part;
+use crate::content::Content;
+use crate::drive::{Joint, JointRange, Motor, Spring};
+use crate::math::{Pose, STANDARD_GRAVITY, Vec3, lag_step, move_toward, turn_between};
+use crate::world::World;
+
+/// Smooths the target's velocity, in seconds. Animation and physics may run at different rates.
+const SPIN_LAG: f32 = 0.015;
+
+/// How long a motor takes to come on fully, and to get over a hit, in seconds.
+const WAKE_TIME: f32 = 0.3;
+const RECOVERY_TIME: f32 = 0.6;
+
+/// A limp joint's damping, per second, for the inertia that it carries.
+const LIMP_DAMPING: f32 = 6.0;
+
+/// An impulse of this size for each kilogram of the body, in m/s, stuns a part as much as any can.
+const STUNNING_KICK: f32 = 0.3;
+const MOST_STUN: f32 = 0.85;
+
+pub(super) struct Muscle {
+    joint: Option<Joint>,
+    pub strength: f32,
+    /// The most that it may push with at the end of its limb in this tick, in newtons.
+    pub effort: f32,
+    /// What the game applies to the part in the coming tick.
+    pub force: Vec3,
+    pub impulse: Vec3,
+    /// The target's smoothed angular velocity.
+    pub spin: Vec3,
+    /// The share of its strength that it has now, and the share that a hit has taken.
+    tone: f32,
+    stun: f32,
+}
+
+impl Muscle {
+    pub fn new(joint: Option<Joint>) -> Self {
+        Self {
+            joint,
+            strength: 1.0,
+            effort: f32::INFINITY,
+            force: Vec3::ZERO,
+            impulse: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            tone: 1.0,
+            stun: 0.0,
+        }
+    }
+}
+
+impl Ragdoll {
+    pub(super) fn drive_joints(
+        &mut self,
+        world: &mut World,
+        content: &Content,
+        targets: &[Pose; Part::COUNT],
+        support: &Support,
+        dt: f32,
+    ) {
+        let clip = self.blueprint.frames(&self.animation);
+        let tone = if self.mode == Mode::Limp { 0.0 } else { support.tone };
+        for (part, muscle) in self.blueprint.parts().zip(&mut self.muscles) {
+            let plan = self.blueprint.part(part);
+            let (Some(parent), Some(joint)) = (plan.draft.parent, &muscle.joint) else { continue };
+            let relative =
+                |poses: &[Pose; Part::COUNT]| poses[parent as usize].inverse() * poses[part as usize];
+            let (target, last) = (relative(targets), relative(&self.last_targets));
+            muscle.spin =
+                muscle.spin.lerp(turn_between(last.rotation, target.rotation) / dt, lag_step(SPIN_LAG, dt));
+            muscle.tone = move_toward(muscle.tone, tone, dt / WAKE_TIME).min(tone);
+            muscle.stun = move_toward(muscle.stun, 0.0, dt / RECOVERY_TIME);
+
+            let locked = plan.draft.is_locked.then(|| JointRange::locked(target.rotation));
+            let Some(range) = locked.as_ref().or(plan.draft.range.as_ref()).or(content.range(part)) else {
+                continue;
+            };
+            // The range gives way to the clip, and to what balance asks for. It never does to a touch.
+            let allowed =
+                if support.poses.contains(part) { target.rotation } else { relative(&clip).rotation };
+            joint.limit(
+                world,
+                target.translation,
+                range,
+                Some(allowed).filter(|_| tone >= 1.0),
+                self.settings.softness,
+            );
+
+            let strength = self.settings.strength * muscle.strength * muscle.tone * (1.0 - muscle.stun);
+            let spring = plan.spring.scaled(strength);
+            let limp_damping = LIMP_DAMPING * plan.load.inertia;
+            let most = plan.load.moment * STANDARD_GRAVITY
+                + plan.load.reach * std::mem::replace(&mut muscle.effort, f32::INFINITY);
+            let motor = Motor {
+                target: target.rotation,
+                spin: muscle.spin
+                    * (spring.damping / (spring.damping + limp_damping * (1.0 - strength).max(0.0))),
+                spring: Spring {
+                    damping: spring.damping + limp_damping * (1.0 - strength).max(0.0),
+                    ..spring
+                },
+                // Damping alone needs some torque too.
+                max_torque: (plan.max_torque * strength.max(0.3)).min(most),
+            };
+            joint.drive(world, &motor);
+        }
+    }
+
+    /// Weakens a part that is struck, and its neighbours by half as much.
+    pub(super) fn stun(&mut self, struck: Part, impulse: f32) {
+        if impulse <= 0.0 {
+            return;
+        }
+        let stun = MOST_STUN * (impulse / (STUNNING_KICK * self.blueprint.total_mass)).min(1.0);
+        let parent = |part: Part| self.blueprint.part(part).draft.parent;
+        for (part, muscle) in self.blueprint.parts().zip(&mut self.muscles) {
+            let is_neighbour = parent(part) == Some(struck) || parent(struck) == Some(part);
+            muscle.stun = muscle.stun.max(if part == struck {
+                stun
+            } else if is_neighbour {
+                stun / 2.0
+            } else {
+                0.0
+            });
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! What a ragdoll does before and after each step.
+
+use super::balance::{Senses, Sole, Support};
+use super::{MAX_KICK, Mode, Ragdoll, State};
+use crate::content::Content;
+use crate::drive::{ChaseBudget, ChaseTuning, Spring};
+use crate::math::{Pose, STANDARD_GRAVITY, Vec3, normalized};
+use crate::rig::Posture;
+use crate::world::{Carry, Owner, Presence, World};
+use crate::{Event, Part, Side};
+
+/// For this long after it appears, in seconds, a ragdoll is put at its animated pose rather than
+/// driven there, since the first pose that it sees is often the rest pose.
+const SPAWN_TIME: f32 = 0.06;
+
+/// How long a change of mode takes, in seconds.
+const MODE_BLEND: f32 = 0.5;
+
+/// Skin slides easily on other people, so that arms do not snag in a hug.
+const SOLE_FRICTION: f32 = 1.0;
+const SKIN_FRICTION: f32 = 0.3;
+const GLIDING_FRICTION: f32 = 0.1;
+const FALLEN_FRICTION: f32 = 0.8;
+
+/// A contact is a hit once it is this many times the body's weight.
+const HIT_FORCE: f32 = 0.7;
+
+impl Ragdoll {
+    /// Carries the parts with the skeleton, and starts the target pose from the animation.
+    pub(crate) fn begin_tick(&mut self, world: &mut World, dt: f32) {
+        self.animation.refresh(&self.blueprint.skeleton);
+        self.target.copy_from(&self.animation);
+        self.change_mode(world);
+        let hips = self.part_pose(world, Part::Hips).translation;
+        // A body that is off its feet, or finding them, is on its own: only a teleport takes it along.
+        let is_carried = self.mode == Mode::Active && self.balance.is_at_ease() && self.hanging.is_none();
+        let carry = self.carrier.advance(self.animation.root.pose, hips, dt);
+        let carry = self.balance.follow(carry, hips, is_carried);
+        for (part, last_target) in self.parts.iter().zip(&mut self.last_targets) {
+            world.set_layers(*part, self.settings.layers);
+            carry.apply(world, part.body, false);
+            *last_target = carry.jumped(*last_target);
+        }
+        if self.age < SPAWN_TIME && (self.mode != Mode::Limp || self.age == 0.0) {
+            self.spawn(world, Some(&carry));
+        }
+        self.age += dt;
+    }
+
+    fn change_mode(&mut self, world: &mut World) {
+        let before = std::mem::replace(&mut self.mode, self.settings.mode);
+        if before == self.mode {
+            return;
+        }
+        let presence = match self.mode {
+            Mode::Active | Mode::Limp => Presence::Dynamic,
+            Mode::Kinematic => Presence::Kinematic,
+            Mode::Sensor => Presence::Sensor,
+        };
+        self.parts.iter().for_each(|&part| world.set_presence(part, presence));
+        match self.mode {
+            Mode::Active if before == Mode::Limp => self.balance.lose_footing(),
+            Mode::Active | Mode::Limp => self.blend.cancel(),
+            Mode::Kinematic | Mode::Sensor => {
+                self.balance = Default::default();
+                self.blend.begin(&self.frames(world), self.animation.root.pose, MODE_BLEND);
+            }
+        }
+    }
+
+    /// Puts the parts at the animated pose, lifted out of the ground if that starts inside it.
+    fn spawn(&mut self, world: &mut World, carry: Option<&Carry>) {
+        world.refresh_queries();
+        let frames = self.blueprint.frames(&self.animation);
+        let (lowest, centre) = (self.blueprint.lowest(&frames), self.blueprint.centre_of_mass(&frames));
+        let ground =
+            world.ground_under(self.parts[0], centre, centre.y - lowest).filter(|_| self.mode.is_dynamic());
+        let lift = Vec3::Y * ground.map_or(0.0, |ground| ground.point.y - lowest);
+        for ((&part, muscle), frame) in self.parts.iter().zip(&mut self.muscles).zip(frames) {
+            world.place(part, frame.append_translation(lift));
+            world
+                .body_mut(part)
+                .set_linvel(carry.map_or(Vec3::ZERO, |carry| carry.velocity_at(frame.translation)), true);
+            muscle.spin = Vec3::ZERO;
+        }
+        self.last_targets = frames;
+        self.blend.cancel();
+    }
+
+    pub(crate) fn drive(&mut self, world: &mut World, content: &Content, dt: f32, events: &mut Vec<Event>) {
+        let support = self.keep_balance(world, dt, events);
+        self.blend.apply(&self.blueprint, &mut self.target, dt);
+        let targets = self.blueprint.frames(&self.target);
+        if self.age <= SPAWN_TIME + dt {
+            self.last_targets = targets;
+        }
+        self.hold_on(world);
+        self.drive_joints(world, content, &targets, &support, dt);
+        self.drive_assist(world, &targets, &support, dt);
+        for part in self.blueprint.parts() {
+            self.prepare_part(world, part, &targets, &support, dt);
+        }
+        self.last_targets = targets;
+        self.momentum = self.momentum(world);
+    }
+
+    fn momentum(&self, world: &World) -> Vec3 {
+        self.parts.iter().map(|&part| world.body(part).linvel() * world.body(part).mass()).sum()
+    }
+
+    fn keep_balance(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) -> Support {
+        if self.mode != Mode::Active || self.hanging.is_some() {
+            return Support::NONE;
+        }
+        let Ok(humanoid) = &self.blueprint.humanoid else { return Support::WITHOUT_BALANCE };
+        world.refresh_queries();
+        let frames = self.frames(world);
+        let senses = Senses {
+            world,
+            blueprint: &self.blueprint,
+            settings: &self.settings,
+            probe: self.parts[0],
+            centre: self.blueprint.centre_of_mass(&frames),
+            velocity: self.momentum(world) / self.blueprint.total_mass,
+            frames,
+            loads: Side::BOTH.map(|side| {
+                world.contact_force(self.id, side.foot()).y / (self.blueprint.total_mass * STANDARD_GRAVITY)
+            }),
+            is_settling: self.age <= 3.0 * SPAWN_TIME,
+            dt,
+        };
+        let root = self.target.root.pose;
+        let support = self.balance.intend(&senses, &mut Posture { humanoid, pose: &mut self.target }, events);
+        if let Some(seconds) = support.blend {
+            self.blend.begin(&frames, root, seconds);
+        }
+        if self.target.root.pose != root {
+            let shift = normalized(self.target.root.pose * root.inverse());
+            let local = root.inverse() * self.target.root.pose;
+            self.blend.follow_root(local);
+            self.history.iter_mut().flatten().for_each(|frame| *frame = local.inverse() * *frame);
+            self.animation.root = self.target.root;
+            self.carrier.displace(shift);
+            self.root_shift = Some(shift * self.root_shift.unwrap_or(Pose::IDENTITY));
+        }
+        support
+    }
+
+    fn hold_on(&mut self, world: &mut World) {
+        /// The rope holds this many times the body's weight, and stretches by a centimetre under that weight.
+        const GRIP: f32 = 4.0;
+        let Some((hand, rope)) = &self.hanging else { return };
+        let (hand, mass) = (*hand, self.blueprint.total_mass);
+        let anchors = [self.blueprint.part(hand).mass.local_com, Vec3::ZERO];
+        if rope.span(world, anchors).is_none() {
+            return self.hang(world, None);
+        }
+        rope.tie(
+            world,
+            anchors,
+            0.01,
+            Spring::critical(mass * STANDARD_GRAVITY / 0.01, mass / 10.0),
+            GRIP * mass * STANDARD_GRAVITY,
+        );
+        // The arm gives up the clip, and is drawn straight.
+        let blueprint = self.blueprint.clone();
+        let arm = std::iter::successors(Some(hand), |&part| blueprint.part(part).draft.parent).take(3);
+        arm.for_each(|part| self.limit_effort(part, 0.0));
+    }
+
+    fn drive_assist(&mut self, world: &mut World, targets: &[Pose; Part::COUNT], support: &Support, dt: f32) {
+        let (mass, height) = (self.blueprint.total_mass, self.blueprint.height);
+        let inertia = mass * (0.2 * height).powi(2);
+        let [linear, angular] = support.assist.hertz().map(|hertz| Spring::tuned(hertz, 1.0, 1.0));
+        let tuning = ChaseTuning {
+            budget: support.assist.budget(mass, height, self.settings.strength.min(1.0)),
+            linear: linear.scaled(mass),
+            angular: angular.scaled(inertia),
+            mass: mass / 4.0,
+            inertia: inertia / 4.0,
+            max_speed: 3.0,
+            max_spin: 4.0,
+        };
+        let [(pulled, pull), (turned, turn)] = &self.assist;
+        let path = |part: Part| [self.last_targets[part as usize], targets[part as usize]];
+        let (body, mut goal) = (world.body(self.handle(*pulled)), path(*pulled));
+        let centre = body.local_center_of_mass();
+        if let Some(velocity) = support.settles_to {
+            goal[0] = goal[1].append_translation(-velocity * dt);
+        }
+        if support.legs_carry_it {
+            let heights = [0.0, dt].map(|time| (*body.position() * centre).y + body.linvel().y * time);
+            goal = [0, 1]
+                .map(|end| goal[end].append_translation(Vec3::Y * (heights[end] - (goal[end] * centre).y)));
+        }
+        let on_chest =
+            if support.legs_carry_it || support.settles_to.is_some() { tuning.budget.max_force } else { 0.0 };
+        let on_hips = ChaseBudget { max_force: tuning.budget.max_force - on_chest, ..tuning.budget };
+        pull.drive(
+            world,
+            goal,
+            &ChaseTuning { budget: ChaseBudget { max_force: on_chest, max_torque: 0.0 }, ..tuning },
+            dt,
+        );
+        turn.drive(world, path(*turned), &ChaseTuning { budget: on_hips, ..tuning }, dt);
+    }
+
+    fn prepare_part(
+        &mut self,
+        world: &mut World,
+        part: Part,
+        targets: &[Pose; Part::COUNT],
+        support: &Support,
+        dt: f32,
+    ) {
+        let (handle, index) = (self.handle(part), part as usize);
+        let muscle = &mut self.muscles[index];
+        let (force, impulse) = (std::mem::take(&mut muscle.force), std::mem::take(&mut muscle.impulse));
+        if !self.mode.is_dynamic() {
+            return world.body_mut(handle).set_next_kinematic_position(targets[index]);
+        }
+        self.stun(part, impulse.length());
+        let body = world.body_mut(handle);
+        // Spread over the step, a blow reaches the neighbours through the joints as it lands.
+        let force = (force + impulse / dt).clamp_length_max(MAX_KICK * body.mass() / dt);
+        body.reset_forces(false);
+        body.add_force(if force.is_finite() { force } else { Vec3::ZERO }, false);
+        body.set_gravity_scale(if support.is_borne { 0.0 } else { 1.0 }, false);
+
+        let foot = Side::BOTH
+            .into_iter()
+            .position(|side| side.foot() == part)
+            .filter(|_| self.blueprint.humanoid.is_ok());
+        let is_down = self.state() == State::Fallen || self.blueprint.humanoid.is_err();
+        let sole = foot.map(|side| support.soles[side]);
+        let friction = match sole {
+            Some(Sole::Glides) => GLIDING_FRICTION,
+            Some(_) => SOLE_FRICTION,
+            None if is_down => FALLEN_FRICTION,
+            None => SKIN_FRICTION,
+        };
+        world.set_friction(handle, friction * support.traction);
+        if let Some(Sole::Skates(velocity)) = sole {
+            world.skate(handle, velocity);
+        }
+    }
+
+    pub(crate) fn sense(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) {
+        if self.parts.iter().any(|&part| world.is_broken(part)) {
+            self.spawn(world, None);
+            self.balance = Default::default();
+            events.push(Event::Recovered);
+        }
+        let weight = self.blueprint.total_mass * STANDARD_GRAVITY;
+        let (mut from_level, mut hits) = (Vec3::ZERO, [0.0; Part::COUNT]);
+        for (part, contact) in
+            world.contacts_of(self.id).filter(|(_, contact)| contact.by.body() != Some(self.id))
+        {
+            let is_underfoot = Side::BOTH.map(Side::foot).contains(&part);
+            match contact.by {
+                Owner::Scenery(piece) if is_underfoot || !world.is_loose(piece) => {
+                    from_level += contact.force
+                }
+                _ if contact.normal_force > HIT_FORCE * weight => {
+                    hits[part as usize] += contact.normal_force * dt
+                }
+                _ => {}
+            }
+        }
+        self.blueprint.parts().for_each(|part| self.stun(part, hits[part as usize]));
+        // Whatever else changed its momentum is a push: a hand, a rope, a prop or the game.
+        self.balance
+            .feel((self.momentum(world) - self.momentum) / dt - from_level - self.assist_force(world), dt);
+
+        let to_root = self.animation.root.pose.inverse();
+        let now = self.frames(world).map(|frame| to_root * frame);
+        self.history = [if self.age <= SPAWN_TIME + dt { now } else { self.history[1] }, now];
+        self.contact_log.update(world, self.id, dt, events);
+    }
+}
