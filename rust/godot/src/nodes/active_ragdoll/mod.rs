@@ -205,7 +205,7 @@ impl ActiveRagdoll {
             .unwrap_or_default()
     }
 
-    /// The force with which the balance assist pulls on the hips, in newtons.
+    /// The force with which the balance assist pulls on the trunk, in newtons.
     #[func]
     fn get_assist_force(&self) -> Vector3 {
         self.read(|character, world| vector3(character.ragdoll.assist_force(world))).unwrap_or_default()

@@ -49,6 +49,11 @@ impl Senses<'_> {
         (length(Part::LeftUpperLeg) + length(Part::LeftLowerLeg)) * self.blueprint.scale
     }
 
+    /// The "leg length" in which balance states its distances. Stubby legs count as longer than they are.
+    pub fn leg_unit(&self) -> f32 {
+        self.leg_length().max(0.3 * self.blueprint.height)
+    }
+
     /// How far an ankle is above its sole.
     pub fn ankle_height(&self, side: Side) -> f32 {
         -self.blueprint.part(side.foot()).draft.hull.compute_local_aabb().mins.y
@@ -70,7 +75,7 @@ impl Senses<'_> {
 
     /// The ground at a spot whose height is about right.
     pub fn ground(&self, spot: Vec3) -> Option<Ground> {
-        let range = GROUND_RANGE * self.leg_length().max(0.3 * self.blueprint.height);
+        let range = GROUND_RANGE * self.leg_unit();
         self.world
             .ground_under(self.probe, spot + Vec3::Y * range, 2.0 * range)
             .filter(|ground| ground.normal.y > 0.5)
@@ -109,9 +114,7 @@ impl Senses<'_> {
         let wanted = self.blueprint.frames(target.pose);
         let tilt = (self.frame(Part::Hips).rotation * Vec3::Y)
             .angle_between(wanted[Part::Hips as usize].rotation * Vec3::Y);
-        tilt < FALLEN_TILT
-            && pelvis(&wanted).y - pelvis(&self.frames).y
-                < FALLEN_DROP * self.leg_length().max(0.3 * self.blueprint.height)
+        tilt < FALLEN_TILT && pelvis(&wanted).y - pelvis(&self.frames).y < FALLEN_DROP * self.leg_unit()
     }
 
     /// Whether it is still on its feet, wherever the root may be.

@@ -107,8 +107,7 @@ impl Stagger {
     }
 
     pub fn intend(&mut self, senses: &Senses, target: &mut Posture, push: Vec3) -> (Support, Option<Next>) {
-        let (leg, time) =
-            (senses.leg_length().max(0.3 * senses.blueprint.height), senses.dt * senses.topple_rate());
+        let (leg, time) = (senses.leg_unit(), senses.dt * senses.topple_rate());
         let stance = Stance::of(senses, target);
         let feet = Side::BOTH.map(|side| senses.frame(side.foot()));
         let ground = feet.iter().find_map(|foot| senses.ground(foot.translation));

@@ -62,7 +62,7 @@ impl Stand {
         push: Vec3,
         carried: Vec3,
     ) -> (Support, Option<Next>) {
-        let (dt, leg) = (senses.dt, senses.leg_length().max(0.3 * senses.blueprint.height));
+        let (dt, leg) = (senses.dt, senses.leg_unit());
         let is_jumping = carried.y.abs() > 0.01;
         let ground_velocity = self.fit_to_ground(senses, target, is_jumping);
         let wanted = senses.blueprint.frames(target.pose);
