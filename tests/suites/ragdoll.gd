@@ -39,6 +39,8 @@ func _follow(actor, title, speed = 0.0, seconds = 8.0):
 		snap(body.position + Vector3.UP * 0.9)
 	var rms = sqrt(mean(errors.map(func(error): return error * error)))
 	check_equal(upsets, [[], []], "the staggers and falls in " + title)
+	check_under(assist[0].max(), 0.25 * 70 * 9.81, "the assist's force in " + title)
+	check_under(assist[1].max(), 60.0, "its torque")
 	note(
 		(
 			"%s at %.1f m/s: %.2f° RMS, mean assist %.0f N and %.0f N·m"

@@ -73,9 +73,9 @@ func test_30_n_makes_the_chest_give_and_no_foot_move():
 
 
 ## The first eight cases are the main rig, and the next eight our mannequin.
-func _check_stays_up(newtons, seconds, cases = range(16)):
+func _check_stays_up(newtons, seconds):
 	var moves = []
-	for index in cases:
+	for index in 16:
 		if not await _enter(Actor.main if index < 8 else Actor.mannequin):
 			return []
 		var feet = FEET.map(_actor.at)
@@ -104,8 +104,7 @@ func test_90_n_for_2_s_makes_it_step():
 
 
 func test_200_n_for_a_moment_is_caught():
-	# Pushed straight forward the mannequin falls, which the manual lists as a limit.
-	await _check_stays_up(200.0, 0.7, range(8) + range(9, 16))
+	await _check_stays_up(200.0, 0.7)
 
 
 func test_500_n_fells_it_and_it_gets_up():
@@ -139,3 +138,34 @@ func test_with_can_fall_off_it_never_falls():
 		await _run(5.0)
 		check("fallen" not in _states and _states[-1] == "standing", "it stays up: %s" % [_states])
 		check_over(_actor.at("Head").y, 1.4, "the head's height")
+
+
+func test_led_by_the_hand_it_follows():
+	for make in [Actor.main, Actor.mannequin]:
+		if not await _enter(make):
+			return
+		var visitor = Visitor.new(self, Vector3(0.2, 0, 0.55)).enter()
+		await during(0.3)
+		await visitor.reach(1, _actor.at("LeftHand") + Vector3(0.06, -0.07, 0.03), 0.6)
+		check(visitor.body.grab("RightHand"), "the player takes its hand")
+		await visitor.shift([Vector3.ZERO, Vector3(0, 0.25, 0.25)], 0.7)
+		for moment in 6:
+			await during(1.2, func(_share): visitor.origin.position.z += 0.4 * tick_length())
+			snap(_actor.at("Hips") + Vector3.BACK * 0.3, 1.3)
+			check_equal(_actor.ragdoll.get_state(), &"standing", "the state")
+		await during(3.0)
+		check_equal(visitor.body.get_held("RightHand"), _actor.ragdoll, "what the player holds")
+		check_over(_actor.skeleton.global_position.z, 2.4, "how far the character has come")
+		check_over(_actor.at("Head").y, 1.4, "the head's height")
+
+
+func test_a_steady_pull_on_the_hand_walks_it_along():
+	for index in [0, 2, 4]:
+		if not await _enter():
+			return
+		await during(
+			4.0, func(_share): _actor.ragdoll.apply_force("LeftHand", _direction(index) * 60)
+		)
+		await _run(4.0)
+		check_over(_actor.model.position.dot(_direction(index)), 0.5, "its walk toward %d" % index)
+		check("fallen" not in _states and _states[-1] == "standing", "it stays up: %s" % [_states])

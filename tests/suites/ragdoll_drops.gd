@@ -1,5 +1,5 @@
 extends TestCase
-## Seeded limp drops of every rig at 1.8 m, on a floor and on stairs. $EMBRACE_DROPS sets how many.
+## Seeded limp drops of every rig at 1.8 m, on a floor and on stairs.
 
 const RIGS = {
 	Actor.MAIN_RIG: 1.83,
@@ -22,9 +22,6 @@ const LIMITS = {
 	head_turn = 90.0,
 	hinge_bent_back = 8.0,
 }
-
-## Every drop should come to rest in time. This share does not, which the manual lists as a limit.
-const RESTLESS_SHARE = 0.1
 
 
 func _poses(actor):
@@ -117,9 +114,7 @@ func _drop(file, random):
 func test_limp_drops_come_to_rest_in_one_piece():
 	if data(Actor.MAIN_RIG).is_empty():
 		return
-	var count = (
-		int(OS.get_environment("EMBRACE_DROPS")) if OS.has_environment("EMBRACE_DROPS") else 24
-	)
+	var count = 24
 	var random = RandomNumberGenerator.new()
 	random.seed = 4
 	var drops = []
@@ -128,8 +123,5 @@ func test_limp_drops_come_to_rest_in_one_piece():
 		clear()
 	for title in LIMITS:
 		var values = drops.map(func(figures): return figures.get(title, -INF))
-		var misses = values.filter(func(value): return value > LIMITS[title]).size()
-		var known = count * RESTLESS_SHARE if title == "seconds_to_rest" else 0
-		check_under(misses, known, "the drops with %s over %s" % [title, LIMITS[title]])
-		note("%s: %d of %d over" % [title, misses, count])
+		check_under(values.max(), LIMITS[title], title)
 		note("%s: at most %.3f, in drop %d" % [title, values.max(), values.find(values.max())])

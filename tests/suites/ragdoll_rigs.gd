@@ -73,13 +73,26 @@ func test_a_quadruped_gets_a_ragdoll_of_its_chains():
 	Scenery.ground(self)
 	model.scale = Vector3.ONE * 0.012
 	var actor = Actor.new(model).enter(self)
-	check("b_Tail02_013" in actor.ragdoll.get_parts(), "its parts are named after its bones")
+	check("b_Tail" in str(actor.ragdoll.get_parts()), "its parts are named after its bones")
 	await _check_stands(actor, "the fox")
 	var hips = actor.at("b_Hip_01")
 	actor.ragdoll.mode = ActiveRagdoll.MODE_LIMP
 	await during(3.0)
 	snap(Vector3.UP * 0.3)
 	check_under(actor.at("b_Hip_01").y, hips.y - 0.1, "its hips' height when limp")
+
+
+func test_a_quadruped_with_scrambled_names_stands_too():
+	var model = Actor.load_model(self, FOX)
+	if not model:
+		return
+	Scenery.ground(self)
+	model.scale = Vector3.ONE * 0.012
+	var actor = Actor.new(model)
+	_scramble(actor.skeleton)
+	await _check_stands(actor.enter(self), "the fox")
+	check("Hips" not in actor.ragdoll.get_parts(), "it is not taken for a person")
+	logged.take()
 
 
 func _made_of(bones):

@@ -133,12 +133,7 @@ impl Simulation {
     pub fn step(&mut self, dt: f32) {
         let Some(dt) = Self::step_length(dt) else { return };
         self.intend_and_drive(dt);
-        // With one iteration, a body that lands on its own arm can wedge it far past its range.
-        let is_anyone_down = self
-            .characters
-            .iter()
-            .any(|character| character.ragdoll.state() == crate::ragdoll::State::Fallen);
-        self.world.step(dt, if is_anyone_down { 2 } else { 1 });
+        self.world.step(dt);
         self.sense(dt);
     }
 

@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, tests and runs Embrace.
 
 mod addon;
+mod bench;
 mod demo;
 mod engine;
 mod files;
@@ -22,6 +23,7 @@ Usage: cargo xtask <command>
   demo [--capture DIR]         Build the addon and open the demo, or save frames of its scripted hug
   test [NAME] [--capture DIR]  Run the Rust tests and the tests inside Godot. With NAME, run only the
                                Godot tests whose names contain it. --capture saves their frame strips
+  bench [NAME]                 Run the benchmarks, or the one of that name, and print their tables
   build                        Leave an optimised addon in addons/embrace
   lint                         Run rustfmt, clippy, gdlint and Godot's type check
 
@@ -48,6 +50,8 @@ fn run(mut arguments: Vec<String>) -> Result {
         (["demo"], capture) => demo::run(capture),
         (["test"], capture) => test::run(None, capture),
         (["test", name], capture) if !name.starts_with('-') => test::run(Some(name), capture),
+        (["bench"], None) => bench::run(None),
+        (["bench", name], None) => bench::run(Some(name)),
         (["build"], None) => addon::build(),
         (["lint"], None) => lint::run(),
         _ => Err(format!(

@@ -71,7 +71,7 @@ pub fn run(filter: Option<&str>, capture: Option<&Path>) -> Result {
 }
 
 /// Third-party rigs and recordings. Tests that need them are skipped where they are absent.
-fn test_data() -> Result<PathBuf> {
+pub fn test_data() -> Result<PathBuf> {
     let folder =
         std::env::var_os("EMBRACE_TEST_DATA").map_or(files::root().join("../shared/data"), PathBuf::from);
     Ok(std::path::absolute(folder)?)

@@ -1,10 +1,10 @@
 //! Reads a `Skeleton3D` and its skin, and writes poses back.
 
-use crate::convert::{quaternion, similarity, vec3, vector3};
+use crate::convert::{affine, quaternion, similarity, vec3, vector3};
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::BoneEdit;
-use embrace_sim::rig::{Bone, Humanoid, RigError, Skeleton, SkinPoint};
-use godot::classes::mesh::{ArrayType, BlendShapeMode};
+use embrace_sim::rig::{Bone, Humanoid, RigError, Skeleton, Skin, Surface};
+use godot::classes::mesh::{ArrayType, BlendShapeMode, PrimitiveType};
 use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
@@ -14,7 +14,7 @@ pub const COPY_META: &str = "_embrace_copy";
 pub fn read_humanoid(skeleton: &Gd<Skeleton3D>) -> Result<Humanoid, RigError> {
     Humanoid::fit(
         &read_skeleton(skeleton)?,
-        &read_skin(skeleton, &skinned_meshes(skeleton)),
+        &read_skin(skeleton, &skinned_meshes(skeleton)).points(),
         &Default::default(),
     )
 }
@@ -76,22 +76,35 @@ pub fn skinned_meshes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
         .collect()
 }
 
-/// The vertices of each visible mesh, with its blend shapes as they are now.
-pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Vec<SkinPoint> {
-    let mut points = Vec::new();
+/// Each visible mesh, with its blend shapes as they are now.
+pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Skin {
+    let mut skin = Skin::default();
     for instance in meshes.iter().filter(|instance| instance.is_instance_valid() && instance.is_visible()) {
         let Some(mesh) = instance.get_mesh() else { continue };
-        let binds = read_binds(skeleton, instance);
+        let binds = read_binds(skeleton, instance).into_iter();
+        let binds: Vec<_> = binds.map(|bind| bind.map(|(bone, pose)| (bone, affine(pose)))).collect();
         for surface in 0..mesh.get_surface_count() {
-            let (mut vertices, strongest) = read_surface(&mesh, surface).unwrap_or_default();
+            let arrays = mesh.surface_get_arrays(surface);
+            let array = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
+            let mut vertices: PackedVector3Array = array(ArrayType::VERTEX).try_to().unwrap_or_default();
             blend(&mut vertices, instance, &mesh, surface);
-            points.extend(vertices.as_slice().iter().zip(strongest).filter_map(|(vertex, bind)| {
-                let (bone, pose) = (*binds.get(bind)?)?;
-                Some(SkinPoint { bone, position: vec3(pose * *vertex) })
-            }));
+            let [bones, indices] = [ArrayType::BONES, ArrayType::INDEX]
+                .map(|kind| array(kind).try_to::<PackedInt32Array>().unwrap_or_default());
+            let weights: PackedFloat32Array = array(ArrayType::WEIGHTS).try_to().unwrap_or_default();
+            let has_triangles = (mesh.clone().try_cast::<ArrayMesh>().ok())
+                .is_none_or(|mesh| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES);
+            let surface = Surface {
+                binds: &binds,
+                vertices: &vertices.as_slice().iter().copied().map(vec3).collect::<Vec<_>>(),
+                bones: bones.as_slice(),
+                weights: weights.as_slice(),
+                // One index makes no triangle.
+                indices: if has_triangles { indices.as_slice() } else { &[0] },
+            };
+            skin.add(&surface, skeleton.get_bone_count() as usize);
         }
     }
-    points
+    skin
 }
 
 fn blend(vertices: &mut PackedVector3Array, instance: &Gd<MeshInstance3D>, mesh: &Gd<Mesh>, surface: i32) {

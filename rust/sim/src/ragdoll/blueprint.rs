@@ -2,13 +2,15 @@
 //! their hulls, share the mass, size the motors, and filter the pairs that touch.
 
 use super::profile::{PartProfile, Profile};
-use super::{chain_plan, humanoid_plan};
+use super::{Place, chain_plan, humanoid_plan};
+use crate::content::Content;
 use crate::drive::{JointRange, Spring};
-use crate::math::{Pose, Quat, Vec3};
-use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, SkinPoint, round_inertia};
+use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
+use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, Skin, round_inertia};
 use crate::world::Solid;
 use crate::{Part, PartSet};
-use rapier3d::prelude::{MassProperties, SharedShape};
+use rapier3d::prelude::{Aabb, MassProperties, SharedShape};
+use std::sync::Arc;
 
 /// The person for whom torque caps are stated: 70 kg by 1.8 m.
 const REFERENCE_SIZE: f32 = 70.0 * REFERENCE_HEIGHT;
@@ -47,6 +49,8 @@ pub(crate) struct Draft {
 
 pub(crate) struct PartPlan {
     pub draft: Draft,
+    /// The box round its hull.
+    pub bounds: Aabb,
     pub mass: MassProperties,
     pub collides_with: PartSet,
     /// The motor between this part and its parent.
@@ -69,6 +73,7 @@ pub(crate) struct Load {
 pub struct Blueprint {
     /// The rig's skeleton, with any stand-in bones after its own.
     pub skeleton: Skeleton,
+    pub skin: Arc<Skin>,
     /// Or why the rig is not treated as one.
     pub humanoid: Result<Humanoid, RigError>,
     /// The skeleton's world scale when it was fitted.
@@ -82,11 +87,12 @@ pub struct Blueprint {
 impl Blueprint {
     pub fn new(
         skeleton: Skeleton,
-        skin: &[SkinPoint],
+        mesh: Arc<Skin>,
         scale: f32,
         total_mass: f32,
         profile: &Profile,
     ) -> Result<Self, RigError> {
+        let skin = &mesh.points()[..];
         let chosen = profile.chosen_bones(&skeleton)?;
         let humanoid = if profile.is_humanoid {
             Humanoid::fit(&skeleton, skin, &chosen)
@@ -106,13 +112,22 @@ impl Blueprint {
         let rest: Vec<Pose> = drafts.iter().map(|draft| frame(draft, &at_rest)).collect();
         let masses: Vec<MassProperties> = drafts
             .iter()
-            .map(|draft| round_inertia(&draft.hull, draft.mass_share * total_mass, height))
+            .zip(Part::ALL)
+            .map(|(draft, part)| {
+                let is_link = if humanoid.is_ok() {
+                    part.is_torso()
+                } else {
+                    drafts.iter().any(|other| other.parent == Some(part))
+                };
+                round_inertia(&draft.hull, draft.mass_share * total_mass, height, is_link)
+            })
             .collect();
         let loads: Vec<Load> = (0..drafts.len()).map(|index| load(index, &drafts, &masses, &rest)).collect();
         let pairs: Vec<PartSet> = (0..drafts.len())
             .map(|index| colliding_parts(index, &drafts, &rest, REST_CLEARANCE * height))
             .collect();
         let plan = |(index, draft): (usize, Draft)| PartPlan {
+            bounds: draft.hull.compute_local_aabb(),
             mass: masses[index],
             collides_with: pairs[index],
             spring: Spring::tuned(
@@ -126,6 +141,7 @@ impl Blueprint {
         };
         Ok(Self {
             skeleton,
+            skin: mesh,
             humanoid,
             scale,
             total_mass,
@@ -179,6 +195,16 @@ impl Blueprint {
             && self.parts.iter().map(joint).eq(other.parts.iter().map(joint))
     }
 
+    pub fn parent(&self, part: Part) -> Option<Part> {
+        self.part(part).draft.parent
+    }
+
+    /// The range of the joint above a part: the profile's, else the content's. A locked joint has none.
+    pub fn range<'a>(&'a self, part: Part, content: &'a Content) -> Option<&'a JointRange> {
+        let draft = &self.part(part).draft;
+        draft.range.as_ref().or(content.range(part)).filter(|_| !draft.is_locked)
+    }
+
     pub(crate) fn part(&self, part: Part) -> &PartPlan {
         &self.parts[part as usize]
     }
@@ -198,6 +224,13 @@ impl Blueprint {
             / self.total_mass
     }
 
+    /// Where a humanoid in this pose stands.
+    pub(crate) fn place(&self, frames: &[Pose; Part::COUNT]) -> Place {
+        let left = (frames[Part::Hips as usize].rotation * Vec3::X)
+            + frames[Part::Chest as usize].rotation * Vec3::X;
+        Place { centre: flat(self.centre_of_mass(frames)), yaw: yaw_of(left.cross(Vec3::Y)) }
+    }
+
     /// The height of the body's lowest point.
     pub(crate) fn lowest(&self, frames: &[Pose; Part::COUNT]) -> f32 {
         self.parts
@@ -209,7 +242,7 @@ impl Blueprint {
 
     /// From a hand's wrist to the middle of its palm's surface, in the hand's space.
     pub(crate) fn palm(&self, hand: Part) -> Vec3 {
-        let bounds = self.part(hand).draft.hull.compute_local_aabb();
+        let bounds = self.part(hand).bounds;
         bounds.center().with_y(bounds.mins.y)
     }
 }

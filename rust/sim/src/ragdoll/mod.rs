@@ -9,13 +9,18 @@ mod blend;
 mod blueprint;
 mod chain_plan;
 mod humanoid_plan;
+mod lead;
 mod motors;
+mod place;
 mod profile;
+mod rest;
 mod step;
 mod write_back;
 
 pub use balance::State;
 pub use blueprint::Blueprint;
+pub(crate) use place::heading;
+pub use place::{Errand, Place};
 pub use profile::{PartProfile, Profile};
 pub use write_back::BoneEdit;
 
@@ -27,7 +32,7 @@ use crate::{Part, Side};
 use balance::Balance;
 use blend::Blend;
 use motors::Muscle;
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 use std::sync::Arc;
 
 /// No push speeds a part up by more than this in one tick, in m/s. More would tear the joints.
@@ -80,11 +85,15 @@ pub struct Ragdoll {
     parts: Vec<PartHandle>,
     /// One for each part. The root's has no joint.
     muscles: Vec<Muscle>,
-    /// The assist's torque acts on the hips. Its force does too while a clip steps, and otherwise on the
-    /// chest, where it has the best lever.
+    /// The assist's torque acts on the hips. Its force is shared between the chest and the hips.
     assist: [(Part, Chase); 2],
     balance: Balance,
     blend: Blend,
+    /// How slack each arm is, from 0 to 1, and whether it is walking after one.
+    slack_arms: [f32; 2],
+    is_led: bool,
+    /// Seconds for which it has lain slack and undisturbed. Infinite while it sleeps.
+    drowsy_for: f32,
     /// The hand that it hangs by, and the rope to what that holds.
     hanging: Option<(Part, Tether)>,
     carrier: Carrier,
@@ -147,6 +156,9 @@ impl Ragdoll {
             parts,
             balance: Balance::default(),
             blend: Blend::default(),
+            slack_arms: [0.0; 2],
+            is_led: false,
+            drowsy_for: 0.0,
             hanging: None,
             carrier: Carrier::new(pose.root.pose),
             root_shift: None,
@@ -216,6 +228,14 @@ impl Ragdoll {
         world.pose(self.handle(part))
     }
 
+    /// Kinetic and potential, in joules.
+    pub fn energy(&self, world: &World) -> f32 {
+        let of = |body: &RigidBody| {
+            body.kinetic_energy() - body.mass() * world.physics.gravity.dot(body.center_of_mass())
+        };
+        self.parts.iter().map(|&part| of(world.body(part))).sum()
+    }
+
     pub fn assist_force(&self, world: &World) -> Vec3 {
         if self.mode == Mode::Active {
             self.assist.iter().map(|(_, chase)| chase.force(world)).sum()
@@ -245,6 +265,21 @@ impl Ragdoll {
     /// Starts getting up. False unless it has fallen.
     pub fn get_up(&mut self) -> bool {
         self.balance.ask_to_get_up()
+    }
+
+    /// Where the clip stands.
+    pub fn place(&self) -> Place {
+        self.blueprint.place(&self.blueprint.frames(&self.animation))
+    }
+
+    /// Sets out on a walk by its own steps, or with `None` gives one up.
+    pub fn walk(&mut self, errand: Option<Errand>) {
+        self.balance.errand = errand;
+    }
+
+    /// True until the last step of a walk has settled.
+    pub fn is_walking(&self) -> bool {
+        self.balance.errand.is_some()
     }
 
     pub fn is_following_get_up_clip(&self) -> bool {
@@ -299,6 +334,7 @@ impl Ragdoll {
 
     /// Weakens a part's motor for this tick, to what holds its limb up and pushes with `force` at its end.
     pub(crate) fn limit_effort(&mut self, part: Part, force: f32) {
-        self.muscles[part as usize].effort = force;
+        let effort = &mut self.muscles[part as usize].effort;
+        *effort = effort.min(force);
     }
 }

@@ -5,7 +5,7 @@ use super::{Mode, Ragdoll};
 use crate::Part;
 use crate::content::Content;
 use crate::drive::{Joint, JointRange, Motor, Spring};
-use crate::math::{Pose, STANDARD_GRAVITY, Vec3, lag_step, move_toward, turn_between};
+use crate::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, lag_step, move_toward, swing_twist, turn_between};
 use crate::world::World;
 
 /// Smooths the target's velocity, in seconds. Animation and physics may run at different rates.
@@ -17,6 +17,11 @@ const RECOVERY_TIME: f32 = 0.6;
 
 /// A limp joint's damping, per second, for the inertia that it carries.
 const LIMP_DAMPING: f32 = 6.0;
+
+/// A slack joint is sprained this many radians past its range. It then springs back with its full torque for
+/// the inverse of this many radians.
+const SPRAIN: f32 = 0.02;
+const SPRAIN_STIFFNESS: f32 = 8.0;
 
 /// An impulse of this size for each kilogram of the body, in m/s, stuns a part as much as any can.
 const STUNNING_KICK: f32 = 0.3;
@@ -63,6 +68,11 @@ impl Ragdoll {
     ) {
         let clip = self.blueprint.frames(&self.animation);
         let tone = if self.mode == Mode::Limp { 0.0 } else { support.tone };
+        let head_turn = self.blueprint.humanoid.as_ref().map_or(0.0, |_| {
+            let [hips, head] = [Part::Hips, Part::Head].map(|part| self.part_pose(world, part).rotation);
+            swing_twist(hips.inverse() * head, Vec3::Y).1
+        });
+        self.settle(world, tone == 0.0, dt);
         for (part, muscle) in self.blueprint.parts().zip(&mut self.muscles) {
             let plan = self.blueprint.part(part);
             let (Some(parent), Some(joint)) = (plan.draft.parent, &muscle.joint) else { continue };
@@ -75,9 +85,12 @@ impl Ragdoll {
             muscle.stun = move_toward(muscle.stun, 0.0, dt / RECOVERY_TIME);
 
             let locked = plan.draft.is_locked.then(|| JointRange::locked(target.rotation));
-            let Some(range) = locked.as_ref().or(plan.draft.range.as_ref()).or(content.range(part)) else {
+            let Some(range) = locked.as_ref().or(self.blueprint.range(part, content)) else {
                 continue;
             };
+            let narrowed = (part == Part::Head && tone < 1.0)
+                .then(|| neck_range(range, joint.rotation(world), head_turn));
+            let range = narrowed.as_ref().unwrap_or(range);
             // The range gives way to the clip, and to what balance asks for. It never does to a touch.
             let allowed =
                 if support.poses.contains(part) { target.rotation } else { relative(&clip).rotation };
@@ -105,7 +118,17 @@ impl Ragdoll {
                 // Damping alone needs some torque too.
                 max_torque: (plan.max_torque * strength.max(0.3)).min(most),
             };
-            joint.drive(world, &motor);
+            // A limit stops a joint from going farther, but cannot bring it back against friction. A spring can.
+            let rotation = joint.rotation(world);
+            let is_sprained = tone < 1.0 && range.excess(rotation) > SPRAIN;
+            let spring = Spring { stiffness: SPRAIN_STIFFNESS * plan.max_torque, ..motor.spring };
+            let back = || Motor {
+                target: range.clamp(rotation),
+                spin: Vec3::ZERO,
+                spring,
+                max_torque: plan.max_torque,
+            };
+            joint.drive(world, &if is_sprained { back() } else { motor });
         }
     }
 
@@ -127,4 +150,13 @@ impl Ragdoll {
             });
         }
     }
+}
+
+/// Bends about two axes add up to a turn. This takes from the neck's twist what would turn the head too far from the hips.
+fn neck_range(range: &JointRange, rotation: Quat, head_turn: f32) -> JointRange {
+    const MAX_HEAD_TURN: f32 = 1.45;
+    let from_the_rest = head_turn - range.measure(rotation).0.x;
+    let [min, max] =
+        [-1.0, 1.0].map(|sign| (sign * MAX_HEAD_TURN - from_the_rest).max(range.min.x).min(range.max.x));
+    range.between(range.min.with_x(min), range.max.with_x(max))
 }

@@ -95,6 +95,7 @@ impl Ragdoll {
             self.last_targets = targets;
         }
         self.hold_on(world);
+        self.free_trapped_arms(world, &targets);
         self.drive_joints(world, content, &targets, &support, dt);
         self.drive_assist(world, &targets, &support, dt);
         for part in self.blueprint.parts() {
@@ -112,6 +113,7 @@ impl Ragdoll {
         if self.mode != Mode::Active || self.hanging.is_some() {
             return Support::NONE;
         }
+        let lead = self.blueprint.humanoid.is_ok().then(|| self.follow_hands(world, dt)).flatten();
         let Ok(humanoid) = &self.blueprint.humanoid else { return Support::WITHOUT_BALANCE };
         world.refresh_queries();
         let frames = self.frames(world);
@@ -126,6 +128,11 @@ impl Ragdoll {
             loads: Side::BOTH.map(|side| {
                 world.contact_force(self.id, side.foot()).y / (self.blueprint.total_mass * STANDARD_GRAVITY)
             }),
+            lead,
+            free_arms: Side::BOTH.map(|side| self.muscles[side.hand() as usize].effort.is_infinite()),
+            is_in_company: world
+                .contacts_of(self.id)
+                .any(|(_, contact)| contact.by.body().is_some_and(|by| by != self.id)),
             is_settling: self.age <= 3.0 * SPAWN_TIME,
             dt,
         };
@@ -144,6 +151,29 @@ impl Ragdoll {
             self.root_shift = Some(shift * self.root_shift.unwrap_or(Pose::IDENTITY));
         }
         support
+    }
+
+    /// An arm that is caught under or behind the body that gets up slips through it, or the body would lie there for good.
+    fn free_trapped_arms(&self, world: &mut World, targets: &[Pose; Part::COUNT]) {
+        /// In radians from its target.
+        const TRAPPED: f32 = 0.7;
+        if self.state() != State::GettingUp {
+            return;
+        }
+        let frames = self.frames(world);
+        let on_chest = |all: &[Pose], part: Part| {
+            all[Part::Chest as usize].rotation.inverse() * all[part as usize].rotation
+        };
+        for arm in Side::BOTH.map(Side::arm) {
+            if arm[..2]
+                .iter()
+                .any(|&part| on_chest(&frames, part).angle_between(on_chest(targets, part)) > TRAPPED)
+            {
+                for (part, other) in arm.into_iter().flat_map(|part| Part::ALL.map(|other| (part, other))) {
+                    world.pass_through(self.handle(part), self.handle(other).body, 0.0);
+                }
+            }
+        }
     }
 
     fn hold_on(&mut self, world: &mut World) {
@@ -171,7 +201,8 @@ impl Ragdoll {
     fn drive_assist(&mut self, world: &mut World, targets: &[Pose; Part::COUNT], support: &Support, dt: f32) {
         let (mass, height) = (self.blueprint.total_mass, self.blueprint.height);
         let inertia = mass * (0.2 * height).powi(2);
-        let [linear, angular] = support.assist.hertz().map(|hertz| Spring::tuned(hertz, 1.0, 1.0));
+        let [linear, angular] =
+            support.assist.hertz().map(|hertz| Spring::tuned(hertz * support.briskness, 1.0, 1.0));
         let tuning = ChaseTuning {
             budget: support.assist.budget(mass, height, self.settings.strength.min(1.0)),
             linear: linear.scaled(mass),
@@ -193,8 +224,7 @@ impl Ragdoll {
             goal = [0, 1]
                 .map(|end| goal[end].append_translation(Vec3::Y * (heights[end] - (goal[end] * centre).y)));
         }
-        let on_chest =
-            if support.legs_carry_it || support.settles_to.is_some() { tuning.budget.max_force } else { 0.0 };
+        let on_chest = support.on_chest * tuning.budget.max_force;
         let on_hips = ChaseBudget { max_force: tuning.budget.max_force - on_chest, ..tuning.budget };
         pull.drive(
             world,

@@ -1,6 +1,6 @@
 //! Fits a convex hull to the skin of each part.
 
-use super::Humanoid;
+use super::{Humanoid, SkinPoint};
 use crate::Part;
 use crate::math::{Vec3, arc, sphere};
 use rapier3d::prelude::SharedShape;
@@ -15,13 +15,6 @@ const MIN_POINTS: usize = 8;
 /// A hull is a core swept by a ball of this share of its least half-width. Shallow contacts then
 /// never reach the core, which spares the solver its costly search for a penetration depth.
 const ROUNDING: f32 = 0.25;
-
-/// A vertex of the skin, in the space of the bone that moves it most.
-#[derive(Clone, Copy, Debug)]
-pub struct SkinPoint {
-    pub bone: usize,
-    pub position: Vec3,
-}
 
 /// Each part's hull in its anatomical space, and the body's height, in metres for a skeleton of world `scale`.
 pub(crate) fn fit_hulls(

@@ -14,14 +14,15 @@ mod names;
 mod posture;
 mod silhouette;
 mod skeleton;
+mod skin;
 mod stand_ins;
 
 pub use fingers::{Finger, FingerCurls};
-pub use hull::SkinPoint;
 pub use humanoid::Humanoid;
 pub use map::PartBones;
 pub use posture::Posture;
 pub use skeleton::{Bone, Skeleton, SkeletonPose};
+pub use skin::{Skin, SkinPoint, Surface};
 
 pub(crate) use chains::{ChainLink, pick_links};
 pub(crate) use hull::{fit_hulls, ring, wrap};

@@ -26,9 +26,10 @@ use filter::{Filter, Tag};
 use rapier3d::prelude::*;
 use std::collections::BTreeMap;
 
-/// Solver substeps in a tick, and iterations in each, unless the host asks for others.
+/// Solver substeps in a tick, and iterations in each, unless the host asks for others. With one iteration,
+/// a body that lands on its own arm can wedge it far past its range.
 pub const SUBSTEPS: usize = 4;
-pub const ITERATIONS: usize = 1;
+pub const ITERATIONS: usize = 2;
 
 /// Overlaps are pushed apart no faster than this, in m/s, so that none launches anything.
 const MAX_SEPARATION_SPEED: f32 = 1.5;
@@ -78,7 +79,7 @@ impl Default for World {
     fn default() -> Self {
         let mut physics = PhysicsWorld::new();
         let solver = &mut physics.integration_parameters;
-        solver.num_solver_iterations = SUBSTEPS;
+        (solver.num_solver_iterations, solver.num_internal_pgs_iterations) = (SUBSTEPS, ITERATIONS);
         // Without it, a 1 kg foot cannot hold up a 70 kg body in one iteration a substep.
         solver.warmstart_joints = true;
         // Otherwise friction misses the pass that moves bodies, and the leg motors walk the feet away.
@@ -121,12 +122,9 @@ impl World {
         self.contacts_of(id).filter(|(on, _)| *on == part).map(|(_, contact)| contact.force).sum()
     }
 
-    pub(crate) fn step(&mut self, dt: f32, least_iterations: usize) {
-        let solver = &mut self.physics.integration_parameters;
-        let iterations = solver.num_internal_pgs_iterations;
-        (solver.dt, solver.num_internal_pgs_iterations) = (dt, iterations.max(least_iterations));
+    pub(crate) fn step(&mut self, dt: f32) {
+        self.physics.integration_parameters.dt = dt;
         self.physics.step_with_events(&self.filter, &());
-        self.physics.integration_parameters.num_internal_pgs_iterations = iterations;
         self.new_twins.clear();
         self.filter.skates.clear();
         self.queries_are_stale = false;
@@ -194,6 +192,12 @@ impl World {
 
     pub(crate) fn joint_mut(&mut self, joint: ImpulseJointHandle) -> Option<&mut GenericJoint> {
         self.physics.impulse_joints.get_mut(joint, false).map(|joint| &mut joint.data)
+    }
+
+    /// Whether a part is welded to something, as it is to a hand that grips it.
+    pub(crate) fn is_held(&self, part: PartHandle) -> bool {
+        let mut joints = self.physics.impulse_joints.attached_joints(part.body);
+        joints.any(|(.., joint)| joint.data.locked_axes == JointAxesMask::LOCKED_FIXED_AXES)
     }
 
     pub(crate) fn set_layers(&mut self, part: PartHandle, layers: Layers) {

@@ -10,7 +10,8 @@ const DOLL: BodyId = BodyId(1);
 fn on_a_floor(root: Similarity) -> Simulation {
     let mut sim = Simulation::default();
     add_box(&mut sim, 1, Vec3::new(9.0, 0.5, 9.0), Pose::from_translation(Vec3::NEG_Y * 0.5));
-    let blueprint = Arc::new(Blueprint::new(person(), &[], 1.0, 70.0, &Default::default()).unwrap());
+    let blueprint =
+        Arc::new(Blueprint::new(person(), Arc::default(), 1.0, 70.0, &Default::default()).unwrap());
     sim.add_character(DOLL, blueprint.clone(), blueprint.skeleton.rest_pose(root));
     sim
 }

@@ -129,7 +129,7 @@ fn build(
     }
     let blueprint = Arc::new(Blueprint::new(
         skeleton::read_skeleton(skeleton)?,
-        &skeleton::read_skin(skeleton, meshes),
+        Arc::new(skeleton::read_skin(skeleton, meshes)),
         scale,
         total_mass,
         wishes,

@@ -60,6 +60,10 @@ pub(crate) struct Support {
     pub assist: Assist,
     /// The assist leaves the height to the legs.
     pub legs_carry_it: bool,
+    /// The share of the assist's force that acts on the chest, where it has the best lever, and not on the hips.
+    pub on_chest: f32,
+    /// Scales the frequencies of the assist's springs.
+    pub briskness: f32,
     /// The game is moving it through the air, and has gravity in hand.
     pub is_borne: bool,
     /// Scales every motor.
@@ -79,6 +83,8 @@ impl Support {
     pub const NONE: Self = Self {
         assist: Assist::None,
         legs_carry_it: false,
+        on_chest: 0.0,
+        briskness: 1.0,
         is_borne: false,
         tone: 1.0,
         traction: 1.0,

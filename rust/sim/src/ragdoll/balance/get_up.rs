@@ -3,7 +3,7 @@
 
 use super::key_pose::KeyPose;
 use super::{Assist, Next, Senses, Support};
-use crate::math::{Pose, Quat, Vec3, flat, smoothstep, swing_twist, turn_between, yaw_of};
+use crate::math::{Pose, Quat, Vec3, flat, lag_step, smoothstep, swing_twist, turn_between, yaw_of};
 use crate::rig::Posture;
 use crate::{Part, Side};
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -15,9 +15,9 @@ const PRONE: KeyPose = KeyPose {
     hip: [8.0; 2],
     knee: [15.0; 2],
     ankle: [20.0; 2],
-    shoulder: [-10.0; 2],
-    arms_apart: 30.0,
-    elbow: [125.0; 2],
+    shoulder: [15.0; 2],
+    arms_apart: 40.0,
+    elbow: [135.0; 2],
     palms: 1.0,
     ..KeyPose::STANDING
 };
@@ -107,6 +107,9 @@ const KEYS: [(KeyPose, f32); 7] = [
 /// From this key on it balances over its feet.
 const ON_FEET: usize = 4;
 
+/// The most that the hips and the ankles give for that, in degrees.
+const MAX_ROCK: f32 = 15.0;
+
 /// Seconds for half a turn about the body's length.
 const ROLL_TIME: f32 = 1.0;
 
@@ -115,7 +118,7 @@ const MAX_LAG: f32 = 0.7;
 const PATIENCE: f32 = 1.5;
 
 /// Hands and knees shuffle into place, so they have less grip than lying limbs.
-const TRACTION: f32 = 0.5;
+const TRACTION: f32 = 0.25;
 
 /// The host needs this long to start its clip, in seconds.
 const CLIP_DELAY: f32 = 0.1;
@@ -129,6 +132,8 @@ pub(super) struct GetUp {
     clip: Option<f32>,
     seconds: f32,
     waited: f32,
+    /// Degrees by which the hips and the ankles depart from the keys, to stay over the feet.
+    rock: f32,
 }
 
 fn heading_of(frames: &[Pose; Part::COUNT]) -> Quat {
@@ -148,7 +153,7 @@ impl GetUp {
         )
         .1;
         let clip = senses.settings.get_up_clips[usize::from(roll.abs() > FRAC_PI_2)].filter(|_| may_use_clip);
-        Self { heading, roll, clip, seconds: 0.0, waited: 0.0 }
+        Self { heading, roll, clip, seconds: 0.0, waited: 0.0, rock: 0.0 }
     }
 
     /// If the host has to play a clip, whether that is the one from the back.
@@ -183,6 +188,7 @@ impl GetUp {
                 traction: if is_on_feet { 1.0 } else { TRACTION },
                 poses,
                 settles_to,
+                on_chest: f32::from(settles_to.is_some()),
                 ..Support::NONE
             },
             next,
@@ -216,6 +222,16 @@ impl GetUp {
             reached += usize::from(time > 0.0);
         }
 
+        let feet = Side::BOTH.map(|side| senses.sole_centre(side, senses.frame(side.foot())));
+        let tipping =
+            flat(senses.centre + senses.velocity / senses.topple_rate() - feet[0].midpoint(feet[1]));
+        if reached >= ON_FEET {
+            // Tipping forward, it raises its trunk and draws its toes in under itself.
+            let ahead = tipping.dot(self.heading * Vec3::Z) / (0.1 * senses.blueprint.height);
+            self.rock += (MAX_ROCK * ahead.clamp(-0.5, 1.0) - self.rock) * lag_step(0.15, senses.dt);
+            [pose.hip, pose.ankle] = [pose.hip, pose.ankle].map(|pair| pair.map(|angle| angle - self.rock));
+        }
+
         // The root comes to where the body is, facing the way that it will stand.
         let clip = senses.blueprint.frames(target.pose);
         let facing = yaw_of((clip[Part::Hips as usize].rotation * Vec3::X).cross(Vec3::Y));
@@ -234,10 +250,7 @@ impl GetUp {
         let posed = senses.blueprint.frames(target.pose);
         let mut lead = Vec3::Y * (floor - senses.blueprint.lowest(&posed));
         if reached >= ON_FEET {
-            let feet = Side::BOTH.map(|side| senses.sole_centre(side, senses.frame(side.foot())));
-            let over = feet[0].midpoint(feet[1]);
-            let capture = senses.centre + senses.velocity / senses.topple_rate();
-            lead += flat(over - capture).clamp_length_max(0.08 * senses.blueprint.height);
+            lead -= tipping.clamp_length_max(0.08 * senses.blueprint.height);
         }
         target.set_position(Part::Hips, target.position(Part::Hips) + lead);
         (time > 0.0, reached)

@@ -10,24 +10,33 @@
 //! force that would tip the body makes it step even if the assist could have held it.
 
 mod assist;
+mod clip_motion;
 mod fall;
+mod footstep;
 mod get_up;
+mod give;
 mod key_pose;
+mod leg_work;
+mod pendulum;
+mod run;
 mod senses;
-mod stagger;
+mod stance;
 mod stand;
+mod stepping;
 
 pub(super) use assist::{Assist, Sole, Support};
 pub(super) use senses::Senses;
 
+use super::Errand;
 use crate::Event;
 use crate::math::{Vec3, flat, lag_step};
 use crate::rig::Posture;
 use crate::world::Carry;
 use fall::Fall;
 use get_up::GetUp;
-use stagger::Stagger;
+use give::Give;
 use stand::Stand;
+use stepping::Stepping;
 
 /// Smooths the felt push, in seconds.
 const PUSH_LAG: f32 = 0.1;
@@ -56,7 +65,7 @@ impl State {
 
 enum Phase {
     Stand(Stand),
-    Stagger(Stagger),
+    Step(Stepping),
     Fall(Fall),
     GetUp(GetUp),
     /// It has been limp or hanging, and has yet to find out how it is placed.
@@ -72,7 +81,10 @@ enum Next {
 }
 
 pub(super) struct Balance {
+    /// The walk that it has been sent on. It is cleared on arrival.
+    pub errand: Option<Errand>,
     phase: Phase,
+    give: Give,
     /// The level force from everything but the ground.
     push: Vec3,
     /// The velocity that the game gives the root.
@@ -88,6 +100,8 @@ pub(super) struct Balance {
 impl Default for Balance {
     fn default() -> Self {
         Self {
+            errand: None,
+            give: Give::default(),
             phase: Phase::Stand(Stand::default()),
             push: Vec3::ZERO,
             carried: Vec3::ZERO,
@@ -103,10 +117,12 @@ impl Balance {
     pub fn state(&self) -> State {
         match self.phase {
             Phase::Stand(_) => State::Standing,
-            Phase::Stagger(ref stagger) if stagger.is_tidying && self.has_risen => State::Standing,
-            Phase::Stagger(_) if !self.is_rising => State::Staggering,
+            Phase::Step(ref steps) if !steps.is_upset || (steps.is_tidying && self.has_risen) => {
+                State::Standing
+            }
+            Phase::Step(_) if !self.is_rising => State::Staggering,
             Phase::Fall(_) | Phase::Unsure => State::Fallen,
-            Phase::GetUp(_) | Phase::Stagger(_) => State::GettingUp,
+            Phase::GetUp(_) | Phase::Step(_) => State::GettingUp,
         }
     }
 
@@ -138,6 +154,7 @@ impl Balance {
     pub fn follow(&mut self, carry: Carry, hips: Vec3, is_carried: bool) -> Carry {
         self.carried = carry.velocity_at(hips);
         if carry.jump.is_some() {
+            self.errand = None;
             match &mut self.phase {
                 Phase::Stand(stand) => stand.forget_place(),
                 Phase::Fall(_) => {}
@@ -152,10 +169,41 @@ impl Balance {
     }
 
     pub fn intend(&mut self, senses: &Senses, target: &mut Posture, events: &mut Vec<Event>) -> Support {
-        let is_aided = !senses.settings.can_fall || self.failed_tries >= UNAIDED_TRIES;
+        let was_standing = self.state() == State::Standing;
+        let errand = senses.lead.or(self.errand);
+        if errand.is_some() && self.is_at_ease() && !senses.is_settling && senses.is_upright() {
+            self.phase = Phase::Step(Stepping::new(senses, false));
+        }
+        let support = self.run_phase(senses, target, errand, events);
+        if was_standing && self.state() == State::Staggering {
+            let direction =
+                flat(senses.velocity + self.push / senses.blueprint.total_mass).normalize_or_zero();
+            events.push(Event::Staggered { direction });
+        }
+        if self.is_aided(senses) && support.assist != Assist::None {
+            Support { assist: Assist::Unfailing, ..support }
+        } else {
+            support
+        }
+    }
+
+    fn is_aided(&self, senses: &Senses) -> bool {
+        !senses.settings.can_fall || self.failed_tries >= UNAIDED_TRIES
+    }
+
+    fn run_phase(
+        &mut self,
+        senses: &Senses,
+        target: &mut Posture,
+        errand: Option<Errand>,
+        events: &mut Vec<Event>,
+    ) -> Support {
         let (mut support, next) = match &mut self.phase {
-            Phase::Stand(stand) => stand.intend(senses, target, self.push, self.carried),
-            Phase::Stagger(stagger) => stagger.intend(senses, target, self.push),
+            Phase::Stand(stand) => stand.intend(senses, target, &mut self.give, self.push, self.carried),
+            Phase::Step(steps) => {
+                self.give.apply(senses, target, self.push);
+                steps.intend(senses, target, self.push, errand)
+            }
             Phase::Fall(fall) => fall.intend(senses, target),
             Phase::GetUp(get_up) => get_up.intend(senses, target),
             Phase::Unsure => {
@@ -163,34 +211,25 @@ impl Balance {
                 (Fall::new(senses).intend(senses, target).0, Some(next))
             }
         };
-        if is_aided && support.assist != Assist::None {
-            support.assist = Assist::Unfailing;
-        }
-        if self.is_rising && matches!(&self.phase, Phase::Stagger(stagger) if stagger.is_tidying) {
+        if self.is_rising && matches!(&self.phase, Phase::Step(steps) if steps.is_tidying) {
             (self.is_rising, self.has_risen) = (false, true);
             events.push(Event::GotUp);
         }
         let was_unsure = matches!(self.phase, Phase::Unsure);
         match next {
             None => return support,
-            Some(Next::Fall) if is_aided && !was_unsure => return support,
+            Some(Next::Fall) if self.is_aided(senses) && !was_unsure => return support,
             Some(Next::Stand) => {
-                self.has_risen = false;
+                (self.has_risen, self.errand) = (false, None);
                 (self.phase, self.failed_tries, support.blend) =
-                    (Phase::Stand(Stand::default()), 0, Some(0.4));
+                    (Phase::Stand(Stand::after_steps()), 0, Some(0.4));
             }
             Some(Next::Stagger) => {
-                if self.state() == State::Standing {
-                    events.push(Event::Staggered {
-                        direction: flat(senses.velocity + self.push / senses.blueprint.total_mass)
-                            .normalize_or_zero(),
-                    });
-                } else {
-                    support.blend = Some(0.4);
-                }
-                self.phase = Phase::Stagger(Stagger::new(senses));
+                support.blend = (self.state() != State::Standing).then_some(0.4);
+                self.phase = Phase::Step(Stepping::new(senses, true));
             }
             Some(Next::Fall) => {
+                self.errand = None;
                 self.failed_tries += u32::from(std::mem::take(&mut self.is_rising));
                 events.extend(
                     (!was_unsure)

@@ -1,7 +1,7 @@
 //! What balance knows about the body and the ground.
 
 use crate::math::{Pose, Quat, Vec3, flat};
-use crate::ragdoll::{Blueprint, RagdollSettings};
+use crate::ragdoll::{Blueprint, Errand, Place, RagdollSettings, heading};
 use crate::rig::Posture;
 use crate::world::{Ground, PartHandle, World};
 use crate::{Part, PartSet, Side};
@@ -25,6 +25,12 @@ pub(crate) struct Senses<'a> {
     pub velocity: Vec3,
     /// The share of the body's weight that is on each foot.
     pub loads: [f32; 2],
+    /// The walk that being led by the hand asks for.
+    pub lead: Option<Errand>,
+    /// The arms that nothing else has a use for.
+    pub free_arms: [bool; 2],
+    /// It touches another body, which may hold it.
+    pub is_in_company: bool,
     /// It has only just appeared.
     pub is_settling: bool,
     pub dt: f32,
@@ -56,7 +62,7 @@ impl Senses<'_> {
 
     /// How far an ankle is above its sole.
     pub fn ankle_height(&self, side: Side) -> f32 {
-        -self.blueprint.part(side.foot()).draft.hull.compute_local_aabb().mins.y
+        -self.blueprint.part(side.foot()).bounds.mins.y
     }
 
     pub fn gravity(&self) -> f32 {
@@ -81,9 +87,22 @@ impl Senses<'_> {
             .filter(|ground| ground.normal.y > 0.5)
     }
 
+    pub fn ground_under_feet(&self) -> Option<Ground> {
+        Side::BOTH.into_iter().find_map(|side| self.ground(self.frame(side.foot()).translation))
+    }
+
+    /// How near the middles of the soles can be, side by side.
+    pub fn least_width(&self) -> f32 {
+        (1.1 * self.blueprint.part(Part::LeftFoot).bounds.extents().x).max(0.19 * self.leg_length())
+    }
+
+    pub fn sole_place(&self, side: Side, foot: Pose) -> Place {
+        Place { centre: flat(self.sole_centre(side, foot)), yaw: heading(foot.rotation) }
+    }
+
     /// The corners of a foot's sole.
     pub fn sole(&self, side: Side, foot: Pose) -> [Vec3; 4] {
-        let bounds = self.blueprint.part(side.foot()).draft.hull.compute_local_aabb();
+        let bounds = self.blueprint.part(side.foot()).bounds;
         let (min, max) = (bounds.mins, bounds.maxs);
         [(min.x, min.z), (min.x, max.z), (max.x, min.z), (max.x, max.z)]
             .map(|(x, z)| foot * Vec3::new(x, min.y, z))

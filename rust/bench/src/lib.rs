@@ -1,0 +1,24 @@
+//! Benchmarks that need thousands of runs. `cargo xtask bench` has Godot export the rigs, and starts these.
+
+pub mod drops;
+pub mod rig;
+pub mod scene;
+pub mod set_up;
+
+/// The first five have all of a humanoid's parts.
+pub const RIGS: [&str; 7] = ["main", "female", "mannequiny", "ours", "knight", "soldier", "fox"];
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Does `work` for every case, on all cores, and keeps their order.
+pub fn in_parallel<C: Sync, T: Send>(cases: &[C], work: impl Fn(&C) -> T + Sync) -> Vec<T> {
+    let (threads, work) = (std::thread::available_parallelism().map_or(1, usize::from), &work);
+    let mut shares: Vec<_> = std::thread::scope(|scope| {
+        let start = |first| {
+            scope.spawn(move || cases.iter().skip(first).step_by(threads).map(work).collect::<Vec<T>>())
+        };
+        let running: Vec<_> = (0..threads).map(start).collect();
+        running.into_iter().map(|thread| thread.join().expect("a case panicked").into_iter()).collect()
+    });
+    (0..cases.len()).filter_map(|index| shares[index % threads].next()).collect()
+}

@@ -1,0 +1,29 @@
+//! `embrace-bench RIG_FOLDER [NAME]` prints each benchmark's table, and fails if a figure misses its limit.
+
+use embrace_bench::{Result, drops, set_up};
+use std::path::Path;
+
+type Benchmark = fn(&Path) -> Result<bool>;
+
+const BENCHMARKS: [(&str, Benchmark); 2] =
+    [("set_up", set_up::run), ("drops", |rigs| drops::run(rigs, 1000))];
+
+fn main() -> Result {
+    let mut arguments = std::env::args().skip(1);
+    let (folder, filter) = (arguments.next().ok_or("expected the folder of the rigs")?, arguments.next());
+    if filter.as_ref().is_some_and(|filter| BENCHMARKS.iter().all(|(name, _)| name != filter)) {
+        return Err(format!("the benchmarks are: {}", BENCHMARKS.map(|(name, _)| name).join(", ")).into());
+    }
+    let mut missed = Vec::new();
+    for (name, run) in
+        BENCHMARKS.into_iter().filter(|(name, _)| filter.as_ref().is_none_or(|only| only == name))
+    {
+        println!("\n## {name}\n");
+        missed.extend((!run(folder.as_ref())?).then_some(name));
+    }
+    if missed.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("a limit is missed in: {}", missed.join(", ")).into())
+    }
+}

@@ -1,0 +1,128 @@
+//! Characters on a floor, ticked in the order in which the Godot nodes do it.
+
+use crate::rig::{Clip, Rig};
+use embrace_sim::content::Content;
+use embrace_sim::math::{Pose, Similarity, Vec3, normalized};
+use embrace_sim::ragdoll::Ragdoll;
+use embrace_sim::rig::SkeletonPose;
+use embrace_sim::world::{BodyId, Geometry, SceneryId, SceneryShape, ShapeDef};
+use embrace_sim::{Event, Part, Simulation};
+use std::path::Path;
+use std::sync::Arc;
+
+pub const DT: f32 = 1.0 / 90.0;
+
+pub struct Actor {
+    pub root: Similarity,
+    pub clip: Option<Clip>,
+    animation: SkeletonPose,
+}
+
+/// An actor's `BodyId` is its index.
+#[derive(Default)]
+pub struct Scene {
+    pub sim: Simulation,
+    pub actors: Vec<Actor>,
+    /// What happened in the last tick.
+    pub events: Vec<(BodyId, Event)>,
+    ticks: usize,
+    boxes: u64,
+}
+
+/// The addon's own content.
+pub fn shipped_content() -> crate::Result<Arc<Content>> {
+    let (mut content, addon) = (Content::default(), Path::new("addons/embrace/content"));
+    for folder in [addon.to_owned(), addon.join("touches")] {
+        for entry in std::fs::read_dir(folder)? {
+            let path = entry?.path();
+            if path.is_file()
+                && let Some(problem) = content.load(&path.to_string_lossy(), &std::fs::read(&path)?).first()
+            {
+                return Err(problem.to_string().into());
+            }
+        }
+    }
+    Ok(Arc::new(content))
+}
+
+impl Scene {
+    pub fn with_floor() -> Self {
+        let mut scene = Self::default();
+        scene.add_box(Vec3::new(40.0, 1.0, 40.0), Pose::from_translation(Vec3::NEG_Y * 0.5));
+        scene
+    }
+
+    pub fn add_box(&mut self, size: Vec3, pose: Pose) {
+        self.boxes += 1;
+        let geometry = Geometry::new(&ShapeDef::Box { half_extents: size / 2.0 }, glam::Mat3::IDENTITY);
+        let shapes = geometry.into_iter().map(|geometry| SceneryShape { geometry, pose: Pose::IDENTITY });
+        self.sim.world.set_scenery_shapes(SceneryId(self.boxes), pose, &shapes.collect::<Vec<_>>());
+    }
+
+    /// Adds a model at `place`, playing its idle.
+    pub fn add(&mut self, rig: &Rig, place: Pose) -> BodyId {
+        let (id, root) =
+            (BodyId(self.actors.len() as u64), Similarity { pose: place, scale: 1.0 }.then(&rig.root));
+        let animation = rig.blueprint.skeleton.rest_pose(root);
+        self.sim.add_character(id, rig.blueprint.clone(), animation.clone());
+        self.actors.push(Actor { root, clip: rig.clips.first().map(|clip| clip.1.clone()), animation });
+        id
+    }
+
+    pub fn ragdoll(&self, id: BodyId) -> &Ragdoll {
+        &self.sim.character(id).expect("an actor").ragdoll
+    }
+
+    pub fn ragdoll_mut(&mut self, id: BodyId) -> &mut Ragdoll {
+        &mut self.sim.character_mut(id).expect("an actor").ragdoll
+    }
+
+    pub fn part(&self, id: BodyId, part: Part) -> Pose {
+        self.ragdoll(id).part_pose(&self.sim.world, part)
+    }
+
+    pub fn tick(&mut self) {
+        for (index, actor) in self.actors.iter_mut().enumerate() {
+            let ragdoll = &mut self.sim.character_mut(BodyId(index as u64)).expect("an actor").ragdoll;
+            if let Some(frame) = actor.clip.as_ref().map(|clip| &clip[self.ticks % clip.len()]) {
+                actor.animation.local[..frame.len()].copy_from_slice(frame);
+                ragdoll.animation_mut()[..frame.len()].copy_from_slice(frame);
+            }
+            ragdoll.set_root(actor.root);
+        }
+        self.sim.step(DT);
+        self.ticks += 1;
+        self.events.clear();
+        self.events.extend(self.sim.drain_events());
+        for index in 0..self.actors.len() {
+            if let Some(shift) = self.ragdoll_mut(BodyId(index as u64)).take_root_shift() {
+                self.actors[index].root.pose = normalized(shift * self.actors[index].root.pose);
+            }
+        }
+    }
+
+    pub fn run(&mut self, seconds: f32) {
+        (0..(seconds / DT).round() as usize).for_each(|_| self.tick());
+    }
+
+    /// The clip's own pose.
+    pub fn animated(&self, id: BodyId) -> SkeletonPose {
+        let actor = &self.actors[id.0 as usize];
+        let mut pose = actor.animation.clone();
+        pose.root = actor.root;
+        pose.refresh(&self.ragdoll(id).blueprint().skeleton);
+        pose
+    }
+
+    /// The skeleton as Godot would draw it.
+    pub fn drawn(&mut self, id: BodyId) -> SkeletonPose {
+        let (mut pose, mut edits) = (self.animated(id), Vec::new());
+        self.ragdoll_mut(id).write_back(1.0, &mut edits);
+        for edit in edits {
+            let bone = &mut pose.local[edit.bone].pose;
+            *bone = Pose::from_parts(edit.position.unwrap_or(bone.translation), edit.rotation);
+        }
+        pose.refresh(&self.ragdoll(id).blueprint().skeleton);
+        pose
+    }
+}

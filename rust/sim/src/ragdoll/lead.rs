@@ -1,0 +1,61 @@
+//! Being led by the hand. The arm goes slack, and once it is drawn taut the body walks after it.
+
+use super::{Errand, Place, Ragdoll};
+use crate::math::{STANDARD_GRAVITY, flat, move_toward, wrap_angle, yaw_of};
+use crate::world::World;
+use crate::{Part, Side};
+
+/// A level force on a forearm or a hand draws the arm along once it is this share of the body's weight.
+const DRAWING_FORCE: f32 = 0.04;
+
+/// What a slack arm still pushes with, as a share of the body's weight.
+const SLACK_EFFORT: f32 = 0.012;
+
+/// It sets out once a hand is drawn this share of the way out, and stops when it is back within this.
+const TAUT: f32 = 0.85;
+const EASED: f32 = 0.62;
+
+/// It heads for a place this many times as far as would ease the arm, since the leader walks on.
+const ANTICIPATION: f32 = 2.0;
+
+/// An arm stays slack for this long after it is let go, in seconds, and tightens meanwhile.
+const SLACK_TIME: f32 = 0.5;
+
+impl Ragdoll {
+    /// Slackens each arm that is held or pulled, and gives the walk that would ease the tautest.
+    pub(super) fn follow_hands(&mut self, world: &World, dt: f32) -> Option<Errand> {
+        let (weight, mut errand) = (self.blueprint.total_mass * STANDARD_GRAVITY, None);
+        for side in Side::BOTH {
+            let arm @ [upper, lower, hand] = side.arm();
+            let is_drawn = |part: Part| {
+                world.is_held(self.handle(part))
+                    || flat(self.muscles[part as usize].force).length() > DRAWING_FORCE * weight
+            };
+            let is_drawn = is_drawn(lower) || is_drawn(hand);
+            let slack = &mut self.slack_arms[side as usize];
+            *slack = if is_drawn { 1.0 } else { move_toward(*slack, 0.0, dt / SLACK_TIME) };
+            if *slack == 0.0 {
+                continue;
+            }
+            let effort = SLACK_EFFORT * weight / *slack;
+            arm.into_iter().for_each(|part| self.limit_effort(part, effort));
+            let [shoulder, elbow, wrist] =
+                [upper, lower, hand].map(|part| self.part_pose(world, part).translation);
+            let (length, reach) = (shoulder.distance(elbow) + elbow.distance(wrist), flat(wrist - shoulder));
+            // How far out the hand can be at its height.
+            let most = (length * length - (wrist.y - shoulder.y).powi(2)).max(0.09 * length * length).sqrt();
+            let tautness = reach.length() / most;
+            if is_drawn && tautness > if self.is_led { EASED } else { TAUT } {
+                let here = self.place();
+                let turn = wrap_angle(yaw_of(reach) - here.yaw);
+                let goal = Place {
+                    centre: here.centre + reach * (1.0 - 0.45 / tautness) * ANTICIPATION,
+                    yaw: here.yaw + turn - turn.clamp(-0.3, 0.3),
+                };
+                errand = Some(Errand { goal, stops: false, keeps_facing: true });
+            }
+        }
+        self.is_led = errand.is_some();
+        errand
+    }
+}
