@@ -4,7 +4,10 @@ extends XROrigin3D
 ## keyboard if not. Tab, or the B or Y button, goes to the next scene. A or X calibrates.
 
 const SCENES: Array[String] = [
-	"res://demo/hug.tscn", "res://demo/course.tscn", "res://demo/balance.tscn"
+	"res://demo/hug.tscn",
+	"res://demo/course.tscn",
+	"res://demo/balance.tscn",
+	"res://demo/gallery.tscn"
 ]
 
 static var _has_said_no_headset: bool = false

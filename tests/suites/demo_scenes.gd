@@ -54,3 +54,23 @@ func test_a_character_is_hit_by_a_ball_and_shoved_over_and_gets_up():
 	await during(4.0)
 	check_under(lowest, 1.0, "the head's least height")
 	check_over(head.call().y, 1.4, "the head's height afterward")
+
+
+func test_the_gallery_tours_every_touch_and_fetches_the_vase():
+	var scene = load("res://demo/gallery.tscn").instantiate()
+	add_child(scene)
+	var toucher = scene.get_node("%Toucher")
+	var landed = {}
+	toucher.contact_made.connect(func(touch): landed[touch] = true)
+	var finished = record(toucher.finished)
+	for second in 300:
+		await during(1.0)
+		if finished and finished[-1][0] == toucher.get_touches()[-1]:
+			break
+	var missing = Array(toucher.get_touches()).filter(func(touch): return touch not in landed)
+	check_equal(missing, [], "the touches that made no contact")
+	scene.get_node("Menu").open_family("Comfort")
+	scene.get_node("Menu").choose(&"fetch")
+	await during(14.0)
+	snap(Vector3(0, 1.2, -1.8), 1.6)
+	check_equal(toucher.get_held(), scene.get_node("Vase"), "what it holds")

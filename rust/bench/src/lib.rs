@@ -1,11 +1,13 @@
 //! Benchmarks that need thousands of runs. `cargo xtask bench` has Godot export the rigs, and starts these.
 
 pub mod drops;
+pub mod landing;
 pub mod rig;
 pub mod scene;
 pub mod set_up;
+pub mod touches;
 
-/// The first five have all of a humanoid's parts.
+/// The first four are full humanoids, with a neck and fingers.
 pub const RIGS: [&str; 7] = ["main", "female", "mannequiny", "ours", "knight", "soldier", "fox"];
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

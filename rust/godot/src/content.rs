@@ -1,6 +1,7 @@
 //! Finds the content files, and reports what is wrong with them.
 
-use embrace_sim::content::Content;
+use embrace_sim::content::{Content, MAX_FILE_BYTES, Problem};
+use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, FileAccess};
 use godot::global::{push_error, push_warning};
 use godot::prelude::*;
@@ -12,56 +13,104 @@ const ADDON_FOLDER: &str = "res://addons/embrace/content";
 /// Subfolders deeper than this are not read, so that a link to a parent ends.
 const MAX_DEPTH: usize = 16;
 
+/// Each file's path, the time of its last change and its size.
+type Listing = Vec<(GString, u64, i64)>;
+
 thread_local! {
-    /// The folders that were last loaded, and what was in them.
-    static LOADED: RefCell<Option<(Vec<String>, Arc<Content>)>> = const { RefCell::new(None) };
+    /// The folders and the files that were last loaded, and what was in them.
+    static LOADED: RefCell<Option<(Vec<String>, Listing, Arc<Content>)>> = const { RefCell::new(None) };
+    static REPORTED: RefCell<Vec<Problem>> = const { RefCell::new(Vec::new()) };
 }
 
-/// The addon's content and then the project's. Files are read, and their faults reported, once for
-/// each list of folders.
-pub fn load() -> Arc<Content> {
+/// The addon's folder, and then the project's.
+pub fn project_folders() -> Vec<String> {
     let listed = crate::settings::content_folders();
-    let folders: Vec<String> = [ADDON_FOLDER.to_owned()]
-        .into_iter()
-        .chain(listed.as_slice().iter().map(GString::to_string))
+    [ADDON_FOLDER.to_owned()].into_iter().chain(listed.as_slice().iter().map(GString::to_string)).collect()
+}
+
+/// The files in a folder and its subfolders that `is_wanted`, in the order in which they load.
+pub fn files_in(folder: &GString, is_wanted: fn(&str) -> bool) -> Vec<GString> {
+    let (mut files, mut pending) = (Vec::new(), vec![(folder.clone(), 0)]);
+    while let Some((folder, depth)) =
+        pending.pop().filter(|(folder, _)| DirAccess::dir_exists_absolute(folder))
+    {
+        let names = DirAccess::get_files_at(&folder);
+        files.extend(
+            names
+                .as_slice()
+                .iter()
+                .filter(|name| is_wanted(&name.to_string()))
+                .map(|name| folder.path_join(name)),
+        );
+        let folders = DirAccess::get_directories_at(&folder);
+        pending.extend(
+            folders
+                .as_slice()
+                .iter()
+                .rev()
+                .filter(|_| depth < MAX_DEPTH)
+                .map(|name| (folder.path_join(name), depth + 1)),
+        );
+    }
+    files
+}
+
+/// The addon's content, the project's and the player's mods. Files are only read again once one has changed.
+pub fn load() -> Arc<Content> {
+    let (folders, mods) =
+        (project_folders(), Some(crate::settings::mods_folder()).filter(|mods| !mods.is_empty()));
+    let paths = folders.iter().chain(&mods).flat_map(|folder| files_in(&folder.into(), Content::reads));
+    let listing: Listing = paths
+        .map(|path| (FileAccess::get_modified_time(&path), FileAccess::get_size(&path), path))
+        .map(|(time, size, path)| (path, time, size))
         .collect();
-    if let Some((_, content)) = LOADED.with_borrow(Clone::clone).filter(|(loaded, _)| *loaded == folders) {
+    let known = LOADED.with_borrow(|loaded| {
+        loaded
+            .as_ref()
+            .filter(|loaded| loaded.0 == folders && loaded.1 == listing)
+            .map(|loaded| loaded.2.clone())
+    });
+    if let Some(content) = known {
         return content;
     }
-    let mut content = Content::default();
-    for folder in &folders {
-        if DirAccess::dir_exists_absolute(folder) {
-            load_folder(&mut content, &folder.into(), 0);
+    for folder in folders.iter().filter(|folder| !DirAccess::dir_exists_absolute(*folder)) {
+        let fix = if folder == ADDON_FOLDER {
+            "Copy the whole addon to res://addons/embrace"
         } else {
-            let fix = if folder == ADDON_FOLDER {
-                "Copy the whole addon to res://addons/embrace"
-            } else {
-                "Correct the project setting embrace/content/folders"
-            };
-            push_error(
-                &[format!("Embrace: the content folder {folder} does not exist. {fix}.").to_variant()],
-            );
-        }
+            "Correct the project setting embrace/content/folders"
+        };
+        push_error(&[format!("Embrace: the content folder {folder} does not exist. {fix}.").to_variant()]);
     }
+    REPORTED.take();
+    let mut content = Content::default();
+    listing
+        .iter()
+        .for_each(|(path, ..)| report_once(content.load(&path.to_string(), read_file(path).as_slice())));
     let content = Arc::new(content);
-    LOADED.set(Some((folders, content.clone())));
+    LOADED.set(Some((folders, listing, content.clone())));
     content
 }
 
-fn load_folder(content: &mut Content, folder: &GString, depth: usize) {
-    for name in DirAccess::get_files_at(folder).as_slice() {
-        let path = folder.path_join(name);
-        if !Content::reads(&path.to_string()) {
-            continue;
-        }
-        for problem in content.load(&path.to_string(), FileAccess::get_file_as_bytes(&path).as_slice()) {
-            let push = if problem.is_error { push_error } else { push_warning };
-            push(&[format!("Embrace: {problem}").to_variant()]);
-        }
-    }
-    if depth < MAX_DEPTH {
-        for name in DirAccess::get_directories_at(folder).as_slice() {
-            load_folder(content, &folder.path_join(name), depth + 1);
-        }
+/// Has the next `load` read every file.
+pub fn forget() {
+    LOADED.set(None);
+}
+
+/// Of a file that is too large, only enough to tell that.
+pub fn read_file(path: &GString) -> PackedByteArray {
+    let read = |mut file: Gd<FileAccess>| {
+        let length = file.get_length().min(MAX_FILE_BYTES as u64 + 1);
+        file.get_buffer(length as i64)
+    };
+    FileAccess::open(path, ModeFlags::READ).map(read).unwrap_or_default()
+}
+
+pub fn report_once(problems: Vec<Problem>) {
+    for problem in
+        problems.into_iter().filter(|problem| !REPORTED.with_borrow(|reported| reported.contains(problem)))
+    {
+        let push = if problem.is_error { push_error } else { push_warning };
+        push(&[format!("Embrace: {problem}").to_variant()]);
+        REPORTED.with_borrow_mut(|reported| reported.push(problem));
     }
 }

@@ -4,6 +4,7 @@
 mod bridge;
 mod content;
 mod convert;
+mod editor;
 mod nodes;
 mod report;
 mod resources;

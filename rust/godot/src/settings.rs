@@ -6,12 +6,14 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
 const FOLDERS: &str = "embrace/content/folders";
+const MODS: &str = "embrace/content/mods_folder";
 const SOLVER: [(&str, usize); 2] =
     [("embrace/solver/substeps", SUBSTEPS), ("embrace/solver/iterations", ITERATIONS)];
 
 pub fn declare() {
     let of_folders = format!("{}/{}:", VariantType::STRING.ord(), PropertyHint::DIR.ord());
     declare_one(FOLDERS, &PackedStringArray::new().to_variant(), PropertyHint::TYPE_STRING, &of_folders);
+    declare_one(MODS, &"user://mods".to_variant(), PropertyHint::NONE, "");
     for (name, default) in SOLVER {
         declare_one(name, &(default as i32).to_variant(), PropertyHint::RANGE, "1,32,1");
     }
@@ -40,4 +42,14 @@ pub fn solver() -> [usize; 2] {
             .try_to::<u32>()
             .map_or(default, |count| count as usize)
     })
+}
+
+/// Whether Godot's physics has a thread of its own, and so can only be asked during a physics tick.
+pub fn is_physics_threaded() -> bool {
+    ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread").booleanize()
+}
+
+/// Where players put their own content. Empty for nowhere.
+pub fn mods_folder() -> String {
+    ProjectSettings::singleton().get_setting(MODS).try_to_relaxed::<GString>().unwrap_or_default().to_string()
 }

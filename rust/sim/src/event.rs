@@ -1,9 +1,9 @@
 //! What a tick tells its host.
 
-use crate::Part;
 use crate::math::Vec3;
-use crate::touch::{Outcome, Refusal};
+use crate::touch::{Correction, Outcome, Refusal};
 use crate::world::{BodyId, Owner};
+use crate::{Part, Side};
 
 /// Something that happened to one body. The host turns these into signals.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,16 @@ pub enum Event {
     TouchRefused {
         touch: String,
         refusal: Refusal,
+    },
+    TouchCorrected(Correction),
+    /// `side` is `None` for a zone in the middle.
+    Touched {
+        zone: String,
+        side: Option<Side>,
+        by: BodyId,
+    },
+    Eyes {
+        are_closed: bool,
     },
     Grabbed {
         part: Part,

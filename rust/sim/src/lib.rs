@@ -4,6 +4,7 @@
 //! nearby colliders, and steps it once a physics tick. Everything here is in SI units and, unless
 //! its name says otherwise, in world space. `docs/architecture.md` has the overview.
 
+pub mod anatomy;
 pub mod content;
 pub mod drive;
 pub mod hug;

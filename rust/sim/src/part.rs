@@ -154,6 +154,17 @@ impl PartSet {
         self.0 & (1 << part as u16) != 0
     }
 
+    pub const ALL: Self = Self(u16::MAX);
+    pub const ARMS: Self = Self(0b11_1111 << Part::LeftUpperArm as u16);
+
+    pub fn iter(self) -> impl Iterator<Item = Part> {
+        Part::ALL.into_iter().filter(move |part| self.contains(*part))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn insert(&mut self, part: Part) {
         self.0 |= 1 << part as u16;
     }

@@ -104,8 +104,13 @@ impl Level {
     pub fn mirror(&mut self, world: &mut World, region: Bounds, dt: f32) {
         self.refresh(world, dt);
         self.regions.push(region.grown(KEEP_MARGIN));
+        self.survey(world, region.grown(SEARCH_MARGIN), dt);
+    }
+
+    /// Adds what is in `region`, until it is found to be far from every body.
+    pub fn survey(&mut self, world: &mut World, region: Bounds, dt: f32) {
         let Some(mut space) = self.world.get_direct_space_state() else { return };
-        for (body, node) in self.search.run(&mut space, region.grown(SEARCH_MARGIN), self.tick) {
+        for (body, node) in self.search.run(&mut space, region, self.tick) {
             self.adopt(body, node, world, dt);
         }
     }

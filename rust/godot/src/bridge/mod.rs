@@ -3,6 +3,7 @@
 mod head_mask;
 mod level;
 mod mirror;
+pub mod prop;
 mod proxies;
 mod rigid;
 mod search;
@@ -13,3 +14,6 @@ pub mod trackers;
 pub use head_mask::HeadMask;
 pub use level::Level;
 pub use shapes::read_shape;
+
+/// Marks a prop that a character holds.
+pub const HELD_META: &str = "_embrace_held";

@@ -1,13 +1,16 @@
 //! The public nodes. Each file holds properties, methods and signals, and what they need to reach the sim.
 
 mod active_ragdoll;
+mod grip_marker;
 mod hug_detector;
 mod part_proxy;
 mod physics_body;
 mod touch_interaction;
 mod walker;
+mod zones;
 
 pub use active_ragdoll::ActiveRagdoll;
+pub use grip_marker::GripMarker;
 pub use hug_detector::HugDetector;
 pub use physics_body::PhysicsBody;
 pub use touch_interaction::TouchInteraction;

@@ -49,6 +49,12 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
     })
 }
 
+/// Gives every stage the content as it is now.
+pub fn reload_content() {
+    let content = crate::content::load();
+    stages().into_iter().for_each(|stage| stage.borrow_mut().sim.content = content.clone());
+}
+
 pub fn body_id(node: InstanceId) -> BodyId {
     BodyId(node.to_i64() as u64)
 }

@@ -95,6 +95,17 @@ pub(super) fn translate(id: BodyId, event: Event, stage: &Stage, emissions: &mut
         Event::TouchRefused { touch, refusal } => {
             return emissions.extend(toucher().map(|emitter| Emission::refused(emitter, &touch, &refusal)));
         }
+        Event::Touched { zone, side, by } => (
+            toucher(),
+            "touched",
+            vec![name(&zone), name(side.map_or("", |side| side.pick("left", "right"))), partner(by)],
+        ),
+        Event::Eyes { are_closed } => {
+            (toucher(), "eyes_changed", vec![Argument::Value(are_closed.to_variant())])
+        }
+        Event::TouchCorrected(correction) => {
+            return godot_print!("TouchInteraction of \"{}\": {correction}.", body.get_path());
+        }
         Event::HugStarted { partner: id } => (detector(), "hug_started", vec![partner(id)]),
         Event::HugEnded { partner: id, duration } => {
             (detector(), "hug_ended", vec![partner(id), Argument::Value(duration.to_variant())])

@@ -13,6 +13,9 @@ use godot::obj::{AsDyn, WithBaseField};
 use godot::prelude::*;
 use std::cell::RefCell;
 
+/// Ticks between surveys for the planner, where those cannot be made on demand.
+const SURVEY_TICKS: u64 = 16;
+
 /// The order in which members gather.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
@@ -118,6 +121,14 @@ fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
     let Stage { sim, level, .. } = stage;
     for region in sim.body_bounds().collect::<Vec<_>>() {
         level.mirror(&mut sim.world, region, dt);
+    }
+    if Engine::singleton().get_physics_frames().is_multiple_of(SURVEY_TICKS)
+        && crate::settings::is_physics_threaded()
+    {
+        sim.surveyed_bounds()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|region| level.survey(&mut sim.world, region, dt));
     }
     sim.step(dt);
     level.publish(&mut sim.world);

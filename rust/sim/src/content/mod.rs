@@ -1,25 +1,36 @@
-//! The JSON formats: touches, zones and joint ranges. `docs/content.md` is their reference.
+//! The JSON formats: touches, zones, grips and joint ranges. `docs/content.md` is their reference.
 //!
 //! Files are in centimetres, degrees and seconds. What this module gives out is in SI units.
 
+mod bone_name;
+mod derive;
+mod grip;
 mod json;
 mod limits;
+mod spelling;
 mod touch;
 mod zone;
 
-pub use touch::{ContactDef, Elbow, Pick, TouchDef};
+pub use bone_name::{BoneName, Landmark};
+pub use derive::derive_limits;
+pub use grip::{GripDef, GripMark, PropFile};
+pub use json::MAX_FILE_BYTES;
+pub use limits::Ranges;
+pub use spelling::{Catalogue, closest, fold};
+pub use touch::{ContactDef, Elbow, Look, Motion, Pick, PostureKind, Reaction, TouchDef};
 pub use zone::ZoneDef;
 
 use crate::Part;
 use crate::drive::JointRange;
 use once_cell::sync::Lazy;
-use std::collections::BTreeMap;
 use std::fmt;
 
 /// The shipped ranges are compiled in too, so that a broken or missing file leaves every joint limited.
-static HUMAN_RANGES: Lazy<BTreeMap<Part, JointRange>> = Lazy::new(|| {
-    let file = include_bytes!("../../../../addons/embrace/content/human.limits.json");
-    limits::parse(file, &mut Vec::new()).unwrap_or_default()
+static HUMAN_RANGES: Lazy<Ranges> = Lazy::new(|| {
+    let (file, mut ranges) =
+        (include_bytes!("../../../../addons/embrace/content/human.limits.json"), Ranges::default());
+    ranges.extend(json::parse(file, limits::read).unwrap_or_default().0);
+    ranges
 });
 
 /// Something wrong with a content file. Its `Display` text is what the user reads.
@@ -38,39 +49,57 @@ impl fmt::Display for Problem {
     }
 }
 
+fn report<T>(path: &str, parsed: json::Result<(T, Vec<String>)>) -> (Option<T>, Vec<Problem>) {
+    let problem = |message, is_error| Problem { file: path.to_owned(), message, is_error };
+    match parsed {
+        Ok((found, warnings)) => {
+            (Some(found), warnings.into_iter().map(|message| problem(message, false)).collect())
+        }
+        Err(message) => (None, vec![problem(message, true)]),
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Kind {
     Touch,
     Zones,
+    Grips,
     Limits,
 }
 
-const ENDINGS: [(&str, Kind); 6] = [
+const ENDINGS: [(&str, Kind); 8] = [
     (".touch.json", Kind::Touch),
     (".ulinteract", Kind::Touch),
     (".zones.json", Kind::Zones),
     (".ulzones", Kind::Zones),
+    (".grips.json", Kind::Grips),
+    (".ulgrips", Kind::Grips),
     (".limits.json", Kind::Limits),
     ("jointlimits.json", Kind::Limits),
 ];
 
 /// A file's kind, and its name without the ending.
-fn classify(path: &str) -> Option<(Kind, String)> {
-    let name = path.rsplit(['/', '\\']).next()?.to_lowercase();
-    ENDINGS.iter().find_map(|(ending, kind)| Some((*kind, name.strip_suffix(ending)?.to_owned())))
+fn classify(path: &str) -> Option<(Kind, &str)> {
+    let name = path.rsplit(['/', '\\']).next().filter(|name| !name.starts_with("._"))?;
+    ENDINGS.iter().find_map(|(ending, kind)| {
+        let (stem, own) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        own.eq_ignore_ascii_case(ending).then_some((*kind, stem))
+    })
 }
 
-/// Everything that was loaded. A later entry replaces an earlier one of the same name.
+/// Everything that was loaded.
 #[derive(Clone, Debug)]
 pub struct Content {
-    touches: BTreeMap<String, TouchDef>,
-    zones: BTreeMap<String, ZoneDef>,
-    ranges: BTreeMap<Part, JointRange>,
+    pub touches: Catalogue<TouchDef>,
+    pub zones: Catalogue<ZoneDef>,
+    pub grips: Catalogue<GripDef>,
+    pub ranges: Ranges,
 }
 
 impl Default for Content {
     fn default() -> Self {
-        Self { touches: BTreeMap::new(), zones: BTreeMap::new(), ranges: HUMAN_RANGES.clone() }
+        let (touches, zones, grips) = Default::default();
+        Self { touches, zones, grips, ranges: HUMAN_RANGES.clone() }
     }
 }
 
@@ -83,35 +112,17 @@ impl Content {
     /// Adds one file. A file with an error changes nothing.
     pub fn load(&mut self, path: &str, bytes: &[u8]) -> Vec<Problem> {
         let Some((kind, name)) = classify(path) else { return Vec::new() };
-        let mut warnings = Vec::new();
-        let loaded = match kind {
-            Kind::Touch => {
-                touch::parse(bytes, &mut warnings).map(|touch| self.touches.extend([(name, touch)]))
-            }
-            Kind::Zones => zone::parse(bytes, &mut warnings).map(|zones| self.zones.extend(zones)),
-            Kind::Limits => limits::parse(bytes, &mut warnings).map(|ranges| self.ranges.extend(ranges)),
+        let add = |file: json::Node| match kind {
+            Kind::Touch => touch::read(file).map(|touch| self.touches.extend([(name.to_owned(), touch)])),
+            Kind::Zones => zone::read(file).map(|zones| self.zones.extend(zones)),
+            Kind::Grips => grip::read(file).map(|grips| self.grips.extend(grips)),
+            Kind::Limits => limits::read(file).map(|joints| self.ranges.extend(joints)),
         };
-        let problem = |message, is_error| Problem { file: path.to_owned(), message, is_error };
-        match loaded {
-            Ok(()) => warnings.into_iter().map(|message| problem(message, false)).collect(),
-            Err(message) => vec![problem(message, true)],
-        }
-    }
-
-    pub fn touch(&self, name: &str) -> Option<&TouchDef> {
-        self.touches.get(&name.to_lowercase())
-    }
-
-    pub fn touch_names(&self) -> impl Iterator<Item = &str> {
-        self.touches.keys().map(String::as_str)
-    }
-
-    pub fn zone(&self, name: &str) -> Option<&ZoneDef> {
-        self.zones.get(name)
+        report(path, json::parse(bytes, add)).1
     }
 
     /// The range of the joint between a part and its parent.
     pub fn range(&self, part: Part) -> Option<&JointRange> {
-        self.ranges.get(&part)
+        self.ranges.of(part)
     }
 }

@@ -1,11 +1,11 @@
 //! `<name>.touch.json`.
 
-use super::json::{self, Within};
-use serde::Deserialize;
+use super::BoneName;
+use super::json::{Node, Object, Result};
+use crate::Side;
 
 /// One of a left and right pair.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pick {
     #[default]
     Near,
@@ -14,28 +14,85 @@ pub enum Pick {
     Right,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+impl Pick {
+    /// The side, if it is named outright.
+    pub fn side(self) -> Option<Side> {
+        [(Self::Left, Side::Left), (Self::Right, Side::Right)]
+            .into_iter()
+            .find(|named| named.0 == self)
+            .map(|named| named.1)
+    }
+}
+
+impl From<Side> for Pick {
+    fn from(side: Side) -> Self {
+        side.pick(Self::Left, Self::Right)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Elbow {
     Out,
     #[default]
     Down,
 }
 
-/// One hand on one zone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Motion {
+    #[default]
+    Rest,
+    Stroke,
+    Rub,
+    Pat,
+    Squeeze,
+    Strike,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Look {
+    #[default]
+    Target,
+    Face,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reaction {
+    Look,
+    Flinch,
+    HeadBack,
+    #[default]
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PostureKind {
+    Kneel,
+    Crouch,
+    Bend,
+}
+
+/// One hand, or the mouth, on the other body.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ContactDef {
     pub zone: String,
     pub side: Pick,
     pub hand: Pick,
+    pub is_mouth: bool,
+    /// It meets the other's same part halfway, and has no zone.
+    pub meets: bool,
     pub elbow: Elbow,
+    pub motion: Motion,
+    pub period: f32,
+    /// How far a strike draws back.
+    pub strike: f32,
     /// Finger curl, from 0 to 1.
     pub grip: f32,
     /// The distance kept from the surface.
     pub gap: f32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TouchDef {
     pub contacts: Vec<ContactDef>,
     pub reach: f32,
@@ -44,56 +101,128 @@ pub struct TouchDef {
     pub release: f32,
     /// How near the two bodies come, centre to centre.
     pub close: Option<f32>,
+    pub mutual: bool,
+    pub look: Look,
+    pub reaction: Reaction,
+    pub closes_eyes: bool,
     /// How far the head tilts aside.
     pub tilt: f32,
+    /// With its depth, from 0 to 1.
+    pub posture: Option<(PostureKind, f32)>,
+    pub family: String,
+    pub label: String,
+    /// The other's parts that the hands may sink into.
+    pub enter: Vec<BoneName>,
 }
 
-/// A whole file, or one entry of its `contacts`, which takes the keys it lacks from the file.
-#[derive(Deserialize)]
-#[serde(expecting = "an object")]
-struct Keys {
-    zone: Option<String>,
-    side: Option<Pick>,
-    hand: Option<Pick>,
-    elbow: Option<Elbow>,
-    grip: Option<Within<0, 1>>,
-    gap: Option<Within<0, 100>>,
-    #[serde(default)]
-    contacts: Vec<Keys>,
-    reach: Option<Within<0, 3600>>,
-    hold: Option<Within<-1, 3600>>,
-    release: Option<Within<0, 3600>>,
-    close: Option<Within<0, 200>>,
-    tilt: Option<Within<-90, 90>>,
-}
+const CONTACT_KEYS: [&str; 11] =
+    ["zone", "side", "hand", "part", "meet", "elbow", "motion", "period", "strike", "grip", "gap"];
+const TOUCH_KEYS: [&str; 15] = [
+    "contacts",
+    "reach",
+    "hold",
+    "release",
+    "close",
+    "mutual",
+    "look",
+    "reaction",
+    "closeEyes",
+    "tilt",
+    "posture",
+    "sit",
+    "family",
+    "label",
+    "enter",
+];
 
-pub(super) fn parse(bytes: &[u8], warnings: &mut Vec<String>) -> Result<TouchDef, String> {
-    let file: Keys = json::parse(bytes, warnings)?;
-    let entries = if file.contacts.is_empty() { std::slice::from_ref(&file) } else { &file.contacts };
-    if entries.len() > 2 {
-        return Err(format!(
-            "\"contacts\" has {} entries, expected at most one for each hand.",
-            entries.len()
-        ));
-    }
-    let contact = |own: &Keys| {
-        Some(ContactDef {
-            zone: own.zone.as_ref().or(file.zone.as_ref())?.clone(),
-            side: own.side.or(file.side).unwrap_or_default(),
-            hand: own.hand.or(file.hand).unwrap_or_default(),
-            elbow: own.elbow.or(file.elbow).unwrap_or_default(),
-            grip: own.grip.or(file.grip).unwrap_or_default().0,
-            gap: own.gap.or(file.gap).unwrap_or_default().0 / 100.0,
-        })
-    };
-    let contacts: Option<Vec<ContactDef>> = entries.iter().map(contact).collect();
+pub(super) fn read(file: Node) -> Result<TouchDef> {
+    let keys = file.object(&[&CONTACT_KEYS[..], &TOUCH_KEYS].concat())?;
+    let postures = [
+        ("kneel", Some(PostureKind::Kneel)),
+        ("crouch", Some(PostureKind::Crouch)),
+        ("bend", Some(PostureKind::Bend)),
+        ("none", None),
+        ("", None),
+    ];
+    let (posture, sit) = (keys.choice("posture", &postures)?.flatten(), keys.number("sit", 0.0..=1.0)?);
+    let reactions = [
+        ("look", Reaction::Look),
+        ("flinch", Reaction::Flinch),
+        ("headBack", Reaction::HeadBack),
+        ("none", Reaction::None),
+    ];
+    let enter = keys.read("enter", Node::texts)?.unwrap_or_default();
     Ok(TouchDef {
-        contacts: contacts
-            .ok_or("a contact has no \"zone\", expected one such as \"zone\": \"back_side\".")?,
-        reach: file.reach.map_or(0.6, |seconds| seconds.0),
-        hold: Some(file.hold.map_or(1.5, |seconds| seconds.0)).filter(|seconds| *seconds >= 0.0),
-        release: file.release.map_or(0.5, |seconds| seconds.0),
-        close: file.close.map(|centimetres| centimetres.0 / 100.0),
-        tilt: file.tilt.unwrap_or_default().0.to_radians(),
+        contacts: read_contacts(keys, posture.is_some())?,
+        reach: keys.number("reach", 0.0..=3600.0)?.unwrap_or(0.6),
+        hold: Some(keys.number("hold", -1.0..=3600.0)?.unwrap_or(1.5)).filter(|seconds| *seconds >= 0.0),
+        release: keys.number("release", 0.0..=3600.0)?.unwrap_or(0.5),
+        close: keys.number("close", 0.0..=200.0)?.map(|centimetres| centimetres / 100.0),
+        mutual: keys.flag("mutual")?,
+        look: keys
+            .choice("look", &[("target", Look::Target), ("face", Look::Face), ("none", Look::None)])?
+            .unwrap_or_default(),
+        reaction: keys.choice("reaction", &reactions)?.unwrap_or_default(),
+        closes_eyes: keys.flag("closeEyes")?,
+        tilt: keys.number("tilt", -90.0..=90.0)?.unwrap_or(0.0).to_radians(),
+        posture: posture
+            .map(|kind| (kind, sit.unwrap_or(if kind == PostureKind::Kneel { 0.0 } else { 0.7 }))),
+        family: keys.text("family")?.to_owned(),
+        label: keys.text("label")?.to_owned(),
+        enter: enter.into_iter().flat_map(|name| Side::BOTH.map(|side| BoneName::new(name, side))).collect(),
     })
+}
+
+fn read_contacts(file: Object, has_posture: bool) -> Result<Vec<ContactDef>> {
+    let listed =
+        file.read("contacts", |list| list.list()?.map(|node| node.object(&CONTACT_KEYS)).collect())?;
+    let listed: Vec<Object> = listed.unwrap_or_default();
+    if listed.is_empty() && has_posture && file.text("zone")?.is_empty() && !file.flag("meet")? {
+        return Ok(Vec::new());
+    }
+    let entries = if listed.is_empty() { vec![file] } else { listed };
+    let contacts = entries.into_iter().map(|own| read_contact(own, file)).collect::<Result<Vec<_>>>()?;
+    let mouths = contacts.iter().filter(|contact| contact.is_mouth).count();
+    if mouths > 1 || contacts.len() - mouths > 2 {
+        return Err(file
+            .need("contacts")?
+            .fault("\"contacts\" has too many entries, expected at most two hands and a mouth"));
+    }
+    Ok(contacts)
+}
+
+/// It takes the keys that it lacks from the file.
+fn read_contact(own: Object, file: Object) -> Result<ContactDef> {
+    let from = |key: &str| if own.get(key).is_some() { own } else { file };
+    let picks = [("near", Pick::Near), ("far", Pick::Far), ("left", Pick::Left), ("right", Pick::Right)];
+    let motions = [
+        ("rest", Motion::Rest),
+        ("stroke", Motion::Stroke),
+        ("rub", Motion::Rub),
+        ("pat", Motion::Pat),
+        ("squeeze", Motion::Squeeze),
+        ("strike", Motion::Strike),
+    ];
+    let number = |key: &str, range| from(key).number(key, range);
+    let motion = from("motion").choice("motion", &motions)?.unwrap_or_default();
+    let contact = ContactDef {
+        zone: from("zone").text("zone")?.to_owned(),
+        side: from("side").choice("side", &picks)?.unwrap_or_default(),
+        hand: from("hand").choice("hand", &picks)?.unwrap_or_default(),
+        is_mouth: from("part").choice("part", &[("hand", false), ("mouth", true)])?.unwrap_or(false),
+        meets: from("meet").flag("meet")?,
+        elbow: from("elbow")
+            .choice("elbow", &[("out", Elbow::Out), ("down", Elbow::Down)])?
+            .unwrap_or_default(),
+        motion,
+        period: (number("period", 0.0..=3600.0)?.filter(|period| *period > 0.0))
+            .unwrap_or(if motion == Motion::Pat { 0.5 } else { 1.2 }),
+        strike: number("strike", 0.0..=100.0)?.unwrap_or(15.0) / 100.0,
+        grip: number("grip", 0.0..=1.0)?.unwrap_or(0.15),
+        gap: number("gap", -10.0..=100.0)?.unwrap_or(0.0).max(0.0) / 100.0,
+    };
+    if contact.zone.is_empty() && !contact.meets {
+        return Err(own.0.fault("a contact has no \"zone\". Add one, such as \"zone\": \"shoulder\", or \"meet\", or a \"posture\""));
+    }
+    Ok(contact)
 }

@@ -35,6 +35,11 @@ impl JointRange {
         Self { min, max, ..self }
     }
 
+    /// In the parent's space.
+    pub fn swing_axis(&self) -> Vec3 {
+        self.frame * Vec3::Y
+    }
+
     fn middle(&self) -> Vec3 {
         ((self.min + self.max) / 2.0).with_x(0.0)
     }
@@ -61,9 +66,39 @@ impl JointRange {
         self.rotation(self.measure(rotation).0.clamp(self.min, self.max))
     }
 
+    /// The range, widened to take in `rotation`.
+    pub fn admitting(&self, rotation: Quat) -> AdmittedRange {
+        let angles = self.measure(rotation).0;
+        AdmittedRange { range: *self, min: self.min.min(angles), max: self.max.max(angles) }
+    }
+
     /// How far `rotation` is past the range about its worst axis, in radians.
     pub fn excess(&self, rotation: Quat) -> f32 {
         let angles = self.measure(rotation).0;
         (angles - self.max).max(self.min - angles).max_element().max(0.0)
+    }
+}
+
+/// A range that has given way to a clip. Its angles are still measured as the range's own are.
+#[derive(Clone, Copy, Debug)]
+pub struct AdmittedRange {
+    range: JointRange,
+    min: JointAngles,
+    max: JointAngles,
+}
+
+impl AdmittedRange {
+    /// The nearest rotation inside, and how many radians `rotation` is within it: negative if it is past.
+    pub fn clamp(&self, rotation: Quat) -> (Quat, f32) {
+        let angles = self.range.measure(rotation).0;
+        let past = (angles - self.max).max(self.min - angles);
+        let clamped = if past.max_element() > 0.0 {
+            self.range.rotation(angles.clamp(self.min, self.max))
+        } else {
+            rotation
+        };
+        // An axis with next to no range, such as a hinge's, is always near its ends.
+        let is_wide = (self.max - self.min).cmpgt(Vec3::splat(0.5)) | past.cmpgt(Vec3::splat(0.02));
+        (clamped, -Vec3::select(is_wide, past, Vec3::NEG_ONE).max_element())
     }
 }

@@ -22,15 +22,24 @@ impl Avatar {
         &self.humanoid
     }
 
-    /// Each bone in its parent's space, for a skeleton that is at `root`. The hips are scaled so that
-    /// the avatar is as tall as the player.
-    pub fn pose(&mut self, root: Similarity, outline: &Outline, proportions: &Proportions) -> &[Similarity] {
+    /// The scale at which it is as tall as the player.
+    pub(super) fn scale(&self, proportions: &Proportions) -> f32 {
         let humanoid = &self.humanoid;
         let rest = |part| humanoid.part_pose(humanoid.rest(), part);
         let neck_height =
             (rest(Part::LeftFoot).inverse() * rest(Part::Head).translation).y + humanoid.ankle_height();
-        let scale = (proportions.eye_height() + proportions.head_pivot().y)
-            / neck_height.max(0.3 * humanoid.height());
+        (proportions.eye_height() + proportions.head_pivot().y) / neck_height.max(0.3 * humanoid.height())
+    }
+
+    pub(super) fn posed(&self) -> &SkeletonPose {
+        &self.pose
+    }
+
+    /// Each bone in its parent's space, for a skeleton that is at `root`. The hips are scaled so that
+    /// the avatar is as tall as the player.
+    pub fn pose(&mut self, root: Similarity, outline: &Outline, proportions: &Proportions) -> &[Similarity] {
+        let humanoid = &self.humanoid;
+        let scale = self.scale(proportions);
         self.pose.copy_from(humanoid.rest());
         self.pose.root = root;
         self.pose.local[humanoid.bone(Part::Hips)].scale *= scale / root.scale;

@@ -7,7 +7,7 @@ use crate::{Part, Side};
 use glam::Affine3A;
 
 pub(super) const FINGER_RADIUS: f32 = 0.009;
-const LEG_RADII: [f32; 2] = [0.068, 0.05];
+pub(super) const LEG_RADII: [f32; 2] = [0.068, 0.05];
 
 /// Transforms for a ball of radius 1, and for a rod of radius 1 and height 1 that stands along Y.
 #[derive(Clone, Debug, Default)]
@@ -33,8 +33,8 @@ impl Dummy {
         let size = proportions.size;
         // The eyes are inside the head, so the player sees only its back faces, which are not drawn.
         self.ball(
-            outline.head * Pose::from_translation(Vec3::new(0.0, 0.005, 0.055) * size),
-            Vec3::new(0.08, 0.11, 0.1) * size,
+            outline.head * Pose::from_translation(Proportions::HEAD[0] * size),
+            Proportions::HEAD[1] * size,
         );
         let neck_base = outline.chest * (proportions.joint(Part::Head) * 0.6);
         self.rod(neck_base, outline.head * proportions.head_pivot(), 0.042 * size);

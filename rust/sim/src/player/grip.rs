@@ -5,7 +5,7 @@
 use super::dummy::{FINGER_RADIUS, finger_bones};
 use super::follower::Load;
 use crate::Side;
-use crate::math::{Pose, STANDARD_GRAVITY, Vec3};
+use crate::math::{Pose, STANDARD_GRAVITY, Vec3, lag_step};
 use crate::rig::{Finger, FingerCurls};
 use crate::world::{Owner, PartHandle, World};
 use rapier3d::prelude::*;
@@ -25,6 +25,8 @@ pub(super) struct Grip {
     joint: ImpulseJointHandle,
     /// How far each finger can curl before it meets the thing.
     pub curl_limits: FingerCurls,
+    /// The palm's pose on the thing, where a marker sets that.
+    pub marked: Option<Pose>,
 }
 
 impl Grip {
@@ -52,7 +54,16 @@ impl Grip {
                 .last()
                 .unwrap_or(0.0)
         });
-        Some(Self { held, body, joint, curl_limits })
+        Some(Self { held, body, joint, curl_limits, marked: None })
+    }
+
+    /// Eases the thing round in the hand, until the palm is on its marker.
+    pub fn settle(&self, world: &mut World, dt: f32) {
+        /// In seconds.
+        const LAG: f32 = 0.08;
+        if let Some((marked, joint)) = self.marked.zip(world.joint_mut(self.joint)) {
+            joint.local_frame2 = joint.local_frame2.lerp(&marked, lag_step(LAG, dt));
+        }
     }
 
     pub fn release(self, world: &mut World) {

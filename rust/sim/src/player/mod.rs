@@ -13,6 +13,8 @@ mod follower;
 mod gait;
 mod grip;
 mod hand;
+mod likeness;
+mod marks;
 mod outline;
 mod proportions;
 mod reach;
@@ -82,6 +84,7 @@ pub struct Player {
     torso: Follower,
     hands: [Hand; 2],
     tugs: Tugs,
+    likeness: Option<likeness::Likeness>,
     contact_log: ContactLog,
     /// What has happened since the last tick ended.
     events: Vec<Event>,
@@ -109,6 +112,7 @@ impl Player {
             torso,
             hands,
             tugs,
+            likeness: None,
             contact_log,
             events,
         }

@@ -35,6 +35,8 @@ impl Proportions {
         [0.14, 0.145, 0.075],
         [0.18, 0.07, 0.05],
     ];
+    /// The head's centre in the headset's space, and its radii.
+    pub const HEAD: [Vec3; 2] = [Vec3::new(0.0, 0.005, 0.055), Vec3::new(0.08, 0.11, 0.1)];
     /// Half the palm's thickness, length and width.
     pub const PALM: Vec3 = Vec3::new(0.016, 0.06, 0.042);
     pub const ARM_RADII: [f32; 2] = [0.042, 0.033];

@@ -22,6 +22,7 @@ impl Player {
         let carry =
             self.tracking.advance(&self.trackers, self.hands.each_ref().map(|hand| hand.grip.is_some()), dt);
         self.resize(world);
+        self.fit_likeness();
         self.stance.advance(&self.tracking, &self.proportions, dt);
         self.update_grips(world, &carry, dt);
 
@@ -97,6 +98,7 @@ impl Player {
         let is_shared = self.hands[0].held() == self.hands[1].held();
         for hand in &mut self.hands {
             let Some(grip) = &hand.grip else { continue };
+            grip.settle(world, dt);
             hand.palm.load = Some(grip.load(world, world.pose(hand.palm.handle).translation, is_shared));
             if let Some(prop) = grip.loose_prop(world, lift) {
                 world.carry_scenery(prop, carry, hand.felt_force > 0.0);

@@ -2,10 +2,11 @@
 //! their hulls, share the mass, size the motors, and filter the pairs that touch.
 
 use super::profile::{PartProfile, Profile};
-use super::{Place, chain_plan, humanoid_plan};
+use super::{chain_plan, humanoid_plan};
+use crate::anatomy::Anatomy;
 use crate::content::Content;
 use crate::drive::{JointRange, Spring};
-use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
+use crate::math::{Pose, Quat, Vec3};
 use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, Skin, round_inertia};
 use crate::world::Solid;
 use crate::{Part, PartSet};
@@ -74,6 +75,8 @@ pub struct Blueprint {
     /// The rig's skeleton, with any stand-in bones after its own.
     pub skeleton: Skeleton,
     pub skin: Arc<Skin>,
+    /// `None` unless it is humanoid.
+    pub anatomy: Option<Arc<Anatomy>>,
     /// Or why the rig is not treated as one.
     pub humanoid: Result<Humanoid, RigError>,
     /// The skeleton's world scale when it was fitted.
@@ -126,6 +129,10 @@ impl Blueprint {
         let pairs: Vec<PartSet> = (0..drafts.len())
             .map(|index| colliding_parts(index, &drafts, &rest, REST_CLEARANCE * height))
             .collect();
+        let anatomy = humanoid.as_ref().ok().map(|humanoid| {
+            let hulls = Part::ALL.map(|part| drafts[part as usize].hull.clone());
+            Arc::new(Anatomy::new(humanoid, &mesh, hulls, scale, height))
+        });
         let plan = |(index, draft): (usize, Draft)| PartPlan {
             bounds: draft.hull.compute_local_aabb(),
             mass: masses[index],
@@ -142,6 +149,7 @@ impl Blueprint {
         Ok(Self {
             skeleton,
             skin: mesh,
+            anatomy,
             humanoid,
             scale,
             total_mass,
@@ -200,9 +208,13 @@ impl Blueprint {
     }
 
     /// The range of the joint above a part: the profile's, else the content's. A locked joint has none.
-    pub fn range<'a>(&'a self, part: Part, content: &'a Content) -> Option<&'a JointRange> {
+    pub fn range(&self, part: Part, content: &Content) -> Option<JointRange> {
         let draft = &self.part(part).draft;
-        draft.range.as_ref().or(content.range(part)).filter(|_| !draft.is_locked)
+        let by_bone = || {
+            let limits = content.ranges.of_bone(&self.skeleton.bones()[draft.bone].name)?;
+            Some(limits.along(part.axis()))
+        };
+        draft.range.or_else(by_bone).or(content.range(part).copied()).filter(|_| !draft.is_locked)
     }
 
     pub(crate) fn part(&self, part: Part) -> &PartPlan {
@@ -224,13 +236,6 @@ impl Blueprint {
             / self.total_mass
     }
 
-    /// Where a humanoid in this pose stands.
-    pub(crate) fn place(&self, frames: &[Pose; Part::COUNT]) -> Place {
-        let left = (frames[Part::Hips as usize].rotation * Vec3::X)
-            + frames[Part::Chest as usize].rotation * Vec3::X;
-        Place { centre: flat(self.centre_of_mass(frames)), yaw: yaw_of(left.cross(Vec3::Y)) }
-    }
-
     /// The height of the body's lowest point.
     pub(crate) fn lowest(&self, frames: &[Pose; Part::COUNT]) -> f32 {
         self.parts
@@ -238,12 +243,6 @@ impl Blueprint {
             .zip(frames)
             .map(|(plan, frame)| plan.draft.hull.compute_aabb(frame).mins.y)
             .fold(f32::MAX, f32::min)
-    }
-
-    /// From a hand's wrist to the middle of its palm's surface, in the hand's space.
-    pub(crate) fn palm(&self, hand: Part) -> Vec3 {
-        let bounds = self.part(hand).bounds;
-        bounds.center().with_y(bounds.mins.y)
     }
 }
 

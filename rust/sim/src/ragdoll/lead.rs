@@ -52,7 +52,7 @@ impl Ragdoll {
                     centre: here.centre + reach * (1.0 - 0.45 / tautness) * ANTICIPATION,
                     yaw: here.yaw + turn - turn.clamp(-0.3, 0.3),
                 };
-                errand = Some(Errand { goal, stops: false, keeps_facing: true });
+                errand = Some(Errand { goal, stops: false, keeps_facing: true, squares: false });
             }
         }
         self.is_led = errand.is_some();

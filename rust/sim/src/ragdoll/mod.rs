@@ -8,6 +8,7 @@ mod balance;
 mod blend;
 mod blueprint;
 mod chain_plan;
+mod direction;
 mod humanoid_plan;
 mod lead;
 mod motors;
@@ -24,9 +25,10 @@ pub use place::{Errand, Place};
 pub use profile::{PartProfile, Profile};
 pub use write_back::BoneEdit;
 
+use crate::anatomy::Frames;
 use crate::drive::{Chase, Joint, JointSoftness, Tether};
 use crate::math::{Pose, Similarity, Vec3};
-use crate::rig::{Posture, SkeletonPose};
+use crate::rig::SkeletonPose;
 use crate::world::{BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, PartDef, PartHandle, World};
 use crate::{Part, Side};
 use balance::Balance;
@@ -101,6 +103,9 @@ pub struct Ragdoll {
     root_shift: Option<Pose>,
     animation: SkeletonPose,
     target: SkeletonPose,
+    /// The parts in this tick before any touch edits them, relative to the root.
+    unedited: Frames,
+    is_posed: bool,
     /// Scratch space for `write_back`.
     drawn: SkeletonPose,
     /// Each part's target in the last tick.
@@ -163,6 +168,8 @@ impl Ragdoll {
             carrier: Carrier::new(pose.root.pose),
             root_shift: None,
             last_targets: poses,
+            unedited: poses.map(|part| pose.root.pose.inverse() * part),
+            is_posed: false,
             history: [poses.map(|part| pose.root.pose.inverse() * part); 2],
             target: pose.clone(),
             drawn: pose.clone(),
@@ -267,21 +274,6 @@ impl Ragdoll {
         self.balance.ask_to_get_up()
     }
 
-    /// Where the clip stands.
-    pub fn place(&self) -> Place {
-        self.blueprint.place(&self.blueprint.frames(&self.animation))
-    }
-
-    /// Sets out on a walk by its own steps, or with `None` gives one up.
-    pub fn walk(&mut self, errand: Option<Errand>) {
-        self.balance.errand = errand;
-    }
-
-    /// True until the last step of a walk has settled.
-    pub fn is_walking(&self) -> bool {
-        self.balance.errand.is_some()
-    }
-
     pub fn is_following_get_up_clip(&self) -> bool {
         self.balance.is_following_clip()
     }
@@ -308,7 +300,7 @@ impl Ragdoll {
         self.parts[part as usize]
     }
 
-    fn frames(&self, world: &World) -> [Pose; Part::COUNT] {
+    pub(crate) fn frames(&self, world: &World) -> [Pose; Part::COUNT] {
         Part::ALL
             .map(|part| self.parts.get(part as usize).map_or(Pose::IDENTITY, |&handle| world.pose(handle)))
     }
@@ -322,19 +314,5 @@ impl Ragdoll {
             hand_goals: Side::BOTH.map(|side| Some(self.last_targets[side.hand() as usize].translation)),
             is_player: false,
         })
-    }
-
-    /// The pose that the motors will aim for, to edit between `begin_tick` and `drive`.
-    pub(crate) fn target(&mut self) -> Option<(Posture<'_>, &Blueprint)> {
-        Some((
-            Posture { humanoid: self.blueprint.humanoid.as_ref().ok()?, pose: &mut self.target },
-            &self.blueprint,
-        ))
-    }
-
-    /// Weakens a part's motor for this tick, to what holds its limb up and pushes with `force` at its end.
-    pub(crate) fn limit_effort(&mut self, part: Part, force: f32) {
-        let effort = &mut self.muscles[part as usize].effort;
-        *effort = effort.min(force);
     }
 }

@@ -1,7 +1,7 @@
 //! Sets each joint's motor and limits for a tick.
 
 use super::balance::Support;
-use super::{Mode, Ragdoll};
+use super::{Blueprint, Mode, Ragdoll};
 use crate::Part;
 use crate::content::Content;
 use crate::drive::{Joint, JointRange, Motor, Spring};
@@ -32,6 +32,9 @@ pub(super) struct Muscle {
     pub strength: f32,
     /// The most that it may push with at the end of its limb in this tick, in newtons.
     pub effort: f32,
+    /// The share of the weight beyond it that it meets in this tick, on top of its spring.
+    pub bracing: f32,
+    pub is_unlimited: bool,
     /// What the game applies to the part in the coming tick.
     pub force: Vec3,
     pub impulse: Vec3,
@@ -48,6 +51,8 @@ impl Muscle {
             joint,
             strength: 1.0,
             effort: f32::INFINITY,
+            bracing: 0.0,
+            is_unlimited: false,
             force: Vec3::ZERO,
             impulse: Vec3::ZERO,
             spin: Vec3::ZERO,
@@ -85,15 +90,18 @@ impl Ragdoll {
             muscle.stun = move_toward(muscle.stun, 0.0, dt / RECOVERY_TIME);
 
             let locked = plan.draft.is_locked.then(|| JointRange::locked(target.rotation));
-            let Some(range) = locked.as_ref().or(self.blueprint.range(part, content)) else {
+            let Some(range) = locked.or(self.blueprint.range(part, content)) else {
                 continue;
             };
             let narrowed = (part == Part::Head && tone < 1.0)
-                .then(|| neck_range(range, joint.rotation(world), head_turn));
-            let range = narrowed.as_ref().unwrap_or(range);
+                .then(|| neck_range(&range, joint.rotation(world), head_turn));
+            let range = &narrowed.unwrap_or(range);
             // The range gives way to the clip, and to what balance asks for. It never does to a touch.
-            let allowed =
-                if support.poses.contains(part) { target.rotation } else { relative(&clip).rotation };
+            let allowed = if std::mem::take(&mut muscle.is_unlimited) || support.poses.contains(part) {
+                target.rotation
+            } else {
+                relative(&clip).rotation
+            };
             joint.limit(
                 world,
                 target.translation,
@@ -107,8 +115,18 @@ impl Ragdoll {
             let limp_damping = LIMP_DAMPING * plan.load.inertia;
             let most = plan.load.moment * STANDARD_GRAVITY
                 + plan.load.reach * std::mem::replace(&mut muscle.effort, f32::INFINITY);
+            let bracing = std::mem::take(&mut muscle.bracing);
+            let braced = if bracing > 0.0 && self.mode == Mode::Active {
+                let sag = weight_moment(&self.blueprint, targets, part).cross(world.physics.gravity)
+                    / plan.spring.stiffness.max(1e-3);
+                Quat::from_scaled_axis(
+                    targets[parent as usize].rotation.inverse() * -sag.clamp_length_max(0.3) * bracing,
+                )
+            } else {
+                Quat::IDENTITY
+            };
             let motor = Motor {
-                target: target.rotation,
+                target: braced * target.rotation,
                 spin: muscle.spin
                     * (spring.damping / (spring.damping + limp_damping * (1.0 - strength).max(0.0))),
                 spring: Spring {
@@ -159,4 +177,13 @@ fn neck_range(range: &JointRange, rotation: Quat, head_turn: f32) -> JointRange 
     let [min, max] =
         [-1.0, 1.0].map(|sign| (sign * MAX_HEAD_TURN - from_the_rest).max(range.min.x).min(range.max.x));
     range.between(range.min.with_x(min), range.max.with_x(max))
+}
+
+/// The sum of each mass that hangs from a humanoid's `part`, times its offset from the joint.
+fn weight_moment(blueprint: &Blueprint, frames: &[Pose; Part::COUNT], part: Part) -> Vec3 {
+    let moment = |other: Part| {
+        let mass = &blueprint.part(other).mass;
+        (frames[other as usize] * mass.local_com - frames[part as usize].translation) * mass.mass()
+    };
+    Part::ALL.into_iter().filter(|other| other.hangs_from(part)).map(moment).sum()
 }

@@ -1,6 +1,9 @@
 //! Where a body or a foot stands, and where a body is asked to walk.
 
-use crate::math::{Pose, Quat, Vec3, wrap_angle, yaw_of};
+use super::Blueprint;
+use crate::anatomy::Frames;
+use crate::math::{Pose, Quat, Vec3, flat, wrap_angle, yaw_of};
+use crate::{Part, Side};
 
 /// A point on the floor plan, and a direction to face.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +41,51 @@ impl Place {
     }
 }
 
+/// These are for humanoids.
+impl Blueprint {
+    pub(crate) fn place(&self, frames: &Frames) -> Place {
+        let left: Vec3 =
+            [Part::Hips, Part::Chest].map(|part| frames[part as usize].rotation * Vec3::X).into_iter().sum();
+        Place { centre: flat(self.centre_of_mass(frames)), yaw: yaw_of(left.cross(Vec3::Y)) }
+    }
+
+    pub(crate) fn sole(&self, side: Side, foot: Pose) -> Place {
+        let bounds = self.part(side.foot()).bounds;
+        Place { centre: flat(foot * bounds.center().with_y(bounds.mins.y)), yaw: heading(foot.rotation) }
+    }
+
+    /// From the hip to the ankle, in metres.
+    pub(crate) fn leg_length(&self) -> f32 {
+        let length = |part| self.humanoid.as_ref().map_or(0.0, |humanoid| humanoid.length(part));
+        (length(Part::LeftUpperLeg) + length(Part::LeftLowerLeg)) * self.scale
+    }
+
+    /// How near the middles of the soles can be, side by side.
+    pub(crate) fn least_width(&self) -> f32 {
+        (1.1 * self.part(Part::LeftFoot).bounds.extents().x).max(0.19 * self.leg_length())
+    }
+
+    /// How far the hips rise, with the legs no straighter than they are, once the ankles are at `feet`.
+    pub(crate) fn rise_over(&self, frames: &Frames, feet: [Vec3; 2]) -> f32 {
+        let rise = |side: Side| {
+            let [hip, _, ankle] = side.leg().map(|part| frames[part as usize].translation);
+            (hip.distance_squared(ankle) - flat(hip - feet[side as usize]).length_squared()).max(0.0).sqrt()
+                - (hip.y - ankle.y)
+        };
+        rise(Side::Left).min(rise(Side::Right)).max(-0.1 * self.leg_length())
+    }
+
+    /// The soles side by side under the hips, in the space of the body's place.
+    pub(crate) fn square_soles(&self, frames: &Frames) -> [Place; 2] {
+        /// In radians.
+        const TOE_OUT: f32 = 0.08;
+        let hips = [Part::LeftUpperLeg, Part::RightUpperLeg].map(|part| frames[part as usize].translation);
+        let width = hips[0].distance(hips[1]).max(self.least_width());
+        Side::BOTH
+            .map(|side| Place { centre: Vec3::X * side.sign() * width / 2.0, yaw: TOE_OUT * side.sign() })
+    }
+}
+
 /// The direction in which a part faces across the floor, however it is pitched.
 pub(crate) fn heading(rotation: Quat) -> f32 {
     yaw_of((rotation * Vec3::X).cross(Vec3::Y))
@@ -51,10 +99,12 @@ pub struct Errand {
     pub stops: bool,
     /// It never turns to the way that it goes, as when it backs away.
     pub keeps_facing: bool,
+    /// It ends with its feet side by side, whatever the clip's stance is.
+    pub squares: bool,
 }
 
 impl Errand {
     pub fn to(goal: Place) -> Self {
-        Self { goal, stops: true, keeps_facing: false }
+        Self { goal, stops: true, keeps_facing: false, squares: false }
     }
 }

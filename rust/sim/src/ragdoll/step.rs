@@ -45,6 +45,18 @@ impl Ragdoll {
             self.spawn(world, Some(&carry));
         }
         self.age += dt;
+        if let Ok(humanoid) = &self.blueprint.humanoid {
+            let actual = self.frames(world);
+            self.balance.set_feet(
+                &self.blueprint,
+                &actual,
+                &mut Posture { humanoid, pose: &mut self.target },
+                dt,
+            );
+        }
+        let to_root = self.target.root.pose.inverse();
+        (self.unedited, self.is_posed) =
+            (self.blueprint.frames(&self.target).map(|frame| to_root * frame), false);
     }
 
     fn change_mode(&mut self, world: &mut World) {
@@ -133,6 +145,7 @@ impl Ragdoll {
             is_in_company: world
                 .contacts_of(self.id)
                 .any(|(_, contact)| contact.by.body().is_some_and(|by| by != self.id)),
+            is_posed: self.is_posed,
             is_settling: self.age <= 3.0 * SPAWN_TIME,
             dt,
         };

@@ -1,7 +1,9 @@
 //! Turns the simulated parts into bone poses for drawing.
 
 use super::Ragdoll;
-use crate::math::{Quat, Vec3, swing_twist};
+use crate::anatomy::Subject;
+use crate::math::{Quat, Vec3, flat, swing_twist};
+use crate::world::World;
 
 /// A bone's new pose in its parent's space.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +17,47 @@ impl Ragdoll {
     /// Lists the bones to change, `fraction` of the way from the tick before last to the last.
     /// Bones that are not listed keep their animation.
     pub fn write_back(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
+        self.draw(fraction);
+        edits.clear();
+        let root = self.blueprint.part(crate::Part::Hips).draft.bone;
+        for (bone, (drawn, animated)) in self.drawn.local.iter().zip(&self.animation.local).enumerate() {
+            let places_root = self.blueprint.skeleton.is_within(root, bone);
+            if places_root || drawn.pose != animated.pose {
+                let is_moved = places_root || drawn.pose.translation != animated.pose.translation;
+                edits.push(BoneEdit {
+                    bone,
+                    rotation: drawn.pose.rotation,
+                    position: is_moved.then_some(drawn.pose.translation),
+                });
+            }
+        }
+    }
+
+    /// The body as it is now, for a touch. `None` unless it is humanoid.
+    pub(crate) fn subject(&mut self, world: &World) -> Option<Subject> {
+        let anatomy = self.blueprint.anatomy.clone()?;
+        self.draw(1.0);
+        let frames = self.frames(world);
+        let (place, root) = (self.blueprint.place(&frames), flat(self.animation.root.pose.translation));
+        Some(Subject {
+            id: self.id,
+            is_player: false,
+            handles: crate::Part::ALL.map(|part| Some(self.handle(part))),
+            anatomy,
+            pose: self.drawn.clone(),
+            frames,
+            place,
+            // A fall, or a clip's own travel, can leave the node far behind.
+            root: if root.distance(place.centre) < 0.15 * self.blueprint.height {
+                root
+            } else {
+                place.centre
+            },
+            blueprint: self.is_on_its_feet().then(|| self.blueprint.clone()),
+        })
+    }
+
+    fn draw(&mut self, fraction: f32) {
         let (blueprint, skeleton, drawn) = (&self.blueprint, &self.blueprint.skeleton, &mut self.drawn);
         drawn.copy_from(&self.target);
         for (part, _, bone) in blueprint.named_parts() {
@@ -49,19 +92,6 @@ impl Ragdoll {
             // Other bones keep their length, even if a joint has a gap.
             if draft.parent.is_none() || count > 0 {
                 drawn.set_position(skeleton, bone, pose.translation);
-            }
-        }
-        edits.clear();
-        let root = blueprint.part(crate::Part::Hips).draft.bone;
-        for (bone, (drawn, animated)) in drawn.local.iter().zip(&self.animation.local).enumerate() {
-            let places_root = skeleton.is_within(root, bone);
-            if places_root || drawn.pose != animated.pose {
-                let is_moved = places_root || drawn.pose.translation != animated.pose.translation;
-                edits.push(BoneEdit {
-                    bone,
-                    rotation: drawn.pose.rotation,
-                    position: is_moved.then_some(drawn.pose.translation),
-                });
             }
         }
     }

@@ -74,6 +74,16 @@ impl Humanoid {
         self.bones[part as usize]
     }
 
+    /// The part that a bone's skin moves with.
+    pub fn owner(&self, bone: usize) -> Option<Part> {
+        *self.owners.get(bone)?
+    }
+
+    /// From the knuckle out.
+    pub(crate) fn finger_bones(&self, side: Side, finger: Finger) -> impl Iterator<Item = usize> {
+        self.fingers[side as usize].iter().filter(move |bone| bone.finger == finger).map(|bone| bone.bone)
+    }
+
     /// Whether the rig has a bone of its own for the part.
     pub fn is_real(&self, part: Part) -> bool {
         self.bone(part) < self.real_bones

@@ -95,7 +95,13 @@ impl Posture<'_> {
         self.reach(limb, self.position(end), self.pole(limb));
         let quirks =
             [(upper, own[0]), (lower, own[1])].map(|(part, own)| self.part(part).rotation.inverse() * own);
+        let bend = |posture: &Self| {
+            posture.joint_rotation(lower).angle_between(Quat::IDENTITY).clamp(0.05, 1.5).sin()
+        };
+        let bent = bend(self);
         self.reach(limb, foot.translation, pole);
+        // A knee that bends further would turn the same difference into more of a sideways kink.
+        let quirks = quirks.map(|quirk| Quat::IDENTITY.slerp(quirk, (bent / bend(self)).min(1.0)));
         let solved = [upper, lower].map(|part| self.part(part).rotation);
         self.set_rotation(upper, solved[0] * quirks[0]);
         self.set_rotation(lower, solved[1] * quirks[1]);

@@ -1,228 +1,395 @@
-//! Takes one hand round the other body to its zone, and presses it there.
+//! Takes one hand to its goal, and keeps it there through the motors.
 //!
-//! The hand travels in polar coordinates about the zone's part, on its own side of that part, so
-//! that a reach for the back goes round the body and not through it.
+//! The arm is solved from where the chest really is. What the soft motors then leave undone is added up
+//! and made good: along the surface until the palm is in its place, and into it until it presses as wanted.
 
-use super::Refusal;
-use super::zone::ZoneRay;
-use crate::content::{ContactDef, Content, Elbow, Pick, ZoneDef};
-use crate::math::{Pose, Quat, Vec3, align, perpendicular, smoothstep};
-use crate::ragdoll::Blueprint;
-use crate::rig::Posture;
-use crate::world::{Figure, World};
-use crate::{Part, Side};
-use std::f32::consts::{FRAC_PI_2, PI};
+use super::arm::{Arm, ArmPose, PalmGoal};
+use super::body::Body;
+use super::motion::{Gesture, gesture};
+use super::plan::{Landing, WRAP_STEP};
+use super::reach::{Reach, Way};
+use super::{Correction, Setting};
+use crate::anatomy::{Facet, Frames, Spot, Subject, Volume};
+use crate::content::{ContactDef, Motion};
+use crate::math::{Pose, Vec3, lag_step, smoothstep};
+use crate::rig::{Finger, FingerCurls, Posture};
+use crate::{Part, PartSet, Side};
 
-/// How far the hand swings wide on its way, as a share of the arm's length.
-const SWING_OUT: f32 = 0.22;
+/// Where the hull stands off the skin, a palm sinks into it by this much and keeps up to this far off the skin, in metres.
+const SINK: f32 = 0.003;
+const MAX_CLEARANCE: f32 = 0.004;
 
-/// How far the shoulder goes with the hand, as a share of the arm's length.
-const SHOULDER_TRAVEL: f32 = 0.1;
+/// Half the length of a stroke, in metres.
+const STROKE: f32 = 0.045;
 
-/// The share of its length that an arm spans at most when it has to bend round something.
-const WRAPPED_SPAN: f32 = 0.95;
+/// How fast errors are made good, per second, and by how much at most, in metres.
+const CORRECTION_RATE: f32 = 9.0;
+const MAX_CORRECTION: f32 = 0.06;
 
-/// The sine of the steepest angle at which a forearm may come up to the surface from beneath its plane.
-const MAX_DIP: f32 = 0.7;
+/// How fast the goal sinks under the surface for each newton that is missing, in m/s.
+const PRESS_RATE: f32 = 0.006;
 
-/// How fast the hand's goal sinks under the surface for each newton that is missing, in m/s.
-const PRESS_RATE: f32 = 0.01;
+/// The force that a squeeze adds, in newtons, and the curl.
+const SQUEEZE: [f32; 2] = [12.0, 0.25];
 
-/// The range of that depth, in metres.
-const PRESS_RANGE: [f32; 2] = [-0.06, 0.06];
+/// A palm has landed within this distance of its goal, in metres: over the surface, and along it.
+const LANDED: [f32; 2] = [0.006, 0.025];
 
-/// Where the palm should lie, in the world.
-#[derive(Clone, Copy)]
-struct Goal {
-    point: Vec3,
-    normal: Vec3,
-    /// The line that the hand goes round.
-    centre: Vec3,
-    axis: Vec3,
+/// A wrapping hand gives up these many steps round the body at most.
+const WRAP_STEPS: usize = 4;
+
+/// Where the palm's goal comes from.
+pub(super) enum Source {
+    /// Spots along a stroke, or just one.
+    Track(Vec<Spot>),
+    /// The zone, and spots ever farther short of it, with how far along them it has had to settle.
+    Wrap(Vec<Spot>, f32),
+    /// The other's hand comes to the same point.
+    Meeting(PalmGoal),
+    Given,
 }
 
 pub(super) struct Hand {
     pub side: Side,
-    def: ContactDef,
-    zone: ZoneDef,
-    zone_side: Side,
-    goal: Option<Goal>,
-    /// How far the goal has been turned back round the part, toward the toucher, to be in reach.
-    fallback: f32,
+    pub def: ContactDef,
+    pub source: Source,
+    pub goal: PalmGoal,
+    pub curls: FingerCurls,
+    swivel: f32,
+    way: Way,
+    gesture: Gesture,
+    /// Added to the goal: along the surface, and into it.
+    correction: Vec3,
+    press: f32,
+    clearance: f32,
     /// By how many metres the arm was too short in the last tick. Negative with length to spare.
     shortfall: f32,
-    press: f32,
+    /// The same by its length alone.
+    pub overreach: f32,
+    curled: FingerCurls,
+}
+
+fn along(partner: &Subject, spots: &[Spot], index: f32) -> Facet {
+    let first = (index.max(0.0) as usize).min(spots.len() - 1);
+    partner
+        .facet(&spots[first])
+        .lerp(partner.facet(&spots[(first + 1).min(spots.len() - 1)]), index - first as f32)
 }
 
 impl Hand {
-    /// Picks the hand and the zone's side. `taken` is a hand that another contact has.
-    pub fn choose(
-        def: &ContactDef,
-        zone: &ZoneDef,
-        taken: Option<Side>,
-        world: &World,
-        [own, partner]: [&Figure; 2],
-    ) -> Result<Self, Refusal> {
-        let point = |side| ZoneRay::new(zone, side, world, partner).map(|ray| ray.surface(0.0).0);
-        let [Some(left), Some(right)] = Side::BOTH.map(point) else {
-            return Err(Refusal::MissingZone { name: def.zone.clone() });
+    pub fn new(landing: &Landing, def: &ContactDef, partner: Option<&Subject>, is_close: bool) -> Self {
+        let source = match (landing.zone, partner) {
+            (Some(zone), Some(partner)) if matches!(def.motion, Motion::Stroke | Motion::Rub) => {
+                let anatomy = &partner.anatomy;
+                Source::Track(
+                    [-1.0, -0.5, 0.0, 0.5, 1.0]
+                        .map(|share| anatomy.spot(anatomy.stroked(zone.ray, share * STROKE)))
+                        .into(),
+                )
+            }
+            (Some(zone), Some(partner)) if is_close && zone.is_behind(partner) => {
+                let spots = (0..=WRAP_STEPS)
+                    .map(|step| partner.anatomy.spot(zone.wrapped(partner, WRAP_STEP * step as f32)));
+                Source::Wrap(spots.collect(), 0.0)
+            }
+            (Some(zone), _) => Source::Track(vec![zone.spot]),
+            _ if def.meets => Source::Meeting(landing.goal),
+            _ => Source::Given,
         };
-        let span =
-            |hand: Side, zone: Side| own.frame(hand.arm()[0]).translation.distance(zone.pick(left, right));
-        let side = taken.map_or_else(
-            || pick(def.hand, |hand| span(hand, pick(def.side, |zone| span(hand, zone)))),
-            Side::other,
-        );
-        let zone_side = pick(def.side, |zone| span(side, zone));
-        Ok(Self {
-            side,
+        Self {
+            side: landing.side,
             def: def.clone(),
-            zone: zone.clone(),
-            zone_side,
-            goal: None,
-            fallback: 0.0,
-            shortfall: 0.0,
+            source,
+            goal: landing.goal,
+            curls: [def.grip; 5],
+            swivel: landing.swivel,
+            way: Way::default(),
+            gesture: Gesture::default(),
+            correction: Vec3::ZERO,
             press: 0.0,
-        })
-    }
+            clearance: 0.0,
 
-    /// Follows the zone, and works toward pressing on it with `force`.
-    pub fn aim(&mut self, world: &World, [own, partner]: [&Figure; 2], force: Option<f32>, dt: f32) {
-        /// Radians a second for each metre that the arm is short.
-        const FALLBACK_RATE: f32 = 40.0;
-        let Some(ray) = ZoneRay::new(&self.zone, self.zone_side, world, partner) else { return };
-        let shoulder = own.frame(self.side.arm()[0]).translation - ray.origin;
-        let round = angle_about(ray.axis, ray.direction, shoulder);
-        self.fallback = (self.fallback + self.shortfall * FALLBACK_RATE * dt).min(round.abs() - 1.0).max(0.0);
-        let (point, normal) = ray.surface(self.fallback * round.signum());
-        self.goal = Some(Goal { point, normal, centre: ray.origin, axis: ray.axis });
-
-        let pressing: f32 = self.contacts(world, own, partner).map(|(_, force)| force).sum();
-        if let Some(force) = force.filter(|_| self.def.gap == 0.0) {
-            self.press =
-                (self.press + (force - pressing) * PRESS_RATE * dt).clamp(PRESS_RANGE[0], PRESS_RANGE[1]);
+            shortfall: 0.0,
+            overreach: 0.0,
+            curled: [0.0; 5],
         }
     }
 
-    /// The parts of this arm that touch the partner, other than on the arms unless the zone is there.
-    fn contacts(&self, world: &World, own: &Figure, partner: &Figure) -> impl Iterator<Item = (Part, f32)> {
-        let (arm, zone_is_on_arm) = (self.side.arm(), self.zone.part[0].is_arm());
-        world.contacts_of(own.id).filter_map(move |(part, contact)| {
-            let touched = contact.by.part_of(partner.id)?;
-            (arm.contains(&part) && contact.is_touching() && touched.is_arm() == zone_is_on_arm)
-                .then_some((part, contact.normal_force))
-        })
+    /// The part that it lies on.
+    pub fn part(&self) -> Option<Part> {
+        let (Source::Track(spots) | Source::Wrap(spots, _)) = &self.source else { return None };
+        spots.first().map(|spot| spot.part)
     }
 
-    /// Whether the hand has had to settle for a place well short of its zone.
+    /// Whether it has had to settle for a place short of its zone.
     pub fn falls_short(&self) -> bool {
-        /// In radians round the part.
-        const WELL_SHORT: f32 = 0.15;
-        self.fallback > WELL_SHORT
+        matches!(self.source, Source::Wrap(_, steps) if steps > 0.5)
     }
 
-    pub fn has_landed(&self, world: &World, [own, partner]: [&Figure; 2]) -> bool {
-        /// A hand that a gap or its own forearm holds off has landed when it is this near, in metres.
-        const NEAR: f32 = 0.04;
-        let hand = self.side.hand();
-        let hovers = |goal: Goal| {
-            own.solid(world, hand).is_some_and(|solid| solid.distance_to(goal.point) < self.def.gap + NEAR)
+    /// Follows the goal, `held_for` seconds after the touch has landed.
+    pub fn aim(&mut self, partner: &Subject, held_for: f32, dt: f32) {
+        /// Steps a second for each metre that the arm is short.
+        const WRAP_RATE: f32 = 130.0;
+        /// A hand that is offered goes to the other's once that is this near, in metres.
+        const GREETING: [f32; 2] = [0.3, 0.18];
+        self.gesture = gesture(&self.def, held_for);
+        let on = match &mut self.source {
+            Source::Track(spots) => {
+                along(partner, spots, (self.gesture.travel + 1.0) * (spots.len() - 1) as f32 / 2.0)
+            }
+            Source::Wrap(spots, steps) => {
+                *steps = (*steps + self.shortfall * WRAP_RATE * dt).clamp(0.0, WRAP_STEPS as f32);
+                along(partner, spots, *steps)
+            }
+            Source::Meeting(agreed) if partner.is_player => {
+                let [left, right] = Side::BOTH.map(|side| partner.palm(side));
+                let palm = if left.point.distance(agreed.on.point) < right.point.distance(agreed.on.point) {
+                    left
+                } else {
+                    right
+                };
+                let met = Facet {
+                    normal: if palm.normal.dot(agreed.on.normal) > 0.6 {
+                        palm.normal
+                    } else {
+                        agreed.on.normal
+                    },
+                    ..palm
+                };
+                let wanted = agreed
+                    .on
+                    .lerp(met, smoothstep(GREETING[0], GREETING[1], palm.point.distance(agreed.on.point)));
+                return self.goal.on = self.goal.on.lerp(wanted, lag_step(0.08, dt));
+            }
+            Source::Meeting(_) | Source::Given => return,
         };
-        self.contacts(world, own, partner).any(|(part, _)| part == hand) || self.goal.is_some_and(hovers)
+        let normal = self.goal.on.normal.lerp(on.normal, lag_step(0.05, dt)).normalize_or(on.normal);
+        self.clearance += ((partner.depth(on.point) - SINK).clamp(0.0, MAX_CLEARANCE) - self.clearance)
+            * lag_step(0.05, dt);
+        self.goal.on = Facet { point: on.point + normal * self.def.gap.max(self.clearance), normal };
     }
 
+    /// From the palm to its goal.
+    pub fn error(&self, own: &Subject) -> Vec3 {
+        self.goal.on.point + self.goal.on.normal * self.gesture.lift - own.palm(self.side).point
+    }
+
+    /// The force with which the hand, or the whole arm, presses on the partner.
+    fn pressing(&self, setting: &Setting, whole_arm: bool) -> f32 {
+        let (arm, on_arm) = (self.side.arm(), self.part().is_none_or(Part::is_arm));
+        let counts = |part: Part, touched: Part| {
+            part == arm[2] || (whole_arm && arm.contains(&part) && touched.is_arm() == on_arm)
+        };
+        let contacts = setting.world.contacts_of(setting.own.id);
+        let partner = setting.partner.map(|partner| partner.id);
+        contacts
+            .filter_map(|(part, contact)| {
+                counts(part, contact.by.part_of(partner?)?).then_some(contact.normal_force)
+            })
+            .sum()
+    }
+
+    pub fn has_landed(&self, setting: &Setting) -> bool {
+        let (error, normal) = (self.error(setting.own), self.goal.on.normal);
+        let is_met = match (&self.source, setting.partner) {
+            (Source::Meeting(_), Some(partner)) => Side::BOTH
+                .iter()
+                .any(|&side| partner.palm(side).point.distance(self.goal.on.point) < 0.02 + self.def.gap),
+            _ => true,
+        };
+        let slack = if self.pressing(setting, false) > 0.0 { 2.0 } else { 1.0 };
+        is_met
+            && error.dot(normal).abs() < LANDED[0] * slack
+            && error.length() < LANDED[1]
+            && setting.own.palm(self.side).normal.dot(normal) < -0.95
+    }
+
+    /// Makes good what the motors have left undone. Gives the force that it wants.
+    pub fn correct(&mut self, setting: &Setting, force: f32, whole_arm: bool) -> f32 {
+        let (error, normal, dt) = (self.error(setting.own), self.goal.on.normal, setting.dt);
+        let (force, pressing) =
+            (force + SQUEEZE[0] * self.gesture.squeeze, self.pressing(setting, whole_arm));
+        let is_solid = self.def.gap == 0.0
+            && self
+                .part()
+                .zip(setting.partner)
+                .is_some_and(|(part, partner)| partner.handles[part as usize].is_some());
+        if error.length() > 1.5 * MAX_CORRECTION {
+            // It is held up, and pushing harder would only make it jump once it is free.
+            (self.correction, self.press) =
+                (self.correction * (1.0 - lag_step(0.2, dt)), self.press * (1.0 - lag_step(0.2, dt)));
+            return force;
+        }
+        let rate = if self.gesture.lift > 0.005 { 0.0 } else { CORRECTION_RATE * dt };
+        self.correction =
+            (self.correction + error * rate).reject_from_normalized(normal).clamp_length_max(MAX_CORRECTION);
+        let height = -error.dot(normal);
+        self.press += match is_solid && rate > 0.0 {
+            true if pressing > 0.0 && (height < 0.006 || whole_arm) => (force - pressing) * PRESS_RATE * dt,
+            true => (height + 0.004) * rate,
+            false => height * rate,
+        };
+        self.press = self.press.clamp(-MAX_CORRECTION, MAX_CORRECTION);
+        force
+    }
+
+    /// Whether it is in a motion that needs a brisk arm.
+    pub fn is_moving(&self) -> bool {
+        !matches!(self.def.motion, Motion::Rest | Motion::Squeeze)
+    }
+
+    /// Poses the arm `progress` of the way to its goal. Gives its parts as they will lie there, in the world.
     pub fn apply(
         &mut self,
+        setting: &Setting,
+        body: &Body,
         posture: &mut Posture,
-        blueprint: &Blueprint,
-        content: &Content,
-        own: &Figure,
         progress: f32,
-    ) {
-        let Some(goal) = self.goal else { return };
-        let arm @ [upper, lower, hand] = self.side.arm();
-        let clip = arm.map(|part| posture.joint_rotation(part));
-        let length = (posture.humanoid.length(upper) + posture.humanoid.length(lower)) * blueprint.scale;
-        // The chest may have been pushed off its target. The arm starts from where it really is.
-        let chest = posture.part(Part::Chest);
-        let goal = goal.moved(chest * own.frame(Part::Chest).inverse());
-        let weight = smoothstep(0.0, 1.0, progress);
-
-        let shoulder = posture.position(upper);
-        posture.move_shoulder(
-            self.side,
-            shoulder + (goal.point - shoulder).normalize_or_zero() * SHOULDER_TRAVEL * length * weight,
-        );
-        let shoulder = posture.position(upper);
-        let outward = chest.rotation * Vec3::X * self.side.sign();
-        let pole = match self.def.elbow {
-            Elbow::Out => outward + Vec3::NEG_Y * 0.6,
-            Elbow::Down => outward * 0.3 + Vec3::NEG_Y,
-        };
-        // The fingers continue a forearm that comes from about here.
-        let elbow = shoulder.midpoint(goal.point) + pole.normalize() * 0.3 * length;
-        let rotation = align([Vec3::NEG_Y, hand.axis()], [-goal.normal, goal.point - elbow]);
-        let landing =
-            goal.point + goal.normal * (self.def.gap - self.press) - rotation * blueprint.palm(hand);
-
-        let wrist = goal.path(posture.position(hand), landing, shoulder, weight, SWING_OUT * length);
-        posture.reach(arm, wrist, posture.pole(arm).lerp(pole.normalize(), smoothstep(0.0, 0.6, progress)));
+        log: &mut Vec<Correction>,
+    ) -> [Pose; 3] {
+        let frames = body.blueprint.frames(posture.pose);
+        let (arm, own) = (Arm::new(body, &setting.own.anatomy, &frames, self.side), setting.own);
+        let to_target = arm.chest * own.frame(Part::Chest).inverse();
+        let offset = self.correction + self.goal.on.normal * (self.gesture.lift - self.press);
+        let goal = PalmGoal { on: Facet { point: self.goal.on.point + offset, ..self.goal.on }, ..self.goal }
+            .moved(to_target);
+        let reaching = arm.shrugged(goal.on.point, 1.0);
+        let landed = self.ease_elbow(setting, &reaching, &goal, (&frames, to_target));
         // A forearm that comes from under the surface would have to pass through the body.
-        let dip = (posture.position(hand) - posture.position(lower)).normalize_or_zero().dot(goal.normal);
-        let too_steep = if progress >= 1.0 { (dip - MAX_DIP) * 0.2 * length } else { 0.0 };
-        self.shortfall = (shoulder.distance(landing) - WRAPPED_SPAN * length).max(too_steep);
-        let rotation =
-            (posture.part(lower).rotation * clip[2]).slerp(rotation, smoothstep(0.3, 1.0, progress));
-        posture.roll_forearm(self.side, rotation);
-        for (part, clip) in arm.into_iter().zip(clip) {
-            if part == hand {
-                posture.set_rotation(hand, rotation);
-            }
-            let solved = posture.joint_rotation(part);
-            let allowed = content.range(part).map_or(solved, |range| range.clamp(solved));
-            posture.set_joint_rotation(part, clip.slerp(allowed, smoothstep(0.0, 0.3, progress)));
-        }
-        posture.curl_fingers(self.side, [self.def.grip; 5], smoothstep(0.0, 0.6, progress));
-    }
-}
+        let dip = (landed.frames[1].rotation * self.side.hand().axis()).dot(goal.on.normal);
+        self.overreach = (landed.stretch - 0.96) * arm.length();
+        self.shortfall = self.overreach.max((dip - 0.7) * 0.2 * arm.length());
+        log.extend(
+            (landed.stretch > 1.0 && progress >= 1.0)
+                .then(|| Correction::OutOfReach(self.side, (landed.stretch - 1.0) * arm.length())),
+        );
+        log.extend((landed.spare < -0.01).then_some(Correction::Limit(landed.tightest, -landed.spare)));
 
-impl Goal {
-    fn moved(self, by: Pose) -> Self {
-        Self {
-            point: by * self.point,
-            normal: by.rotation * self.normal,
-            centre: by * self.centre,
-            axis: by.rotation * self.axis,
-        }
+        let centre = setting
+            .partner
+            .zip(self.part())
+            .map(|(partner, part)| to_target * (partner.frame(part) * partner.anatomy.envelope(part).centre));
+        Reach::new(posture, arm, &landed, goal.on, centre.unwrap_or(goal.on.point))
+            .pose(posture, self.way, progress);
+        let palm = landed.frames[2] * arm.palm;
+        let lying = [0, 1, 2].map(|bone| {
+            (to_target.inverse() * landed.frames[bone])
+                .append_translation(self.goal.on.point - to_target.inverse() * palm)
+        });
+        self.close_fingers(setting, posture, lying[2], progress, log);
+        lying
     }
 
-    /// The point `weight` of the way from `from` to `to`, round the axis on the side of `shoulder`.
-    fn path(&self, from: Vec3, to: Vec3, shoulder: Vec3, weight: f32, swing_out: f32) -> Vec3 {
-        let near = perpendicular(shoulder - self.centre, self.axis);
-        let polar = |point: Vec3| {
-            let offset = point - self.centre;
-            let height = offset.dot(self.axis);
-            Vec3::new(angle_about(self.axis, near, offset), (offset - self.axis * height).length(), height)
+    /// The elbow moves round to ease a joint that is near its end, and to keep the forearm off both bodies.
+    fn ease_elbow(
+        &mut self,
+        setting: &Setting,
+        arm: &Arm,
+        goal: &PalmGoal,
+        (frames, to_target): (&Frames, Pose),
+    ) -> ArmPose {
+        /// In radians a second.
+        const SWIVEL_SPEED: f32 = 2.0;
+        let (anatomy, to_world) = (&setting.own.anatomy, to_target.inverse());
+        let (own, other) = (
+            Volume::new(anatomy, frames),
+            setting.partner.filter(|_| !setting.debug.ignores_hull).map(Subject::volume),
+        );
+        let solid =
+            PartSet::ALL.without(setting.entered).without(if matches!(self.source, Source::Track(_)) {
+                PartSet::default()
+            } else {
+                PartSet::ARMS
+            });
+        let attempt = |swivel: f32| {
+            let pose = arm.solve(goal, self.def.elbow, swivel);
+            let depth = |&(centre, radius): &(Vec3, f32)| {
+                let centre = pose.frames[1] * centre;
+                own.overlap(PartSet::ALL.without(PartSet::ARMS), centre, radius + 0.01)
+                    + other
+                        .as_ref()
+                        .map_or(0.0, |other| other.overlap(solid, to_world * centre, radius + 0.01))
+            };
+            let brushing: f32 = anatomy.envelope(self.side.arm()[1]).balls.iter().map(depth).sum();
+            (brushing + 0.5 * (0.05 - pose.spare).max(0.0), swivel, pose)
         };
-        let (from, to) = (polar(from), polar(to));
-        let [angle, radius, height] = from.lerp(to, weight).to_array();
-        let wide = swing_out * (PI * weight).sin() * ((to.x - from.x).abs() / FRAC_PI_2).min(1.0);
-        self.centre + Quat::from_axis_angle(self.axis, angle) * near * (radius + wide) + self.axis * height
+        let (now, step) = (attempt(self.swivel), SWIVEL_SPEED * setting.dt);
+        let others = [-step, step]
+            .into_iter()
+            .map(|step| self.swivel + step)
+            .filter(|swivel| now.0 > 0.0 && (-1.0..1.4).contains(swivel));
+        let best = others
+            .map(attempt)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|best| best.0 < now.0 - 0.01 * step)
+            .unwrap_or(now);
+        self.swivel = best.1;
+        best.2
     }
-}
 
-/// The signed angle from `from` to `to` about the unit `axis`.
-fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
-    let (from, to) = (perpendicular(from, axis), perpendicular(to, axis));
-    from.cross(to).dot(axis).atan2(from.dot(to))
-}
+    /// Chooses how to get there, for a body that will have the `frames`.
+    pub fn find_way(&mut self, setting: &Setting, body: &Body, posture: &Posture, frames: &Frames) {
+        let (Some(partner), anatomy) = (setting.partner, &setting.own.anatomy) else { return };
+        let arm = Arm::new(body, anatomy, frames, self.side);
+        let landed = arm.shrugged(self.goal.on.point, 1.0).solve(&self.goal, self.def.elbow, self.swivel);
+        let centre = self
+            .part()
+            .map_or(self.goal.on.point, |part| partner.frame(part) * partner.anatomy.envelope(part).centre);
+        let bodies = [
+            (&Volume::new(anatomy, frames), PartSet::ALL.without(PartSet::ARMS)),
+            (&partner.volume(), PartSet::ALL.without(setting.entered)),
+        ];
+        self.way = Reach::new(posture, arm, &landed, self.goal.on, centre).best_way(anatomy, bodies);
+    }
 
-fn pick(pick: Pick, distance: impl Fn(Side) -> f32) -> Side {
-    let near = if distance(Side::Left) < distance(Side::Right) { Side::Left } else { Side::Right };
-    match pick {
-        Pick::Near => near,
-        Pick::Far => near.other(),
-        Pick::Left => Side::Left,
-        Pick::Right => Side::Right,
+    /// Each finger curls as far as it is asked to, or until it meets the other's hull.
+    fn close_fingers(
+        &mut self,
+        setting: &Setting,
+        posture: &mut Posture,
+        hand: Pose,
+        progress: f32,
+        log: &mut Vec<Correction>,
+    ) {
+        const STEP: f32 = 0.04;
+        let volume = setting.partner.filter(|_| !setting.debug.ignores_hull).map(Subject::volume);
+        let (solid, radius) = (PartSet::ALL.without(setting.entered), 0.004 * setting.own.anatomy.height);
+        let palm_depth = volume.as_ref().map_or(0.0, |volume| volume.overlap(solid, self.goal.on.point, 0.0));
+        for finger in Finger::ALL {
+            let wanted = self.curls[finger as usize] + SQUEEZE[1] * self.gesture.squeeze;
+            let depth = |curl: f32| {
+                let (Some(volume), Some(shape)) =
+                    (&volume, setting.own.anatomy.hands[self.side as usize].finger(finger))
+                else {
+                    return 0.0;
+                };
+                shape
+                    .curled(curl)
+                    .into_iter()
+                    .map(|point| volume.overlap(solid, hand * point, radius))
+                    .fold(0.0, f32::max)
+                    - palm_depth
+            };
+            let curl = &mut self.curled[finger as usize];
+            let is_in = depth(*curl) > 0.002;
+            let (open, closed) = (*curl - STEP, (*curl + STEP).min(wanted).max(*curl - STEP));
+            *curl = if is_in && depth(open) < depth(*curl) {
+                open
+            } else if closed < *curl || depth(closed) <= 0.002 {
+                closed
+            } else {
+                *curl
+            };
+            log.extend(is_in.then_some(Correction::Finger(self.side)));
+            if !setting.debug.ignores_limits {
+                *curl = setting.content.ranges.clamp_curl(self.side, finger, *curl);
+            }
+        }
+        let closing = smoothstep(0.75, 1.0, progress);
+        posture.curl_fingers(
+            self.side,
+            self.curled.map(|curl| curl.min(0.1) + (curl - 0.1).max(0.0) * closing),
+            smoothstep(0.0, 0.6, progress),
+        );
     }
 }

@@ -1,9 +1,10 @@
-//! Brings the chest toward the partner, and the head aside, with the feet left where they are.
+//! Answers an embrace: brings the chest toward the partner, and the head aside, with the feet left where they are.
 
+use super::Setting;
+use crate::anatomy::Subject;
 use crate::content::TouchDef;
 use crate::math::{Quat, Vec3, flat, lag_step};
 use crate::rig::Posture;
-use crate::world::Figure;
 use crate::{Part, Side};
 
 /// The most that the chest moves toward the partner, as a share of its height above the ankles.
@@ -34,7 +35,7 @@ pub(super) struct Lean {
 }
 
 impl Lean {
-    pub fn new(own: &Figure, partner: &Figure) -> Self {
+    pub fn new(own: &Subject, partner: &Subject) -> Self {
         /// With the partner's head this near the middle, in metres, the head goes left, as most do.
         const MIDDLE: f32 = 0.02;
         let head = own.frame(Part::Hips).rotation.inverse()
@@ -48,14 +49,21 @@ impl Lean {
 
     /// A character that is `held` with some pressure leans only while its arms are too short, and
     /// never out of the hands that hold it.
-    pub fn aim(&mut self, partner: &Figure, held: Option<f32>, arms_are_short: bool, dt: f32) {
-        self.amount = match held {
-            None => 1.0,
-            Some(pressure) => {
-                let rate = (pressure / KEPT_PRESSURE - 1.0).min(if arms_are_short { 1.0 } else { 0.0 });
-                (self.amount + rate * dt / LEAN_TIME).clamp(0.0, 1.0)
+    /// Any other leans until the bodies meet.
+    pub fn aim(&mut self, setting: &Setting, partner: &Subject, held: Option<f32>, arms_are_short: bool) {
+        let dt = setting.dt;
+        let is_trunk = |part: Option<Part>| part.is_some_and(|part| part.is_torso() || part == Part::Head);
+        let contacts = setting.world.contacts_of(setting.own.id);
+        let meetings = contacts
+            .filter(|(part, contact)| is_trunk(Some(*part)) && is_trunk(contact.by.part_of(partner.id)));
+        let rate = match held {
+            Some(pressure) if partner.is_player => {
+                (pressure / KEPT_PRESSURE - 1.0).min(f32::from(arms_are_short))
             }
+            _ => (1.0 - meetings.map(|(_, contact)| contact.normal_force).sum::<f32>() / KEPT_PRESSURE)
+                .max(-1.0),
         };
+        self.amount = (self.amount + rate * dt / LEAN_TIME).clamp(0.0, 1.0);
         self.partner = self.partner.lerp(partner.frame(Part::Chest).translation, lag_step(LAG, dt));
     }
 

@@ -1,32 +1,54 @@
-//! Plays a touch: edits a character's target pose so that its hands come to rest on another body.
+//! Plans and plays touches. A touch only edits target poses, so the motors make it, with real force.
+//!
+//! ```text
+//! order --plan--> place, posture, hands --playing--> walk, reach, hold, release --perform--> target pose
+//!                                            `--cue--> the other's reaction, or its answer
+//! ```
 
+mod arm;
+mod body;
+mod carry;
+mod correction;
+mod dent;
+mod excuses;
+mod feel;
+mod gaze;
 mod hand;
 mod lean;
+mod motion;
+mod mouth;
+mod orders;
+mod perform;
+mod plan;
+mod playing;
+mod prop;
+mod reach;
+mod reaction;
 mod refusal;
-mod zone;
+mod request;
+mod route;
+mod walk;
 
+pub use correction::{Correction, DebugSwitches};
+pub(crate) use feel::{Feel, touched};
+pub use orders::{Order, PROP_RANGE};
+pub use prop::Prop;
+pub(crate) use prop::grip_of;
+pub(crate) use reaction::{Cue, Reactor};
 pub use refusal::Refusal;
 
-use crate::content::{Content, TouchDef};
-use crate::math::{flat, move_toward, smoothstep};
+use crate::anatomy::Subject;
+use crate::content::Content;
+use crate::math::{Pose, move_toward};
 use crate::ragdoll::Ragdoll;
-use crate::world::{BodyId, Figure, World};
-use crate::{Event, Part};
-use hand::Hand;
-use lean::Lean;
+use crate::world::{BodyId, World};
+use crate::{Event, PartSet, Side};
+use carry::Carry;
+use playing::{Playing, Stage};
+use request::Task;
 
-/// Bodies farther apart than this, in metres, cannot touch. Half as far again ends a touch.
-const MAX_DISTANCE: f32 = 1.0;
-
-/// No phase is shorter than this, in seconds, so that none pops.
-const MIN_PHASE: f32 = 0.15;
-
-/// The force of a resting hand, in newtons.
-const LIGHT_TOUCH: f32 = 3.0;
-
-/// What a touching arm may push with beyond the force that it wants, in newtons. It is enough to
-/// move the arm, and little enough that the other can brush it away.
-const SPARE_EFFORT: f32 = 8.0;
+/// Before an order, the host mirrors the level within this distance of the character, in metres.
+pub const SURVEYED: f32 = 2.4;
 
 /// How a touch ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +56,8 @@ pub enum Outcome {
     Completed,
     Stopped,
     TargetLost,
+    /// Something kept it from its place or its hand from its goal, or brushed the hand away.
+    Blocked,
 }
 
 impl Outcome {
@@ -42,6 +66,7 @@ impl Outcome {
             Self::Completed => "completed",
             Self::Stopped => "stopped",
             Self::TargetLost => "target_lost",
+            Self::Blocked => "blocked",
         }
     }
 }
@@ -55,149 +80,221 @@ pub(crate) struct Embrace {
     pub squeeze: f32,
 }
 
-struct Playing {
-    name: String,
-    def: TouchDef,
-    partner: BodyId,
-    hands: Vec<Hand>,
-    lean: Lean,
-    /// From 0, the clip's own pose, to 1, in contact.
-    progress: f32,
-    held_for: f32,
-    has_made_contact: bool,
-    /// Set once the hands are on their way back.
-    outcome: Option<Outcome>,
+/// What a touch sees in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub world: &'a World,
+    pub content: &'a Content,
+    pub own: &'a Subject,
+    pub partner: Option<&'a Subject>,
+    pub debug: DebugSwitches,
+    /// The partner's parts that the hands may sink into.
+    pub entered: PartSet,
+    pub dt: f32,
+}
+
+impl Setting<'_> {
+    fn limits(&self) -> Option<&Content> {
+        (!self.debug.ignores_limits).then_some(self.content)
+    }
 }
 
 #[derive(Default)]
 pub struct Toucher {
+    pub debug: DebugSwitches,
+    /// Set while the character has a node that takes orders. Only then does it feel zones.
+    pub is_attended: bool,
+    /// Set while it is being hugged.
+    pub(crate) embrace: Option<Embrace>,
     playing: Option<Playing>,
     /// Starts once the one that is playing has let go.
     next: Option<Playing>,
-    /// Set while the touch answers a hug.
-    pub(crate) embrace: Option<Embrace>,
+    carry: Option<Carry>,
+    has_returned_prop: bool,
+    has_eyes_closed: bool,
+    /// Touches that were stopped before their first tick.
+    cancelled: Vec<String>,
+    logged: Vec<Correction>,
 }
 
 impl Toucher {
     /// The touch that is playing and has not begun to let go, with its partner.
-    pub fn current(&self) -> Option<(&str, BodyId)> {
+    pub fn current(&self) -> Option<(&str, Option<BodyId>)> {
         let playing = self.next.as_ref().or(self.playing.as_ref())?;
-        playing.outcome.is_none().then_some((&playing.name, playing.partner))
+        playing.outcome.is_none().then_some((&playing.request.name, playing.request.partner))
     }
 
-    pub(crate) fn start(
-        &mut self,
-        name: &str,
-        content: &Content,
-        world: &World,
-        [own, partner]: [&Figure; 2],
-    ) -> Result<(), Refusal> {
-        let def = content.touch(name).ok_or_else(|| Refusal::UnknownTouch { name: name.to_owned() })?;
-        if own.id == partner.id {
-            return Err(Refusal::BadTarget);
-        }
-        let distance = distance(own, partner);
-        if distance > MAX_DISTANCE {
-            return Err(Refusal::TooFar { by_m: distance - MAX_DISTANCE });
-        }
-        let mut hands: Vec<Hand> = Vec::new();
-        for contact in &def.contacts {
-            let zone = content
-                .zone(&contact.zone)
-                .ok_or_else(|| Refusal::UnknownZone { name: contact.zone.clone() })?;
-            let taken = hands.first().map(|hand| hand.side);
-            hands.push(Hand::choose(contact, zone, taken, world, [own, partner])?);
-        }
-        self.stop();
-        self.next = Some(Playing {
-            name: name.to_owned(),
-            def: def.clone(),
-            partner: partner.id,
-            hands,
-            lean: Lean::new(own, partner),
-            progress: 0.0,
-            held_for: 0.0,
-            has_made_contact: false,
-            outcome: None,
-        });
-        Ok(())
+    pub fn is_busy(&self) -> bool {
+        self.playing.is_some() || self.next.is_some()
+    }
+
+    /// Where the prop that it carries is.
+    pub fn held_pose(&self) -> Option<Pose> {
+        self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.pose)
+    }
+
+    /// Whether the last prop that it let go of was put back, and not dropped.
+    pub fn has_returned_prop(&self) -> bool {
+        self.has_returned_prop
+    }
+
+    pub fn has_eyes_closed(&self) -> bool {
+        self.has_eyes_closed
+    }
+
+    pub fn holds_with(&self, side: Side) -> bool {
+        self.carry.iter().flat_map(|carry| &carry.hands).any(|hand| hand.side == side)
     }
 
     pub fn stop(&mut self) {
-        self.next = None;
-        if let Some(playing) = &mut self.playing {
-            playing.outcome.get_or_insert(Outcome::Stopped);
+        self.cancelled.extend(self.next.take().map(|next| next.request.name.to_string()));
+        self.playing.iter_mut().for_each(|playing| playing.end(Outcome::Stopped));
+    }
+
+    /// Opens the hands that hold a prop, wherever they are. Any order that concerns the prop stops.
+    pub fn drop_prop(&mut self) {
+        if self
+            .playing
+            .iter()
+            .chain(&self.next)
+            .any(|playing| matches!(playing.request.task, Task::PickUp(..) | Task::PutDown(_)))
+        {
+            self.stop();
+        }
+        self.carry.iter_mut().for_each(|carry| carry.is_dropped = true);
+    }
+
+    fn queue(&mut self, playing: Playing) {
+        self.stop();
+        self.next = Some(playing);
+    }
+
+    /// The bodies that it has to see in the coming tick, if it is doing anything.
+    pub(crate) fn subjects(&self, own: BodyId) -> impl Iterator<Item = BodyId> {
+        let partners = self.playing.iter().chain(&self.next).filter_map(|playing| playing.request.partner);
+        (self.is_busy() || self.carry.is_some()).then_some(own).into_iter().chain(partners)
+    }
+
+    pub(crate) fn cue(&self, own: &Subject) -> Option<Cue> {
+        self.playing.as_ref()?.cue(own)
+    }
+
+    /// Gives a mutual touch back for as long as the other makes it.
+    pub(crate) fn answer(&mut self, cue: Option<&Cue>, setting: &Setting, ragdoll: &Ragdoll) {
+        let cue =
+            cue.filter(|cue| cue.is_reaching && (cue.def.mutual || cue.meetings.iter().any(Option::is_some)));
+        let is_free = !self.is_busy();
+        let latest = self.next.as_mut().or(self.playing.as_mut()).filter(|playing| playing.outcome.is_none());
+        match (cue, latest) {
+            (None, Some(playing)) if matches!(playing.request.task, Task::Answer) => {
+                playing.end(Outcome::Completed)
+            }
+            (Some(cue), Some(playing)) if matches!(playing.request.task, Task::Answer) => {
+                playing.held_for = cue.held_for
+            }
+            // A character that is busy, or has been told to stop, or has its hands full, does not.
+            (Some(cue), None) if !cue.has_landed && is_free => drop(self.give_back(cue, setting, ragdoll)),
+            _ => {}
         }
     }
 
     pub(crate) fn intend(
         &mut self,
         ragdoll: &mut Ragdoll,
-        content: &Content,
-        world: &World,
-        figures: &[Figure],
+        world: &mut World,
+        (content, subjects): (&Content, &[Subject]),
         dt: f32,
         events: &mut Vec<Event>,
     ) {
-        if self.playing.is_none() {
-            self.playing = self.next.take();
-            events.extend(
-                self.playing.iter().map(|playing| Event::TouchStarted { touch: playing.name.clone() }),
-            );
+        events.extend(
+            self.cancelled.drain(..).map(|touch| Event::TouchFinished { touch, outcome: Outcome::Stopped }),
+        );
+        let find = |id: BodyId| subjects.iter().find(|subject| subject.id == id);
+        let Some(own) = find(ragdoll.id()) else { return };
+        if let Some(next) = self.next.take_if(|_| self.playing.is_none()) {
+            events.push(Event::TouchStarted { touch: next.request.name.to_string() });
+            self.playing = Some(next);
         }
-        let Some(playing) = &mut self.playing else { return };
-        let Some(own) = ragdoll.figure(world) else { return };
-        let partner = figures.iter().find(|figure| figure.id == playing.partner);
-        let partner = partner.filter(|partner| distance(&own, partner) < 1.5 * MAX_DISTANCE);
-        playing.advance(partner.is_some(), dt);
-
-        let squeeze =
-            self.embrace.map_or(LIGHT_TOUCH, |embrace| embrace.squeeze / playing.hands.len() as f32);
-        if let Some(partner) = partner.filter(|_| playing.outcome.is_none()) {
-            let arms_are_short = playing.hands.iter().any(Hand::falls_short);
-            playing.lean.aim(partner, self.embrace.map(|embrace| embrace.pressure), arms_are_short, dt);
-            for hand in &mut playing.hands {
-                hand.aim(world, [&own, partner], (playing.progress >= 1.0).then_some(squeeze), dt);
-            }
-            if !playing.has_made_contact
-                && playing.hands.iter().all(|hand| hand.has_landed(world, [&own, partner]))
-            {
-                playing.has_made_contact = true;
-                events.push(Event::TouchContactMade { touch: playing.name.clone() });
+        self.next.iter_mut().for_each(|next| next.delay(dt));
+        let (partner, entered) = self.playing.as_ref().map_or(Default::default(), |playing| {
+            (playing.request.partner.and_then(find), playing.request.entered)
+        });
+        let (setting, mut log) =
+            (Setting { world, content, own, partner, debug: self.debug, entered, dt }, Vec::new());
+        if let Some(playing) = &mut self.playing {
+            let stage = playing.stage;
+            playing.advance(&setting, ragdoll, self.next.is_none());
+            if (stage, playing.stage) == (Stage::Reach, Stage::Hold) {
+                events.push(Event::TouchContactMade { touch: playing.request.name.to_string() });
             }
         }
-        for part in playing.hands.iter().flat_map(|hand| hand.side.arm()) {
-            ragdoll.limit_effort(part, squeeze + SPARE_EFFORT);
+        self.handle_prop(&setting, ragdoll);
+        let lying = self.perform(&setting, ragdoll, &mut log);
+        let passed = if self.debug.ignores_hull { PartSet::ALL } else { entered };
+        for ((part, pose), partner) in lying.into_iter().zip(partner.into_iter().cycle()) {
+            dent::dent(world, partner, passed, (ragdoll.handle(part), pose), part.next().is_some(), &mut log);
         }
-        let Some((mut posture, blueprint)) = ragdoll.target() else { return };
-        playing.lean.apply(&mut posture, &playing.def, smoothstep(0.0, 1.0, playing.progress));
-        for hand in &mut playing.hands {
-            hand.apply(&mut posture, blueprint, content, &own, playing.progress);
+        self.excuse_contacts(ragdoll, partner, world);
+        self.report(log, events);
+    }
+
+    /// Passes the hands between the touch and the carry, as a prop is taken and put back.
+    fn handle_prop(&mut self, setting: &Setting, ragdoll: &Ragdoll) {
+        let mut lifted = None;
+        if let Some(playing) = &mut self.playing {
+            let is_done = playing.stage == Stage::Release && playing.outcome == Some(Outcome::Completed);
+            match &playing.request.task {
+                Task::PickUp(prop, _) if is_done && !playing.hands.is_empty() => {
+                    let taking = plan::Plan { place: ragdoll.place(), ..playing.plan.clone() };
+                    self.carry = Some(Carry::new(
+                        prop.clone(),
+                        std::mem::take(&mut playing.hands),
+                        setting.own,
+                        ragdoll,
+                        taking,
+                    ));
+                    self.has_returned_prop = false;
+                }
+                Task::PutDown(_) if is_done && self.carry.is_some() => {
+                    playing.hands = self.carry.take().map_or(Default::default(), |carry| carry.hands);
+                    self.has_returned_prop = true;
+                }
+                _ => {}
+            }
+            lifted = matches!(playing.request.task, Task::PickUp(..) | Task::PutDown(_))
+                .then_some(1.0 - playing.progress);
         }
-        if let Some(outcome) = playing.outcome.filter(|_| playing.progress <= 0.0) {
-            events.push(Event::TouchFinished { touch: std::mem::take(&mut playing.name), outcome });
-            self.playing = None;
+        let Some(carry) = &mut self.carry else { return };
+        carry.lifted = lifted.unwrap_or(1.0);
+        if carry.is_dropped {
+            carry.grasp = move_toward(carry.grasp, 0.0, setting.dt / 0.6);
+            self.carry.take_if(|carry| carry.grasp == 0.0);
         }
     }
-}
 
-impl Playing {
-    fn advance(&mut self, has_partner: bool, dt: f32) {
-        if self.progress >= 1.0 {
-            self.held_for += dt;
+    fn report(&mut self, log: Vec<Correction>, events: &mut Vec<Event>) {
+        let closes = self
+            .playing
+            .as_ref()
+            .is_some_and(|playing| playing.request.def.closes_eyes && playing.progress > 0.7);
+        if std::mem::replace(&mut self.has_eyes_closed, closes) != closes {
+            events.push(Event::Eyes { are_closed: closes });
         }
-        if !has_partner {
-            self.outcome.get_or_insert(Outcome::TargetLost);
-        } else if self.def.hold.is_some_and(|hold| self.held_for > hold) {
-            self.outcome.get_or_insert(Outcome::Completed);
+        for correction in log.into_iter().filter(|_| self.debug.logs_corrections) {
+            if !self.logged.contains(&correction.kind()) {
+                self.logged.push(correction.kind());
+                events.push(Event::TouchCorrected(correction));
+            }
         }
-        let (goal, time) =
-            if self.outcome.is_some() { (0.0, self.def.release) } else { (1.0, self.def.reach) };
-        self.progress = move_toward(self.progress, goal, dt / time.max(MIN_PHASE));
+        let is_over = |playing: &mut Playing| {
+            playing.stage == Stage::Over && playing.presence == 0.0 && playing.gaze.is_nearly_at_rest()
+        };
+        if let Some(playing) = self.playing.take_if(is_over) {
+            self.logged.clear();
+            events.push(Event::TouchFinished {
+                touch: playing.request.name.to_string(),
+                outcome: playing.outcome.unwrap_or(Outcome::Completed),
+            });
+        }
     }
-}
-
-/// Between two bodies' hips, across the floor.
-fn distance(a: &Figure, b: &Figure) -> f32 {
-    flat(a.frame(Part::Hips).translation - b.frame(Part::Hips).translation).length()
 }

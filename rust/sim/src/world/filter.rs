@@ -100,6 +100,8 @@ pub(super) struct Filter {
     passing: Vec<([ColliderHandle; 2], f32)>,
     /// Colliders that friction holds to a velocity of their own.
     pub skates: Vec<(ColliderHandle, Vector)>,
+    /// Pairs that only meet once they overlap by this much.
+    pub dents: Vec<([ColliderHandle; 2], f32)>,
 }
 
 impl Filter {
@@ -158,6 +160,13 @@ impl PhysicsHooks for Filter {
                     contact.tangent_velocity = (velocity - ground.velocity_at_point(contact.anchor1)) * sign;
                 }
             }
+        }
+        let dents = self
+            .dents
+            .iter()
+            .filter(|dent| dent.0.contains(&pair.collider1) && dent.0.contains(&pair.collider2));
+        if let (Some(depth), Some(manifold)) = (dents.map(|dent| dent.1).reduce(f32::max), pair.rigid_mut()) {
+            manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist += depth);
         }
         // The host lets its bodies rest a little way inside each other. A twin must not be pushed out of that.
         let is_scenery = |collider| Owner::of(&pair.colliders[collider]).body().is_none();

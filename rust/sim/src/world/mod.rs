@@ -127,6 +127,7 @@ impl World {
         self.physics.step_with_events(&self.filter, &());
         self.new_twins.clear();
         self.filter.skates.clear();
+        self.filter.dents.clear();
         self.queries_are_stale = false;
         self.filter.forget_separated(&self.physics);
         contacts::gather(&self.physics, &mut self.contacts);
@@ -264,6 +265,15 @@ impl World {
     /// In the coming step, friction against the scenery holds the part to `velocity` and not to rest.
     pub(crate) fn skate(&mut self, part: PartHandle, velocity: Vec3) {
         self.filter.skates.push((part.collider, velocity));
+    }
+
+    /// In the coming step, `part` may sink into `other` by `depth`.
+    pub(crate) fn dent(&mut self, part: PartHandle, other: PartHandle, depth: f32) {
+        let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
+        if self.physics.colliders[part.collider].active_hooks() != hooks {
+            self.physics.colliders[part.collider].set_active_hooks(hooks);
+        }
+        self.filter.dents.push(([part.collider, other.collider], depth));
     }
 
     pub(crate) fn reshape(

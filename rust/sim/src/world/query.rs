@@ -1,7 +1,7 @@
 //! Questions about what is where.
 
 use super::filter::solid_of;
-use super::{Owner, PartHandle, World};
+use super::{Owner, PartHandle, SceneryId, World};
 use crate::math::{Pose, Vec3};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
@@ -28,6 +28,15 @@ impl Solid<'_> {
             .loosened(margin)
             .intersects(&other.shape.compute_aabb(&other.pose))
             && self.gap(other) <= margin
+    }
+
+    /// Zero if they do not overlap.
+    pub fn depth_in(&self, other: &Solid) -> f32 {
+        let may_touch =
+            self.shape.compute_aabb(&self.pose).intersects(&other.shape.compute_aabb(&other.pose));
+        let contact =
+            may_touch.then(|| query::contact(&self.pose, &**self.shape, &other.pose, &**other.shape, 0.0));
+        contact.and_then(|found| found.ok()?).map_or(0.0, |contact| -contact.dist)
     }
 
     /// Zero for a point inside.
@@ -99,6 +108,22 @@ impl World {
         colliders
             .map(|&collider| solid_of(&self.physics, &self.physics.colliders[collider]).distance_to(point))
             .fold(f32::MAX, f32::min)
+    }
+
+    /// Whether scenery that `part` collides with, other than `ignored`, is within `radius` of a line.
+    pub(crate) fn is_obstructed(
+        &self,
+        part: PartHandle,
+        [from, to]: [Vec3; 2],
+        radius: f32,
+        ignored: &[SceneryId],
+    ) -> bool {
+        let counts = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !ignored.contains(&id));
+        let filter = QueryFilter::new()
+            .groups(self.physics.colliders[part.collider].collision_groups())
+            .predicate(&counts);
+        let capsule = Capsule::new(Vec3::ZERO, to - from, radius);
+        self.physics.intersect_shape(Pose::from_translation(from), &capsule, filter).next().is_some()
     }
 
     /// The first scenery that `part` collides with, straight down from `from`. Held things do not count.

@@ -1,6 +1,7 @@
 //! Keeps a ragdoll's blueprint in step with its skeleton, its meshes and its profile.
 
 use crate::bridge::skeleton;
+use crate::nodes::touch_interaction::is_eyelid;
 use crate::resources::RagdollProfile;
 use embrace_sim::ragdoll::{Blueprint, Profile};
 use embrace_sim::rig::RigError;
@@ -156,8 +157,9 @@ fn fingerprint(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>], scale: 
     for mesh in meshes.iter().filter(|mesh| mesh.is_instance_valid() && mesh.is_visible()) {
         (mesh.get_mesh().map(|mesh| mesh.instance_id()), mesh.get_skin().map(|skin| skin.instance_id()))
             .hash(&mut hasher);
+        let value = |shape: i32| if is_eyelid(mesh, shape) { 0.0 } else { mesh.get_blend_shape_value(shape) };
         (0..mesh.get_blend_shape_count())
-            .for_each(|shape| ((mesh.get_blend_shape_value(shape) * 20.0).round() as i32).hash(&mut hasher));
+            .for_each(|shape| ((value(shape) * 20.0).round() as i32).hash(&mut hasher));
     }
     hasher.finish()
 }

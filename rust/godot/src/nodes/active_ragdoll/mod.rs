@@ -170,6 +170,27 @@ impl ActiveRagdoll {
         self.total_mass = report::sane(&self.node(), "total_mass", value, self.total_mass, [0.1, 10_000.0]);
     }
 
+    /// The text of a `limits` file whose ranges take in all of a player's clips, within what a person can do.
+    #[func]
+    fn derive_limits(&mut self, animator: Option<Gd<AnimationPlayer>>) -> GString {
+        let derived = self.fit().and_then(|(blueprint, _)| {
+            let clips = animator.iter().flat_map(|animator| {
+                let names = animator.get_animation_list();
+                names
+                    .as_slice()
+                    .iter()
+                    .filter_map(|name| animator.get_animation(&name.to_string()))
+                    .collect::<Vec<_>>()
+            });
+            let poses =
+                clips.flat_map(|clip| crate::bridge::skeleton::sample_clip(&clip, &blueprint.skeleton));
+            embrace_sim::content::derive_limits(&blueprint, poses).ok_or(
+                "derive_limits needs a humanoid, and an AnimationPlayer with clips of its bones.".to_owned(),
+            )
+        });
+        GString::from(&derived.map_err(|fault| report::error(&self.node(), &fault)).unwrap_or_default())
+    }
+
     /// The names of the parts. Empty if the skeleton cannot be used.
     #[func]
     fn get_parts(&mut self) -> PackedStringArray {

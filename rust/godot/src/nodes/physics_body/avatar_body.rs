@@ -4,7 +4,7 @@ use crate::bridge::{HeadMask, skeleton};
 use crate::convert::{quaternion, similarity, vector3};
 use embrace_sim::Part;
 use embrace_sim::player::{Avatar, Outline, Proportions};
-use embrace_sim::rig::RigError;
+use embrace_sim::rig::{Humanoid, RigError, Skin};
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 
@@ -31,6 +31,7 @@ impl AvatarSource {
 pub struct AvatarBody {
     skeleton: Gd<Skeleton3D>,
     avatar: Avatar,
+    skin: Skin,
     _head_mask: Option<HeadMask>,
 }
 
@@ -40,12 +41,19 @@ impl AvatarBody {
         camera: Option<Gd<Camera3D>>,
         head_layer: u32,
     ) -> Result<Self, RigError> {
-        let humanoid = skeleton::read_humanoid(&skeleton)?;
+        let skin = skeleton::read_skin(&skeleton, &skeleton::skinned_meshes(&skeleton));
+        let humanoid =
+            Humanoid::fit(&skeleton::read_skeleton(&skeleton)?, &skin.points(), &Default::default())?;
         let is_head = |bone| humanoid.skeleton().is_within(bone, humanoid.bone(Part::Head));
         let head_mask = camera
             .filter(|_| head_layer != 0)
             .map(|camera| HeadMask::new(&skeleton, is_head, camera, head_layer));
-        Ok(Self { skeleton, avatar: Avatar::new(humanoid), _head_mask: head_mask })
+        Ok(Self { skeleton, avatar: Avatar::new(humanoid), skin, _head_mask: head_mask })
+    }
+
+    /// What others touch.
+    pub fn likeness(&self) -> (Humanoid, Skin) {
+        (self.avatar.humanoid().clone(), self.skin.clone())
     }
 
     pub fn draw(&mut self, outline: &Outline, proportions: &Proportions) {

@@ -104,6 +104,8 @@ pub struct PhysicsBody {
     #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
     proxy_layer: u32,
 
+    /// What each hand held in the last tick.
+    last_held: [Option<Owner>; 2],
     link: Option<Link>,
     proxies: Proxies,
     dummy: Option<DummyBody>,
@@ -222,6 +224,13 @@ impl PhysicsBody {
     #[func]
     fn get_finger_curls(&mut self, part: StringName) -> PackedFloat32Array {
         self.with_hand(&part, |player, _, side| player.curls(side)).unwrap_or_default().into()
+    }
+
+    /// Where a zone is on the avatar or the default body now, in world space, with +Z out of the skin. `side` is `left` or `right`.
+    #[func]
+    fn get_zone_transform(&mut self, zone: StringName, #[opt(default = "")] side: StringName) -> Transform3D {
+        let found = super::zones::locate(self.join(), &zone, &side);
+        super::zones::report(&self.node(), found)
     }
 
     /// Ties `by` to the torso from the next tick on, by a rope as long as they are apart then.

@@ -6,7 +6,7 @@ use super::dummy_body::DummyBody;
 use crate::bridge::trackers::{self, TrackedNodes};
 use crate::nodes::{ActiveRagdoll, parent_of_type, part_proxy};
 use crate::report;
-use crate::stage::{Link, Member, Stage, farewell};
+use crate::stage::{Link, Member, Stage, farewell, owner_node};
 use embrace_sim::player::{PlayerSettings, Proportions, Trackers};
 use embrace_sim::world::{Layers, Owner};
 use embrace_sim::{Event, Side};
@@ -111,6 +111,25 @@ impl PhysicsBody {
         }
     }
 
+    /// A prop that has just been grabbed may say where it is held.
+    fn use_grip_markers(&mut self) {
+        let held = self.read(|player, _| Side::BOTH.map(|side| player.held(side))).unwrap_or_default();
+        let (before, Some(link)) = (std::mem::replace(&mut self.last_held, held), &self.link) else { return };
+        for side in Side::BOTH.into_iter().filter(|&side| held[side as usize] != before[side as usize]) {
+            let node = held[side as usize]
+                .filter(|owner| owner.body().is_none())
+                .and_then(|owner| owner_node(owner, &link.stage().level));
+            let Some(prop) = node
+                .and_then(|node| Gd::<Node3D>::try_from_instance_id(node).ok())
+                .filter(|prop| prop.is_inside_tree())
+            else {
+                continue;
+            };
+            let (marks, content) = (crate::bridge::prop::marks(&prop), link.stage().sim.content.clone());
+            link.stage_mut().sim.act(link.id, |player, world| player.hold_by(world, side, &marks, &content));
+        }
+    }
+
     /// Follows the `skeleton` property.
     fn update_avatar(&mut self) {
         let skeleton = self
@@ -134,6 +153,10 @@ impl PhysicsBody {
             report::error(&node, &format!("its skeleton cannot be an avatar: {error}"));
             None
         });
+        let likeness = self.avatar.as_ref().map(AvatarBody::likeness);
+        if let Some(link) = &self.link {
+            link.stage_mut().sim.act(link.id, |player, _| player.wear(likeness));
+        }
     }
 
     pub(super) fn draw(&mut self) {
@@ -179,6 +202,7 @@ impl Member for PhysicsBody {
             self.base_mut().set_process_internal(true);
         }
         self.update_avatar();
+        self.use_grip_markers();
         if self.base().can_process() {
             self.vibrate();
         }

@@ -47,7 +47,7 @@ impl Footsteps<'_> {
         if own.centre.distance(wanted.centre) < 0.1 * leg && wrap_angle(own.yaw - wanted.yaw).abs() < 0.3 {
             return frame.then(wanted);
         }
-        let least = self.senses.least_width();
+        let least = self.senses.blueprint.least_width();
         let room =
             [(aside * leg - least).max(0.2 * leg), leg * if wanted.centre.z > 0.0 { ahead } else { behind }];
         let shares =

@@ -23,12 +23,14 @@ mod senses;
 mod stance;
 mod stand;
 mod stepping;
+mod strays;
 
 pub(super) use assist::{Assist, Sole, Support};
 pub(super) use senses::Senses;
 
-use super::Errand;
+use super::{Blueprint, Errand};
 use crate::Event;
+use crate::anatomy::Frames;
 use crate::math::{Vec3, flat, lag_step};
 use crate::rig::Posture;
 use crate::world::Carry;
@@ -133,6 +135,13 @@ impl Balance {
     /// Whether it is simply following its clip.
     pub fn is_at_ease(&self) -> bool {
         matches!(self.phase, Phase::Stand(_))
+    }
+
+    /// Puts the target's feet where the last steps have left them.
+    pub fn set_feet(&mut self, blueprint: &Blueprint, actual: &Frames, target: &mut Posture, dt: f32) {
+        if let Phase::Stand(stand) = &mut self.phase {
+            stand.set_feet(blueprint, actual, target, dt);
+        }
     }
 
     pub fn lose_footing(&mut self) {

@@ -1,7 +1,7 @@
 //! What balance knows about the body and the ground.
 
 use crate::math::{Pose, Quat, Vec3, flat};
-use crate::ragdoll::{Blueprint, Errand, Place, RagdollSettings, heading};
+use crate::ragdoll::{Blueprint, Errand, Place, RagdollSettings};
 use crate::rig::Posture;
 use crate::world::{Ground, PartHandle, World};
 use crate::{Part, PartSet, Side};
@@ -31,6 +31,8 @@ pub(crate) struct Senses<'a> {
     pub free_arms: [bool; 2],
     /// It touches another body, which may hold it.
     pub is_in_company: bool,
+    /// A touch has moved its trunk off the clip.
+    pub is_posed: bool,
     /// It has only just appeared.
     pub is_settling: bool,
     pub dt: f32,
@@ -51,8 +53,7 @@ impl Senses<'_> {
 
     /// From the hip to the ankle, in metres.
     pub fn leg_length(&self) -> f32 {
-        let length = |part| self.blueprint.humanoid.as_ref().map_or(0.0, |humanoid| humanoid.length(part));
-        (length(Part::LeftUpperLeg) + length(Part::LeftLowerLeg)) * self.blueprint.scale
+        self.blueprint.leg_length()
     }
 
     /// The "leg length" in which balance states its distances. Stubby legs count as longer than they are.
@@ -91,13 +92,8 @@ impl Senses<'_> {
         Side::BOTH.into_iter().find_map(|side| self.ground(self.frame(side.foot()).translation))
     }
 
-    /// How near the middles of the soles can be, side by side.
-    pub fn least_width(&self) -> f32 {
-        (1.1 * self.blueprint.part(Part::LeftFoot).bounds.extents().x).max(0.19 * self.leg_length())
-    }
-
     pub fn sole_place(&self, side: Side, foot: Pose) -> Place {
-        Place { centre: flat(self.sole_centre(side, foot)), yaw: heading(foot.rotation) }
+        self.blueprint.sole(side, foot)
     }
 
     /// The corners of a foot's sole.

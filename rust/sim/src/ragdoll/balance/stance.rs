@@ -2,10 +2,10 @@
 
 use super::Senses;
 use super::senses::pelvis;
+use crate::Side;
 use crate::math::{Pose, Vec3, arc, flat};
 use crate::ragdoll::Place;
 use crate::rig::Posture;
-use crate::{Part, Side};
 
 /// The soles are in the space of the body's place.
 pub(super) struct Stance {
@@ -20,21 +20,22 @@ pub(super) struct Stance {
 }
 
 impl Stance {
-    pub fn of(senses: &Senses, target: &Posture) -> Self {
-        /// How far the toes turn out in a walk, in radians.
-        const TOE_OUT: f32 = 0.08;
+    /// If it `squares` up, the clip's soles are not used.
+    pub fn of(senses: &Senses, target: &Posture, squares: bool) -> Self {
         let (frames, leg) = (senses.blueprint.frames(target.pose), senses.leg_length());
         let place = senses.blueprint.place(&frames);
         let feet = Side::BOTH.map(|side| frames[side.foot() as usize]);
         let own = Side::BOTH.map(|side| place.inverse().then(senses.sole_place(side, feet[side as usize])));
-        let hips = [Part::LeftUpperLeg, Part::RightUpperLeg].map(|part| frames[part as usize].translation);
-        let width = hips[0].distance(hips[1]).max(senses.least_width());
-        let walking = Side::BOTH
-            .map(|side| Place { centre: Vec3::X * side.sign() * width / 2.0, yaw: TOE_OUT * side.sign() });
+        let walking = senses.blueprint.square_soles(&frames);
         let stands = (feet[0].translation.y - feet[1].translation.y).abs() < 0.03 * leg
             && own[0].centre.midpoint(own[1].centre).length() < 0.15 * senses.leg_unit();
         let height = (pelvis(&frames).y - feet[0].translation.y.min(feet[1].translation.y)).max(0.7 * leg);
-        Self { place, soles: if stands { own } else { walking }, walking, height }
+        let squared = Side::BOTH.map(|side| {
+            place.then(walking[side as usize]).centre
+                - place.rotation() * flat(senses.blueprint.part(side.foot()).bounds.center())
+        });
+        let height = height + if squares { senses.blueprint.rise_over(&frames, squared) } else { 0.0 };
+        Self { place, soles: if stands && !squares { own } else { walking }, walking, height }
     }
 
     /// The body's place, if this sole is where the stance has it.

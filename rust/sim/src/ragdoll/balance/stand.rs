@@ -5,9 +5,11 @@
 use super::clip_motion::ClipMotion;
 use super::run::Run;
 use super::senses::{legs, pelvis};
+use super::strays::Strays;
 use super::{Assist, Give, Next, Senses, Sole, Support};
+use crate::anatomy::Frames;
 use crate::math::{Pose, Quat, Vec3, arc, flat, lag_step};
-use crate::ragdoll::Place;
+use crate::ragdoll::Blueprint;
 use crate::rig::Posture;
 use crate::{Part, Side};
 
@@ -25,6 +27,12 @@ const LEANING_MARGIN: f32 = 0.06;
 const STEPPING_MARGIN: f32 = 0.5;
 const RUNNING_MARGIN: f32 = 0.8;
 
+/// A posture moves the weight about on purpose, so there this large a departure from it counts.
+const POSED_MARGIN: f32 = 0.25;
+
+/// A touch that has let go still counts for this many seconds.
+const POSED_MEMORY: f32 = 1.0;
+
 /// How long the feet and the hips take to fit themselves to the ground, in seconds.
 const GROUND_LAG: f32 = 0.05;
 
@@ -34,37 +42,19 @@ pub(super) struct Stand {
     run: Run,
     /// How far the ground under each foot is above the root's floor, and how it is tilted.
     ground: [(f32, Quat); 2],
-    /// How far its last steps left each sole from the clip's, in that sole's space. `None` until that is measured.
-    strays: Option<[Place; 2]>,
-    has_stepped: bool,
+    strays: Strays,
+    /// Seconds for which any motion is still put down to a touch, and not to the clip.
+    posed_for: f32,
 }
 
 impl Stand {
     pub fn after_steps() -> Self {
-        Self { has_stepped: true, ..Self::default() }
+        Self { strays: Strays::Unmeasured, ..Self::default() }
     }
 
-    /// Leaves the feet where the steps put them, until the clip moves them itself.
-    fn keep_strays(&mut self, senses: &Senses, target: &mut Posture) {
-        /// In leg lengths. A foot that is farther off has no place in the clip's stance.
-        const MOST: f32 = 0.2;
-        if !self.has_stepped {
-            return;
-        }
-        let clip = Side::BOTH.map(|side| target.part(side.foot()));
-        let place = |side: Side| senses.sole_place(side, clip[side as usize]);
-        let strays = self.strays.get_or_insert(Side::BOTH.map(|side| {
-            let stray = place(side).inverse().then(senses.sole_place(side, senses.frame(side.foot())));
-            Place { centre: stray.centre.clamp_length_max(MOST * senses.leg_unit()), ..stray }
-        }));
-        for side in Side::BOTH {
-            let stray = &mut strays[side as usize];
-            if self.motion.is_stepping() {
-                *stray = stray.lerp(Place::default(), lag_step(0.3, senses.dt));
-            }
-            let foot = place(side).move_to(place(side).then(*stray)) * clip[side as usize];
-            target.plant(side, foot, target.pole(side.leg()));
-        }
+    pub fn set_feet(&mut self, blueprint: &Blueprint, actual: &Frames, target: &mut Posture, dt: f32) {
+        let is_clip_stepping = self.motion.is_stepping() && self.posed_for == 0.0;
+        self.strays.apply(blueprint, actual, target, if is_clip_stepping { dt } else { 0.0 });
     }
 
     pub fn forget_place(&mut self) {
@@ -88,7 +78,7 @@ impl Stand {
                 .map(|corner| corner.y - floor)
                 .fold(f32::MAX, f32::min)
         });
-        self.keep_strays(senses, target);
+        self.posed_for = if senses.is_posed { POSED_MEMORY } else { (self.posed_for - senses.dt).max(0.0) };
         let ground_velocity = self.fit_to_ground(senses, target, is_jumping);
         let wanted = senses.blueprint.frames(target.pose);
         give.apply(senses, target, if self.motion.is_stepping() { Vec3::ZERO } else { push });
@@ -105,7 +95,9 @@ impl Stand {
             .fold(f32::MAX, f32::min);
         let is_seated = clip_lean > 0.0 || pelvis(&wanted).y - lower_ankle < 0.6 * senses.leg_length();
         let is_still = !self.motion.is_stepping() && !is_seated && ground_velocity.is_some();
-        let is_off_balance = if is_still {
+        let is_off_balance = if self.posed_for > 0.0 && is_still {
+            departure.length() > POSED_MARGIN * leg && ground_velocity.is_some()
+        } else if is_still {
             let margin = if senses.is_in_company { LEANING_MARGIN } else { STILL_MARGIN };
             senses.outside_support(centre + departure) > (clip_lean + 0.09 * leg).max(margin * leg)
         } else {
@@ -117,7 +109,7 @@ impl Stand {
             true if is_off_balance => Some(Next::Stagger),
             _ => None,
         };
-        let is_easy = is_still && !senses.is_settling;
+        let is_easy = is_still && !senses.is_settling && !senses.is_posed;
         let mut support = Support {
             assist: Assist::Capped(if is_easy {
                 STILL_ASSIST + (departure.length() / (0.3 * leg)).min(0.4)

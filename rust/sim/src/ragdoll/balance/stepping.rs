@@ -83,6 +83,7 @@ pub(super) struct Stepping {
     calm_for: f32,
     /// Short steps in a row.
     corrections: u32,
+    squares: bool,
     /// It has lost its balance, and did not set out by choice.
     pub is_upset: bool,
     /// It has been calm, and is only putting its feet in order.
@@ -100,6 +101,7 @@ impl Stepping {
             shifting_for: 0.0,
             calm_for: 0.0,
             corrections: 0,
+            squares: false,
             is_upset,
             is_tidying: false,
         }
@@ -113,7 +115,8 @@ impl Stepping {
         errand: Option<Errand>,
     ) -> (Support, Option<Next>) {
         let (leg, time) = (senses.leg_unit(), senses.dt * senses.topple_rate());
-        let stance = Stance::of(senses, target);
+        self.squares = errand.map_or(self.squares || senses.is_posed, |errand| errand.squares);
+        let stance = Stance::of(senses, target, self.squares);
         let steps = Footsteps { senses, stance: &stance };
         let soles = Side::BOTH.map(|side| senses.sole_place(side, senses.frame(side.foot())));
         let ground = senses.ground_under_feet();
@@ -207,7 +210,7 @@ impl Stepping {
         if is_pushed && self.is_upset && !steps.senses.is_in_company {
             self.is_tidying = false;
             let goal = Place { centre: here.centre + lever.normalize() * YIELDING_STEP * leg, ..here };
-            return self.on_errand(steps, soles, &Errand { goal, stops: true, keeps_facing: true }, 0.0);
+            return self.on_errand(steps, soles, &Errand { keeps_facing: true, ..Errand::to(goal) }, 0.0);
         }
         let is_steady = self.pendulum.velocity.length() < 0.12 * leg * steps.senses.topple_rate();
         self.is_tidying |= is_steady && !is_pushed && self.planted_for > 0.5;

@@ -1,10 +1,13 @@
 //! One world's players and characters, and the order of a tick.
 
+mod touching;
+
+use crate::anatomy::Subject;
 use crate::content::Content;
 use crate::player::{Player, Trackers};
 use crate::ragdoll::{Blueprint, Ragdoll};
 use crate::rig::SkeletonPose;
-use crate::touch::Refusal;
+use crate::touch::Cue;
 use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
 use crate::{Character, Event, Part};
 use std::sync::Arc;
@@ -22,6 +25,8 @@ pub struct Simulation {
     players: Vec<Player>,
     characters: Vec<Character>,
     figures: Vec<Figure>,
+    /// The bodies that touches have to see in this tick.
+    subjects: Vec<Subject>,
     /// Scratch space for one body's events.
     pending: Vec<Event>,
     events: Vec<(BodyId, Event)>,
@@ -111,20 +116,6 @@ impl Simulation {
         players.chain(self.characters.iter().map(|character| character.ragdoll.bounds(&self.world)))
     }
 
-    /// Has character `id` begin a touch in the next tick, once any other has let go.
-    pub fn start_touch(&mut self, id: BodyId, touch: &str, target: BodyId) -> Result<(), Refusal> {
-        self.refresh_figures();
-        let figure = |id| self.figures.iter().find(|figure| figure.id == id);
-        let character = self.characters.iter_mut().find(|character| character.ragdoll.id() == id);
-        let (Some(character), Some(own)) = (character, figure(id)) else { return Err(Refusal::NoBody) };
-        character.toucher.start(
-            touch,
-            &self.content,
-            &self.world,
-            [own, figure(target).ok_or(Refusal::BadTarget)?],
-        )
-    }
-
     /// The length of time that a tick of `dt` seconds is simulated as. `None` if it is skipped.
     pub fn step_length(dt: f32) -> Option<f32> {
         (dt >= MIN_STEP).then(|| dt.min(MAX_STEP))
@@ -143,15 +134,18 @@ impl Simulation {
     }
 
     fn intend_and_drive(&mut self, dt: f32) {
+        self.gather_subjects();
         for player in &mut self.players {
             player.drive(&mut self.world, dt);
         }
         for character in &mut self.characters {
             character.ragdoll.begin_tick(&mut self.world, dt);
         }
-        self.refresh_figures();
+        let cue = |subject: &Subject| self.character(subject.id)?.toucher.cue(subject);
+        let cues: Vec<Cue> = self.subjects.iter().filter_map(cue).collect();
         for character in &mut self.characters {
-            character.intend(&self.world, &self.content, &self.figures, dt, &mut self.pending);
+            let cue = cues.iter().find(|cue| cue.to == character.ragdoll.id());
+            character.intend(&mut self.world, (&self.content, &self.subjects), cue, dt, &mut self.pending);
             character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.pending);
             self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
         }
@@ -173,6 +167,7 @@ impl Simulation {
             }
             self.events.extend(self.pending.drain(..).map(|event| (id, event)));
         }
+        self.feel_hands(dt);
     }
 
     fn refresh_figures(&mut self) {

@@ -1,0 +1,96 @@
+//! Closes a character's eyes through its blend shapes.
+
+use crate::bridge::skeleton::skinned_meshes;
+use embrace_sim::content::fold;
+use embrace_sim::math::move_toward;
+use godot::classes::{ArrayMesh, MeshInstance3D, Skeleton3D};
+use godot::prelude::*;
+
+/// In seconds.
+const CLOSING_TIME: f32 = 0.2;
+
+/// Marks a mesh with the indices of the shapes that are its eyelids. They do not count as a change of its hull.
+const META: &str = "_embrace_eyelids";
+
+#[derive(Default)]
+pub struct Eyelids {
+    /// Each shape, and its value with the eyes open.
+    shapes: Vec<(Gd<MeshInstance3D>, i32, f32)>,
+    closure: f32,
+}
+
+pub fn is_eyelid(mesh: &Gd<MeshInstance3D>, shape: i32) -> bool {
+    mesh.has_meta(META)
+        && mesh
+            .get_meta(META)
+            .try_to::<PackedInt32Array>()
+            .is_ok_and(|shapes| shapes.as_slice().contains(&shape))
+}
+
+/// Of a mesh's shapes, those in `listed`, or else one for both eyes, or else one for each.
+fn find(names: &[String], listed: &PackedStringArray) -> Vec<i32> {
+    const BOTH: [&str; 6] = ["blink", "eyesclosed", "eyeclosed", "eyeclose", "eyesclose", "closeeyes"];
+    let matching = |is: &dyn Fn(&str) -> bool| {
+        (0..).zip(names).filter(|(_, name)| is(name)).map(|(index, _)| index).collect::<Vec<i32>>()
+    };
+    if !listed.is_empty() {
+        return matching(&|name| listed.as_slice().iter().any(|own| fold(&own.to_string()) == name));
+    }
+    let both = matching(&|name| BOTH.iter().any(|word| name.ends_with(word)));
+    if both.is_empty() {
+        matching(&|name| BOTH.iter().any(|word| name.contains(word)))
+    } else {
+        both[..1].to_vec()
+    }
+}
+
+impl Eyelids {
+    pub fn follow(
+        &mut self,
+        skeleton: &Gd<Skeleton3D>,
+        listed: &PackedStringArray,
+        are_closed: bool,
+        dt: f32,
+    ) {
+        if are_closed && self.closure == 0.0 {
+            self.shapes =
+                skinned_meshes(skeleton).into_iter().flat_map(|mesh| shapes_of(mesh, listed)).collect();
+        }
+        if are_closed || self.closure > 0.0 {
+            self.show(move_toward(self.closure, f32::from(are_closed), dt / CLOSING_TIME));
+        }
+    }
+
+    pub fn open(&mut self) {
+        self.show(0.0);
+    }
+
+    fn show(&mut self, closure: f32) {
+        self.closure = closure;
+        for (mesh, shape, open) in self
+            .shapes
+            .iter_mut()
+            .filter(|shape| shape.0.is_instance_valid() && shape.1 < shape.0.get_blend_shape_count())
+        {
+            mesh.set_blend_shape_value(*shape, *open + (1.0 - *open) * closure);
+        }
+        self.shapes.retain(|_| closure > 0.0);
+    }
+}
+
+fn shapes_of(
+    mut instance: Gd<MeshInstance3D>,
+    listed: &PackedStringArray,
+) -> Vec<(Gd<MeshInstance3D>, i32, f32)> {
+    let Some(mesh) = instance.get_mesh().and_then(|mesh| mesh.try_cast::<ArrayMesh>().ok()) else {
+        return Vec::new();
+    };
+    let names: Vec<String> = (0..mesh.get_blend_shape_count())
+        .map(|shape| fold(&mesh.get_blend_shape_name(shape).to_string()))
+        .collect();
+    let shapes = find(&names, listed);
+    if !shapes.is_empty() {
+        instance.set_meta(META, &PackedInt32Array::from(&shapes[..]).to_variant());
+    }
+    shapes.into_iter().map(|shape| (instance.clone(), shape, instance.get_blend_shape_value(shape))).collect()
+}

@@ -1,0 +1,230 @@
+mod eyelids;
+mod held;
+mod orders;
+mod tick;
+mod twin;
+
+pub use eyelids::is_eyelid;
+
+use super::{ActiveRagdoll, ragdoll_of, zones};
+use crate::report::{self, Complaint};
+use crate::stage;
+use embrace_sim::math::Vec3;
+use embrace_sim::touch::{Order, Refusal};
+use eyelids::Eyelids;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use held::Held;
+
+/// Has its character touch another body, and handle props. It plans each touch from a content file,
+/// so none needs a clip.
+///
+/// Add it directly under an `ActiveRagdoll`. A target is a `PhysicsBody` or another `ActiveRagdoll`.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node3D)]
+pub struct TouchInteraction {
+    /// The blend shapes that close the eyes. With none, those named like `blink` or `eyes_closed` do.
+    #[export]
+    eyelid_shapes: PackedStringArray,
+
+    /// Lets the hands into the other body's hull.
+    #[export_group(name = "Debug", prefix = "debug_")]
+    #[export]
+    debug_ignore_hull: bool,
+    /// Lets the arms past their joints' ranges.
+    #[export]
+    debug_ignore_limits: bool,
+    /// Prints each way in which the hull, a range or an arm's length changes a touch.
+    #[export]
+    debug_log_corrections: bool,
+
+    /// The ragdoll that this node works for.
+    ragdoll: Option<Gd<ActiveRagdoll>>,
+    /// The prop that it is on its way to, and the one that it has.
+    wanted: Option<Gd<Node3D>>,
+    held: Option<Held>,
+    eyelids: Eyelids,
+    complaint: Complaint,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl TouchInteraction {
+    /// The character has begun, with its steps if it needs any. `touch` is also `move_to`, `pick_up` or `put_down`.
+    #[signal]
+    fn started(touch: StringName);
+
+    /// Every part of the touch has landed, or the posture is reached.
+    #[signal]
+    fn contact_made(touch: StringName);
+
+    /// It has let go, and made any step back. `outcome` is `completed`, `stopped`, `target_lost` or `blocked`.
+    #[signal]
+    fn finished(touch: StringName, outcome: StringName);
+
+    /// The touch cannot be made, and nothing has moved. `code` is stable, and `message` is for people.
+    #[signal]
+    fn refused(touch: StringName, code: StringName, message: GString);
+
+    /// A hand of the body `by` has landed on this character. `side` is `left`, `right`, or empty for a zone in the middle.
+    #[signal]
+    fn touched(zone: StringName, side: StringName, by: Option<Gd<Node3D>>);
+
+    /// A touch has closed the eyes, or opened them again.
+    #[signal]
+    fn eyes_changed(closed: bool);
+
+    /// The character has a prop in its hands.
+    #[signal]
+    fn prop_taken(prop: Option<Gd<Node3D>>);
+
+    /// It has let go of the prop, which is null if it has been freed. Unless it is `returned`, it was dropped.
+    #[signal]
+    fn prop_released(prop: Option<Gd<Node3D>>, returned: bool);
+
+    /// Starts a touch, with whatever steps and posture it needs, once any other has let go.
+    /// Returns false, and emits `refused`, if it cannot be made.
+    #[func(gd_self)]
+    fn start(this: Gd<Self>, touch: StringName, target: Option<Gd<Node>>) -> bool {
+        let name = &touch.to_string();
+        orders::give(&this, name, Ok(Order::Touch { name, in_place: false }), target)
+    }
+
+    /// Likewise with no step, turn or crouch. Only the arms or the head leave the clip, which may be seated or lying.
+    #[func(gd_self)]
+    fn start_in_place(this: Gd<Self>, touch: StringName, target: Option<Gd<Node>>) -> bool {
+        let name = &touch.to_string();
+        orders::give(&this, name, Ok(Order::Touch { name, in_place: true }), target)
+    }
+
+    /// Tries a touch without making it. Returns its refusal as `code` and `message`, which are both empty if it can be made.
+    #[func(gd_self)]
+    fn check(
+        this: Gd<Self>,
+        touch: StringName,
+        target: Option<Gd<Node>>,
+        #[opt(default = false)] in_place: bool,
+    ) -> VarDictionary {
+        let refusal = orders::check(&this, Order::Touch { name: &touch.to_string(), in_place }, target).err();
+        let (code, message) =
+            refusal.map_or(("", String::new()), |refusal| (refusal.code(), refusal.to_string()));
+        vdict! { "code" => &StringName::from(code), "message" => message }
+    }
+
+    /// Lets go, or stops walking. `finished` follows.
+    #[func]
+    fn stop(&self) {
+        self.edit(|character| character.toucher.stop());
+    }
+
+    /// Walks up to a body or to any other node, and faces it from 0.7 m. Returns false if it is refused.
+    #[func(gd_self)]
+    fn move_to(this: Gd<Self>, target: Option<Gd<Node>>) -> bool {
+        let node = target
+            .clone()
+            .and_then(|target| target.try_cast::<Node3D>().ok())
+            .filter(|node| node.is_inside_tree());
+        let point = node
+            .and_then(|node| crate::convert::pose(node.get_global_transform()))
+            .map(|pose| pose.translation);
+        orders::give(
+            &this,
+            "move_to",
+            point.map(|point: Vec3| Order::MoveTo(point)).ok_or(Refusal::BadTarget),
+            target,
+        )
+    }
+
+    /// Fetches a `Node3D`, or the nearest handheld prop of that name within 3 m. Returns false if it is refused.
+    #[func(gd_self)]
+    fn pick_up(mut this: Gd<Self>, prop_or_name: Variant) -> bool {
+        let found = orders::find_prop(&this, &prop_or_name);
+        let node = found.as_ref().ok().map(|found| found.0.clone());
+        let has_begun = orders::give(&this, "pick_up", found.map(|found| Order::PickUp(found.1)), None);
+        if has_begun {
+            this.bind_mut().wanted = node;
+        }
+        has_begun
+    }
+
+    /// Takes the prop back to where it stood. Returns false if it is refused.
+    #[func(gd_self)]
+    fn put_down(this: Gd<Self>) -> bool {
+        orders::give(&this, "put_down", Ok(Order::PutDown), None)
+    }
+
+    /// The prop that it holds, or null.
+    #[func]
+    pub(super) fn get_held(&self) -> Option<Gd<Node3D>> {
+        self.held.as_ref().and_then(Held::node)
+    }
+
+    /// Plays a clip of the held prop's rigged twin. Unless it is to `loop`, `Hang` follows. Returns whether it plays.
+    #[func]
+    fn play_held_clip(&mut self, clip: StringName, #[opt(default = false)] r#loop: bool) -> bool {
+        let twin = self.held.as_mut().and_then(Held::twin);
+        let played = twin
+            .ok_or("it holds no prop that has a rigged twin, so there is no clip to play.".to_owned())
+            .and_then(|twin| twin.play(&clip, r#loop));
+        played.map_err(|fault| report::error(&self.node(), &fault)).is_ok()
+    }
+
+    /// The names of all the touches that are loaded.
+    #[func]
+    fn get_touches(&self) -> PackedStringArray {
+        self.content().touches.iter().map(|(name, _)| GString::from(name)).collect()
+    }
+
+    /// A touch's `name`, `family` and `label`. Empty if there is no such touch.
+    #[func]
+    fn get_touch_info(&self, touch: StringName) -> VarDictionary {
+        self.content().touches.find(&touch.to_string()).map_or(VarDictionary::new(), |(name, def)| {
+            let label = if def.label.is_empty() {
+                GString::from(name).capitalize()
+            } else {
+                GString::from(&def.label)
+            };
+            vdict! { "name" => &StringName::from(name), "family" => def.family.as_str(), "label" => &label }
+        })
+    }
+
+    /// The touch that is under way and has not begun to let go, or an empty name.
+    #[func]
+    fn get_current_touch(&self) -> StringName {
+        self.edit(|character| character.toucher.current().map(|current| StringName::from(current.0)))
+            .flatten()
+            .unwrap_or_default()
+    }
+
+    /// The names of all the zones that are loaded.
+    #[func]
+    fn get_zones(&self) -> PackedStringArray {
+        self.content().zones.iter().map(|(name, _)| GString::from(name)).collect()
+    }
+
+    /// Where a zone is on this character's skin now, in world space, with +Z out of the skin. `side` is `left` or `right`.
+    #[func]
+    fn get_zone_transform(&self, zone: StringName, #[opt(default = "")] side: StringName) -> Transform3D {
+        let Ok(mut ragdoll) = ragdoll_of::<Self>(&self.base()) else { return Transform3D::IDENTITY };
+        let found = zones::locate(ragdoll.bind_mut().join(), &zone, &side);
+        zones::report(&self.node(), found)
+    }
+
+    /// Reads the content files again, as after a mod has been installed.
+    #[func]
+    fn reload_content() {
+        crate::content::forget();
+        stage::reload_content();
+    }
+}
+
+#[godot_api]
+impl INode3D for TouchInteraction {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        stage::on_notification(self, what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        report::warnings(ragdoll_of::<Self>(&self.base()))
+    }
+}

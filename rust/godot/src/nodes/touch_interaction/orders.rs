@@ -1,0 +1,100 @@
+//! Hands an order to the sim, with the level that the planner has to see.
+
+use super::TouchInteraction;
+use crate::bridge::prop;
+use crate::nodes::{ActiveRagdoll, PhysicsBody, ragdoll_of, zones};
+use crate::stage::{Emission, Link, Stage};
+use embrace_sim::touch::{Order, Prop, Refusal, SURVEYED};
+use embrace_sim::world::{BodyId, Bounds};
+use embrace_sim::{Part, Side};
+use godot::classes::Engine;
+use godot::prelude::*;
+
+/// The level is surveyed for no farther than this toward a goal, in metres.
+const MAX_SURVEY: f32 = 15.0;
+
+/// Starts an order, or emits its refusal.
+pub fn give(
+    this: &Gd<TouchInteraction>,
+    name: &str,
+    order: Result<Order, Refusal>,
+    target: Option<Gd<Node>>,
+) -> bool {
+    let started = order.and_then(|order| {
+        with_sim(this, order, target, |stage, id, order, target| stage.sim.start(id, order, target))
+    });
+    started.map_err(|refusal| Emission::refused(this.instance_id(), name, &refusal).emit()).is_ok()
+}
+
+pub fn check(this: &Gd<TouchInteraction>, order: Order, target: Option<Gd<Node>>) -> Result<(), Refusal> {
+    with_sim(this, order, target, |stage, id, order, target| stage.sim.check(id, order, target))
+}
+
+pub fn find_prop(this: &Gd<TouchInteraction>, prop_or_name: &Variant) -> Result<(Gd<Node3D>, Prop), Refusal> {
+    let own: Gd<Node3D> =
+        Some(this.clone().upcast::<Node3D>()).filter(|own| own.is_inside_tree()).ok_or(Refusal::NoBody)?;
+    let node = match prop_or_name.get_type() {
+        VariantType::STRING | VariantType::STRING_NAME => {
+            prop::find(&prop_or_name.stringify().to_string(), &own)?
+        }
+        _ => prop_or_name.try_to::<Gd<Node3D>>().map_err(|_| Refusal::BadProp)?,
+    };
+    let is_free = !node.is_ancestor_of(&own)
+        && node != own
+        && (!node.has_meta(crate::bridge::HELD_META) || this.bind().held.is_some());
+    prop::describe(&node).filter(|_| is_free).map(|prop| (node, prop)).ok_or(Refusal::BadProp)
+}
+
+fn with_sim(
+    this: &Gd<TouchInteraction>,
+    order: Order,
+    target: Option<Gd<Node>>,
+    act: impl FnOnce(&mut Stage, BodyId, Order, Option<BodyId>) -> Result<(), Refusal>,
+) -> Result<(), Refusal> {
+    let target = target.and_then(|target| join(target, &order));
+    let mut ragdoll =
+        ragdoll_of::<TouchInteraction>(&this.clone().upcast::<Node>()).map_err(|_| Refusal::NoBody)?;
+    let (debug, mut ragdoll) = (this.bind().debug_switches(), ragdoll.bind_mut());
+    let link = ragdoll.join().ok_or(Refusal::NoBody)?;
+    let stage = &mut *link.stage_mut();
+    let character = stage.sim.character_mut(link.id).ok_or(Refusal::NoBody)?;
+    character.toucher.debug = debug;
+    let Stage { sim, level, .. } = stage;
+    let here =
+        sim.character(link.id).ok_or(Refusal::NoBody)?.ragdoll.part_pose(&sim.world, Part::Hips).translation;
+    let goal = match &order {
+        Order::MoveTo(point) => *point,
+        Order::PickUp(prop) => prop.pose.translation,
+        Order::Touch { .. } | Order::PutDown => here,
+    };
+    if Engine::singleton().is_in_physics_frame() || !crate::settings::is_physics_threaded() {
+        let region = Bounds::around(here, SURVEYED)
+            .merged(Bounds::around(here.move_towards(goal, MAX_SURVEY), SURVEYED / 2.0));
+        level.survey(&mut sim.world, region, 1.0 / Engine::singleton().get_physics_ticks_per_second() as f32);
+    }
+    act(stage, link.id, order, target)
+}
+
+/// The body of a node, which joins the simulation now if it has not had its first tick.
+fn join(node: Gd<Node>, order: &Order) -> Option<BodyId> {
+    let inspect = |link: &Link| {
+        warn_of_bare_zones(link, order);
+        link.id
+    };
+    match node.try_cast::<ActiveRagdoll>() {
+        Ok(mut ragdoll) => ragdoll.bind_mut().join().map(inspect),
+        Err(node) => node.try_cast::<PhysicsBody>().ok()?.bind_mut().join().map(inspect),
+    }
+}
+
+fn warn_of_bare_zones(link: &Link, order: &Order) -> Option<()> {
+    let Order::Touch { name, .. } = order else { return None };
+    let content = link.stage().sim.content.clone();
+    let body = link.stage().sim.character(link.id)?.ragdoll.blueprint().anatomy.clone()?;
+    for contact in &content.touches.get(name)?.contacts {
+        if content.zones.get(&contact.zone).is_some_and(|zone| body.lacks_skin_for(zone, Side::Left)) {
+            zones::warn_of_bare_bone(link, &contact.zone);
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,114 @@
+//! What a `TouchInteraction` does in each physics tick.
+
+use super::{Held, TouchInteraction};
+use crate::nodes::ragdoll_of;
+use crate::stage::{Member, Rank};
+use embrace_sim::Character;
+use embrace_sim::content::Content;
+use embrace_sim::touch::DebugSwitches;
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use std::sync::Arc;
+
+impl TouchInteraction {
+    pub(super) fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    pub(super) fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
+        ragdoll_of::<Self>(&self.base()).ok()?.bind().edit(edit)
+    }
+
+    /// What its simulation has, or else what one would load.
+    pub(super) fn content(&self) -> Arc<Content> {
+        let own = ragdoll_of::<Self>(&self.base())
+            .ok()
+            .and_then(|mut ragdoll| Some(ragdoll.bind_mut().join()?.stage().sim.content.clone()));
+        own.unwrap_or_else(crate::content::load)
+    }
+
+    pub(super) fn debug_switches(&self) -> DebugSwitches {
+        DebugSwitches {
+            ignores_hull: self.debug_ignore_hull,
+            ignores_limits: self.debug_ignore_limits,
+            logs_corrections: self.debug_log_corrections,
+        }
+    }
+
+    /// Emits a signal once the tick is over, when its handler is free to do anything.
+    fn emit_later(&self, signal: &str, arguments: &[Variant]) {
+        self.node().call_deferred("emit_signal", &[&[signal.to_variant()], arguments].concat());
+    }
+
+    fn let_go(&mut self, is_home: bool) {
+        let Some(held) = self.held.take() else { return };
+        let prop = held.node();
+        let guard = self.base_mut();
+        held.release(is_home);
+        drop(guard);
+        self.emit_later("prop_released", &[prop.to_variant(), is_home.to_variant()]);
+    }
+}
+
+#[godot_dyn]
+impl Member for TouchInteraction {
+    fn rank(&self) -> Rank {
+        Rank::Behaviour
+    }
+
+    fn gather(&mut self, dt: f32) {
+        let (node, found) = (self.node(), ragdoll_of::<Self>(&self.base()));
+        self.ragdoll = self.complaint.check(&node, found);
+        let is_gone = |prop: &mut Gd<Node3D>| !prop.is_instance_valid() || !prop.is_inside_tree();
+        let is_lost = self.wanted.take_if(is_gone).is_some()
+            || self.held.as_ref().is_some_and(|held| held.node().is_none_or(|prop| !prop.is_inside_tree()));
+        let (debug, Some(ragdoll)) = (self.debug_switches(), &self.ragdoll) else { return };
+        let are_closed = ragdoll.bind().edit(|character| {
+            (character.toucher.debug, character.toucher.is_attended) = (debug, true);
+            if is_lost {
+                character.toucher.drop_prop();
+            }
+            character.toucher.has_eyes_closed()
+        });
+        let skeleton = ragdoll.get_parent().and_then(|parent| parent.try_cast::<Skeleton3D>().ok());
+        skeleton.inspect(|skeleton| {
+            self.eyelids.follow(skeleton, &self.eyelid_shapes, are_closed == Some(true), dt)
+        });
+    }
+
+    fn publish(&mut self) {
+        let ragdoll = self.ragdoll.as_ref().filter(|ragdoll| ragdoll.is_instance_valid());
+        let state = ragdoll.and_then(|ragdoll| {
+            ragdoll
+                .bind()
+                .read(|character, _| (character.toucher.held_pose(), character.toucher.has_returned_prop()))
+        });
+        let (Some(pose), _) = state.unwrap_or_default() else {
+            return self.let_go(state.is_some_and(|state| state.1));
+        };
+        let (mut held, wanted) =
+            (self.held.take(), self.wanted.take().filter(|prop| prop.is_instance_valid()));
+        let is_new = held.is_none();
+        // Moving a node and adding one both run user code.
+        let guard = self.base_mut();
+        held = held.or_else(|| wanted.map(Held::take));
+        held.iter_mut().for_each(|held| held.follow(pose));
+        drop(guard);
+        self.held = held;
+        if is_new && let Some(prop) = self.get_held() {
+            self.emit_later("prop_taken", &[prop.to_variant()]);
+        }
+    }
+
+    fn leave(&mut self) {
+        self.held.take().into_iter().for_each(|held| held.release(false));
+        self.eyelids.open();
+        if let Some(ragdoll) = self.ragdoll.take().filter(|ragdoll| ragdoll.is_instance_valid()) {
+            ragdoll.bind().edit(|character| {
+                character.toucher.stop();
+                character.toucher.drop_prop();
+                character.toucher.is_attended = false;
+            });
+        }
+    }
+}

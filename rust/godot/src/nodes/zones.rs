@@ -1,0 +1,44 @@
+//! Looks a zone up on a body, for a script.
+
+use crate::convert::transform;
+use crate::report;
+use crate::stage::Link;
+use embrace_sim::Side;
+use embrace_sim::content::{Problem, fold};
+use embrace_sim::math::{Pose, Vec3, align};
+use embrace_sim::touch::Refusal;
+use godot::prelude::*;
+
+pub fn locate(link: Option<&Link>, zone: &StringName, side: &StringName) -> Result<Transform3D, String> {
+    let side = match fold(&side.to_string()).as_str() {
+        "" | "l" | "left" => Side::Left,
+        "r" | "right" => Side::Right,
+        _ => return Err(format!("\"{side}\" is not a side. Use \"left\" or \"right\".")),
+    };
+    let (name, link) = (zone.to_string(), link.ok_or("it has no working body to find zones on.")?);
+    let (body, content) = {
+        let sim = &mut link.stage_mut().sim;
+        (sim.subject(link.id).ok_or("only a humanoid has zones.")?, sim.content.clone())
+    };
+    let unknown =
+        || Refusal::UnknownZone { name: name.clone(), closest: content.zones.closest(&name) }.to_string();
+    let def = content.zones.get(&name).ok_or_else(unknown)?;
+    let facet =
+        body.zone(def, side).ok_or_else(|| Refusal::MissingZone { name: name.clone() }.to_string())?;
+    if body.anatomy.lacks_skin_for(def, side) {
+        warn_of_bare_bone(link, &name);
+    }
+    Ok(transform(Pose::from_parts(facet.point, align([Vec3::Z, Vec3::Y], [facet.normal, Vec3::Y]))))
+}
+
+pub fn warn_of_bare_bone(link: &Link, zone: &str) {
+    let body = crate::stage::body_node(link.id).map(|node| node.get_path().to_string()).unwrap_or_default();
+    let message = format!(
+        "the zone \"{zone}\" is on a bone that has no skin weights, so it lies on what is nearest. Give the zone another bone."
+    );
+    crate::content::report_once(vec![Problem { file: body, message, is_error: false }]);
+}
+
+pub fn report(node: &Gd<Node>, found: Result<Transform3D, String>) -> Transform3D {
+    found.map_err(|fault| report::error(node, &fault)).unwrap_or_default()
+}

@@ -1,0 +1,97 @@
+//! The simulation's side of touches: who sees whom, and the host's orders.
+
+use super::Simulation;
+use crate::anatomy::Subject;
+use crate::touch::{Order, Refusal, SURVEYED, Setting, touched};
+use crate::world::{BodyId, Bounds, Owner};
+use crate::{Character, Part};
+
+impl Simulation {
+    /// A player's or a humanoid character's body as it is now.
+    pub fn subject(&mut self, id: BodyId) -> Option<Subject> {
+        if let Some(player) = self.players.iter_mut().find(|player| player.id() == id) {
+            return player.subject(&self.world);
+        }
+        self.characters
+            .iter_mut()
+            .find(|character| character.ragdoll.id() == id)?
+            .ragdoll
+            .subject(&self.world)
+    }
+
+    /// Has character `id` carry out an order, from the next tick on or once any other touch has let go.
+    pub fn start(&mut self, id: BodyId, order: Order, target: Option<BodyId>) -> Result<(), Refusal> {
+        self.with_setting(id, target, |character, setting| {
+            character.toucher.start(order, setting, &character.ragdoll)
+        })
+    }
+
+    /// Whether it could.
+    pub fn check(&mut self, id: BodyId, order: Order, target: Option<BodyId>) -> Result<(), Refusal> {
+        self.with_setting(id, target, |character, setting| {
+            character.toucher.check(order, setting, &character.ragdoll)
+        })
+    }
+
+    /// A box round each character that takes orders. A host that cannot mirror the level on demand keeps it mirrored there.
+    pub fn surveyed_bounds(&self) -> impl Iterator<Item = Bounds> {
+        let attended = self.characters.iter().filter(|character| character.toucher.is_attended);
+        attended.map(|character| {
+            Bounds::around(character.ragdoll.part_pose(&self.world, Part::Hips).translation, SURVEYED)
+        })
+    }
+
+    fn with_setting(
+        &mut self,
+        id: BodyId,
+        target: Option<BodyId>,
+        act: impl FnOnce(&mut Character, &Setting) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        self.world.refresh_queries();
+        let (own, partner) =
+            (self.subject(id).ok_or(Refusal::NoBody)?, target.and_then(|target| self.subject(target)));
+        let character = self
+            .characters
+            .iter_mut()
+            .find(|character| character.ragdoll.id() == id)
+            .ok_or(Refusal::NoBody)?;
+        let (world, content, debug) = (&self.world, &*self.content, character.toucher.debug);
+        act(
+            character,
+            &Setting {
+                world,
+                content,
+                own: &own,
+                partner: partner.as_ref(),
+                debug,
+                entered: Default::default(),
+                dt: 0.0,
+            },
+        )
+    }
+
+    pub(super) fn gather_subjects(&mut self) {
+        let mut wanted: Vec<BodyId> = self.characters.iter().flat_map(Character::subjects).collect();
+        wanted.sort_by_key(|id| id.0);
+        wanted.dedup();
+        self.subjects = wanted.into_iter().filter_map(|id| self.subject(id)).collect();
+    }
+
+    pub(super) fn feel_hands(&mut self, dt: f32) {
+        for index in 0..self.characters.len() {
+            let character = &mut self.characters[index];
+            if !character.toucher.is_attended {
+                continue;
+            }
+            let id = character.ragdoll.id();
+            for (hand, part) in character.feel.landings(&self.world, id, dt) {
+                let Owner::Part(by, hand) = hand else { continue };
+                let palm = hand.side().zip(self.subject(by)).map(|(side, toucher)| toucher.palm(side).point);
+                let event = palm
+                    .zip(self.subject(id))
+                    .and_then(|(palm, body)| touched(&body, &self.content, by, part, palm));
+                self.events.extend(event.map(|event| (id, event)));
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Carries a prop upright, and takes it back to where it stood.
+
+use super::arm::PalmGoal;
+use super::hand::Hand;
+use super::plan::{Aim, Move, Plan, Wish};
+use super::request::Request;
+use super::{Prop, Setting};
+use crate::anatomy::{Facet, Subject};
+use crate::content::ContactDef;
+use crate::math::{Pose, Vec3, smoothstep};
+use crate::ragdoll::{Place, Ragdoll};
+
+/// A prop in the hands.
+pub(super) struct Carry {
+    pub prop: Prop,
+    pub hands: Vec<Hand>,
+    /// Each palm in the prop's space.
+    pub grips: Vec<PalmGoal>,
+    /// The prop's pose when it is carried, in the space of the body's place and over its floor.
+    carried: Pose,
+    /// From 0, where the prop stood, to 1, carried.
+    pub lifted: f32,
+    pub pose: Pose,
+    /// Set once it has been let go of in mid-air. The hands then go back, from a `grasp` of 1 to 0.
+    pub is_dropped: bool,
+    pub grasp: f32,
+    taking: Plan,
+}
+
+impl Carry {
+    pub fn new(prop: Prop, hands: Vec<Hand>, own: &Subject, ragdoll: &Ragdoll, taking: Plan) -> Self {
+        let (upright, place) = (ragdoll.unedited(), ragdoll.place());
+        let floor = ragdoll.blueprint().lowest(&upright);
+        let grips: Vec<PalmGoal> = hands
+            .iter()
+            .map(|hand| {
+                let (palm, fingers) =
+                    (own.palm(hand.side), own.frame(hand.side.hand()).rotation * hand.side.hand().axis());
+                PalmGoal { on: Facet { normal: -palm.normal, ..palm }, fingers: Some(fingers) }
+                    .moved(prop.pose.inverse())
+            })
+            .collect();
+        // Each forearm continues its fingers, from an elbow that hangs by the side.
+        let shift = |(hand, grip): (&Hand, &PalmGoal)| {
+            let ([shoulder, elbow, wrist], goal) =
+                (hand.side.arm().map(|part| upright[part as usize].translation), grip.moved(prop.pose));
+            let (forward, fingers) = (place.rotation() * Vec3::Z, goal.fingers.unwrap_or_default());
+            let elbow_at = shoulder
+                + place.rotation()
+                    * Vec3::new(0.15 * hand.side.sign(), -0.95, 0.25)
+                    * shoulder.distance(elbow);
+            elbow_at
+                + (fingers + forward * 0.6).normalize_or(forward)
+                    * (elbow.distance(wrist) + own.anatomy.hands[0].palm.length())
+                - goal.on.point
+        };
+        let mut shift = hands.iter().zip(&grips).map(shift).sum::<Vec3>() / hands.len().max(1) as f32;
+        if hands.len() == 2 {
+            let (forward, half) = (place.rotation() * Vec3::Z, (prop.bounds.max - prop.bounds.min) / 2.0);
+            let ahead =
+                (prop.pose * prop.bounds.min.midpoint(prop.bounds.max) + shift - place.centre).dot(forward);
+            let depth = (prop.pose.rotation.inverse() * forward).abs().dot(half);
+            shift += forward * (0.085 * own.anatomy.height + depth - ahead).max(0.0);
+        }
+        let carried = place.move_to(Place::default()) * prop.pose.append_translation(shift - Vec3::Y * floor);
+        Self {
+            pose: prop.pose,
+            prop,
+            hands,
+            grips,
+            carried,
+            lifted: 0.0,
+            is_dropped: false,
+            grasp: 1.0,
+            taking,
+        }
+    }
+
+    /// Sets the hands' goals, for a body at `place` on a floor at that height.
+    pub fn aim(&mut self, own: &Subject, place: Place, floor: f32) {
+        let carried = (Place::default().move_to(place) * self.carried).append_translation(Vec3::Y * floor);
+        // It goes up before it comes in, so that it clears what it stood on.
+        let (home, weight) = (self.prop.pose, smoothstep(0.0, 1.0, self.lifted));
+        let wanted = home.lerp(&carried, weight).append_translation(Vec3::Y * 0.3 * weight * (1.0 - weight));
+        self.hands.iter_mut().zip(&self.grips).for_each(|(hand, grip)| hand.goal = grip.moved(wanted));
+        let held =
+            |(hand, grip): (&Hand, &PalmGoal)| own.palm(hand.side).point - wanted.rotation * grip.on.point;
+        self.pose = Pose::from_parts(
+            self.hands.iter().zip(&self.grips).map(held).sum::<Vec3>() / self.hands.len().max(1) as f32,
+            wanted.rotation,
+        );
+    }
+
+    /// The plan by which it took the prop, with a way to its place.
+    pub fn way_back(&self, request: &Request, setting: &Setting, ragdoll: &Ragdoll) -> Option<Plan> {
+        let route = request.floor_plan(setting, ragdoll).route(
+            ragdoll.place().centre,
+            self.taking.place.centre,
+            None,
+        )?;
+        ragdoll.is_on_its_feet().then(|| Plan {
+            route: Some(route),
+            movement: Move::Walk,
+            ..self.taking.clone()
+        })
+    }
+
+    /// Where each hand has to go to put it back.
+    pub fn wishes(&self) -> Vec<Wish> {
+        let wish = |(hand, grip): (&Hand, &PalmGoal)| Wish {
+            def: ContactDef { hand: hand.side.into(), gap: 0.0, ..hand.def.clone() },
+            aim: Aim::Fixed([Some(grip.moved(self.prop.pose)); 2]),
+        };
+        self.hands.iter().zip(&self.grips).map(wish).collect()
+    }
+}

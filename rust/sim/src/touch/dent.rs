@@ -1,0 +1,42 @@
+//! A hull is convex, so it bridges the hollows of the skin. Where a touch lies, it gives way to the skin.
+
+use super::Correction;
+use crate::anatomy::Subject;
+use crate::math::Pose;
+use crate::world::{PartHandle, Solid, World};
+use crate::{Part, PartSet};
+
+/// The most that it gives, in metres.
+pub(super) const MAX_DENT: f32 = 0.04;
+
+/// An arm that lies along another character presses in by this much more, so that it does not lever the hand off.
+const FLESH: f32 = 0.02;
+
+/// Lets the part `own` sink into the partner's hulls as far as it has to, to lie at `pose`. `passed` do not stop it at all.
+pub(super) fn dent(
+    world: &mut World,
+    partner: &Subject,
+    passed: PartSet,
+    (own, pose): (PartHandle, Pose),
+    is_fleshy: bool,
+    log: &mut Vec<Correction>,
+) {
+    for (part, handle) in
+        Part::ALL.into_iter().zip(partner.handles).filter_map(|(part, handle)| Some((part, handle?)))
+    {
+        // A player's colliders are plain shapes, whatever the avatar looks like, and a hand's hull bridges its own palm.
+        let most = if partner.is_player || matches!(part, Part::LeftHand | Part::RightHand) {
+            2.0 * MAX_DENT
+        } else {
+            MAX_DENT
+        };
+        let depth = Solid { pose, shape: world.shape(own) }.depth_in(&world.solid(handle));
+        let flesh = if is_fleshy && !partner.is_player { FLESH } else { 0.0 };
+        if passed.contains(part) {
+            world.dent(own, handle, 1.0);
+        } else if depth + flesh > 0.0 {
+            log.extend((depth > most).then_some(Correction::Hull(part, depth - most)));
+            world.dent(own, handle, depth.min(most) + flesh);
+        }
+    }
+}

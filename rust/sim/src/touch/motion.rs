@@ -1,0 +1,43 @@
+//! What a hand does while it holds: the six motions.
+
+use crate::content::{ContactDef, Motion};
+use crate::math::smoothstep;
+use std::f32::consts::{PI, TAU};
+
+/// How high a pat lifts, and the least that a strike draws back, in metres.
+const PAT_HEIGHT: f32 = 0.06;
+
+/// The share of each beat for which the hand lies on the surface.
+const DWELL: f32 = 0.3;
+
+/// No cycle is quicker than this, in seconds. An arm could not follow it.
+const MIN_PERIOD: f32 = 0.3;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gesture {
+    /// Off the surface, in metres.
+    pub lift: f32,
+    /// Along the stroke's path, from -1 to 1.
+    pub travel: f32,
+    /// From 0 to 1.
+    pub squeeze: f32,
+}
+
+/// `seconds` after the hand has landed.
+pub(super) fn gesture(def: &ContactDef, seconds: f32) -> Gesture {
+    let cycles = seconds / def.period.max(MIN_PERIOD);
+    let (phase, start) = (cycles.fract(), smoothstep(0.0, 0.15, cycles));
+    let beat = (PI * ((phase - 0.5 * DWELL) / (1.0 - DWELL)).clamp(0.0, 1.0)).sin().powi(2);
+    match def.motion {
+        Motion::Rest => Gesture::default(),
+        Motion::Pat => Gesture { lift: PAT_HEIGHT * beat, ..Gesture::default() },
+        Motion::Strike => Gesture { lift: def.strike.max(PAT_HEIGHT) * beat, ..Gesture::default() },
+        Motion::Rub => Gesture { travel: (TAU * phase).sin() * start, ..Gesture::default() },
+        // A stroke goes down slowly, and comes back quickly.
+        Motion::Stroke => Gesture {
+            travel: -(TAU * phase + 0.45 * (TAU * phase).sin()).sin() * start,
+            ..Gesture::default()
+        },
+        Motion::Squeeze => Gesture { squeeze: beat, ..Gesture::default() },
+    }
+}

@@ -1,0 +1,196 @@
+//! What each contact of a touch aims at, before it is known where the body will stand.
+
+use super::super::Refusal;
+use super::super::arm::{Arm, PalmGoal};
+use super::super::prop::PropAim;
+use crate::anatomy::{Facet, Frames, Spot, Subject, ZoneRay};
+use crate::content::{ContactDef, Content, Elbow, Motion, Pick, TouchDef};
+use crate::math::{Quat, Vec3, flat};
+use crate::{Part, Side};
+
+/// A hand that goes round a body may settle for a place this many radians short of its zone.
+pub(in crate::touch) const WRAP_STEP: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+pub(in crate::touch) struct ZoneAim {
+    pub ray: ZoneRay,
+    pub spot: Spot,
+    pub side: Side,
+    /// In the part's space: the zone, and a step short of it.
+    local: [Facet; 2],
+    short: Spot,
+}
+
+#[derive(Clone)]
+pub(in crate::touch) enum Aim {
+    /// Two, if the side depends on where the body stands.
+    Zone(Vec<ZoneAim>),
+    /// Halfway to the other's hand.
+    Meet,
+    /// A palm's place that is settled already, for each side.
+    Fixed([Option<PalmGoal>; 2]),
+    Prop(PropAim),
+}
+
+#[derive(Clone)]
+pub(in crate::touch) struct Wish {
+    pub def: ContactDef,
+    pub aim: Aim,
+}
+
+pub(in crate::touch) fn pick(pick: Pick, distance: impl Fn(Side) -> f32) -> Side {
+    let near = || if distance(Side::Left) < distance(Side::Right) - 1e-3 { Side::Left } else { Side::Right };
+    match pick {
+        Pick::Near => near(),
+        Pick::Far => near().other(),
+        Pick::Left => Side::Left,
+        Pick::Right => Side::Right,
+    }
+}
+
+impl ZoneAim {
+    pub fn find(
+        name: &str,
+        side: Side,
+        wraps: bool,
+        content: &Content,
+        body: &Subject,
+    ) -> Result<Self, Refusal> {
+        let unknown = || Refusal::UnknownZone { name: name.to_owned(), closest: content.zones.closest(name) };
+        let ray = body.anatomy.ray(content.zones.get(name).ok_or_else(unknown)?, side);
+        let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
+        let spot = body.anatomy.spot(ray);
+        let mut aim = Self { ray, spot, short: spot, side, local: [body.facet(&spot); 2] };
+        if wraps && aim.is_behind(body) {
+            aim.short = body.anatomy.spot(aim.wrapped(body, WRAP_STEP));
+        }
+        aim.refresh(body);
+        Ok(aim)
+    }
+
+    fn refresh(&mut self, body: &Subject) {
+        self.local =
+            [self.spot, self.short].map(|spot| body.facet(&spot).moved(body.frame(self.ray.part).inverse()));
+    }
+
+    /// The ray, turned round the body toward its front.
+    pub fn wrapped(&self, body: &Subject, radians: f32) -> ZoneRay {
+        let up = body.anatomy.frame(Part::Hips).rotation * Vec3::Y;
+        self.ray.turned(Quat::from_axis_angle(up, -radians * self.side.sign()))
+    }
+
+    pub fn facet(&self, frames: &Frames, falls_short: bool) -> Facet {
+        self.local[usize::from(falls_short)].moved(frames[self.ray.part as usize])
+    }
+
+    /// Whether a hand has to go round the body to get there, when it stands close.
+    pub fn is_behind(&self, body: &Subject) -> bool {
+        self.ray.part.is_torso()
+            && self.ray.direction.dot(body.anatomy.frame(Part::Hips).rotation * Vec3::Z) < -0.3
+    }
+}
+
+impl Wish {
+    pub fn of(
+        touch: &TouchDef,
+        def: &ContactDef,
+        content: &Content,
+        [own, partner]: [&Subject; 2],
+    ) -> Result<Self, Refusal> {
+        if def.meets && !def.is_mouth {
+            return Ok(Self { def: def.clone(), aim: Aim::Meet });
+        }
+        let name = if def.meets { "lips" } else { &def.zone };
+        let find = |side| ZoneAim::find(name, side, touch.close.is_some(), content, partner);
+        let mut sides = match def.side {
+            _ if content.zones.get(name).is_some_and(|zone| !zone.is_paired()) => vec![find(Side::Left)?],
+            Pick::Left => vec![find(Side::Left)?],
+            Pick::Right => vec![find(Side::Right)?],
+            Pick::Near | Pick::Far => vec![find(Side::Left)?, find(Side::Right)?],
+        };
+        if sides.len() == 2 && touch.contacts.len() == 1 {
+            let distance = |side: Side| {
+                flat(sides[side as usize].facet(&partner.frames, false).point - own.place.centre).length()
+            };
+            sides = vec![sides[pick(def.side, distance) as usize]];
+        }
+        Ok(Self { def: def.clone(), aim: Aim::Zone(sides) })
+    }
+
+    /// Takes note of how the skin lies now.
+    pub fn refresh(&mut self, partner: &Subject) {
+        if let Aim::Zone(sides) = &mut self.aim {
+            sides.iter_mut().for_each(|zone| zone.refresh(partner));
+        }
+    }
+
+    /// The zone for a hand whose shoulder is at `from`.
+    pub fn zone(&self, from: Vec3, partner: &Frames) -> Option<&ZoneAim> {
+        let Aim::Zone(sides) = &self.aim else { return None };
+        let [left, right] = &sides[..] else { return sides.first() };
+        let distance = |side: Side| side.pick(left, right).facet(partner, false).point.distance(from);
+        Some(pick(self.def.side, distance).pick(left, right))
+    }
+
+    /// Whether hands that meet do so raised and palm to palm, and not low and side by side.
+    pub fn meets_high(&self) -> bool {
+        self.def.motion == Motion::Strike || self.def.elbow == Elbow::Out
+    }
+
+    /// The other's hand that meets this one.
+    pub fn met_by(&self, side: Side) -> Side {
+        if matches!(self.def.hand, Pick::Left | Pick::Right) || !self.meets_high() {
+            side
+        } else {
+            side.other()
+        }
+    }
+
+    /// Roughly where it is, whichever hand goes there. `from` is the toucher's chest.
+    pub fn about(&self, from: Vec3, partner: &Frames) -> Facet {
+        let chest = partner[Part::Chest as usize];
+        match &self.aim {
+            Aim::Zone(_) => self.zone(from, partner).map(|zone| zone.facet(partner, false)),
+            Aim::Meet => Some(Facet { point: Vec3::Z * 0.33, normal: Vec3::Z }.moved(chest)),
+            Aim::Fixed(goals) => {
+                goals.iter().flatten().next().map(|goal| Facet { normal: Vec3::Y, ..goal.on })
+            }
+            Aim::Prop(prop) => Some(Facet { point: prop.centre(), normal: Vec3::Y }),
+        }
+        .unwrap_or(Facet { point: chest.translation, normal: Vec3::Y })
+    }
+
+    /// Where this arm's palm is to go.
+    pub fn goal(&self, arm: &Arm, partner: &Frames, falls_short: bool) -> Option<PalmGoal> {
+        let mut goal = match &self.aim {
+            Aim::Zone(_) => {
+                PalmGoal { on: self.zone(arm.shoulder, partner)?.facet(partner, falls_short), fingers: None }
+            }
+            Aim::Meet => PalmGoal { on: self.meeting(arm, partner), fingers: None },
+            Aim::Fixed(goals) => goals[arm.side as usize]?,
+            Aim::Prop(prop) => prop.goal(arm)?,
+        };
+        goal.on.point += goal.on.normal * self.def.gap;
+        Some(goal)
+    }
+
+    fn meeting(&self, arm: &Arm, partner: &Frames) -> Facet {
+        let [shoulder, elbow, wrist] =
+            self.met_by(arm.side).arm().map(|part| partner[part as usize].translation);
+        let lengths = [arm.length(), shoulder.distance(elbow) + elbow.distance(wrist)];
+        let toward = flat(shoulder - arm.shoulder).normalize_or(Vec3::Z);
+        let heights = |share: f32| [arm.shoulder.y + share * lengths[0], shoulder.y + share * lengths[1]];
+        let (height, normal) = if self.meets_high() {
+            let ([own, other], [own_most, other_most]) = (heights(0.3), heights(0.7));
+            (own.midpoint(other).min(own_most).min(other_most), -toward)
+        } else {
+            let ([own, other], [own_least, other_least]) = (heights(-0.58), heights(-0.75));
+            (own.midpoint(other).max(own_least).max(other_least), Vec3::Y.cross(toward) * arm.side.sign())
+        };
+        // Each comes as far as it can at that height.
+        let [own, other] = [0, 1].map(|index| {
+            ((1.05 * lengths[index]).powi(2) - (height - heights(0.0)[index]).powi(2)).max(1e-3).sqrt()
+        });
+        Facet { point: arm.shoulder.lerp(shoulder, own / (own + other)).with_y(height), normal }
+    }
+}

@@ -1,0 +1,280 @@
+//! Tries one place and posture: whether the body fits there, and whether each hand lands.
+
+use super::super::Refusal;
+use super::super::arm::{Arm, ArmPose, PalmGoal};
+use super::aim::{Aim, Wish, ZoneAim, pick};
+use super::{Freedom, Search};
+use crate::anatomy::{Frames, Volume};
+use crate::math::{Pose, Vec3, flat};
+use crate::{Part, PartSet, Side};
+
+/// The elbow's swivels that are tried, in radians.
+const SWIVELS: [f32; 6] = [0.0, 0.35, -0.35, 0.7, 1.05, -0.7];
+
+/// The share of its length that an arm is stretched to at most, and the radians that each joint keeps to spare.
+/// A body that has yet to walk leaves more, since it will not arrive exactly.
+const MARGINS: [(f32, f32); 2] = [(0.97, 0.02), (0.94, 0.06)];
+
+/// An arm that is folded to less than this share of its length is cramped.
+const MIN_STRETCH: f32 = 0.55;
+
+/// A comfortable arm keeps this much clearer, in metres, and its surface faces away by no more than this sine.
+const COMFORT: f32 = 0.015;
+const MAX_BEHIND: f32 = 0.2;
+
+/// How far an arm, and a body that comes close, may press into another, in metres. Others keep this clear.
+const ARM_GIVE: f32 = 0.012;
+const WRAP_GIVE: f32 = 0.055;
+const BODY_GIVE: f32 = 0.012;
+const BODY_CLEARANCE: f32 = 0.025;
+
+#[derive(Clone, Copy)]
+pub(in crate::touch) struct Landing {
+    pub wish: usize,
+    pub side: Side,
+    pub goal: PalmGoal,
+    pub zone: Option<ZoneAim>,
+    pub swivel: f32,
+}
+
+/// Why a trial failed, and by how many metres, so that the nearest miss can be reported.
+pub(super) struct Miss(pub f32, pub Cause);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cause {
+    Reach,
+    Joint(Part),
+    Body,
+    Level,
+}
+
+/// A turn of a radian counts as a miss of this many metres.
+const METRES_A_RADIAN: f32 = 0.3;
+
+impl Miss {
+    pub fn refusal(&self, what: &str) -> Refusal {
+        match self.1 {
+            Cause::Reach => Refusal::OutOfReach { what: what.to_owned(), short_by_m: self.0 },
+            Cause::Joint(part) => Refusal::JointLimit { part, by_radians: self.0 / METRES_A_RADIAN },
+            Cause::Body => Refusal::NoRoom { by_m: Some(self.0) },
+            Cause::Level => Refusal::NoRoom { by_m: None },
+        }
+    }
+}
+
+pub(super) fn within(excess: f32, cause: Cause) -> Result<(), Miss> {
+    if excess > 0.0 { Err(Miss(excess, cause)) } else { Ok(()) }
+}
+
+impl Search<'_> {
+    fn hand_wishes(&self) -> impl Iterator<Item = (usize, &Wish)> {
+        self.wishes.iter().enumerate().filter(|(_, wish)| !wish.def.is_mouth)
+    }
+
+    /// The hand for each wish, in a body that has the `shoulders`.
+    pub(super) fn sides(&self, shoulders: [Vec3; 2]) -> impl Iterator<Item = (usize, &Wish, Side)> {
+        let (mut taken, middle) = (None, shoulders[0].midpoint(shoulders[1]));
+        let named = self.hand_wishes().nth(1).and_then(|(_, wish)| wish.def.hand.side());
+        self.hand_wishes().map(move |(index, wish)| {
+            // The nearer hand is the one on the side that the surface faces.
+            let on = wish.about(middle, &self.others);
+            let target = on.point + on.normal * 0.15 * self.own.anatomy.height;
+            let own = pick(wish.def.hand, |side| shoulders[side as usize].distance(target));
+            let own = if self.busy[own as usize].is_some() { own.other() } else { own };
+            let side = taken.or(named).map_or(own, Side::other);
+            taken = Some(side);
+            (index, wish, side)
+        })
+    }
+
+    pub(super) fn land_hands(&self, frames: &Frames, walks: bool) -> Result<Vec<Landing>, Miss> {
+        let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
+        let land = |(index, wish, side): (usize, &Wish, Side)| {
+            let arm = Arm::new(&self.body, &self.own.anatomy, frames, side);
+            let zone = wish.zone(arm.shoulder, &self.others).copied();
+            let attempt = |falls_short: bool| {
+                let goal = wish.goal(&arm, &self.others, falls_short).ok_or(Miss(1.0, Cause::Reach))?;
+                Ok(Landing {
+                    wish: index,
+                    side,
+                    goal,
+                    zone,
+                    swivel: self.swivel(wish, &arm, &goal, frames, walks)?,
+                })
+            };
+            attempt(false).or_else(|miss| if self.def.close.is_some() { attempt(true) } else { Err(miss) })
+        };
+        self.sides(shoulders).map(land).collect()
+    }
+
+    fn swivel(
+        &self,
+        wish: &Wish,
+        arm: &Arm,
+        goal: &PalmGoal,
+        frames: &Frames,
+        walks: bool,
+    ) -> Result<f32, Miss> {
+        if self.freedom == Freedom::Unchecked {
+            return Ok(0.0);
+        }
+        let (most, least) = MARGINS[usize::from(walks)];
+        within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
+        if let (Aim::Meet, Some(partner)) = (&wish.aim, self.partner) {
+            let [shoulder, elbow, wrist] =
+                wish.met_by(arm.side).arm().map(|part| self.others[part as usize].translation);
+            let reach = (shoulder.distance(elbow) + elbow.distance(wrist)) * most
+                + partner.anatomy.hands[0].palm.length() / 2.0;
+            within(shoulder.distance(goal.on.point) - reach, Cause::Reach)?;
+            if self.freedom == Freedom::Walks {
+                // Both need room for the other's fingers, and the other has to have the hand in front of it.
+                let (apart, chest) = (
+                    flat(arm.chest.translation - self.others[Part::Chest as usize].translation),
+                    self.others[Part::Chest as usize],
+                );
+                let hand = 0.085 * self.own.anatomy.height.max(partner.anatomy.height);
+                for (anatomy, frames) in [(&self.own.anatomy, frames), (&partner.anatomy, &self.others)] {
+                    let trunk = PartSet::ALL.without(PartSet::ARMS);
+                    within(Volume::new(anatomy, frames).overlap(trunk, goal.on.point, hand), Cause::Body)?;
+                }
+                within(
+                    (flat(chest.rotation * Vec3::Z).angle_between(apart) - 0.55) * METRES_A_RADIAN,
+                    Cause::Joint(wish.met_by(arm.side).arm()[0]),
+                )?;
+            }
+        }
+        if self.is_choosy && self.def.close.is_none() && matches!(wish.aim, Aim::Zone(_)) {
+            // It does not grope round the back of something while it could walk there.
+            let behind = flat(goal.on.normal).dot((goal.on.point - arm.shoulder).normalize_or_zero());
+            within((behind - MAX_BEHIND) * arm.length(), Cause::Body)?;
+        }
+        let (arm, mut nearest) = (arm.shrugged(goal.on.point, 1.0), Miss(f32::MAX, Cause::Reach));
+        for swivel in SWIVELS {
+            let pose = arm.solve(goal, wish.def.elbow, swivel);
+            within((pose.stretch - most - 0.04) * arm.length(), Cause::Reach)?;
+            within(
+                if self.is_choosy && self.def.close.is_none() {
+                    (MIN_STRETCH - pose.stretch) * arm.length()
+                } else {
+                    0.0
+                },
+                Cause::Body,
+            )?;
+            let tried = within((pose.stretch - most) * arm.length(), Cause::Reach)
+                .and_then(|()| within((least - pose.spare) * METRES_A_RADIAN, Cause::Joint(pose.tightest)))
+                .and_then(|()| self.clears(wish, &arm, &pose, frames));
+            match tried {
+                Ok(()) => return Ok(swivel),
+                Err(miss) if miss.0 < nearest.0 => nearest = miss,
+                Err(_) => {}
+            }
+        }
+        Err(nearest)
+    }
+
+    /// Whether the arm is clear of both bodies and of the level.
+    fn clears(&self, wish: &Wish, arm: &Arm, pose: &ArmPose, frames: &Frames) -> Result<(), Miss> {
+        if self.ignores_hull {
+            return Ok(());
+        }
+        let (parts, anatomy) = (arm.side.arm(), &self.own.anatomy);
+        let balls = |bone: usize| {
+            anatomy
+                .envelope(parts[bone])
+                .balls
+                .iter()
+                .map(move |(centre, radius)| (pose.frames[bone] * *centre, *radius))
+        };
+        let deepest = |volume: &Volume, of: PartSet, bone: usize, give: f32| {
+            balls(bone).map(|(centre, radius)| volume.overlap(of, centre, radius - give)).fold(0.0, f32::max)
+        };
+        if let Some(partner) = self.partner {
+            let moves_its_arms = self.def.close.is_some() || matches!(wish.aim, Aim::Meet);
+            let solid = PartSet::ALL.without(self.entered).without(if moves_its_arms {
+                PartSet::ARMS
+            } else {
+                PartSet::default()
+            });
+            let (volume, give) = (
+                Volume::new(&partner.anatomy, &self.others),
+                if self.def.close.is_some() { WRAP_GIVE } else { ARM_GIVE }
+                    - if self.is_choosy { COMFORT } else { 0.0 },
+            );
+            for (bone, give) in [(1, give), (2, super::super::dent::MAX_DENT), (0, give)] {
+                within(deepest(&volume, solid, bone, give), Cause::Body)?;
+            }
+        }
+        let own = Volume::new(anatomy, frames);
+        (1..3).try_for_each(|bone| {
+            within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, 0.0), Cause::Body)
+        })?;
+        within(
+            own.overlap(PartSet::ALL.without(PartSet::ARMS), pose.frames[1].translation, 0.06 * arm.length())
+                - ARM_GIVE,
+            Cause::Body,
+        )?;
+        let [shoulder, elbow, wrist] = pose.frames.map(|frame| frame.translation);
+        let is_obstructed = [[shoulder, elbow], [elbow, wrist]]
+            .into_iter()
+            .any(|bone| self.floor_plan.is_obstructed(bone, 0.035 * arm.length()));
+        within(if is_obstructed { 0.1 } else { 0.0 }, Cause::Level)
+    }
+
+    /// Whether the body, moved by `shift`, is clear of the other's. `room` is a clearance in place of the usual one.
+    pub(super) fn fits(
+        &self,
+        frames: &Frames,
+        shift: Pose,
+        other: Option<&Volume>,
+        room: Option<f32>,
+    ) -> Result<(), Miss> {
+        let Some(other) = other.filter(|_| !self.ignores_hull && self.freedom < Freedom::InPlace) else {
+            return Ok(());
+        };
+        let has_mouth = self.wishes.iter().any(|wish| wish.def.is_mouth);
+        let is_close = self.def.close.is_some() || has_mouth;
+        let solid =
+            PartSet::ALL.without(if is_close && room.is_none() { PartSet::ARMS } else { PartSet::default() });
+        for part in [
+            Part::Chest,
+            Part::Head,
+            Part::LeftFoot,
+            Part::RightFoot,
+            Part::Hips,
+            Part::Spine,
+            Part::LeftLowerLeg,
+            Part::RightLowerLeg,
+            Part::LeftUpperLeg,
+            Part::RightUpperLeg,
+        ] {
+            let clearance = match part {
+                Part::Head if is_close => -2.5 * BODY_GIVE,
+                // Feet that stand are where they are.
+                _ if part.is_leg() && self.freedom != Freedom::Walks => -2.5 * BODY_GIVE,
+                _ if is_close && !part.is_leg() => -BODY_GIVE,
+                _ if is_close || self.freedom != Freedom::Walks => 0.0,
+                _ => BODY_CLEARANCE,
+            };
+            let clearance = room.map_or(clearance, |room| if part.is_leg() && is_close { 0.0 } else { room });
+            let frame = shift * frames[part as usize];
+            for (centre, radius) in &self.own.anatomy.envelope(part).balls {
+                within(other.overlap(solid, frame * *centre, radius + clearance), Cause::Body)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the head, the chest and the knees are clear of the level.
+    pub(super) fn has_room(&self, frames: &Frames) -> Result<(), Miss> {
+        let is_obstructed = |part: Part| {
+            let envelope = self.own.anatomy.envelope(part);
+            let radius = envelope.balls.first().map_or(0.0, |ball| ball.1);
+            self.floor_plan.is_obstructed([frames[part as usize] * envelope.centre; 2], radius)
+        };
+        let is_cramped = self.freedom < Freedom::InPlace
+            && [Part::Head, Part::Chest, Part::LeftUpperLeg, Part::RightUpperLeg]
+                .into_iter()
+                .any(is_obstructed);
+        within(if is_cramped { 0.1 } else { 0.0 }, Cause::Level)
+    }
+}

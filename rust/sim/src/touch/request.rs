@@ -1,0 +1,141 @@
+//! A touch that has been asked for, and the search for a way to make it.
+
+use super::body::Body;
+use super::plan::{Freedom, Plan, Search, Wish};
+use super::route::FloorPlan;
+use super::{Prop, Refusal, Setting};
+use crate::anatomy::Subject;
+use crate::content::{Content, TouchDef};
+use crate::ragdoll::Ragdoll;
+use crate::rig::FingerCurls;
+use crate::world::{BodyId, Owner, SceneryId};
+use crate::{Part, PartSet, Side};
+use std::sync::Arc;
+
+/// Bodies farther apart than this, in metres, cannot touch.
+pub(super) const MAX_DISTANCE: f32 = 1.0;
+
+#[derive(Clone)]
+pub(super) enum Task {
+    Touch,
+    /// Gives a mutual touch back, for as long as that lasts.
+    Answer,
+    /// Answers a hug, for as long as the detector says.
+    HugBack,
+    MoveTo,
+    PickUp(Prop, Vec<FingerCurls>),
+    PutDown(Prop),
+}
+
+#[derive(Clone)]
+pub(super) struct Request {
+    pub name: Arc<str>,
+    pub def: Arc<TouchDef>,
+    pub task: Task,
+    pub partner: Option<BodyId>,
+    pub freedom: Freedom,
+    pub wishes: Vec<Wish>,
+    /// The hands that hold a prop.
+    pub full_hands: [bool; 2],
+    /// The colliders of the prop that it handles or holds, which are no obstacle.
+    pub carried: Vec<SceneryId>,
+    pub entered: PartSet,
+}
+
+impl Request {
+    pub fn plain(name: &str, def: TouchDef, task: Task, freedom: Freedom) -> Self {
+        let carried = if let Task::PickUp(prop, _) | Task::PutDown(prop) = &task {
+            prop.pieces.clone()
+        } else {
+            Vec::new()
+        };
+        let (wishes, full_hands, entered) = Default::default();
+        Self {
+            name: name.into(),
+            def: Arc::new(def),
+            task,
+            partner: None,
+            freedom,
+            wishes,
+            full_hands,
+            carried,
+            entered,
+        }
+    }
+
+    pub fn named(name: &str, content: &Content, task: Task, freedom: Freedom) -> Result<Self, Refusal> {
+        let unknown =
+            || Refusal::UnknownTouch { name: name.to_owned(), closest: content.touches.closest(name) };
+        content
+            .touches
+            .find(name)
+            .map(|(name, def)| Self::plain(name, def.clone(), task, freedom))
+            .ok_or_else(unknown)
+    }
+
+    /// Finds its zones on the partner.
+    pub fn aim_at(&mut self, content: &Content, [own, partner]: [&Subject; 2]) -> Result<(), Refusal> {
+        let wishes =
+            self.def.contacts.iter().map(|contact| Wish::of(&self.def, contact, content, [own, partner]));
+        (self.wishes, self.partner) = (wishes.collect::<Result<_, _>>()?, Some(partner.id));
+        self.entered =
+            self.def.enter.iter().filter_map(|name| Some(partner.anatomy.locate(name)?.0)).collect();
+        Ok(())
+    }
+
+    pub fn prop(&self) -> Option<&Prop> {
+        if let Task::PickUp(prop, _) | Task::PutDown(prop) = &self.task { Some(prop) } else { None }
+    }
+
+    pub fn floor_plan<'a>(&'a self, setting: &Setting<'a>, ragdoll: &Ragdoll) -> FloorPlan<'a> {
+        FloorPlan {
+            world: setting.world,
+            probe: ragdoll.handle(Part::Hips),
+            ignored: &self.carried,
+            floor: ragdoll.blueprint().lowest(&ragdoll.unedited()),
+            height: setting.own.anatomy.height,
+        }
+    }
+
+    pub fn plan(&self, setting: &Setting, ragdoll: &Ragdoll, freedom: Freedom) -> Result<Plan, Refusal> {
+        let floor_plan = self.floor_plan(setting, ragdoll);
+        let busy = |side: Side| {
+            let supports =
+                freedom == Freedom::InPlace && bears_weight(setting, ragdoll, side, floor_plan.floor);
+            self.full_hands[side as usize]
+                .then_some(Refusal::HandsFull)
+                .or(supports.then_some(Refusal::HandBearsWeight(side)))
+        };
+        let search = |is_choosy: bool| {
+            Search {
+                is_choosy,
+                def: &self.def,
+                wishes: &self.wishes,
+                freedom,
+                content: setting.content,
+                own: setting.own,
+                body: Body::new(ragdoll.blueprint(), ragdoll.unedited(), setting.limits()),
+                partner: setting.partner,
+                others: setting.partner.unwrap_or(setting.own).frames,
+                floor_plan,
+                busy: Side::BOTH.map(busy),
+                entered: self.entered,
+                ignores_hull: setting.debug.ignores_hull,
+            }
+            .run()
+        };
+        // With its feet fixed there is little to choose from, and little time lost in looking twice.
+        search(true).or_else(|refusal| if freedom == Freedom::Walks { Err(refusal) } else { search(false) })
+    }
+}
+
+/// Whether a hand or its forearm lies on the level, or on the floor that the clip has, or it hangs by that hand.
+fn bears_weight(setting: &Setting, ragdoll: &Ragdoll, side: Side, floor: f32) -> bool {
+    let (limb, own) = (&side.arm()[1..], setting.own);
+    let rests = setting.world.contacts_of(own.id).any(|(part, contact)| {
+        limb.contains(&part) && matches!(contact.by, Owner::Scenery(_)) && contact.normal.y > 0.5
+    });
+    rests
+        || own.palm(side).point.y - floor < 0.04 * own.anatomy.height
+        || ragdoll.hangs_by() == Some(side.hand())
+}
