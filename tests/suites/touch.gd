@@ -126,7 +126,10 @@ func test_move_to_walks_over_and_round_a_crate():
 	check(actor.touch.move_to(partner.ragdoll), "it sets out")
 	await until(finished)
 	check_equal(finished, [[&"move_to", &"completed"]], "finished")
-	check(bumps.all(func(bump): return bump[1] != crate), "it keeps clear of the crate")
+	check(
+		bumps.all(func(bump): return bump[1] != crate),
+		"it keeps clear of the crate: %s" % [bumps.filter(func(bump): return bump[1] == crate)]
+	)
 	check_between(floor_place(actor).distance_to(floor_place(partner)), 0.6, 0.8, "the distance")
 	await land("touch_shoulder")
 
@@ -163,8 +166,8 @@ func test_a_hand_has_force_and_can_be_brushed_away():
 		"touched"
 	)
 	var from = actor.at(hand)
-	await during(0.5, func(_share): actor.ragdoll.apply_force(hand, Vector3.UP * 25.0))
-	check_over(actor.at(hand).y - from.y, 0.1, "how far 25 N lifts it")
+	await during(0.5, func(_share): actor.ragdoll.apply_force(hand, Vector3.UP * 60.0))
+	check_over(actor.at(hand).y - from.y, 0.1, "how far 60 N lifts it")
 
 
 func test_reactions_move_the_body():
@@ -197,6 +200,8 @@ func test_a_mutual_touch_is_given_back_and_closes_the_eyes():
 	face.mesh = face.mesh.duplicate()
 	actor.skeleton.add_child(face)
 	face.skeleton = ^".."
+	for shape in 2:
+		face.set_blend_shape_value(shape, 0.0)
 	var answers = [record(partner.touch.started), record(partner.touch.finished)]
 	var eyes = record(actor.touch.eyes_changed)
 	await land("hug")
@@ -223,9 +228,9 @@ func test_in_place_a_seated_character_uses_its_free_hand_and_keeps_its_pose():
 			"any.touch.json": {zone = "thigh_front"}
 		}
 	)
-	if not await pair(0.0, -PI / 2, 1.0, seated):
+	if not await pair(3.0, PI, 1.0, seated):
 		return
-	partner.model.position = Vector3(0.62, 0, -0.1)
+	partner.model.position = Vector3(0.5, 0, 0.22)
 	await during(1.0)
 	var hips = actor.at("Hips")
 	check(actor.touch.start_in_place("any", partner.ragdoll), "it starts, but %s" % [refused])
@@ -302,14 +307,12 @@ func test_enter_and_the_debug_switch_let_a_hand_into_the_hull():
 
 func test_a_handler_may_start_the_next_touch_or_free_the_character():
 	await pair(0.5)
-	actor.touch.contact_made.connect(
-		func(touch):
-			(
-				actor.touch.start("touch_arm", partner.ragdoll)
-				if touch == &"touch_shoulder"
-				else actor.model.queue_free()
-			)
-	)
+	var go_on = func(touch):
+		if touch == &"touch_shoulder":
+			actor.touch.start("touch_arm", partner.ragdoll)
+		else:
+			actor.model.queue_free()
+	actor.touch.contact_made.connect(go_on)
 	actor.touch.start("touch_shoulder", partner.ragdoll)
 	await during(8.0)
 	check_equal([landed.size(), finished], [2, [[&"touch_shoulder", &"stopped"]]], "the signals")

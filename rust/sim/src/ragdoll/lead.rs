@@ -1,7 +1,7 @@
 //! Being led by the hand. The arm goes slack, and once it is drawn taut the body walks after it.
 
 use super::{Errand, Place, Ragdoll};
-use crate::math::{STANDARD_GRAVITY, flat, move_toward, wrap_angle, yaw_of};
+use crate::math::{STANDARD_GRAVITY, flat, move_toward, smoothstep, wrap_angle, yaw_of};
 use crate::world::World;
 use crate::{Part, Side};
 
@@ -52,7 +52,13 @@ impl Ragdoll {
                     centre: here.centre + reach * (1.0 - 0.45 / tautness) * ANTICIPATION,
                     yaw: here.yaw + turn - turn.clamp(-0.3, 0.3),
                 };
-                errand = Some(Errand { goal, stops: false, keeps_facing: true, squares: false });
+                errand = Some(Errand {
+                    goal,
+                    stops: false,
+                    keeps_facing: true,
+                    squares: false,
+                    haste: smoothstep(EASED, 0.95, tautness),
+                });
             }
         }
         self.is_led = errand.is_some();

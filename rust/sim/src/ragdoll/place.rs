@@ -101,10 +101,12 @@ pub struct Errand {
     pub keeps_facing: bool,
     /// It ends with its feet side by side, whatever the clip's stance is.
     pub squares: bool,
+    /// From 0, a stroll, to 1, a brisk walk.
+    pub haste: f32,
 }
 
 impl Errand {
     pub fn to(goal: Place) -> Self {
-        Self { goal, stops: true, keeps_facing: false, squares: false }
+        Self { goal, stops: true, keeps_facing: false, squares: false, haste: 0.0 }
     }
 }

@@ -35,10 +35,10 @@ impl Ragdoll {
         // A body that is off its feet, or finding them, is on its own: only a teleport takes it along.
         let is_carried = self.mode == Mode::Active && self.balance.is_at_ease() && self.hanging.is_none();
         let carry = self.carrier.advance(self.animation.root.pose, hips, dt);
-        let carry = self.balance.follow(carry, hips, is_carried);
+        let (carry, may_have_it) = self.balance.follow(carry, hips, is_carried);
         for (part, last_target) in self.parts.iter().zip(&mut self.last_targets) {
             world.set_layers(*part, self.settings.layers);
-            carry.apply(world, part.body, false);
+            carry.apply(world, part.body, may_have_it);
             *last_target = carry.jumped(*last_target);
         }
         if self.age < SPAWN_TIME && (self.mode != Mode::Limp || self.age == 0.0) {
@@ -105,6 +105,13 @@ impl Ragdoll {
         let targets = self.blueprint.frames(&self.target);
         if self.age <= SPAWN_TIME + dt {
             self.last_targets = targets;
+        }
+        // It appears with its feet fitted to the ground, and not inside a stair.
+        if self.age < SPAWN_TIME && support.is_grounded {
+            self.parts
+                .iter()
+                .zip(targets)
+                .for_each(|(&part, target)| world.body_mut(part).set_position(target, true));
         }
         self.hold_on(world);
         self.free_trapped_arms(world, &targets);
@@ -283,6 +290,14 @@ impl Ragdoll {
             None => SKIN_FRICTION,
         };
         world.set_friction(handle, friction * support.traction);
+        // A swinging foot that caught on the other leg would trip it.
+        if let Some(side) = part.side().filter(|_| sole == Some(Sole::Glides)) {
+            for (own, other) in
+                side.leg()[1..].iter().flat_map(|own| side.other().leg().map(|other| (*own, other)))
+            {
+                world.pass_through(self.handle(own), self.handle(other).body, 0.0);
+            }
+        }
         if let Some(Sole::Skates(velocity)) = sole {
             world.skate(handle, velocity);
         }

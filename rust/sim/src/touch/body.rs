@@ -15,7 +15,7 @@ const SWAY_SHARES: [f32; 3] = [0.2, 0.42, 0.38];
 const TWIST_SHARES: [f32; 3] = [0.4, 0.28, 0.32];
 
 /// A little less than the joints allow, in radians: the hip, the knee, and the shin over a flat foot.
-const MAX_HIP: f32 = 1.62;
+const MAX_HIP: f32 = 1.92;
 const MAX_KNEE: f32 = 2.45;
 const MAX_SHIN_TILT: f32 = 0.45;
 

@@ -3,7 +3,7 @@
 use super::body::Body;
 use crate::Part;
 use crate::anatomy::Frames;
-use crate::math::{Quat, Vec3, lag_step};
+use crate::math::{Quat, Vec3, lag_step, smoothstep};
 
 /// The most that it turns aside and nods, in radians, the share of a look that the head makes, and how long that takes.
 const MAX_TURN: [f32; 2] = [0.85, 0.6];
@@ -22,8 +22,11 @@ impl Gaze {
         let head = frames[Part::Head as usize];
         let wanted = point.map_or([0.0; 2], |point| {
             let way = head.inverse_transform_point(point).normalize_or(Vec3::Z);
-            // It does not crane after something right behind it.
-            let interest = HEAD_SHARE * weight * (2.5 * (way.z + 0.9)).clamp(0.0, 1.0);
+            // It does not crane after something right behind it, or right at its face.
+            let interest = HEAD_SHARE
+                * weight
+                * smoothstep(0.2, 0.4, point.distance(head.translation))
+                * (2.5 * (way.z + 0.9)).clamp(0.0, 1.0);
             let angles = [way.x.atan2(way.z), -way.y.clamp(-1.0, 1.0).asin()];
             [0, 1].map(|axis| (angles[axis] * interest).clamp(-MAX_TURN[axis], MAX_TURN[axis]))
         });

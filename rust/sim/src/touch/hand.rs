@@ -8,6 +8,7 @@ use super::body::Body;
 use super::motion::{Gesture, gesture};
 use super::plan::{Landing, WRAP_STEP};
 use super::reach::{Reach, Way};
+use super::route::FloorPlan;
 use super::{Correction, Setting};
 use crate::anatomy::{Facet, Frames, Spot, Subject, Volume};
 use crate::content::{ContactDef, Motion};
@@ -56,7 +57,7 @@ pub(super) struct Hand {
     pub goal: PalmGoal,
     pub curls: FingerCurls,
     swivel: f32,
-    way: Way,
+    way: Option<Way>,
     gesture: Gesture,
     /// Added to the goal: along the surface, and into it.
     correction: Vec3,
@@ -103,7 +104,7 @@ impl Hand {
             goal: landing.goal,
             curls: [def.grip; 5],
             swivel: landing.swivel,
-            way: Way::default(),
+            way: None,
             gesture: Gesture::default(),
             correction: Vec3::ZERO,
             press: 0.0,
@@ -269,8 +270,11 @@ impl Hand {
             .partner
             .zip(self.part())
             .map(|(partner, part)| to_target * (partner.frame(part) * partner.anatomy.envelope(part).centre));
-        Reach::new(posture, arm, &landed, goal.on, centre.unwrap_or(goal.on.point))
-            .pose(posture, self.way, progress);
+        Reach::new(posture, arm, &landed, goal.on, centre.unwrap_or(goal.on.point)).pose(
+            posture,
+            self.way.unwrap_or_default(),
+            progress,
+        );
         let palm = landed.frames[2] * arm.palm;
         let lying = [0, 1, 2].map(|bone| {
             (to_target.inverse() * landed.frames[bone])
@@ -328,8 +332,16 @@ impl Hand {
     }
 
     /// Chooses how to get there, for a body that will have the `frames`.
-    pub fn find_way(&mut self, setting: &Setting, body: &Body, posture: &Posture, frames: &Frames) {
-        let (Some(partner), anatomy) = (setting.partner, &setting.own.anatomy) else { return };
+    pub fn find_way(
+        &mut self,
+        setting: &Setting,
+        body: &Body,
+        posture: &Posture,
+        frames: &Frames,
+        level: FloorPlan,
+    ) {
+        let (partner, anatomy) = (setting.partner.unwrap_or(setting.own), &setting.own.anatomy);
+        let solid = setting.partner.map_or(PartSet::default(), |_| PartSet::ALL.without(setting.entered));
         let arm = Arm::new(body, anatomy, frames, self.side);
         let landed = arm.shrugged(self.goal.on.point, 1.0).solve(&self.goal, self.def.elbow, self.swivel);
         let centre = self
@@ -337,9 +349,11 @@ impl Hand {
             .map_or(self.goal.on.point, |part| partner.frame(part) * partner.anatomy.envelope(part).centre);
         let bodies = [
             (&Volume::new(anatomy, frames), PartSet::ALL.without(PartSet::ARMS)),
-            (&partner.volume(), PartSet::ALL.without(setting.entered)),
+            (&partner.volume(), solid),
         ];
-        self.way = Reach::new(posture, arm, &landed, self.goal.on, centre).best_way(anatomy, bodies);
+        let way = Reach::new(posture, arm, &landed, self.goal.on, centre)
+            .best_way(anatomy, bodies, level, self.way);
+        self.way = Some(way);
     }
 
     /// Each finger curls as far as it is asked to, or until it meets the other's hull.

@@ -101,15 +101,15 @@ fn pose_hand(
 impl Playing {
     /// `held` is the pressure with which it is being hugged.
     fn aim(&mut self, setting: &Setting, held: Option<f32>) {
-        let Some(partner) = setting.partner.filter(|_| self.outcome != Some(super::Outcome::TargetLost))
-        else {
-            return;
-        };
-        self.hands.iter_mut().for_each(|hand| hand.aim(partner, self.held_for, setting.dt));
+        let partner = setting.partner.filter(|_| self.outcome != Some(super::Outcome::TargetLost));
+        self.hands
+            .iter_mut()
+            .zip(partner.into_iter().cycle())
+            .for_each(|(hand, partner)| hand.aim(partner, self.held_for, setting.dt));
         if self.outcome.is_some() {
             return;
         }
-        if let Some(lean) = &mut self.lean {
+        if let Some((lean, partner)) = self.lean.as_mut().zip(partner) {
             lean.aim(setting, partner, held, self.hands.iter().any(Hand::falls_short));
         } else if self.request.freedom < Freedom::InPlace
             && self.request.def.close.is_none()
@@ -123,6 +123,7 @@ impl Playing {
     }
 
     fn pose_trunk(&mut self, setting: &Setting, ragdoll: &mut Ragdoll) {
+        let level = self.request.floor_plan(setting, ragdoll);
         let Some((mut posture, blueprint)) = ragdoll.target() else { return };
         let (def, weight) = (self.request.def.clone(), smoothstep(0.0, 1.0, self.progress));
         self.lean.iter().for_each(|lean| lean.apply(&mut posture, &def, weight));
@@ -134,7 +135,7 @@ impl Playing {
         if std::mem::take(&mut self.has_new_hands) {
             let frames =
                 body.pose(&self.plan.trunk.scaled(if self.plan.trunk.time() > 0.9 { 0.95 } else { 0.6 }));
-            self.hands.iter_mut().for_each(|hand| hand.find_way(setting, &body, &posture, &frames));
+            self.hands.iter_mut().for_each(|hand| hand.find_way(setting, &body, &posture, &frames, level));
         }
         let trunk = self.trunk();
         let mut frames = body.pose(&trunk);

@@ -22,6 +22,9 @@ use crate::{Part, Side};
 /// No phase is shorter than this, in seconds, so that none pops.
 const MIN_PHASE: f32 = 0.25;
 
+/// Nor does a hand go faster than this on average, in m/s.
+const MAX_HAND_SPEED: f32 = 1.05;
+
 /// Seconds for which it tries to land, waits for a player's hand, and bears being kept off its goal.
 const LANDING_PATIENCE: f32 = 2.5;
 const MEETING_PATIENCE: f32 = 4.0;
@@ -29,6 +32,11 @@ const HOLDING_PATIENCE: f32 = 0.7;
 
 /// A hand that is this far from its goal, in metres, is off it.
 const OFF_GOAL: f32 = 0.12;
+
+/// A hand that is this far off, in metres, this many seconds after its reach, tries again, and at most this often.
+const CAUGHT: f32 = 0.06;
+const CAUGHT_TIME: f32 = 0.4;
+const RETRIES: u32 = 2;
 
 /// The plan is made anew when the other has moved or turned this far, in metres and radians, and at most this often.
 const STALE: [f32; 2] = [0.2, 0.5];
@@ -71,12 +79,16 @@ pub(super) struct Playing {
     pub holds_a_player: bool,
     walk: Option<Walk>,
     rate: f32,
+    /// The least that a reach or a release takes, in seconds.
+    hand_time: f32,
     /// Seconds since the plan was made, and for which a hand has been off its goal.
     age: f32,
     off_for: f32,
     /// Seconds since the other was asked to bow, which is once this body has arrived.
     bowed_for: f32,
     plans: u32,
+    retries: u32,
+    is_drawing_back: bool,
     /// Where it stood at first, and where the other stood when the plan was made.
     home: Place,
     planned_for: Place,
@@ -103,10 +115,13 @@ impl Playing {
             holds_a_player: partner.is_some_and(|partner| partner.is_player),
             walk: None,
             rate: 0.0,
+            hand_time: MIN_PHASE,
             age: 0.0,
             off_for: 0.0,
             bowed_for: 0.0,
             plans: 1,
+            retries: 0,
+            is_drawing_back: false,
             home,
             planned_for: partner.map_or(home, |partner| partner.place),
         }
@@ -123,12 +138,14 @@ impl Playing {
 
     /// How far the hands are on their way. They wait for a body that takes longer than they do.
     pub fn hand_progress(&self) -> f32 {
-        let share = (self.request.def.reach.max(MIN_PHASE) * 1.3 / self.plan.trunk.time()).min(1.0);
+        let share = (self.request.def.reach.max(self.hand_time) * 1.3 / self.plan.trunk.time()).min(1.0);
         (1.0 - (1.0 - self.progress) / share).max(0.0)
     }
 
     pub fn trunk(&self) -> Trunk {
-        Trunk { bend: self.plan.trunk.bend + self.extra_bend, ..self.plan.trunk }.scaled(smoothstep(
+        let planned = self.plan.trunk;
+        let drop = planned.drop * if planned.drop > 0.0 { 1.0 + 2.0 * self.extra_bend } else { 1.0 };
+        Trunk { bend: planned.bend + self.extra_bend, drop, ..planned }.scaled(smoothstep(
             0.0,
             1.0,
             self.progress,
@@ -213,9 +230,13 @@ impl Playing {
             }
             Stage::Release | Stage::Retreat | Stage::Over => {}
         }
-        let least = if self.plan.trunk == Trunk::default() { MIN_PHASE } else { self.plan.trunk.time() };
+        let least = if self.plan.trunk == Trunk::default() {
+            self.hand_time
+        } else {
+            self.plan.trunk.time().max(self.hand_time)
+        };
         let rate = match self.stage {
-            Stage::Reach | Stage::Hold => 1.0 / def.reach.max(least),
+            Stage::Reach | Stage::Hold if !self.is_drawing_back => 1.0 / def.reach.max(least),
             _ => -1.0 / def.release.max(least),
         };
         // It turns back softly if it is stopped on the way.
@@ -324,6 +345,9 @@ impl Playing {
         if let Task::PickUp(_, curls) = &self.request.task {
             self.hands.iter_mut().zip(curls).for_each(|(hand, curls)| hand.curls = *curls);
         }
+        let farthest = self.hands.iter().map(|hand| hand.error(setting.own).length()).fold(0.0, f32::max);
+        self.hand_time = MIN_PHASE
+            + if matches!(self.request.task, Task::HugBack) { 0.0 } else { farthest / MAX_HAND_SPEED };
         let wish = wishes.iter().find(|wish| wish.def.is_mouth);
         self.mouth = wish
             .zip(self.plan.mouth)
@@ -340,10 +364,22 @@ impl Playing {
         let (own, dt, is_led) =
             (setting.own, setting.dt, matches!(self.request.task, Task::Answer | Task::HugBack));
         if self.stage == Stage::Reach {
-            if self.progress < 1.0 {
+            if self.is_drawing_back && self.hand_progress() < 0.12 {
+                (self.is_drawing_back, self.has_new_hands) = (false, true);
+            }
+            if self.progress < 1.0 || self.is_drawing_back {
                 return;
             }
             self.off_for += dt;
+            // A hand that has caught on something draws back, and tries another way.
+            let is_caught = |hand: &Hand| hand.error(own).length() > CAUGHT && hand.overreach < 0.0;
+            if self.off_for > CAUGHT_TIME
+                && self.retries < RETRIES
+                && !matches!(self.request.task, Task::HugBack)
+                && self.hands.iter().any(is_caught)
+            {
+                (self.is_drawing_back, self.retries, self.off_for) = (true, self.retries + 1, 0.0);
+            }
             let has_landed =
                 |hand: &Hand| hand.has_landed(setting) || (is_led && hand.error(own).length() < 0.05);
             if self.hands.iter().all(has_landed)

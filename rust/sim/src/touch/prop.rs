@@ -59,7 +59,7 @@ impl PropAim {
                 let end = axes[0] * axes[0].dot(arm.outward()).signum();
                 Facet {
                     point: centre + end,
-                    normal: end.try_normalize().filter(|normal| normal.dot(arm.outward()) > 0.85)?,
+                    normal: end.try_normalize().filter(|normal| normal.dot(arm.outward()) > 0.8)?,
                 }
             }
             Self::Beside { centre, axes, .. } => {

@@ -1,6 +1,7 @@
 //! The way that a hand takes from the clip's pose to its landing, and back.
 
 use super::arm::{Arm, ArmPose};
+use super::route::FloorPlan;
 use crate::PartSet;
 use crate::anatomy::{Anatomy, Facet, Volume};
 use crate::math::{Pose, Quat, Vec3, flat, smoothstep};
@@ -12,7 +13,7 @@ const APPROACH: f32 = 0.3;
 const SWING_OUT: f32 = 0.22;
 
 /// The detours that are tried: outward, up and forward, as shares of the arm's length.
-const DETOURS: [[f32; 3]; 9] = [
+const DETOURS: [[f32; 3]; 11] = [
     [0.0, 0.0, 0.0],
     [0.3, 0.0, 0.0],
     [0.0, 0.0, -0.3],
@@ -22,6 +23,8 @@ const DETOURS: [[f32; 3]; 9] = [
     [0.35, 0.35, 0.0],
     [0.6, 0.3, -0.5],
     [-0.25, 0.0, -0.15],
+    [0.0, 0.65, -0.4],
+    [0.3, 0.7, 0.0],
 ];
 
 /// How a hand gets past what is in its way.
@@ -102,8 +105,14 @@ impl<'a> Reach<'a> {
             .for_each(|(part, joint)| posture.set_joint_rotation(part, joint));
     }
 
-    /// The way on which the forearm and the hand brush least against either body.
-    pub fn best_way(&self, anatomy: &Anatomy, bodies: [(&Volume, PartSet); 2]) -> Way {
+    /// The way on which the forearm and the hand brush least against either body and the level. It differs from one that has `failed`.
+    pub fn best_way(
+        &self,
+        anatomy: &Anatomy,
+        bodies: [(&Volume, PartSet); 2],
+        level: FloorPlan,
+        failed: Option<Way>,
+    ) -> Way {
         /// It likes to keep this clear, in metres, and pays this much for a detour of an arm's length.
         const CLEARANCE: f32 = 0.02;
         const DETOUR_COST: f32 = 0.06;
@@ -122,7 +131,8 @@ impl<'a> Reach<'a> {
                 bodies[0].0.overlap(bodies[0].1, centre, radius)
                     + bodies[1].0.overlap(bodies[1].1, centre, radius + CLEARANCE)
             };
-            balls.map(depth).fold(0.0, f32::max)
+            let hand = [frames[2].translation, frames[2] * (anatomy.envelope(parts[2]).centre * 2.0)];
+            balls.map(depth).fold(0.0, f32::max) + if level.is_obstructed(hand, 0.035) { 0.1 } else { 0.0 }
         };
         let is_behind =
             flat(self.on.normal).dot(flat(self.arm.shoulder - self.on.point).normalize_or_zero()) < -0.1;
@@ -131,10 +141,13 @@ impl<'a> Reach<'a> {
             [(detour, is_behind), (detour, false)].into_iter().take(1 + usize::from(is_behind))
         }) {
             let way = Way { goes_round, detour: detour.into() };
-            let mut costs = [0.55, 0.42, 0.68, 0.3, 0.8].into_iter().map(|progress| brushing(way, progress));
-            let cost = costs.try_fold(DETOUR_COST * way.detour.length(), |sum, cost| {
-                Some(sum + cost).filter(|_| sum < best.0)
-            });
+            let mut costs =
+                [0.55, 0.42, 0.68, 0.3, 0.8, 0.2].into_iter().map(|progress| brushing(way, progress));
+            let cost = costs.try_fold(
+                DETOUR_COST * way.detour.length()
+                    + failed.map_or(0.0, |failed| (0.5 - failed.detour.distance(way.detour)).max(0.0)),
+                |sum, cost| Some(sum + cost).filter(|_| sum < best.0),
+            );
             best = cost.filter(|cost| *cost < best.0).map_or(best, |cost| (cost, way));
         }
         best.1

@@ -49,10 +49,13 @@ pub(crate) struct Cue {
     pub(super) meetings: [Option<PalmGoal>; 2],
 }
 
-/// A bow keeps the head up.
-pub(super) fn bowed(body: &Body, bow: &Trunk) -> Frames {
+/// For a kiss the head stays up.
+pub(super) fn bowed(body: &Body, bow: &Trunk, def: &TouchDef) -> Frames {
     let mut frames = body.pose(bow);
-    let level = frames[Part::Head as usize].rotation.slerp(body.base[Part::Head as usize].rotation, 0.75);
+    let level = frames[Part::Head as usize].rotation.slerp(
+        body.base[Part::Head as usize].rotation,
+        if def.contacts.iter().any(|contact| contact.is_mouth) { 0.75 } else { 0.15 },
+    );
     body.turn_head(&mut frames, level);
     Side::BOTH.into_iter().for_each(|side| turn_arm(&mut frames, side, body.hanging(bow)));
     frames
@@ -125,7 +128,8 @@ impl Reactor {
             twist: TRUNK_SHARE * self.gaze.turn(),
             ..bow
         };
-        let mut frames = if last.bow == Trunk::default() { body.pose(&trunk) } else { bowed(&body, &trunk) };
+        let mut frames =
+            if last.bow == Trunk::default() { body.pose(&trunk) } else { bowed(&body, &trunk, &last.def) };
         self.gaze.apply(&body, &mut frames);
         let head = frames[Part::Head as usize].rotation;
         body.turn_head(&mut frames, head * Quat::from_rotation_x(-head_back));

@@ -6,9 +6,10 @@ use crate::math::{Quat, Vec3, flat};
 use crate::world::{PartHandle, SceneryId, World};
 use std::f32::consts::TAU;
 
-/// As shares of the height: half a walker's width beside a person and beside the level, and the highest step that it takes.
+/// As shares of the height: half a walker's width beside a person, standing by the level and passing it, and the highest step that it takes.
 const ELBOW_ROOM: f32 = 0.22;
 const HALF_WIDTH: f32 = 0.11;
+const BERTH: f32 = 0.19;
 const MAX_RISE: f32 = 0.11;
 
 /// The corners that a route may have lie on rings of this many.
@@ -38,19 +39,19 @@ impl FloorPlan<'_> {
     }
 
     pub fn can_stand(&self, spot: Vec3) -> bool {
-        self.is_walkable(spot, spot)
+        self.is_walkable(spot, spot, HALF_WIDTH)
     }
 
-    fn is_walkable(&self, from: Vec3, to: Vec3) -> bool {
+    fn is_walkable(&self, from: Vec3, to: Vec3, half_width: f32) -> bool {
         let floors = [from, to].map(|spot| self.ground(spot, self.floor).unwrap_or(self.floor));
-        let radius = HALF_WIDTH * self.height;
+        let radius = half_width * self.height;
         let is_clear = |share: f32| {
             !self.is_obstructed(
                 [from.with_y(floors[0] + share * self.height), to.with_y(floors[1] + share * self.height)],
                 radius,
             )
         };
-        [MAX_RISE + HALF_WIDTH, 0.42, 0.62, 0.82].into_iter().all(is_clear)
+        [MAX_RISE + half_width, 0.42, 0.62, 0.82].into_iter().all(is_clear)
             && [0.5, 1.0].into_iter().all(|share| !self.is_a_drop(from.lerp(to, share)))
     }
 
@@ -85,7 +86,14 @@ impl FloorPlan<'_> {
             })
         };
         let is_open = |a: Vec3, b: Vec3| {
-            passes(a, b) && (a.distance(b) < 0.05 || self.is_walkable(a.move_towards(b, 0.15), b))
+            // It may start and end beside something, and keeps a wider berth on the way.
+            let inset = |end: Vec3, other: Vec3| {
+                if end == from || end == to { end.move_towards(other, room) } else { end }
+            };
+            let is_roomy = || a.distance(b) < 2.0 * room || self.is_walkable(inset(a, b), inset(b, a), BERTH);
+            passes(a, b)
+                && (a.distance(b) < 0.05
+                    || (self.is_walkable(a.move_towards(b, 0.15), b, HALF_WIDTH) && is_roomy()))
         };
         if is_open(from, to) {
             return Some(Vec::new());

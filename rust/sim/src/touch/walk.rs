@@ -7,7 +7,7 @@ use crate::math::{Quat, Vec3, flat, yaw_of};
 use crate::ragdoll::{Errand, Place, Ragdoll};
 
 /// It heads for the next corner once it is this near to one, as a share of its height.
-const CORNER: f32 = 0.13;
+const CORNER: f32 = 0.1;
 
 /// It gives up after this many seconds, and this many more for each leg length of the way.
 const PATIENCE: [f32; 2] = [7.0, 4.0];

@@ -64,6 +64,8 @@ pub(crate) struct Support {
     pub on_chest: f32,
     /// Scales the frequencies of the assist's springs.
     pub briskness: f32,
+    /// The target has been fitted to the ground.
+    pub is_grounded: bool,
     /// The game is moving it through the air, and has gravity in hand.
     pub is_borne: bool,
     /// Scales every motor.
@@ -85,6 +87,7 @@ impl Support {
         legs_carry_it: false,
         on_chest: 0.0,
         briskness: 1.0,
+        is_grounded: false,
         is_borne: false,
         tone: 1.0,
         traction: 1.0,

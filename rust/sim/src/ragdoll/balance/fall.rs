@@ -42,7 +42,7 @@ impl Fall {
 
     pub fn intend(&mut self, senses: &Senses, target: &mut Posture) -> (Support, Option<Next>) {
         self.seconds += senses.dt;
-        let ground = senses.ground(senses.centre.with_y(senses.blueprint.lowest(&senses.frames)));
+        let ground = senses.ground_under_body();
         let is_down = ground.is_some_and(|ground| {
             senses.frame(Part::Chest).translation.y - ground.point.y < 0.2 * senses.blueprint.height
         });
@@ -59,7 +59,10 @@ impl Fall {
             target.reach(side.arm(), shoulder + toward * 0.9 * length, outward - chest * (Vec3::Y + Vec3::Z));
         }
 
-        let is_still = ground.is_some_and(|ground| senses.velocity.distance(ground.velocity) < REST_SPEED);
+        // It may lie across a gap, with nothing under its middle.
+        let is_still = senses.velocity.distance(ground.map_or(Vec3::ZERO, |ground| ground.velocity))
+            < REST_SPEED
+            && (ground.is_some() || senses.gravity() > 0.1);
         self.still_for = if is_still { self.still_for + senses.dt } else { 0.0 };
         let is_ready = (self.is_asked_up && is_still)
             || (senses.settings.gets_up_by_itself && self.still_for > REST_TIME);

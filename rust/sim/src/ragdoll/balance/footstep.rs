@@ -75,7 +75,10 @@ impl Footsteps<'_> {
         };
         let sole =
             self.stance.soles[side as usize].lerp(self.stance.walking[side as usize], far.max(turning));
-        self.within(WALKING, side, next.then(sole), other)
+        let stride = Stride(
+            [0, 1, 2].map(|way| WALKING.0[way] + 0.5 * errand.haste * (LUNGING.0[way] - WALKING.0[way])),
+        );
+        self.within(stride, side, next.then(sole), other)
     }
 
     /// How much of a step it is from one place to another, in leg lengths.

@@ -132,6 +132,7 @@ pub(super) struct GetUp {
     clip: Option<f32>,
     seconds: f32,
     waited: f32,
+    ground_velocity: Vec3,
     /// Degrees by which the hips and the ankles depart from the keys, to stay over the feet.
     rock: f32,
 }
@@ -153,7 +154,7 @@ impl GetUp {
         )
         .1;
         let clip = senses.settings.get_up_clips[usize::from(roll.abs() > FRAC_PI_2)].filter(|_| may_use_clip);
-        Self { heading, roll, clip, seconds: 0.0, waited: 0.0, rock: 0.0 }
+        Self { heading, roll, clip, seconds: 0.0, waited: 0.0, ground_velocity: Vec3::ZERO, rock: 0.0 }
     }
 
     /// If the host has to play a clip, whether that is the one from the back.
@@ -162,6 +163,8 @@ impl GetUp {
     }
 
     pub fn intend(&mut self, senses: &Senses, target: &mut Posture) -> (Support, Option<Next>) {
+        self.ground_velocity =
+            senses.ground_under_body().map_or(self.ground_velocity, |ground| ground.velocity);
         let (is_done, key) = match self.clip {
             Some(length) => (self.follow_clip(senses, target) > length, KEYS.len()),
             None => self.follow_keys(senses, target),
@@ -181,7 +184,7 @@ impl GetUp {
         };
 
         let (poses, is_on_feet) = (Part::ALL.into_iter().collect(), key >= ON_FEET);
-        let settles_to = self.clip.is_none().then_some(Vec3::ZERO);
+        let settles_to = self.clip.is_none().then_some(self.ground_velocity);
         (
             Support {
                 assist: Assist::Capped(1.0),
@@ -223,8 +226,10 @@ impl GetUp {
         }
 
         let feet = Side::BOTH.map(|side| senses.sole_centre(side, senses.frame(side.foot())));
-        let tipping =
-            flat(senses.centre + senses.velocity / senses.topple_rate() - feet[0].midpoint(feet[1]));
+        let tipping = flat(
+            senses.centre + (senses.velocity - self.ground_velocity) / senses.topple_rate()
+                - feet[0].midpoint(feet[1]),
+        );
         if reached >= ON_FEET {
             // Tipping forward, it raises its trunk and draws its toes in under itself.
             let ahead = tipping.dot(self.heading * Vec3::Z) / (0.1 * senses.blueprint.height);
@@ -252,7 +257,8 @@ impl GetUp {
         if reached >= ON_FEET {
             lead -= tipping.clamp_length_max(0.08 * senses.blueprint.height);
         }
-        target.set_position(Part::Hips, target.position(Part::Hips) + lead);
+        target
+            .set_position(Part::Hips, target.position(Part::Hips) + lead + self.ground_velocity * senses.dt);
         (time > 0.0, reached)
     }
 }

@@ -51,8 +51,8 @@ pub(super) struct Footing {
     pub shares: [f32; 2],
     /// It has some way to go.
     pub is_striding: bool,
-    /// How far the ground rises in this tick.
-    pub rise: f32,
+    /// How far the ground moves in this tick.
+    pub drift: Vec3,
 }
 
 pub(super) struct LegWork {
@@ -89,23 +89,34 @@ impl LegWork {
         let mut soles = footing.soles;
         let mut feet = Side::BOTH.map(|side| {
             on_ground(senses, side, soles[side as usize], senses.frame(side.foot()).translation.y)
+                .append_translation(footing.drift)
         });
         let floor = feet[swing.map_or(0, |swing| swing.side.other() as usize)].translation.y;
         if let Some(swing) = swing {
             feet[swing.side as usize] = swing.foot(senses, floor);
+            // It swings round the standing foot.
+            let outward =
+                Quat::from_rotation_y(self.yaw.unwrap_or(stance.place.yaw)) * Vec3::X * swing.side.sign();
+            let apart = (feet[swing.side as usize].translation
+                - feet[swing.side.other() as usize].translation)
+                .dot(outward);
+            feet[swing.side as usize].translation += outward
+                * (senses.blueprint.least_width() - apart).max(0.0)
+                * (PI * swing.done.min(1.0)).sin();
             soles[swing.side as usize] = senses.sole_place(swing.side, feet[swing.side as usize]);
         }
         let yaw = self.yaw.get_or_insert(stance.place.yaw);
         *yaw += wrap_angle(stance.between(soles).yaw - *yaw) * lag_step(TURN_LAG, senses.dt);
         let place = Place { centre, yaw: *yaw };
-        self.height += footing.rise;
+        self.height += footing.drift.y;
         self.striding +=
             (f32::from(footing.is_striding) - self.striding) * lag_step(2.0 * HEIGHT_LAG, senses.dt);
         self.carry_hips(senses, target, stance, place, feet);
         self.swing_arms(senses, target, stance, place, soles);
 
         // A leg that is off the ground is solved from where the hips really are, so that it lands as aimed.
-        let from_actual = target.part(Part::Hips) * senses.frame(Part::Hips).inverse();
+        let from_actual =
+            target.part(Part::Hips) * senses.frame(Part::Hips).append_translation(footing.drift).inverse();
         for side in Side::BOTH {
             let index = side as usize;
             let is_airborne = swing.is_some_and(|swing| swing.side == side);
@@ -179,8 +190,11 @@ impl Swing {
     fn foot(&self, senses: &Senses, floor: f32) -> Pose {
         let (to, done) = (on_ground(senses, self.side, self.to, floor), self.done.min(1.0));
         let (way, leg) = (to.translation - self.from.translation, senses.leg_length());
-        let height = STEP_HEIGHT * leg * (0.6 + way.length() / leg).min(1.2) + way.y.abs() / 2.0;
+        let height = STEP_HEIGHT * leg * (0.6 + way.length() / leg).min(1.2);
+        // Up a stair it rises before it goes forward, and down one it goes forward first.
+        let rising = smoothstep(0.0, 0.45, done - if way.y < 0.0 { 0.5 } else { 0.0 });
         let mut foot = self.from.lerp(&to, smoothstep(0.03, 0.93, done));
+        foot.translation.y = self.from.translation.y + way.y * rising;
         // The toes trail as it leaves the ground, and the heel leads as it lands.
         let forward = way.dot(foot.rotation * Vec3::Z) / leg;
         foot.rotation *= Quat::from_rotation_x(FOOT_PITCH * forward.clamp(0.0, 1.0) * (TAU * done).sin());

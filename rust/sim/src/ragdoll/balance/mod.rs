@@ -15,6 +15,7 @@ mod fall;
 mod footstep;
 mod get_up;
 mod give;
+mod ground_fit;
 mod key_pose;
 mod leg_work;
 mod pendulum;
@@ -159,8 +160,8 @@ impl Balance {
             if push.is_finite() { self.push.lerp(flat(push), lag_step(PUSH_LAG, dt)) } else { Vec3::ZERO };
     }
 
-    /// Takes note of the root's motion, and gives the part of it that the body is to have.
-    pub fn follow(&mut self, carry: Carry, hips: Vec3, is_carried: bool) -> Carry {
+    /// Takes note of the root's motion, and gives the part of it that the body is to have, and whether it may have that already.
+    pub fn follow(&mut self, carry: Carry, hips: Vec3, is_carried: bool) -> (Carry, bool) {
         self.carried = carry.velocity_at(hips);
         if carry.jump.is_some() {
             self.errand = None;
@@ -171,9 +172,9 @@ impl Balance {
             }
         }
         match (std::mem::replace(&mut self.was_carried, is_carried), is_carried) {
-            (true, true) => carry,
-            (false, true) => carry.starting(),
-            (_, false) => carry.only_jump(),
+            (true, true) => (carry, false),
+            (false, true) => (carry.starting(), true),
+            (_, false) => (carry.only_jump(), false),
         }
     }
 

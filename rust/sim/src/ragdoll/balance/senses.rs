@@ -88,6 +88,14 @@ impl Senses<'_> {
             .filter(|ground| ground.normal.y > 0.5)
     }
 
+    pub fn ground_under_body(&self) -> Option<Ground> {
+        self.world.ground_under(
+            self.probe,
+            self.centre + Vec3::Y * 0.1 * self.blueprint.height,
+            0.8 * self.blueprint.height,
+        )
+    }
+
     pub fn ground_under_feet(&self) -> Option<Ground> {
         Side::BOTH.into_iter().find_map(|side| self.ground(self.frame(side.foot()).translation))
     }

@@ -67,3 +67,31 @@ pub(super) fn on_ground(senses: &Senses, side: Side, sole: Place, about: f32) ->
         )
     })
 }
+
+/// The place nearest to `wanted` at which the whole sole lies on one tread.
+pub(super) fn foothold(senses: &Senses, side: Side, wanted: Place, about: f32) -> Place {
+    let half = senses.blueprint.part(side.foot()).bounds.half_extents();
+    let is_even = |centre: &Vec3| {
+        let middle = senses.ground(centre.with_y(about));
+        // The heel and the toes may overhang a lower tread a little, and nothing may lie under a higher one.
+        let rise = |x: f32, z: f32| {
+            let spot = *centre + wanted.rotation() * Vec3::new(x * half.x, 0.0, z * half.z);
+            Some(senses.ground(spot.with_y(middle?.point.y))?.point.y - middle?.height_at(spot))
+        };
+        let corners = |size: f32| {
+            [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)]
+                .into_iter()
+                .map(move |(x, z)| rise(x * size, z * size))
+        };
+        middle.is_none()
+            || (corners(1.08).all(|rise| rise.is_none_or(|rise| rise < 0.02))
+                && corners(0.55).all(|rise| rise.is_some_and(|rise| rise > -0.02)))
+    };
+    let shifts = (1..5).flat_map(|ring| {
+        [Vec3::Z, Vec3::NEG_Z, Vec3::X * side.sign(), Vec3::NEG_X * side.sign()]
+            .map(|way| way * 0.28 * half.z * ring as f32)
+    });
+    let mut centres =
+        [Vec3::ZERO].into_iter().chain(shifts).map(|shift| wanted.centre + wanted.rotation() * shift);
+    Place { centre: centres.find(is_even).unwrap_or(wanted.centre), ..wanted }
+}

@@ -3,15 +3,16 @@
 //! The stiff ankles and hips answer small pushes by themselves.
 
 use super::clip_motion::ClipMotion;
+use super::ground_fit::GroundFit;
 use super::run::Run;
 use super::senses::{legs, pelvis};
 use super::strays::Strays;
 use super::{Assist, Give, Next, Senses, Sole, Support};
+use crate::Side;
 use crate::anatomy::Frames;
-use crate::math::{Pose, Quat, Vec3, arc, flat, lag_step};
+use crate::math::{Vec3, flat};
 use crate::ragdoll::Blueprint;
 use crate::rig::Posture;
-use crate::{Part, Side};
 
 /// The share of the assist that standing undisturbed may use. A push raises it.
 const STILL_ASSIST: f32 = 0.05;
@@ -30,18 +31,21 @@ const RUNNING_MARGIN: f32 = 0.8;
 /// A posture moves the weight about on purpose, so there this large a departure from it counts.
 const POSED_MARGIN: f32 = 0.25;
 
+/// A departure or a sag of this many leg lengths on stairs is a stumble.
+const STUMBLE: f32 = 0.35;
+
+/// Seconds for which a stumble is helped.
+const HELP_TIME: f32 = 0.4;
+
 /// A touch that has let go still counts for this many seconds.
 const POSED_MEMORY: f32 = 1.0;
-
-/// How long the feet and the hips take to fit themselves to the ground, in seconds.
-const GROUND_LAG: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Stand {
     motion: ClipMotion,
     run: Run,
-    /// How far the ground under each foot is above the root's floor, and how it is tilted.
-    ground: [(f32, Quat); 2],
+    ground_fit: GroundFit,
+    helped_for: f32,
     strays: Strays,
     /// Seconds for which any motion is still put down to a touch, and not to the clip.
     posed_for: f32,
@@ -79,7 +83,12 @@ impl Stand {
                 .fold(f32::MAX, f32::min)
         });
         self.posed_for = if senses.is_posed { POSED_MEMORY } else { (self.posed_for - senses.dt).max(0.0) };
-        let ground_velocity = self.fit_to_ground(senses, target, is_jumping);
+        let ground_velocity = self.ground_fit.apply(
+            senses,
+            target,
+            &self.motion,
+            [self.motion.is_stepping() && self.posed_for == 0.0, is_jumping],
+        );
         let wanted = senses.blueprint.frames(target.pose);
         give.apply(senses, target, if self.motion.is_stepping() { Vec3::ZERO } else { push });
         self.motion.watch(senses, &wanted, clearances, [carried, ground_velocity.unwrap_or_default()]);
@@ -104,7 +113,13 @@ impl Stand {
             let margin = if running > 0.0 { RUNNING_MARGIN } else { STEPPING_MARGIN };
             departure.length() > margin * leg && ground_velocity.is_some()
         };
-        let next = match senses.gravity() > 0.1 && !senses.is_settling {
+        // A clip for level floors stubs its toes on stairs. Unless it has been pushed, it is helped over such a stumble.
+        let is_unpushed = senses.lever_of(push).length() < STEPPING_MARGIN * leg / 2.0;
+        let sag = pelvis(&wanted).y - pelvis(&senses.frames).y;
+        let stumbles =
+            self.ground_fit.is_on_stairs() && is_unpushed && departure.length().max(sag) > STUMBLE * leg;
+        self.helped_for = if stumbles { HELP_TIME } else { (self.helped_for - senses.dt).max(0.0) };
+        let next = match senses.gravity() > 0.1 && !senses.is_settling && self.helped_for == 0.0 {
             true if !senses.holds_up(target) && (running == 0.0 || is_off_balance) => Some(Next::Fall),
             true if is_off_balance => Some(Next::Stagger),
             _ => None,
@@ -125,6 +140,7 @@ impl Stand {
             } else {
                 0.0
             },
+            is_grounded: ground_velocity.is_some(),
             is_borne: is_jumping && ground_velocity.is_none(),
             soles: self.motion.skates.map(|skate| skate.map_or(Sole::Grips, Sole::Skates)),
             poses: legs(),
@@ -134,60 +150,10 @@ impl Stand {
             self.run = Run::default();
         } else if ground_velocity.is_some() {
             self.run.adapt(senses, target, &mut support, (senses.centre - centre, clearances), running);
-            if self.run.has_failed && senses.lever_of(push).length() < STEPPING_MARGIN * leg / 2.0 {
-                support.assist = Assist::Unfailing;
-            }
+        }
+        if self.helped_for > 0.0 || (self.run.has_failed && is_unpushed && ground_velocity.is_some()) {
+            (support.assist, support.on_chest) = (Assist::Unfailing, 0.0);
         }
         (support, next)
-    }
-
-    /// Raises, lowers and tilts the clip's feet to the ground, and gives that ground's velocity. `None` in the air.
-    fn fit_to_ground(&mut self, senses: &Senses, target: &mut Posture, is_jumping: bool) -> Option<Vec3> {
-        let feet = Side::BOTH.map(|side| target.part(side.foot()));
-        let soles = Side::BOTH.map(|side| senses.sole(side, feet[side as usize]));
-        // The clip's floor is the root's, unless the rig's origin is somewhere else, such as at its hips.
-        let (root, lowest) = (
-            target.pose.root.pose.translation.y,
-            soles.as_flattened().iter().map(|corner| corner.y).fold(f32::MAX, f32::min),
-        );
-        let floor = if root > lowest + 0.1 * senses.blueprint.height { lowest } else { root };
-        let found = soles.map(|[a, b, c, d]| {
-            // On a stair the foot rests on the higher of what is under its heel and under its toes.
-            let ends = [a.midpoint(c), b.midpoint(d)];
-            let middle = ends[0].midpoint(ends[1]);
-            let level = |end: Vec3| {
-                senses
-                    .ground(end.lerp(middle, 0.2).with_y(floor))
-                    .map(|ground| (ground.height_at(middle) - floor, ground))
-            };
-            ends.map(level).into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0))
-        });
-        let is_clear = |rise: f32, ground: Vec3| {
-            is_jumping && ground.y.abs() < 0.01 && rise < -0.12 * senses.leg_length()
-        };
-        let is_airborne = found.iter().flatten().all(|(rise, ground)| is_clear(*rise, ground.velocity));
-        let follow = if senses.is_settling { 1.0 } else { lag_step(GROUND_LAG, senses.dt) };
-        for (side, (rise, tilt)) in self.ground.iter_mut().enumerate() {
-            let ground = found[side].or(found[1 - side]).filter(|_| !is_airborne);
-            *rise += (ground.map_or(0.0, |found| found.0) - *rise) * follow;
-            *tilt = tilt.slerp(ground.map_or(Quat::IDENTITY, |found| arc(Vec3::Y, found.1.normal)), follow);
-        }
-        if self.ground.iter().any(|(rise, tilt)| rise.abs() > 1e-3 || tilt.xyz().length() > 1e-3) {
-            let poles = Side::BOTH.map(|side| target.pole(side.leg()));
-            target.set_position(
-                Part::Hips,
-                target.position(Part::Hips) + Vec3::Y * self.ground[0].0.min(self.ground[1].0),
-            );
-            for side in Side::BOTH {
-                let ((rise, tilt), foot) = (self.ground[side as usize], feet[side as usize]);
-                let pivot = senses.sole_centre(side, foot);
-                let placed = Pose::from_parts(
-                    pivot + Vec3::Y * rise + tilt * (foot.translation - pivot),
-                    tilt * foot.rotation,
-                );
-                target.plant(side, placed, poles[side as usize]);
-            }
-        }
-        found.into_iter().flatten().next().filter(|_| !is_airborne).map(|(_, ground)| ground.velocity)
     }
 }

@@ -8,7 +8,7 @@ use super::footstep::{Footsteps, LUNGING};
 use super::leg_work::{Footing, LegWork, Swing};
 use super::pendulum::Pendulum;
 use super::senses::legs;
-use super::stance::Stance;
+use super::stance::{Stance, foothold};
 use super::{Assist, Next, Senses, Sole, Support};
 use crate::Side;
 use crate::math::{Vec3, flat, lag_step};
@@ -20,6 +20,9 @@ const CATCH_TIME: f32 = 0.8;
 const WALK_TIME: f32 = 1.25;
 const CATCH_PAUSE: f32 = 0.17;
 const WALK_PAUSE: f32 = 0.35;
+
+/// The share by which haste shortens a walking step.
+const HURRY: f32 = 0.2;
 
 /// Before a walking step the weight shifts until the capture point is this near its place, for this long at most.
 const SHIFTED: f32 = 0.04;
@@ -70,6 +73,7 @@ struct Step {
     landing: Place,
     capture: Vec3,
     is_urgent: bool,
+    haste: f32,
 }
 
 pub(super) struct Stepping {
@@ -139,9 +143,10 @@ impl Stepping {
                 let carrier = soles[step.side.other() as usize].centre;
                 goal = carrier.lerp(step.capture, (-step.time()).exp());
                 let is_ready = self.pendulum.capture().distance(goal) < SHIFTED * leg
-                    || self.shifting_for > MAX_SHIFT_TIME;
+                    || self.shifting_for > MAX_SHIFT_TIME * (1.0 - 0.75 * step.haste);
                 if self.planted_for >= CATCH_PAUSE
-                    && (step.is_urgent || (is_ready && self.planted_for >= WALK_PAUSE))
+                    && (step.is_urgent
+                        || (is_ready && self.planted_for >= WALK_PAUSE * (1.0 - 0.5 * step.haste)))
                 {
                     self.lift(&steps, step, soles);
                 }
@@ -234,6 +239,8 @@ impl Stepping {
     ) -> Option<Step> {
         let option = |side: Side| {
             let landing = steps.toward(errand, side, soles[side.other() as usize]);
+            let landing =
+                foothold(steps.senses, side, landing, steps.senses.frame(side.other().foot()).translation.y);
             let length = steps.length(soles[side as usize], landing);
             (side, landing, length * if self.last_side == Some(side) { 0.6 } else { 1.0 })
         };
@@ -245,6 +252,7 @@ impl Stepping {
             landing,
             capture: landing.centre.lerp(after.centre, WALK_LEAD),
             is_urgent: false,
+            haste: errand.haste,
         })
     }
 
@@ -260,6 +268,7 @@ impl Stepping {
                 landing,
                 capture: landing.centre.lerp(other.centre, CATCH_LEAD),
                 is_urgent: true,
+                haste: 1.0,
             };
             let (_, landing, ends) = self.steer(steps, &step, other, step.time());
             let left_over = steps.on_soles([other, landing], ends).0.distance(ends);
@@ -315,6 +324,8 @@ impl Stepping {
             (step.landing.centre, step.capture) =
                 (step.landing.centre + flat(drift), step.capture + flat(drift));
             let (pressure, landing, _) = self.steer(steps, &step, carrier, (1.0 - swing.done) * step.time());
+            let landing =
+                foothold(senses, step.side, landing, senses.frame(step.side.other().foot()).translation.y);
             swing.from.translation += drift;
             swing.to = if swing.done == 0.0 { landing } else { swing.to.lerp(landing, lag_step(0.1, time)) };
             swing.done += time / step.time();
@@ -326,19 +337,13 @@ impl Stepping {
             (assisted(steps, on_soles, wanted, STANDING_ASSIST), on_soles, on_right)
         };
         self.pendulum.advance(pressure, ground_velocity, senses);
-        Footing {
-            soles,
-            pressure: on_soles,
-            shares: [1.0 - on_right, on_right],
-            is_striding: false,
-            rise: drift.y,
-        }
+        Footing { soles, pressure: on_soles, shares: [1.0 - on_right, on_right], is_striding: false, drift }
     }
 }
 
 impl Step {
     fn time(&self) -> f32 {
-        if self.is_urgent { CATCH_TIME } else { WALK_TIME }
+        if self.is_urgent { CATCH_TIME } else { WALK_TIME * (1.0 - HURRY * self.haste) }
     }
 }
 

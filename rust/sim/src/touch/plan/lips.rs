@@ -44,7 +44,8 @@ impl Search<'_> {
                 (frames, frames[Part::Head as usize] * lips)
             };
             if self.freedom < Freedom::InPlace {
-                trunk.drop = (posed(&trunk).1.y - target.point.y).clamp(-body.tiptoe_height(), 0.45 * leg);
+                trunk.drop = (posed(&trunk).1.y - target.point.y)
+                    .clamp(-body.tiptoe_height() * if self.is_choosy { 0.4 } else { 1.0 }, 0.45 * leg);
             }
             let (frames, at) = posed(&trunk);
             let (short, cost) = (

@@ -27,7 +27,7 @@ use trial::{Cause, Miss, within};
 /// How many options in which the body fits have their hands tried, for each kind of move, and how many their routes.
 /// This bounds the time that planning takes.
 const TRIALS: [usize; 4] = [14, 14, 30, 90];
-const MOST_FITTINGS: usize = 900;
+const MOST_FITTINGS: usize = 500;
 const ROUTES: usize = 4;
 
 /// How clear of the other it stands when it has walked up, and when it only takes a posture, in metres.
@@ -116,7 +116,7 @@ impl Search<'_> {
         let mut nearest = Miss(f32::MAX, Cause::Reach);
         let mut note = |miss: Miss| {
             // That the level is in the way says more than that some other place is a little too far.
-            let rank = |miss: &Miss| if matches!(miss.1, Cause::Level) { 0.0 } else { miss.0 };
+            let rank = |miss: &Miss| if matches!(miss.1, Cause::Level) { 0.004 } else { miss.0 };
             if rank(&miss) < rank(&nearest) {
                 nearest = miss;
             }
@@ -130,7 +130,7 @@ impl Search<'_> {
             _ => self.candidates(&squared, &mut note),
         };
         candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let (mut routes, mut fittings) = (0, 0);
+        let (mut routes, mut fittings, mut crowded) = (0, 0, Vec::new());
         let mut trials =
             if self.freedom == Freedom::Walks && self.def.close.is_none() { TRIALS } else { [TRIALS[3]; 4] };
         let others = self.partner.map(|partner| Volume::new(&partner.anatomy, &self.others));
@@ -138,7 +138,7 @@ impl Search<'_> {
         for Candidate { place, pose, .. } in candidates {
             let (movement, Posed { trunk, frames, head }) = (Move::between(from, place), &poses[pose]);
             let (trunk, shift, left) = (*trunk, from.move_to(place), &mut trials[movement as usize]);
-            if *left == 0 {
+            if *left == 0 || crowded.contains(&place) {
                 continue;
             }
             let steps = self.freedom == Freedom::Walks
@@ -158,8 +158,10 @@ impl Search<'_> {
                 (if steps { upright(&on_arrival, ARRIVAL_ROOM) } else { Ok(()) })
                     .and(if bow == Trunk::default() { Ok(()) } else { upright(&others, 0.04) })
             };
-            let tried =
-                self.fits(frames, shift, others.as_ref(), room).and_then(|()| arrives()).and_then(|()| {
+            let tried = self
+                .fits(frames, shift, others.as_ref(), room)
+                .and_then(|()| arrives().inspect_err(|_| crowded.push(place)))
+                .and_then(|()| {
                     *left -= 1;
                     let frames = frames.map(|frame| shift * frame);
                     let hands = self.land_hands(&frames, steps)?;
@@ -240,9 +242,9 @@ impl Search<'_> {
                 facet.point.y
                     - match lips {
                         Some(lips) if wish.def.is_mouth => {
-                            lips.facet(&self.own.frames, false).point.y + 0.3 * self.body.tiptoe_height()
+                            lips.facet(&self.own.frames, false).point.y - 0.022 * self.own.anatomy.height
                         }
-                        _ => arm.shoulder.y + arm.length() * (0.68 - 0.25 * facet.normal.y.max(0.0)),
+                        _ => arm.shoulder.y + arm.length() * (0.68 - 0.45 * facet.normal.y.max(0.0)),
                     }
             };
             self.wishes.iter().map(over).fold(0.0, f32::max)
@@ -257,12 +259,15 @@ impl Search<'_> {
             drop: 0.42 * depth * depth * blueprint.leg_length(),
             ..Trunk::default()
         };
-        let mut depths: [f32; 2] = [0.0, if excess(&self.others) > 0.0 { 1.0 } else { 0.0 }];
+        // Lips meet halfway.
+        let least =
+            if self.wishes.iter().any(|wish| wish.def.is_mouth && wish.def.meets) { 0.03 } else { 0.0 };
+        let mut depths: [f32; 2] = [least, if excess(&self.others) > 0.0 { 1.0 } else { least }];
         while depths[1] - depths[0] > 0.02 {
             let middle = depths[0].midpoint(depths[1]);
-            depths[usize::from(excess(&bowed(&other, &bow(middle))) <= 0.0)] = middle;
+            depths[usize::from(excess(&bowed(&other, &bow(middle), self.def)) <= 0.0)] = middle;
         }
-        self.others = bowed(&other, &bow(depths[1]));
+        self.others = bowed(&other, &bow(depths[1]), self.def);
         (bow(depths[1]), other.base)
     }
 

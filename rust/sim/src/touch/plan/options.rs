@@ -69,7 +69,7 @@ pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> 
         postures.push((Trunk { drop: -body.tiptoe_height(), ..upright }, &[0.0, 0.12]));
     }
     if rise < -0.7 * arm {
-        postures.push((Trunk { drop: 0.12 * leg, ..upright }, &[0.3, 0.6]));
+        postures.push((Trunk { drop: 0.12 * leg, ..upright }, &[0.3, 0.55, 0.8]));
     }
     if rise < -1.1 * arm {
         postures.extend(
@@ -80,6 +80,13 @@ pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> 
                 .map(|(sit, bends)| (Trunk { kneel: 1.0, sit, ..upright }, bends)),
         );
     }
+    if rise < -1.9 * arm {
+        postures.push((Trunk { drop: 0.56 * leg, ..upright }, &[0.7, 1.0]));
+        postures.extend(
+            [0.15, 0.3, 0.45]
+                .map(|share| (Trunk { drop: share * leg, hinges: true, ..upright }, &[1.3, 1.7][..])),
+        );
+    }
     if let Some(given) = given {
         postures = vec![(given, &[0.0, 0.2, 0.4])];
     }
@@ -87,8 +94,17 @@ pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> 
         .into_iter()
         .flat_map(|(trunk, bends)| bends.iter().map(move |bend| Trunk { bend: trunk.bend + bend, ..trunk }));
     bent.flat_map(|trunk| {
-        let twists = if trunk.bend > 0.0 && trunk.kneel == 0.0 { &[0.0, 0.35, -0.35][..] } else { &[0.0] };
-        twists.iter().map(move |&twist| Trunk { twist, ..trunk })
+        let twists = if (0.01..0.8).contains(&trunk.bend) && trunk.kneel == 0.0 {
+            &[0.0, 0.35, -0.35][..]
+        } else {
+            &[0.0]
+        };
+        // A trunk that is bent double rolls instead, which takes one shoulder lower.
+        let sways = if trunk.bend > 1.5 { &[0.4, -0.4][..] } else { &[] };
+        twists
+            .iter()
+            .map(move |&twist| Trunk { twist, ..trunk })
+            .chain(sways.iter().map(move |&sway| Trunk { sway, ..trunk }))
     })
     .collect()
 }
@@ -114,7 +130,7 @@ pub(super) fn places(from: Place, target: Facet, size: f32, may_step: bool) -> V
         (yaw_of(flat(target.normal).try_normalize().unwrap_or(-toward)), target.normal.y.abs() < 0.7);
     for step in -4i32..6 {
         let turn = if is_level { 0.38 * step.min(4) as f32 } else { TAU * step as f32 / 10.0 };
-        for distance in [0.3, 0.4, 0.5, 0.62, 0.8] {
+        for distance in [0.3, 0.37, 0.45, 0.54, 0.65, 0.8] {
             let centre =
                 flat(target.point) + Quat::from_rotation_y(outward + turn) * Vec3::Z * distance * size;
             // Right in front of a surface the wrist has to bend far back.
@@ -134,7 +150,7 @@ pub(super) fn places(from: Place, target: Facet, size: f32, may_step: bool) -> V
 pub(super) fn close_trunks(body: &Body, rise: f32) -> Vec<Trunk> {
     let drops = match rise {
         rise if rise > 0.12 => vec![0.0, -body.tiptoe_height()],
-        rise if rise < -0.12 => vec![0.0, -0.4 * rise, -0.8 * rise],
+        rise if rise < -0.12 => vec![0.0, -0.5 * rise, -1.0 * rise],
         _ => vec![0.0],
     };
     let lean = |drop: f32, bend: f32| Trunk {

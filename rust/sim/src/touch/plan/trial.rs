@@ -9,7 +9,7 @@ use crate::math::{Pose, Vec3, flat};
 use crate::{Part, PartSet, Side};
 
 /// The elbow's swivels that are tried, in radians.
-const SWIVELS: [f32; 6] = [0.0, 0.35, -0.35, 0.7, 1.05, -0.7];
+const SWIVELS: [f32; 6] = [0.0, 0.35, -0.35, 0.7, 1.1, -0.7];
 
 /// The share of its length that an arm is stretched to at most, and the radians that each joint keeps to spare.
 /// A body that has yet to walk leaves more, since it will not arrive exactly.
@@ -24,7 +24,7 @@ const MAX_BEHIND: f32 = 0.2;
 
 /// How far an arm, and a body that comes close, may press into another, in metres. Others keep this clear.
 const ARM_GIVE: f32 = 0.012;
-const WRAP_GIVE: f32 = 0.055;
+const WRAP_GIVE: f32 = 0.07;
 const BODY_GIVE: f32 = 0.012;
 const BODY_CLEARANCE: f32 = 0.025;
 
@@ -118,7 +118,8 @@ impl Search<'_> {
         if self.freedom == Freedom::Unchecked {
             return Ok(0.0);
         }
-        let (most, least) = MARGINS[usize::from(walks)];
+        // In an embrace a hand that falls short slides round the body.
+        let (most, least) = MARGINS[usize::from(walks && self.def.close.is_none())];
         within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
         if let (Aim::Meet, Some(partner)) = (&wish.aim, self.partner) {
             let [shoulder, elbow, wrist] =
@@ -200,7 +201,7 @@ impl Search<'_> {
                 if self.def.close.is_some() { WRAP_GIVE } else { ARM_GIVE }
                     - if self.is_choosy { COMFORT } else { 0.0 },
             );
-            for (bone, give) in [(1, give), (2, super::super::dent::MAX_DENT), (0, give)] {
+            for (bone, give) in [(1, give), (2, super::super::dent::MAX_DENT + 0.004), (0, give)] {
                 within(deepest(&volume, solid, bone, give), Cause::Body)?;
             }
         }
@@ -214,9 +215,13 @@ impl Search<'_> {
             Cause::Body,
         )?;
         let [shoulder, elbow, wrist] = pose.frames.map(|frame| frame.translation);
-        let is_obstructed = [[shoulder, elbow], [elbow, wrist]]
-            .into_iter()
-            .any(|bone| self.floor_plan.is_obstructed(bone, 0.035 * arm.length()));
+        let is_obstructed = [
+            [shoulder, elbow],
+            [elbow, wrist],
+            [wrist, pose.frames[2] * (anatomy.envelope(parts[2]).centre * 1.7)],
+        ]
+        .into_iter()
+        .any(|bone| self.floor_plan.is_obstructed(bone, 0.025 * arm.length()));
         within(if is_obstructed { 0.1 } else { 0.0 }, Cause::Level)
     }
 
@@ -251,6 +256,13 @@ impl Search<'_> {
                 Part::Head if is_close => -2.5 * BODY_GIVE,
                 // Feet that stand are where they are.
                 _ if part.is_leg() && self.freedom != Freedom::Walks => -2.5 * BODY_GIVE,
+                _ if has_mouth && !part.is_leg() => {
+                    if self.is_choosy {
+                        0.035
+                    } else {
+                        0.01
+                    }
+                }
                 _ if is_close && !part.is_leg() => -BODY_GIVE,
                 _ if is_close || self.freedom != Freedom::Walks => 0.0,
                 _ => BODY_CLEARANCE,
