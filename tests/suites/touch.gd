@@ -230,7 +230,7 @@ func test_in_place_a_seated_character_uses_its_free_hand_and_keeps_its_pose():
 	)
 	if not await pair(3.0, PI, 1.0, seated):
 		return
-	partner.model.position = Vector3(0.5, 0, 0.22)
+	partner.model.position = Vector3(0.45, 0, 0.27)
 	await during(1.0)
 	var hips = actor.at("Hips")
 	check(actor.touch.start_in_place("any", partner.ragdoll), "it starts, but %s" % [refused])

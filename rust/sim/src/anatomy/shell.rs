@@ -57,6 +57,8 @@ impl Shell {
 
     /// Where a ray passes the last of these triangles.
     pub fn last_exit(&self, triangles: &[u32], origin: Vec3, direction: Vec3) -> Option<Hit> {
+        // Many rays lie in the plane of symmetry, where they could slip between two triangles.
+        let origin = origin + Vec3::new(3.1e-5, 1.7e-5, 2.3e-5);
         let hits = triangles.iter().filter_map(|&triangle| {
             let corners = self.skin.triangles()[triangle as usize];
             let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);

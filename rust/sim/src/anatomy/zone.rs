@@ -7,8 +7,8 @@ use crate::math::{Quat, Vec3, perpendicular};
 use crate::world::Solid;
 use crate::{Part, PartSet, Side};
 
-/// A spot's normal is that of a patch of this radius, as a share of the height: about a palm's.
-const PATCH: f32 = 0.012;
+/// A spot's normal is that of a patch of this radius, in metres: about the middle of a palm.
+const PATCH: f32 = 0.021;
 
 /// A zone's ray, on the body as it stands with its arms down.
 #[derive(Clone, Copy, Debug)]
@@ -121,7 +121,7 @@ impl Anatomy {
 
     /// Where the ray last leaves its part.
     pub(crate) fn spot(&self, ray: ZoneRay) -> Spot {
-        let (ZoneRay { part, origin, direction }, radius) = (ray, PATCH * self.height);
+        let (ZoneRay { part, origin, direction }, radius) = (ray, PATCH.min(0.02 * self.height));
         // Rigs divide the trunk, and a limb at its joints, each in their own way.
         let is_neighbour = |other: &Part| {
             (other.is_torso() && part.is_torso())

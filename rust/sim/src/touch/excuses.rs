@@ -58,8 +58,10 @@ impl Toucher {
             pass(PartSet::ALL, PartSet::ARMS);
             pass(PartSet::ARMS, PartSet::ALL);
         }
-        // Four arms in an embrace slide over each other.
-        if playing.request.def.close.is_some() {
+        // In an embrace, arms slide over each other and knees past each other.
+        if playing.request.def.close.is_some() || playing.plan.mouth.is_some() {
+            let legs = Part::ALL.into_iter().filter(|part| part.is_leg()).collect();
+            pass(legs, legs);
             pass(PartSet::ARMS, PartSet::ARMS);
         }
     }

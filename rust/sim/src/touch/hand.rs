@@ -21,7 +21,7 @@ const SINK: f32 = 0.003;
 const MAX_CLEARANCE: f32 = 0.004;
 
 /// Half the length of a stroke, in metres.
-const STROKE: f32 = 0.045;
+const STROKE: f32 = 0.038;
 
 /// How fast errors are made good, per second, and by how much at most, in metres.
 const CORRECTION_RATE: f32 = 9.0;
@@ -164,7 +164,7 @@ impl Hand {
             }
             Source::Meeting(_) | Source::Given => return,
         };
-        let normal = self.goal.on.normal.lerp(on.normal, lag_step(0.05, dt)).normalize_or(on.normal);
+        let normal = self.goal.on.normal.lerp(on.normal, lag_step(0.02, dt)).normalize_or(on.normal);
         self.clearance += ((partner.depth(on.point) - SINK).clamp(0.0, MAX_CLEARANCE) - self.clearance)
             * lag_step(0.05, dt);
         self.goal.on = Facet { point: on.point + normal * self.def.gap.max(self.clearance), normal };

@@ -246,9 +246,7 @@ impl Playing {
             rate
         };
         self.progress = (self.progress + self.rate * dt).clamp(0.0, 1.0);
-        let stays = self.stage < Stage::Release
-            || (self.stage == Stage::Release && self.progress > 0.5)
-            || (self.stage == Stage::Retreat && self.walk.is_some());
+        let stays = self.stage < Stage::Over;
         self.presence = move_toward(self.presence, f32::from(stays), dt / 0.6);
     }
 
@@ -305,9 +303,7 @@ impl Playing {
                 .for_each(|(wish, partner)| wish.refresh(partner));
             match self.request.plan(setting, ragdoll, freedom) {
                 Ok(plan) => self.plan = Plan { bow: self.plan.bow, ..plan },
-                Err(_)
-                    if ragdoll.place().centre.distance(self.plan.place.centre) < 0.07
-                        || freedom != Freedom::Planted => {}
+                Err(_) if self.plans >= MOST_PLANS - 2 || freedom != Freedom::Planted => {}
                 Err(_) => return self.plan_anew(setting, ragdoll, Outcome::Blocked),
             }
         }

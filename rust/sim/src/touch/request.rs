@@ -106,26 +106,22 @@ impl Request {
                 .then_some(Refusal::HandsFull)
                 .or(supports.then_some(Refusal::HandBearsWeight(side)))
         };
-        let search = |is_choosy: bool| {
-            Search {
-                is_choosy,
-                def: &self.def,
-                wishes: &self.wishes,
-                freedom,
-                content: setting.content,
-                own: setting.own,
-                body: Body::new(ragdoll.blueprint(), ragdoll.unedited(), setting.limits()),
-                partner: setting.partner,
-                others: setting.partner.unwrap_or(setting.own).frames,
-                floor_plan,
-                busy: Side::BOTH.map(busy),
-                entered: self.entered,
-                ignores_hull: setting.debug.ignores_hull,
-            }
-            .run()
-        };
-        // With its feet fixed there is little to choose from, and little time lost in looking twice.
-        search(true).or_else(|refusal| if freedom == Freedom::Walks { Err(refusal) } else { search(false) })
+        Search {
+            is_choosy: true,
+            def: &self.def,
+            wishes: &self.wishes,
+            freedom,
+            content: setting.content,
+            own: setting.own,
+            body: Body::new(ragdoll.blueprint(), ragdoll.unedited(), setting.limits()),
+            partner: setting.partner,
+            others: setting.partner.unwrap_or(setting.own).frames,
+            floor_plan,
+            busy: Side::BOTH.map(busy),
+            entered: self.entered,
+            ignores_hull: setting.debug.ignores_hull,
+        }
+        .run()
     }
 }
 

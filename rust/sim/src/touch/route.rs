@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 /// As shares of the height: half a walker's width beside a person, standing by the level and passing it, and the highest step that it takes.
 const ELBOW_ROOM: f32 = 0.22;
 const HALF_WIDTH: f32 = 0.11;
-const BERTH: f32 = 0.19;
+const BERTH: f32 = 0.24;
 const MAX_RISE: f32 = 0.11;
 
 /// The corners that a route may have lie on rings of this many.

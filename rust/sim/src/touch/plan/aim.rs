@@ -19,6 +19,8 @@ pub(in crate::touch) struct ZoneAim {
     /// In the part's space: the zone, and a step short of it.
     local: [Facet; 2],
     short: Spot,
+    /// Which way a hand that falls short slides: 1 toward the zone's own side, and -1 back across the body.
+    wrap: f32,
 }
 
 #[derive(Clone)]
@@ -52,7 +54,7 @@ impl ZoneAim {
     pub fn find(
         name: &str,
         side: Side,
-        wraps: bool,
+        wrap: f32,
         content: &Content,
         body: &Subject,
     ) -> Result<Self, Refusal> {
@@ -60,8 +62,8 @@ impl ZoneAim {
         let ray = body.anatomy.ray(content.zones.get(name).ok_or_else(unknown)?, side);
         let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
         let spot = body.anatomy.spot(ray);
-        let mut aim = Self { ray, spot, short: spot, side, local: [body.facet(&spot); 2] };
-        if wraps && aim.is_behind(body) {
+        let mut aim = Self { ray, spot, short: spot, wrap, side, local: [body.facet(&spot); 2] };
+        if wrap != 0.0 && aim.is_behind(body) {
             aim.short = body.anatomy.spot(aim.wrapped(body, WRAP_STEP));
         }
         aim.refresh(body);
@@ -73,10 +75,10 @@ impl ZoneAim {
             [self.spot, self.short].map(|spot| body.facet(&spot).moved(body.frame(self.ray.part).inverse()));
     }
 
-    /// The ray, turned round the body toward its front.
+    /// The ray, turned round the body toward the arm that reaches for it.
     pub fn wrapped(&self, body: &Subject, radians: f32) -> ZoneRay {
         let up = body.anatomy.frame(Part::Hips).rotation * Vec3::Y;
-        self.ray.turned(Quat::from_axis_angle(up, -radians * self.side.sign()))
+        self.ray.turned(Quat::from_axis_angle(up, -radians * self.wrap * self.side.sign()))
     }
 
     pub fn facet(&self, frames: &Frames, falls_short: bool) -> Facet {
@@ -101,7 +103,8 @@ impl Wish {
             return Ok(Self { def: def.clone(), aim: Aim::Meet });
         }
         let name = if def.meets { "lips" } else { &def.zone };
-        let find = |side| ZoneAim::find(name, side, touch.close.is_some(), content, partner);
+        let wrap = touch.close.map_or(0.0, |_| if def.side == Pick::Far { -1.0 } else { 1.0 });
+        let find = |side| ZoneAim::find(name, side, wrap, content, partner);
         let mut sides = match def.side {
             _ if content.zones.get(name).is_some_and(|zone| !zone.is_paired()) => vec![find(Side::Left)?],
             Pick::Left => vec![find(Side::Left)?],
@@ -181,7 +184,7 @@ impl Wish {
         let toward = flat(shoulder - arm.shoulder).normalize_or(Vec3::Z);
         let heights = |share: f32| [arm.shoulder.y + share * lengths[0], shoulder.y + share * lengths[1]];
         let (height, normal) = if self.meets_high() {
-            let ([own, other], [own_most, other_most]) = (heights(0.3), heights(0.7));
+            let ([own, other], [own_most, other_most]) = (heights(0.3), heights(0.55));
             (own.midpoint(other).min(own_most).min(other_most), -toward)
         } else {
             let ([own, other], [own_least, other_least]) = (heights(-0.58), heights(-0.75));

@@ -65,7 +65,7 @@ pub(super) fn posture(kind: PostureKind, depth: f32, leg: f32) -> Trunk {
 pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> Vec<Trunk> {
     let (leg, upright) = (body.blueprint.leg_length(), Trunk::default());
     let mut postures: Vec<(Trunk, &[f32])> = vec![(upright, &[0.0, 0.15, 0.3, 0.5])];
-    if rise > 0.15 * arm {
+    if rise > 0.1 * arm {
         postures.push((Trunk { drop: -body.tiptoe_height(), ..upright }, &[0.0, 0.12]));
     }
     if rise < -0.7 * arm {
@@ -75,6 +75,8 @@ pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> 
         postures.extend(
             [0.24, 0.36, 0.47].map(|share| (Trunk { drop: share * leg, ..upright }, &[0.45, 0.7, 0.95][..])),
         );
+    }
+    if rise < -1.5 * arm {
         postures.extend(
             [(0.5, &[0.15, 0.35][..]), (0.95, &[0.2, 0.45, 0.7])]
                 .map(|(sit, bends)| (Trunk { kneel: 1.0, sit, ..upright }, bends)),

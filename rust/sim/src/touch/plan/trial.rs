@@ -19,11 +19,11 @@ const MARGINS: [(f32, f32); 2] = [(0.97, 0.02), (0.94, 0.06)];
 const MIN_STRETCH: f32 = 0.55;
 
 /// A comfortable arm keeps this much clearer, in metres, and its surface faces away by no more than this sine.
-const COMFORT: f32 = 0.015;
+const COMFORT: f32 = 0.028;
 const MAX_BEHIND: f32 = 0.2;
 
 /// How far an arm, and a body that comes close, may press into another, in metres. Others keep this clear.
-const ARM_GIVE: f32 = 0.012;
+const ARM_GIVE: f32 = 0.025;
 const WRAP_GIVE: f32 = 0.07;
 const BODY_GIVE: f32 = 0.012;
 const BODY_CLEARANCE: f32 = 0.025;
@@ -133,7 +133,8 @@ impl Search<'_> {
                     flat(arm.chest.translation - self.others[Part::Chest as usize].translation),
                     self.others[Part::Chest as usize],
                 );
-                let hand = 0.085 * self.own.anatomy.height.max(partner.anatomy.height);
+                let hand = if wish.meets_high() { 0.05 } else { 0.085 }
+                    * self.own.anatomy.height.max(partner.anatomy.height);
                 for (anatomy, frames) in [(&self.own.anatomy, frames), (&partner.anatomy, &self.others)] {
                     let trunk = PartSet::ALL.without(PartSet::ARMS);
                     within(Volume::new(anatomy, frames).overlap(trunk, goal.on.point, hand), Cause::Body)?;
@@ -210,8 +211,11 @@ impl Search<'_> {
             within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, 0.0), Cause::Body)
         })?;
         within(
-            own.overlap(PartSet::ALL.without(PartSet::ARMS), pose.frames[1].translation, 0.06 * arm.length())
-                - ARM_GIVE,
+            own.overlap(
+                PartSet::ALL.without(PartSet::ARMS),
+                pose.frames[1].translation,
+                0.085 * arm.length(),
+            ) - ARM_GIVE,
             Cause::Body,
         )?;
         let [shoulder, elbow, wrist] = pose.frames.map(|frame| frame.translation);
@@ -238,8 +242,13 @@ impl Search<'_> {
         };
         let has_mouth = self.wishes.iter().any(|wish| wish.def.is_mouth);
         let is_close = self.def.close.is_some() || has_mouth;
-        let solid =
-            PartSet::ALL.without(if is_close && room.is_none() { PartSet::ARMS } else { PartSet::default() });
+        let solid = PartSet::ALL.without(
+            if self.def.close.is_some() && (self.def.mutual || self.wishes.len() > 1) && room.is_none() {
+                PartSet::ARMS
+            } else {
+                PartSet::default()
+            },
+        );
         for part in [
             Part::Chest,
             Part::Head,
@@ -255,7 +264,7 @@ impl Search<'_> {
             let clearance = match part {
                 Part::Head if is_close => -2.5 * BODY_GIVE,
                 // Feet that stand are where they are.
-                _ if part.is_leg() && self.freedom != Freedom::Walks => -2.5 * BODY_GIVE,
+                Part::LeftFoot | Part::RightFoot if self.freedom != Freedom::Walks => -2.5 * BODY_GIVE,
                 _ if has_mouth && !part.is_leg() => {
                     if self.is_choosy {
                         0.035

@@ -1,0 +1,144 @@
+//! Puts places and postures together into the options for hands, or for a posture alone.
+
+use super::options::{self, cost_of_move, cost_of_trunk};
+use super::trial::{Cause, Miss};
+use super::{Candidate, Freedom, Move, Posed, Search};
+use crate::anatomy::{Facet, Frames};
+use crate::content::{Pick, PostureKind};
+use crate::math::{Vec3, flat, wrap_angle, yaw_of};
+use crate::ragdoll::Place;
+use crate::touch::arm::Arm;
+use crate::touch::body::{Body, Trunk};
+use crate::touch::gaze::tilt_head;
+use crate::{Part, Side};
+use std::f32::consts::PI;
+
+impl Search<'_> {
+    /// Those that are plainly out of reach are left out.
+    pub(super) fn candidates(
+        &self,
+        squared: &Body,
+        note: &mut impl FnMut(Miss),
+    ) -> (Vec<Posed>, Vec<Candidate>) {
+        let (from, leg) = (self.body.place, self.body.blueprint.leg_length());
+        let (places, trunks) = self.options();
+        let span = Arm::new(&self.body, &self.own.anatomy, &self.body.base, Side::Left).span();
+        let walks = self.freedom == Freedom::Walks;
+        // Each trunk on the feet as they stand, and then each on squared feet.
+        let bodies = [&self.body].into_iter().chain(walks.then_some(squared));
+        let poses: Vec<Posed> = bodies
+            .flat_map(|body| {
+                trunks.iter().map(move |&trunk| Posed { trunk, frames: self.pose(body, &trunk), head: None })
+            })
+            .collect();
+        let topples = |Posed { trunk, frames, .. }: &Posed| {
+            let knees = frames[Part::LeftLowerLeg as usize]
+                .translation
+                .midpoint(frames[Part::RightLowerLeg as usize].translation);
+            trunk.kneel > 0.0
+                && (self.body.blueprint.centre_of_mass(frames) - knees).dot(from.rotation() * Vec3::Z) > 0.0
+                && self.def.posture.is_none()
+        };
+        let topples: Vec<bool> = poses.iter().map(topples).collect();
+        let (mut options, is_square) = (Vec::new(), self.body.is_square());
+        for (place, extra) in places {
+            let (shift, movement, cost) =
+                (from.move_to(place), Move::between(from, place), cost_of_move(from, place) + extra);
+            let targets: Vec<Facet> = self
+                .wishes
+                .iter()
+                .map(|wish| wish.about(place.centre, &self.others).moved(shift.inverse()))
+                .collect();
+            for (index, trunk) in trunks.iter().enumerate() {
+                let stays = !walks || (movement == Move::Stay && (is_square || !self.needs_square(trunk)));
+                let pose = if stays { index } else { index + trunks.len() };
+                let frames = &poses[pose].frames;
+                if topples[pose] {
+                    continue;
+                }
+                let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
+                let distance = |target: &Facet| {
+                    shoulders[0].distance(target.point).min(shoulders[1].distance(target.point))
+                };
+                let (farthest, mut cost) =
+                    (targets.iter().map(distance).fold(0.0, f32::max), cost + cost_of_trunk(trunk, leg));
+                if let Some(close) = self.def.close {
+                    let apart = flat(
+                        shift * frames[Part::Chest as usize].translation
+                            - self.others[Part::Chest as usize].translation,
+                    );
+                    cost = 0.3 * cost + 25.0 * (apart.length() - close).abs();
+                } else if farthest > (if walks && !stays { 0.9 } else { 0.94 }) * span
+                    && self.freedom != Freedom::Unchecked
+                {
+                    note(Miss(farthest - 0.88 * span, Cause::Reach));
+                    continue;
+                } else if self.freedom == Freedom::Walks
+                    && targets.iter().any(|target| {
+                        target.normal.dot(shoulders[0].midpoint(shoulders[1]) - target.point)
+                            < -0.45 * distance(target)
+                    })
+                {
+                    continue;
+                }
+                options.push(Candidate { place, pose, cost });
+            }
+        }
+        (poses, options)
+    }
+
+    fn pose(&self, body: &Body, trunk: &Trunk) -> Frames {
+        let mut frames = body.pose(trunk);
+        tilt_head(body, &mut frames, self.def.tilt, self.def.close.is_some());
+        frames
+    }
+
+    fn options(&self) -> (Vec<(Place, f32)>, Vec<Trunk>) {
+        let (from, base, may_step) = (self.body.place, &self.body.base, self.freedom == Freedom::Walks);
+        if self.freedom >= Freedom::InPlace {
+            return (vec![(from, 0.0)], vec![Trunk::default()]);
+        }
+        let given = self
+            .def
+            .posture
+            .map(|(kind, depth)| options::posture(kind, depth, self.body.blueprint.leg_length()));
+        let (chest, other) =
+            (base[Part::Chest as usize].translation, self.partner.map_or(from, |partner| partner.place));
+        let Some(wish) = self.wishes.first() else {
+            return (self.places_for_posture(other), vec![given.unwrap_or_default()]);
+        };
+        let (target, arm) =
+            (wish.about(chest, &self.others), Arm::new(&self.body, &self.own.anatomy, base, Side::Left));
+        let Some(close) = self.def.close else {
+            let trunks = options::trunks(&self.body, target.point.y - arm.shoulder.y, arm.length(), given);
+            return (options::places(from, target, self.own.anatomy.height / 1.8, may_step), trunks);
+        };
+        let zone = wish.zone(chest, &self.others);
+        let beside = zone
+            .filter(|_| self.wishes.len() == 1 && wish.def.side == Pick::Far)
+            .map(|zone| -zone.side.sign());
+        let wraps = zone.zip(self.partner).is_some_and(|(zone, partner)| zone.is_behind(partner));
+        let bearing = if wraps { other.yaw } else { yaw_of(from.centre - other.centre) };
+        let mut places = options::close_places(from, (other, &self.others), close, bearing, beside);
+        let is_placed = wrap_angle(places[1].0.yaw - from.yaw).abs() < 0.4;
+        places.retain(|(place, _)| if *place == from { is_placed || !may_step } else { may_step });
+        let rise = self.others[Part::LeftUpperArm as usize].translation.y - arm.shoulder.y;
+        let aside = if beside.is_some() { -beside.unwrap_or(0.0) * 0.08 } else { 0.7 * self.def.tilt };
+        let trunks = given.map_or_else(|| options::close_trunks(&self.body, rise), |given| vec![given]);
+        (places, trunks.into_iter().map(|trunk| Trunk { sway: aside, ..trunk }).collect())
+    }
+
+    /// It faces the other, or for a bend faces away, and backs off if it would touch.
+    fn places_for_posture(&self, other: Place) -> Vec<(Place, f32)> {
+        let (from, is_bend) = (self.body.place, matches!(self.def.posture, Some((PostureKind::Bend, _))));
+        let Some(toward) =
+            (other.centre - from.centre).try_normalize().filter(|_| self.freedom == Freedom::Walks)
+        else {
+            return vec![(from, 0.0)];
+        };
+        let yaw = yaw_of(toward) + if is_bend { PI } else { 0.0 };
+        [0.0, 0.15, 0.3, 0.5, 0.7]
+            .map(|back| (Place { centre: from.centre - toward * back, yaw }, 0.0))
+            .into()
+    }
+}
