@@ -244,8 +244,8 @@ func test_a_characters_hand_is_grabbed_and_lifted():
 	snap()
 	check_equal(grabbed, [[&"RightHand", actor.ragdoll, &"LeftHand"]], "grabbed")
 	check_over(actor.at("LeftHand").distance_to(rest), 0.08, "how far its hand is drawn")
-	await during(2.0, func(share): _visitor.origin.position.z = 2.0 * share)
-	check_equal(_visitor.body.get_held("RightHand"), null, "what is held after walking off")
+	await during(1.0, func(share): _visitor.origin.position.z = 3.0 * share)
+	check_equal(_visitor.body.get_held("RightHand"), null, "what is held after running off")
 
 
 func test_a_held_prop_that_is_freed_is_released():

@@ -7,7 +7,7 @@ extends Node3D
 ## A gesture was started or stopped, or an entry of the game's own was chosen.
 signal chosen(id: StringName)
 
-const _Item: GDScript = preload("gesture_menu_item.gd")
+const _ITEM: GDScript = preload("gesture_menu_item.gd")
 const _INNER_RADIUS: float = 0.15
 const _SPACING: float = 0.115
 
@@ -25,9 +25,9 @@ const _SPACING: float = 0.115
 @export var use_mouse: bool = true
 
 var _entries: Dictionary[StringName, Dictionary] = {}
-var _items: Array[_Item] = []
+var _items: Array[_ITEM] = []
 var _family: String = ""
-var _pointed: _Item
+var _pointed: _ITEM
 var _next_check: int = 0
 var _was_pressed: bool = false
 var _is_stale: bool = true
@@ -101,7 +101,7 @@ func open_family(family: String) -> void:
 
 ## Lists the touches anew, as after the content or [member toucher] has changed.
 func rebuild() -> void:
-	for item: _Item in _items:
+	for item: _ITEM in _items:
 		item.queue_free()
 	_items.clear()
 	_pointed = null
@@ -132,10 +132,10 @@ func point(origin: Vector3, direction: Vector3) -> StringName:
 	if hit == null:
 		return &""
 	var at: Vector3 = hit
-	for item: _Item in _items:
+	for item: _ITEM in _items:
 		var distance: float = item.position.distance_to(at)
 		_dot.visible = _dot.visible or distance < _SPACING
-		if distance < 1.1 * _Item.RADIUS:
+		if distance < 1.1 * _ITEM.RADIUS:
 			_pointed = item
 	_dot.position = at + Vector3.BACK * 0.005
 	return _pointed.id if _pointed else &""
@@ -155,18 +155,18 @@ func choose(id: StringName) -> void:
 
 ## Where a family or a gesture that is showing is, in world space.
 func get_item_position(id: StringName) -> Vector3:
-	var item: _Item = _find(id)
+	var item: _ITEM = _find(id)
 	return item.global_position if item else global_position
 
 
 ## Why a gesture that is showing is dimmed, or an empty string.
 func get_reason(id: StringName) -> String:
-	var item: _Item = _find(id)
+	var item: _ITEM = _find(id)
 	return item.reason if item else ""
 
 
-func _find(id: StringName) -> _Item:
-	var index: int = _items.find_custom(func(item: _Item) -> bool: return item.id == id)
+func _find(id: StringName) -> _ITEM:
+	var index: int = _items.find_custom(func(item: _ITEM) -> bool: return item.id == id)
 	return _items[index] if index >= 0 else null
 
 
@@ -179,7 +179,7 @@ func _lay_out(captions: Dictionary[String, String], least: float, are_families: 
 	var radius: float = maxf(least, _SPACING * (captions.size() - 1) / PI)
 	var angle: float = -_SPACING / radius * (captions.size() - 1) / 2
 	for id: String in captions:
-		var item: _Item = _Item.new(captions[id])
+		var item: _ITEM = _ITEM.new(captions[id])
 		item.id = id
 		item.is_family = are_families
 		item.position = Vector3(sin(angle), cos(angle), 0) * radius
@@ -189,7 +189,7 @@ func _lay_out(captions: Dictionary[String, String], least: float, are_families: 
 	return radius
 
 
-func _check(item: _Item) -> void:
+func _check(item: _ITEM) -> void:
 	if item.is_family or item.id in _entries or not is_instance_valid(toucher):
 		return
 	var is_running: bool = toucher.get_current_touch() == item.id
@@ -209,7 +209,7 @@ func _press() -> void:
 
 func _paint() -> void:
 	var running: StringName = toucher.get_current_touch() if is_instance_valid(toucher) else &""
-	for item: _Item in _items:
+	for item: _ITEM in _items:
 		item.is_active = item.id == _family if item.is_family else item.id == running
 		item.paint(item == _pointed)
 	_hint.text = _pointed.reason if _pointed else ""

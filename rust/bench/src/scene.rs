@@ -63,7 +63,11 @@ impl Scene {
     pub fn add(&mut self, rig: &Rig, place: Pose) -> BodyId {
         let (id, root) =
             (BodyId(self.actors.len() as u64), Similarity { pose: place, scale: 1.0 }.then(&rig.root));
-        let animation = rig.blueprint.skeleton.rest_pose(root);
+        let mut animation = rig.blueprint.skeleton.rest_pose(root);
+        if let Some(frame) = rig.clips.first().map(|clip| &clip.1[self.ticks % clip.1.len()]) {
+            animation.local[..frame.len()].copy_from_slice(frame);
+            animation.refresh(&rig.blueprint.skeleton);
+        }
         self.sim.add_character(id, rig.blueprint.clone(), animation.clone());
         self.actors.push(Actor { root, clip: rig.clips.first().map(|clip| clip.1.clone()), animation });
         id

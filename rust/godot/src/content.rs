@@ -16,9 +16,11 @@ const MAX_DEPTH: usize = 16;
 /// Each file's path, the time of its last change and its size.
 type Listing = Vec<(GString, u64, i64)>;
 
+/// The folders and the files that were loaded, and what was in them.
+type Loaded = (Vec<String>, Listing, Arc<Content>);
+
 thread_local! {
-    /// The folders and the files that were last loaded, and what was in them.
-    static LOADED: RefCell<Option<(Vec<String>, Listing, Arc<Content>)>> = const { RefCell::new(None) };
+    static LOADED: RefCell<Option<Loaded>> = const { RefCell::new(None) };
     static REPORTED: RefCell<Vec<Problem>> = const { RefCell::new(Vec::new()) };
 }
 

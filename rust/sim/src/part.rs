@@ -158,7 +158,8 @@ impl PartSet {
     pub const ARMS: Self = Self(0b11_1111 << Part::LeftUpperArm as u16);
 
     pub fn iter(self) -> impl Iterator<Item = Part> {
-        Part::ALL.into_iter().filter(move |part| self.contains(*part))
+        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.map_while(|rest| Part::ALL.get(rest.trailing_zeros() as usize).copied())
     }
 
     pub fn without(self, other: Self) -> Self {

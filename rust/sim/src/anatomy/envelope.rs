@@ -10,6 +10,8 @@ pub struct Envelope {
     /// Of the ball round it.
     pub centre: Vec3,
     pub radius: f32,
+    /// Of the box round it.
+    half: Vec3,
     /// Their centres and radii.
     pub balls: Vec<(Vec3, f32)>,
     /// X, Y and Z of the planes' normals, and their offsets. Laid out so, the search through them is vectorised.
@@ -30,7 +32,7 @@ impl Envelope {
                 .map_or(centre + half * normal.signum(), |map| map.local_support_point(normal));
             (0..4).for_each(|row| planes[row][index] = normal.extend(normal.dot(outermost))[row]);
         }
-        let mut envelope = Self { shape, centre, radius: half.length(), balls: Vec::new(), planes };
+        let mut envelope = Self { shape, centre, radius: half.length(), half, balls: Vec::new(), planes };
         let least = half.min_element();
         let [xs, ys, zs] = (half - least).to_array().map(|spare| {
             let count = (1.0 + 1.6 * spare / least).round().min(4.0) as usize;
@@ -48,6 +50,12 @@ impl Envelope {
             envelope.balls.push((point, (-envelope.distance(point)).max(0.3 * least)));
         }
         envelope
+    }
+
+    /// How far a ball is inside it. Zero or less if it is clear.
+    pub fn overlap(&self, centre: Vec3, radius: f32) -> f32 {
+        let is_near = ((centre - self.centre).abs() - self.half).max_element() < radius;
+        if is_near { radius - self.distance(centre) } else { 0.0 }
     }
 
     /// Negative inside. Off an edge it is a little less than the true distance.

@@ -89,17 +89,20 @@ impl<'a> Volume<'a> {
         }
     }
 
+    /// Those of `parts` that a ball may touch.
+    pub fn near(&self, parts: PartSet, centre: Vec3, radius: f32) -> PartSet {
+        let reaches = |part: &Part| {
+            self.centres[*part as usize].distance_squared(centre) < (self.anatomy.envelope(*part).radius + radius).powi(2)
+        };
+        parts.iter().filter(reaches).collect()
+    }
+
     /// How far a ball is inside the deepest of `parts`. Zero if it is clear of them.
     pub fn overlap(&self, parts: PartSet, centre: Vec3, radius: f32) -> f32 {
         let depth = |part: Part| {
-            let envelope = self.anatomy.envelope(part);
-            let is_near =
-                self.centres[part as usize].distance_squared(centre) < (envelope.radius + radius).powi(2);
-            is_near.then(|| {
-                radius - envelope.distance(self.frames[part as usize].inverse_transform_point(centre))
-            })
+            self.anatomy.envelope(part).overlap(self.frames[part as usize].inverse_transform_point(centre), radius)
         };
-        parts.iter().filter_map(depth).fold(0.0, f32::max)
+        self.near(parts, centre, radius).iter().map(depth).fold(0.0, f32::max)
     }
 
     /// The balls that fill `parts`.
@@ -124,6 +127,8 @@ pub struct Subject {
     pub(crate) place: Place,
     /// Where its node is, on the floor plan.
     pub(crate) root: Vec3,
+    /// It is taking steps, so its pose will not last.
+    pub(crate) is_stepping: bool,
     /// Set for a character that stands, and so can bow or give a touch back.
     pub(crate) blueprint: Option<Arc<Blueprint>>,
 }

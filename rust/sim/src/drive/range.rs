@@ -66,6 +66,17 @@ impl JointRange {
         self.rotation(self.measure(rotation).0.clamp(self.min, self.max))
     }
 
+    /// `target`, or if that is far from `rotation`, a point on the way there that stays within the range.
+    /// The shortest turn may lead through a limit, where a motor would stay stuck.
+    pub fn waypoint(&self, rotation: Quat, target: Quat) -> Quat {
+        /// In radians.
+        const FAR: f32 = 1.2;
+        if rotation.dot(target).abs() > (FAR / 2.0).cos() {
+            return target;
+        }
+        self.rotation(self.measure(rotation).0.move_towards(self.measure(target).0, FAR))
+    }
+
     /// The range, widened to take in `rotation`.
     pub fn admitting(&self, rotation: Quat) -> AdmittedRange {
         let angles = self.measure(rotation).0;

@@ -85,6 +85,7 @@ impl Player {
             frames,
             place,
             root: flat(outline.head.translation),
+            is_stepping: false,
             blueprint: None,
         })
     }

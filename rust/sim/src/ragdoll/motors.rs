@@ -125,8 +125,9 @@ impl Ragdoll {
             } else {
                 Quat::IDENTITY
             };
+            let rotation = joint.rotation(world);
             let motor = Motor {
-                target: braced * target.rotation,
+                target: range.waypoint(rotation, braced * target.rotation),
                 spin: muscle.spin
                     * (spring.damping / (spring.damping + limp_damping * (1.0 - strength).max(0.0))),
                 spring: Spring {
@@ -137,7 +138,6 @@ impl Ragdoll {
                 max_torque: (plan.max_torque * strength.max(0.3)).min(most),
             };
             // A limit stops a joint from going farther, but cannot bring it back against friction. A spring can.
-            let rotation = joint.rotation(world);
             let is_sprained = tone < 1.0 && range.excess(rotation) > SPRAIN;
             let spring = Spring { stiffness: SPRAIN_STIFFNESS * plan.max_torque, ..motor.spring };
             let back = || Motor {

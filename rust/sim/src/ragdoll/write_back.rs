@@ -53,6 +53,7 @@ impl Ragdoll {
             } else {
                 place.centre
             },
+            is_stepping: self.is_on_its_feet() && !self.balance.is_at_ease(),
             blueprint: self.is_on_its_feet().then(|| self.blueprint.clone()),
         })
     }

@@ -99,13 +99,15 @@ impl<'a> Arm<'a> {
         let hanging = self.outward() * 0.25 + self.chest.rotation * Vec3::new(0.0, -1.0, -0.45);
         let swivel = swivel + if elbow == Elbow::Out { 0.7 } else { 0.0 };
         let pole = Quat::from_axis_angle(toward, swivel * self.side.sign()) * perpendicular(hanging, toward);
-        let (mut rotation, mut wrist) = (Quat::IDENTITY, goal.on.point - toward * self.palm.length());
+        let (normal, mut wrist) = (goal.on.normal, goal.on.point - toward * self.palm.length());
+        let mut fingers = toward;
         for _ in 0..if goal.fingers.is_some() { 1 } else { 3 } {
-            let fingers =
-                goal.fingers.unwrap_or_else(|| goal.on.point - self.bones(wrist, pole).solve().middle);
-            rotation = align([Vec3::NEG_Y, hand.axis()], [-goal.on.normal, fingers]);
-            wrist = goal.on.point - rotation * self.palm;
+            let wanted = goal.fingers.unwrap_or_else(|| goal.on.point - self.bones(wrist, pole).solve().middle);
+            fingers = perpendicular(wanted, normal);
+            let left = fingers * self.side.sign();
+            wrist = goal.on.point - glam::Mat3::from_cols(left, normal, left.cross(normal)) * self.palm;
         }
+        let rotation = align([Vec3::NEG_Y, hand.axis()], [-normal, fingers]);
         self.place(Pose::from_parts(wrist, rotation), pole)
     }
 
@@ -114,8 +116,7 @@ impl<'a> Arm<'a> {
         let (mut parent, axis) =
             (Pose::from_parts(self.shoulder, self.chest.rotation), self.side.hand().axis());
         [0, 1, 2].map(|bone| {
-            parent =
-                parent * Pose::from_parts(axis * [0.0, self.lengths[0], self.lengths[1]][bone], joints[bone]);
+            parent *= Pose::from_parts(axis * [0.0, self.lengths[0], self.lengths[1]][bone], joints[bone]);
             parent
         })
     }

@@ -24,7 +24,7 @@ const ARMS_APART: f32 = 0.25;
 
 /// Radians that the heels rise on tiptoe, and when kneeling.
 const TIPTOE_PITCH: f32 = 0.42;
-const KNEELING_PITCH: f32 = 1.3;
+const KNEELING_PITCH: f32 = 1.4;
 
 /// How the trunk departs from the clip. Angles are forward, to the left and turning left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -170,7 +170,7 @@ impl<'a> Body<'a> {
             let kneeling;
             (kneeling, thigh, heels) = self.kneel(trunk);
             hips = hips.lerp(kneeling, smoothstep(0.0, 0.25, trunk.kneel));
-            bend += 0.3 * (std::f32::consts::PI * trunk.kneel).sin().max(0.0);
+            bend += 0.2 * (std::f32::consts::PI * trunk.kneel).sin().max(0.0);
         }
         let at_hips =
             (bend * if trunk.hinges { 0.75 } else { BEND_SHARES[0] }).min((MAX_HIP - thigh).max(0.0));
@@ -246,7 +246,7 @@ impl<'a> Body<'a> {
                 .z
                 .max(self.blueprint.part(Part::LeftUpperLeg).bounds.maxs.z * 0.7);
         let down = ((floor + kneecap - ankle(KNEELING_PITCH).y) / lower).clamp(-0.6, 0.5).acos();
-        let (squat, rock) = (smoothstep(0.0, 0.55, trunk.kneel), smoothstep(0.4, 0.85, trunk.kneel));
+        let (squat, rock) = (smoothstep(0.0, 0.55, trunk.kneel), smoothstep(0.45, 0.9, trunk.kneel));
         let shin = 0.95 * squat + (down - 0.95) * rock;
         let last = down + 0.08 + trunk.sit * (MAX_KNEE - down - 0.08);
         let knee =

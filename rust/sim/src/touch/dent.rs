@@ -10,7 +10,7 @@ use crate::{Part, PartSet};
 pub(super) const MAX_DENT: f32 = 0.04;
 
 /// An arm that lies along another character presses in by this much more, so that it does not lever the hand off.
-const FLESH: f32 = 0.02;
+pub(super) const FLESH: f32 = 0.02;
 
 /// Lets the part `own` sink into the partner's hulls as far as it has to, to lie at `pose`. `passed` do not stop it at all.
 pub(super) fn dent(
@@ -24,8 +24,8 @@ pub(super) fn dent(
     for (part, handle) in
         Part::ALL.into_iter().zip(partner.handles).filter_map(|(part, handle)| Some((part, handle?)))
     {
-        // A player's colliders are plain shapes, whatever the avatar looks like, and a hand's hull bridges its own palm.
-        let most = if partner.is_player || matches!(part, Part::LeftHand | Part::RightHand) {
+        // A player's colliders are plain shapes, whatever the avatar looks like, a hand's hull bridges its palm, and a head's its neck.
+        let most = if partner.is_player || matches!(part, Part::LeftHand | Part::RightHand | Part::Head) {
             2.0 * MAX_DENT
         } else {
             MAX_DENT

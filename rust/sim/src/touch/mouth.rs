@@ -13,8 +13,12 @@ use crate::math::{Pose, Quat, Vec3, flat};
 const CORRECTION_RATE: f32 = 2.2;
 const MAX_CORRECTION: f32 = 0.1;
 
-/// How fast the neck follows, per second.
+/// The trunk also aims this many times the present error past the zone, which damps its sway.
+const PULL: f32 = 1.5;
+
+/// How fast the neck follows, per second, and by how many radians at most.
 const NOD_RATE: f32 = 14.0;
+const MAX_NOD: f32 = 0.25;
 
 /// Until it presses with this force, in newtons, it aims this far under the skin, in metres.
 const FORCE: f32 = 12.0;
@@ -77,7 +81,7 @@ impl Mouth {
         if has_arrived {
             let lever = own.facet(&self.lips).point - own.frame(Part::Head).translation;
             let turn = lever.cross(self.error(own)) / lever.length_squared().max(1e-6);
-            self.nod = (self.nod + (turn * NOD_RATE - self.nod) * setting.dt).clamp_length_max(0.25);
+            self.nod = (self.nod + (turn * NOD_RATE - self.nod) * setting.dt).clamp_length_max(MAX_NOD);
             // It leans on the zone a little, which keeps the lips there while both bodies sway.
             let force = setting.world.contact_force(own.id, Part::Head).dot(self.goal.normal);
             let is_solid = self.def.gap == 0.0 && partner.handles[self.zone.part as usize].is_some();
@@ -91,8 +95,9 @@ impl Mouth {
         body.turn_head(&mut frames, body.place.rotation() * self.head);
         let lips = frames[Part::Head as usize]
             * own.frame(Part::Head).inverse_transform_point(own.facet(&self.lips).point);
+        let pull = if has_arrived { self.error(own).clamp_length_max(0.02) * PULL } else { Vec3::ZERO };
         let miss = body.place.rotation().inverse()
-            * (self.goal.point + self.correction - lips)
+            * (self.goal.point + self.correction + pull - lips)
             * (20.0 * setting.dt).min(0.5);
         // The back does what it can, so that the weight stays over the feet.
         let length = 0.3 * body.blueprint.height;

@@ -118,7 +118,7 @@ impl Playing {
         {
             let shortfall = self.hands.iter().map(|hand| hand.overreach).fold(-0.05, f32::max);
             self.extra_bend =
-                (self.extra_bend + shortfall * BENDING_RATE * setting.dt).clamp(0.0, MAX_EXTRA_BEND);
+                (self.extra_bend + shortfall * BENDING_RATE * setting.dt).clamp(0.0, MAX_EXTRA_BEND * (1.0 - 0.7 * self.plan.trunk.kneel));
         }
     }
 

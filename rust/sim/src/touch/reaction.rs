@@ -24,7 +24,7 @@ const RECOIL: f32 = 0.2;
 const HEAD_BACK: f32 = 0.4;
 
 /// The share of a look that the trunk joins in with.
-const TRUNK_SHARE: f32 = 0.16;
+const TRUNK_SHARE: f32 = 0.11;
 
 /// What a toucher asks of the one that it touches, in one tick.
 #[derive(Clone)]

@@ -80,7 +80,7 @@ impl GroundFit {
                     + (ahead * LOOK_AHEAD).clamp_length_max(0.35 * senses.leg_length())
                     + ahead.normalize_or_zero() * 0.05
             });
-            ends.into_iter().chain(ahead).map(level).flatten().max_by(|a, b| a.0.total_cmp(&b.0))
+            ends.into_iter().chain(ahead).filter_map(level).max_by(|a, b| a.0.total_cmp(&b.0))
         });
         let is_clear = |rise: f32, ground: Vec3| {
             is_jumping && ground.y.abs() < 0.01 && rise < -0.12 * senses.leg_length()

@@ -169,7 +169,7 @@ impl Wish {
             Aim::Zone(_) => {
                 PalmGoal { on: self.zone(arm.shoulder, partner)?.facet(partner, falls_short), fingers: None }
             }
-            Aim::Meet => PalmGoal { on: self.meeting(arm, partner), fingers: None },
+            Aim::Meet => PalmGoal { on: self.meeting((arm.side, arm.shoulder, arm.length()), partner), fingers: None },
             Aim::Fixed(goals) => goals[arm.side as usize]?,
             Aim::Prop(prop) => prop.goal(arm)?,
         };
@@ -177,23 +177,26 @@ impl Wish {
         Some(goal)
     }
 
-    fn meeting(&self, arm: &Arm, partner: &Frames) -> Facet {
+    /// Where the hand of an arm with this shoulder and length meets the other's.
+ pub fn meeting(&self, (side, from, length): (Side, Vec3, f32), partner: &Frames) -> Facet {
         let [shoulder, elbow, wrist] =
-            self.met_by(arm.side).arm().map(|part| partner[part as usize].translation);
-        let lengths = [arm.length(), shoulder.distance(elbow) + elbow.distance(wrist)];
-        let toward = flat(shoulder - arm.shoulder).normalize_or(Vec3::Z);
-        let heights = |share: f32| [arm.shoulder.y + share * lengths[0], shoulder.y + share * lengths[1]];
+            self.met_by(side).arm().map(|part| partner[part as usize].translation);
+        let lengths = [length, shoulder.distance(elbow) + elbow.distance(wrist)];
+        let toward = flat(shoulder - from).normalize_or(Vec3::Z);
+        let heights = |share: f32| [from.y + share * lengths[0], shoulder.y + share * lengths[1]];
         let (height, normal) = if self.meets_high() {
-            let ([own, other], [own_most, other_most]) = (heights(0.3), heights(0.55));
-            (own.midpoint(other).min(own_most).min(other_most), -toward)
+            let ([own, other], [own_most, other_most]) = (heights(0.3), heights(0.5));
+            // The taller one's palm faces down a little, which spares both wrists.
+            let slope = (1.3 * (shoulder.y - from.y) / (lengths[0] + lengths[1])).clamp(-0.6, 0.6);
+            (own.midpoint(other).min(own_most).min(other_most), -(toward + Vec3::Y * slope).normalize())
         } else {
             let ([own, other], [own_least, other_least]) = (heights(-0.58), heights(-0.75));
-            (own.midpoint(other).max(own_least).max(other_least), Vec3::Y.cross(toward) * arm.side.sign())
+            (own.midpoint(other).max(own_least).max(other_least), Vec3::Y.cross(toward) * side.sign())
         };
         // Each comes as far as it can at that height.
         let [own, other] = [0, 1].map(|index| {
             ((1.05 * lengths[index]).powi(2) - (height - heights(0.0)[index]).powi(2)).max(1e-3).sqrt()
         });
-        Facet { point: arm.shoulder.lerp(shoulder, own / (own + other)).with_y(height), normal }
+        Facet { point: from.lerp(shoulder, own / (own + other)).with_y(height), normal }
     }
 }

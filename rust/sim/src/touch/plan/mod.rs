@@ -121,7 +121,7 @@ impl Search<'_> {
             }
             _ => self.candidates(&squared, &mut note),
         };
-        candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        candidates.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
         let mut sifting = Sifting::new(&poses, squared.base, (bow != Trunk::default(), unbowed), &self);
         let mut found = sifting.first_that_lands(&self, &candidates, &mut note);
         if found.is_none() {

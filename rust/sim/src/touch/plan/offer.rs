@@ -2,16 +2,19 @@
 
 use super::options::{self, cost_of_move, cost_of_trunk};
 use super::trial::{Cause, Miss};
-use super::{Candidate, Freedom, Move, Posed, Search};
+use super::{Aim, Candidate, Freedom, Move, Posed, Search};
 use crate::anatomy::{Facet, Frames};
 use crate::content::{Pick, PostureKind};
-use crate::math::{Vec3, flat, wrap_angle, yaw_of};
+use crate::math::{Pose, Vec3, flat, wrap_angle, yaw_of};
 use crate::ragdoll::Place;
 use crate::touch::arm::Arm;
 use crate::touch::body::{Body, Trunk};
 use crate::touch::gaze::tilt_head;
 use crate::{Part, Side};
 use std::f32::consts::PI;
+
+/// In radians off the way that the other faces.
+const MEETING_ANGLE: f32 = 0.55;
 
 impl Search<'_> {
     /// Those that are plainly out of reach are left out.
@@ -22,7 +25,9 @@ impl Search<'_> {
     ) -> (Vec<Posed>, Vec<Candidate>) {
         let (from, leg) = (self.body.place, self.body.blueprint.leg_length());
         let (places, trunks) = self.options();
-        let span = Arm::new(&self.body, &self.own.anatomy, &self.body.base, Side::Left).span();
+        let arm = Arm::new(&self.body, &self.own.anatomy, &self.body.base, Side::Left);
+ let span = arm.span();
+ let meeting = self.wishes.iter().find(|wish| matches!(wish.aim, Aim::Meet));
         let walks = self.freedom == Freedom::Walks;
         // Each trunk on the feet as they stand, and then each on squared feet.
         let bodies = [&self.body].into_iter().chain(walks.then_some(squared));
@@ -36,7 +41,7 @@ impl Search<'_> {
                 .translation
                 .midpoint(frames[Part::RightLowerLeg as usize].translation);
             trunk.kneel > 0.0
-                && (self.body.blueprint.centre_of_mass(frames) - knees).dot(from.rotation() * Vec3::Z) > 0.0
+                && (self.body.blueprint.centre_of_mass(frames) - knees).dot(from.rotation() * Vec3::Z) > -0.05 * leg
                 && self.def.posture.is_none()
         };
         let topples: Vec<bool> = poses.iter().map(topples).collect();
@@ -44,6 +49,13 @@ impl Search<'_> {
         for (place, extra) in places {
             let (shift, movement, cost) =
                 (from.move_to(place), Move::between(from, place), cost_of_move(from, place) + extra);
+            // The other has to have a meeting in front of it.
+            if let Some(partner) = self.partner.filter(|_| meeting.is_some() && walks) {
+                let aside = wrap_angle(yaw_of(place.centre - partner.place.centre) - partner.place.yaw).abs();
+                if aside > MEETING_ANGLE {
+                    continue;
+                }
+            }
             let targets: Vec<Facet> = self
                 .wishes
                 .iter()
@@ -54,6 +66,10 @@ impl Search<'_> {
                 let pose = if stays { index } else { index + trunks.len() };
                 let frames = &poses[pose].frames;
                 if topples[pose] {
+                    continue;
+                }
+                if (trunk.kneel > 0.0 || trunk.drop > 0.0) && self.def.close.is_none() && self.runs_into_partner(frames, shift) {
+                    note(Miss(0.1, Cause::Body));
                     continue;
                 }
                 let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
@@ -68,6 +84,16 @@ impl Search<'_> {
                             - self.others[Part::Chest as usize].translation,
                     );
                     cost = 0.3 * cost + 25.0 * (apart.length() - close).abs();
+                } else if let Some(wish) = meeting.filter(|_| walks) {
+                    let side = wish.def.hand.side().unwrap_or(Side::Right);
+                    let shoulder = shift * shoulders[side as usize];
+                    let point = wish.meeting((side, shoulder, arm.length()), &self.others).point;
+                    let stretch = shoulder.distance(point) / (arm.length() + arm.palm.length() * if wish.meets_high() { 0.5 } else { 1.0 });
+                    if stretch > 1.0 {
+                        note(Miss((stretch - 0.95) * span, Cause::Reach));
+                        continue;
+                    }
+                    cost += 6.0 * (stretch - 0.85).max(0.0);
                 } else if farthest > (if walks && !stays { 0.9 } else { 0.94 }) * span
                     && self.freedom != Freedom::Unchecked
                 {
@@ -85,6 +111,18 @@ impl Search<'_> {
             }
         }
         (poses, options)
+    }
+
+    /// A rough and quick test of whether the knees or the head, moved by `shift`, are where the other stands.
+    fn runs_into_partner(&self, frames: &Frames, shift: Pose) -> bool {
+        let Some(partner) = self.partner.filter(|_| !self.ignores_hull) else { return false };
+        let room = 0.045 * (self.own.anatomy.height + partner.anatomy.height);
+        let is_near = |own: Part, other: Part| {
+            let [own, other] = [shift * frames[own as usize].translation, self.others[other as usize].translation];
+            flat(own - other).length_squared() < room * room && own.y < other.y + 4.0 * room
+        };
+        let knees = [Part::LeftLowerLeg, Part::RightLowerLeg];
+        is_near(Part::Head, Part::Hips) || knees.into_iter().any(|own| knees.into_iter().any(|other| is_near(own, other)))
     }
 
     fn pose(&self, body: &Body, trunk: &Trunk) -> Frames {

@@ -68,7 +68,7 @@ pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> 
     if rise > 0.1 * arm {
         postures.push((Trunk { drop: -body.tiptoe_height(), ..upright }, &[0.0, 0.12]));
     }
-    if rise < -0.7 * arm {
+    if rise < -0.55 * arm {
         postures.push((Trunk { drop: 0.12 * leg, ..upright }, &[0.3, 0.55, 0.8]));
     }
     if rise < -1.1 * arm {
@@ -85,7 +85,7 @@ pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> 
     if rise < -1.9 * arm {
         postures.push((Trunk { drop: 0.56 * leg, ..upright }, &[0.7, 1.0]));
         postures.extend(
-            [0.15, 0.3, 0.45]
+            [0.15, 0.3]
                 .map(|share| (Trunk { drop: share * leg, hinges: true, ..upright }, &[1.3, 1.7][..])),
         );
     }
@@ -152,7 +152,7 @@ pub(super) fn places(from: Place, target: Facet, size: f32, may_step: bool) -> V
 pub(super) fn close_trunks(body: &Body, rise: f32) -> Vec<Trunk> {
     let drops = match rise {
         rise if rise > 0.12 => vec![0.0, -body.tiptoe_height()],
-        rise if rise < -0.12 => vec![0.0, -0.5 * rise, -1.0 * rise],
+        rise if rise < -0.12 => vec![0.0, -0.5 * rise, -rise],
         _ => vec![0.0],
     };
     let lean = |drop: f32, bend: f32| Trunk {

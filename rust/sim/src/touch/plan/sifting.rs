@@ -8,13 +8,13 @@ use crate::ragdoll::Place;
 
 /// How many options have their hands tried, for each kind of move and at one place, how many are fitted in beside the other
 /// body, and how many have their routes sought.
-const TRIALS: [usize; 4] = [8, 8, 20, 48];
+const TRIALS: [usize; 4] = [6, 6, 16, 42];
 const TRIALS_A_PLACE: usize = 3;
-const FITTINGS: usize = 350;
+const FITTINGS: [usize; 4] = [30, 30, 90, 260];
 const ROUTES: usize = 3;
 
 /// If none is comfortable, this many of those that missed by less than this many metres are tried for being possible.
-const NEAR_MISSES: usize = 16;
+const NEAR_MISSES: usize = 12;
 const NEAR: f32 = 0.06;
 
 /// How clear of the other it keeps, in metres: as it walks up, as the other bows, as it kneels, and in a posture alone.
@@ -33,7 +33,7 @@ pub(super) struct Sifting<'a> {
     unbowed: Frames,
     bows: bool,
     trials: [usize; 4],
-    fittings: usize,
+    fittings: [usize; 4],
     routes: usize,
     /// The places that it cannot walk up to.
     crowded: Vec<Place>,
@@ -48,10 +48,10 @@ impl<'a> Sifting<'a> {
         (bows, unbowed): (bool, Frames),
         search: &Search,
     ) -> Self {
-        let trials = if search.freedom == Freedom::Walks && search.def.close.is_none() {
-            TRIALS
+        let (trials, fittings) = if search.freedom == Freedom::Walks && search.def.close.is_none() {
+            (TRIALS, FITTINGS)
         } else {
-            [TRIALS[3] * 2 / 3; 4]
+            ([TRIALS[3] / 3; 4], [FITTINGS[3]; 4])
         };
         let (crowded, tried, near_misses) = Default::default();
         Self {
@@ -60,7 +60,7 @@ impl<'a> Sifting<'a> {
             unbowed,
             bows,
             trials,
-            fittings: FITTINGS,
+            fittings,
             routes: ROUTES,
             crowded,
             tried,
@@ -70,8 +70,9 @@ impl<'a> Sifting<'a> {
 
     /// The nearest first, with a budget for them.
     pub fn take_near_misses(&mut self) -> Vec<Candidate> {
-        (self.trials, self.fittings, self.routes) = ([NEAR_MISSES; 4], NEAR_MISSES, self.routes.min(1));
+        (self.trials, self.fittings, self.routes) = ([NEAR_MISSES; 4], [NEAR_MISSES; 4], self.routes.min(1));
         self.near_misses.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.near_misses.truncate(NEAR_MISSES);
         self.near_misses.drain(..).map(|miss| miss.1).collect()
     }
 
@@ -85,10 +86,11 @@ impl<'a> Sifting<'a> {
         let others = [&search.others, &unbowed]
             .map(|frames| search.partner.map(|partner| Volume::new(&partner.anatomy, frames)));
         for &candidate in candidates {
-            if self.fittings == 0 || self.routes == 0 {
+            if self.routes == 0 {
                 break;
             }
-            if self.trials[Move::between(search.body.place, candidate.place) as usize] == 0
+            let movement = Move::between(search.body.place, candidate.place) as usize;
+            if self.trials[movement].min(self.fittings[movement]) == 0
                 || self.crowded.contains(&candidate.place)
             {
                 continue;
@@ -125,7 +127,7 @@ impl<'a> Sifting<'a> {
         } else {
             (trunk.kneel > 0.0).then_some(KNEELING_ROOM)
         };
-        self.fittings -= 1;
+        self.fittings[movement as usize] -= 1;
         search.fits(
             frames,
             shift,
@@ -136,9 +138,10 @@ impl<'a> Sifting<'a> {
         let waits = || search.fits(&self.upright, shift, other.filter(|_| self.bows), Some(BOWING_ROOM));
         arrives.and_then(|()| waits()).inspect_err(|_| self.crowded.push(place))?;
 
+        let frames = frames.map(|frame| shift * frame);
+        search.can_be_met(&frames)?;
         self.trials[movement as usize] -= 1;
         self.tried.push(place);
-        let frames = frames.map(|frame| shift * frame);
         let hands = search.land_hands(&frames, steps && search.is_choosy)?;
         search.has_room(&frames)?;
         if !steps {

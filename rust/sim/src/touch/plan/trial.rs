@@ -2,9 +2,11 @@
 
 use super::super::Refusal;
 use super::super::arm::{Arm, ArmPose, PalmGoal};
+use super::super::dent::{FLESH, MAX_DENT};
 use super::aim::{Aim, Wish, ZoneAim, pick};
 use super::{Freedom, Search};
 use crate::anatomy::{Frames, Volume};
+use crate::content::Motion;
 use crate::math::{Pose, Vec3, flat};
 use crate::{Part, PartSet, Side};
 
@@ -13,7 +15,7 @@ const SWIVELS: [f32; 6] = [0.0, 0.35, -0.35, 0.7, 1.1, -0.7];
 
 /// The share of its length that an arm is stretched to at most, and the radians that each joint keeps to spare.
 /// A body that has yet to walk leaves more, since it will not arrive exactly.
-const MARGINS: [(f32, f32); 2] = [(0.97, 0.02), (0.94, 0.06)];
+const MARGINS: [(f32, f32); 2] = [(0.97, 0.02), (0.92, 0.06)];
 
 /// An arm that is folded to less than this share of its length is cramped.
 const MIN_STRETCH: f32 = 0.55;
@@ -24,7 +26,7 @@ const MAX_BEHIND: f32 = 0.2;
 
 /// How far an arm, and a body that comes close, may press into another, in metres. Others keep this clear.
 const ARM_GIVE: f32 = 0.025;
-const WRAP_GIVE: f32 = 0.07;
+const WRAP_GIVE: f32 = 0.08;
 const BODY_GIVE: f32 = 0.012;
 const BODY_CLEARANCE: f32 = 0.025;
 
@@ -107,6 +109,29 @@ impl Search<'_> {
         self.sides(shoulders).map(land).collect()
     }
 
+    /// Whether the other can bring its hand to each meeting. It is quick, and comes before any arm is solved.
+    pub(super) fn can_be_met(&self, frames: &Frames) -> Result<(), Miss> {
+        let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
+        let Some(partner) = self.partner.filter(|_| self.freedom != Freedom::Unchecked) else { return Ok(()) };
+        for (_, wish, side) in self.sides(shoulders).filter(|(_, wish, _)| matches!(wish.aim, Aim::Meet)) {
+            let arm = Arm::new(&self.body, &self.own.anatomy, frames, side);
+            let point = wish.meeting((side, arm.shoulder, arm.length()), &self.others).point;
+            let [shoulder, elbow, wrist] = wish.met_by(side).arm().map(|part| self.others[part as usize].translation);
+            let reach = (shoulder.distance(elbow) + elbow.distance(wrist)) * MARGINS[usize::from(self.is_choosy)].0
+                + partner.anatomy.hands[0].palm.length() / 2.0;
+            within(shoulder.distance(point) - reach, Cause::Reach)?;
+            if self.freedom != Freedom::Walks {
+                continue;
+            }
+            // Each needs room for the other's fingers.
+            for (anatomy, frames, other) in [(&self.own.anatomy, frames, &partner.anatomy), (&partner.anatomy, &self.others, &self.own.anatomy)] {
+                let room = if wish.meets_high() { 0.05 } else { 0.08 } * other.height;
+                within(Volume::new(anatomy, frames).overlap(PartSet::ALL.without(PartSet::ARMS), point, room), Cause::Body)?;
+            }
+        }
+        Ok(())
+    }
+
     fn swivel(
         &self,
         wish: &Wish,
@@ -120,31 +145,10 @@ impl Search<'_> {
         }
         // In an embrace a hand that falls short slides round the body.
         let (most, least) = MARGINS[usize::from(walks && self.def.close.is_none())];
+        // The wrist needs room for a stroke.
+        let least = if self.is_choosy && matches!(wish.def.motion, Motion::Stroke | Motion::Rub) { 0.2 } else { least };
+        let most = if self.def.close.is_some() && !self.is_choosy { 0.99 } else { most };
         within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
-        if let (Aim::Meet, Some(partner)) = (&wish.aim, self.partner) {
-            let [shoulder, elbow, wrist] =
-                wish.met_by(arm.side).arm().map(|part| self.others[part as usize].translation);
-            let reach = (shoulder.distance(elbow) + elbow.distance(wrist)) * most
-                + partner.anatomy.hands[0].palm.length() / 2.0;
-            within(shoulder.distance(goal.on.point) - reach, Cause::Reach)?;
-            if self.freedom == Freedom::Walks {
-                // Both need room for the other's fingers, and the other has to have the hand in front of it.
-                let (apart, chest) = (
-                    flat(arm.chest.translation - self.others[Part::Chest as usize].translation),
-                    self.others[Part::Chest as usize],
-                );
-                let hand = if wish.meets_high() { 0.05 } else { 0.085 }
-                    * self.own.anatomy.height.max(partner.anatomy.height);
-                for (anatomy, frames) in [(&self.own.anatomy, frames), (&partner.anatomy, &self.others)] {
-                    let trunk = PartSet::ALL.without(PartSet::ARMS);
-                    within(Volume::new(anatomy, frames).overlap(trunk, goal.on.point, hand), Cause::Body)?;
-                }
-                within(
-                    (flat(chest.rotation * Vec3::Z).angle_between(apart) - 0.55) * METRES_A_RADIAN,
-                    Cause::Joint(wish.met_by(arm.side).arm()[0]),
-                )?;
-            }
-        }
         if self.is_choosy && self.def.close.is_none() && matches!(wish.aim, Aim::Zone(_)) {
             // It does not grope round the back of something while it could walk there.
             let behind = flat(goal.on.normal).dot((goal.on.point - arm.shoulder).normalize_or_zero());
@@ -180,6 +184,7 @@ impl Search<'_> {
             return Ok(());
         }
         let (parts, anatomy) = (arm.side.arm(), &self.own.anatomy);
+        let flesh = if self.is_choosy { 0.0 } else { FLESH };
         let balls = |bone: usize| {
             anatomy
                 .envelope(parts[bone])
@@ -188,6 +193,8 @@ impl Search<'_> {
                 .map(move |(centre, radius)| (pose.frames[bone] * *centre, *radius))
         };
         let deepest = |volume: &Volume, of: PartSet, bone: usize, give: f32| {
+            let envelope = anatomy.envelope(parts[bone]);
+            let of = volume.near(of, pose.frames[bone] * envelope.centre, envelope.radius - give);
             balls(bone).map(|(centre, radius)| volume.overlap(of, centre, radius - give)).fold(0.0, f32::max)
         };
         if let Some(partner) = self.partner {
@@ -202,20 +209,20 @@ impl Search<'_> {
                 if self.def.close.is_some() { WRAP_GIVE } else { ARM_GIVE }
                     - if self.is_choosy { COMFORT } else { 0.0 },
             );
-            for (bone, give) in [(1, give), (2, super::super::dent::MAX_DENT + 0.004), (0, give)] {
+            for (bone, give) in [(1, give), (2, MAX_DENT + 0.004 + flesh / 2.0), (0, give)] {
                 within(deepest(&volume, solid, bone, give), Cause::Body)?;
             }
         }
         let own = Volume::new(anatomy, frames);
         (1..3).try_for_each(|bone| {
-            within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, 0.0), Cause::Body)
+            within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, flesh), Cause::Body)
         })?;
         within(
             own.overlap(
                 PartSet::ALL.without(PartSet::ARMS),
                 pose.frames[1].translation,
                 0.085 * arm.length(),
-            ) - ARM_GIVE,
+            ) - ARM_GIVE - flesh,
             Cause::Body,
         )?;
         let [shoulder, elbow, wrist] = pose.frames.map(|frame| frame.translation);
@@ -277,8 +284,9 @@ impl Search<'_> {
                 _ => BODY_CLEARANCE,
             };
             let clearance = room.map_or(clearance, |room| if part.is_leg() && is_close { 0.0 } else { room });
-            let frame = shift * frames[part as usize];
-            for (centre, radius) in &self.own.anatomy.envelope(part).balls {
+            let (frame, envelope) = (shift * frames[part as usize], self.own.anatomy.envelope(part));
+            let solid = other.near(solid, frame * envelope.centre, envelope.radius + clearance);
+            for (centre, radius) in envelope.balls.iter().filter(|_| solid != PartSet::default()) {
                 within(other.overlap(solid, frame * *centre, radius + clearance), Cause::Body)?;
             }
         }

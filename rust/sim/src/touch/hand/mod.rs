@@ -3,7 +3,10 @@
 //! The arm is solved from where the chest really is. What the soft motors then leave undone is added up
 //! and made good: along the surface until the palm is in its place, and into it until it presses as wanted.
 
-use super::arm::{Arm, ArmPose, PalmGoal};
+mod elbow;
+mod fingers;
+
+use super::arm::{Arm, PalmGoal};
 use super::body::Body;
 use super::motion::{Gesture, gesture};
 use super::plan::{Landing, WRAP_STEP};
@@ -13,12 +16,12 @@ use super::{Correction, Setting};
 use crate::anatomy::{Facet, Frames, Spot, Subject, Volume};
 use crate::content::{ContactDef, Motion};
 use crate::math::{Pose, Vec3, lag_step, smoothstep};
-use crate::rig::{Finger, FingerCurls, Posture};
+use crate::rig::{FingerCurls, Posture};
 use crate::{Part, PartSet, Side};
 
 /// Where the hull stands off the skin, a palm sinks into it by this much and keeps up to this far off the skin, in metres.
 const SINK: f32 = 0.003;
-const MAX_CLEARANCE: f32 = 0.004;
+const MAX_CLEARANCE: f32 = 0.002;
 
 /// Half the length of a stroke, in metres.
 const STROKE: f32 = 0.038;
@@ -34,7 +37,7 @@ const PRESS_RATE: f32 = 0.006;
 const SQUEEZE: [f32; 2] = [12.0, 0.25];
 
 /// A palm has landed within this distance of its goal, in metres: over the surface, and along it.
-const LANDED: [f32; 2] = [0.006, 0.025];
+const LANDED: [f32; 2] = [0.006, 0.018];
 
 /// A wrapping hand gives up these many steps round the body at most.
 const WRAP_STEPS: usize = 4;
@@ -57,6 +60,8 @@ pub(super) struct Hand {
     pub goal: PalmGoal,
     pub curls: FingerCurls,
     swivel: f32,
+    /// The elbow stays above this, since the forearm has met its own body there.
+    least_swivel: f32,
     way: Option<Way>,
     gesture: Gesture,
     /// Added to the goal: along the surface, and into it.
@@ -104,6 +109,7 @@ impl Hand {
             goal: landing.goal,
             curls: [def.grip; 5],
             swivel: landing.swivel,
+            least_swivel: -1.0,
             way: None,
             gesture: Gesture::default(),
             correction: Vec3::ZERO,
@@ -192,17 +198,18 @@ impl Hand {
 
     pub fn has_landed(&self, setting: &Setting) -> bool {
         let (error, normal) = (self.error(setting.own), self.goal.on.normal);
+        let own = setting.own.palm(self.side);
         let is_met = match (&self.source, setting.partner) {
             (Source::Meeting(_), Some(partner)) => Side::BOTH
                 .iter()
-                .any(|&side| partner.palm(side).point.distance(self.goal.on.point) < 0.02 + self.def.gap),
+                .any(|&side| partner.palm(side).point.distance(own.point) < if partner.is_player { 0.025 } else { 0.005 } + self.def.gap),
             _ => true,
         };
-        let slack = if self.pressing(setting, false) > 0.0 { 2.0 } else { 1.0 };
+        let slack = if self.pressing(setting, false) > 0.0 && setting.partner.is_none_or(|partner| partner.is_player) { 2.0 } else { 1.0 };
         is_met
             && error.dot(normal).abs() < LANDED[0] * slack
             && error.length() < LANDED[1]
-            && setting.own.palm(self.side).normal.dot(normal) < -0.95
+            && own.normal.dot(normal) < -0.96
     }
 
     /// Makes good what the motors have left undone. Gives the force that it wants.
@@ -284,53 +291,6 @@ impl Hand {
         lying
     }
 
-    /// The elbow moves round to ease a joint that is near its end, and to keep the forearm off both bodies.
-    fn ease_elbow(
-        &mut self,
-        setting: &Setting,
-        arm: &Arm,
-        goal: &PalmGoal,
-        (frames, to_target): (&Frames, Pose),
-    ) -> ArmPose {
-        /// In radians a second.
-        const SWIVEL_SPEED: f32 = 2.0;
-        let (anatomy, to_world) = (&setting.own.anatomy, to_target.inverse());
-        let (own, other) = (
-            Volume::new(anatomy, frames),
-            setting.partner.filter(|_| !setting.debug.ignores_hull).map(Subject::volume),
-        );
-        let solid =
-            PartSet::ALL.without(setting.entered).without(if matches!(self.source, Source::Track(_)) {
-                PartSet::default()
-            } else {
-                PartSet::ARMS
-            });
-        let attempt = |swivel: f32| {
-            let pose = arm.solve(goal, self.def.elbow, swivel);
-            let depth = |&(centre, radius): &(Vec3, f32)| {
-                let centre = pose.frames[1] * centre;
-                own.overlap(PartSet::ALL.without(PartSet::ARMS), centre, radius + 0.01)
-                    + other
-                        .as_ref()
-                        .map_or(0.0, |other| other.overlap(solid, to_world * centre, radius + 0.01))
-            };
-            let brushing: f32 = anatomy.envelope(self.side.arm()[1]).balls.iter().map(depth).sum();
-            (brushing + 0.5 * (0.05 - pose.spare).max(0.0), swivel, pose)
-        };
-        let (now, step) = (attempt(self.swivel), SWIVEL_SPEED * setting.dt);
-        let others = [-step, step]
-            .into_iter()
-            .map(|step| self.swivel + step)
-            .filter(|swivel| now.0 > 0.0 && (-1.0..1.4).contains(swivel));
-        let best = others
-            .map(attempt)
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|best| best.0 < now.0 - 0.01 * step)
-            .unwrap_or(now);
-        self.swivel = best.1;
-        best.2
-    }
-
     /// Chooses how to get there, for a body that will have the `frames`.
     pub fn find_way(
         &mut self,
@@ -356,54 +316,4 @@ impl Hand {
         self.way = Some(way);
     }
 
-    /// Each finger curls as far as it is asked to, or until it meets the other's hull.
-    fn close_fingers(
-        &mut self,
-        setting: &Setting,
-        posture: &mut Posture,
-        hand: Pose,
-        progress: f32,
-        log: &mut Vec<Correction>,
-    ) {
-        const STEP: f32 = 0.04;
-        let volume = setting.partner.filter(|_| !setting.debug.ignores_hull).map(Subject::volume);
-        let (solid, radius) = (PartSet::ALL.without(setting.entered), 0.004 * setting.own.anatomy.height);
-        let palm_depth = volume.as_ref().map_or(0.0, |volume| volume.overlap(solid, self.goal.on.point, 0.0));
-        for finger in Finger::ALL {
-            let wanted = self.curls[finger as usize] + SQUEEZE[1] * self.gesture.squeeze;
-            let depth = |curl: f32| {
-                let (Some(volume), Some(shape)) =
-                    (&volume, setting.own.anatomy.hands[self.side as usize].finger(finger))
-                else {
-                    return 0.0;
-                };
-                shape
-                    .curled(curl)
-                    .into_iter()
-                    .map(|point| volume.overlap(solid, hand * point, radius))
-                    .fold(0.0, f32::max)
-                    - palm_depth
-            };
-            let curl = &mut self.curled[finger as usize];
-            let is_in = depth(*curl) > 0.002;
-            let (open, closed) = (*curl - STEP, (*curl + STEP).min(wanted).max(*curl - STEP));
-            *curl = if is_in && depth(open) < depth(*curl) {
-                open
-            } else if closed < *curl || depth(closed) <= 0.002 {
-                closed
-            } else {
-                *curl
-            };
-            log.extend(is_in.then_some(Correction::Finger(self.side)));
-            if !setting.debug.ignores_limits {
-                *curl = setting.content.ranges.clamp_curl(self.side, finger, *curl);
-            }
-        }
-        let closing = smoothstep(0.75, 1.0, progress);
-        posture.curl_fingers(
-            self.side,
-            self.curled.map(|curl| curl.min(0.1) + (curl - 0.1).max(0.0) * closing),
-            smoothstep(0.0, 0.6, progress),
-        );
-    }
 }

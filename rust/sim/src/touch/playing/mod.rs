@@ -1,0 +1,239 @@
+//! One touch, from its first step to its last.
+//!
+//! ```text
+//! approach --> reach --landed--> hold --> release --> retreat
+//! ```
+
+mod landing;
+mod steps;
+
+use super::body::Trunk;
+use super::gaze::Gaze;
+use super::hand::{Hand, Source};
+use super::lean::Lean;
+use super::mouth::Mouth;
+use super::plan::{Freedom, Move, Plan};
+use super::reaction::Cue;
+use super::request::{MAX_DISTANCE, Request, Task};
+use super::walk::Walk;
+use super::{Outcome, Setting};
+use crate::anatomy::{Facet, Subject};
+use crate::math::{lag_step, move_toward, smoothstep};
+use crate::ragdoll::{Place, Ragdoll};
+use crate::{Part, Side};
+
+/// No phase is shorter than this, in seconds, so that none pops.
+const MIN_PHASE: f32 = 0.25;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Stage {
+    Approach,
+    Reach,
+    Hold,
+    Release,
+    Retreat,
+    Over,
+}
+
+pub(super) struct Playing {
+    pub request: Request,
+    pub plan: Plan,
+    pub stage: Stage,
+    pub outcome: Option<Outcome>,
+    pub hands: Vec<Hand>,
+    /// They have yet to find their way.
+    pub has_new_hands: bool,
+    pub mouth: Option<Mouth>,
+    pub lean: Option<Lean>,
+    pub gaze: Gaze,
+    /// From 0, the clip's own pose, to 1, in contact.
+    pub progress: f32,
+    /// From 0 to 1 as it begins, and back as it ends.
+    pub presence: f32,
+    pub held_for: f32,
+    /// Radians that it bends beyond its plan, after a target that moves.
+    pub extra_bend: f32,
+    pub holds_a_player: bool,
+    walk: Option<Walk>,
+    rate: f32,
+    /// The least that a reach or a release takes, in seconds.
+    hand_time: f32,
+    /// Seconds since the plan was made, and for which a hand has been off its goal.
+    age: f32,
+    off_for: f32,
+    /// Seconds since the other was asked to bow, which is once this body has arrived.
+    bowed_for: f32,
+    plans: u32,
+    retries: u32,
+    settled_for: f32,
+    is_drawing_back: bool,
+    starts_over: bool,
+    /// Where it stood at first, and where the other stood when the plan was made.
+    home: Place,
+    planned_for: Place,
+    movement: Move,
+}
+
+impl Playing {
+    pub fn new(request: Request, plan: Plan, home: Place, partner: Option<&Subject>) -> Self {
+        Self {
+            request,
+            movement: plan.movement,
+            plan,
+            stage: Stage::Approach,
+            outcome: None,
+            hands: Vec::new(),
+            has_new_hands: false,
+            mouth: None,
+            lean: None,
+            gaze: Gaze::default(),
+            progress: 0.0,
+            presence: 0.0,
+            held_for: 0.0,
+            extra_bend: 0.0,
+            holds_a_player: partner.is_some_and(|partner| partner.is_player),
+            walk: None,
+            rate: 0.0,
+            hand_time: MIN_PHASE,
+            age: 0.0,
+            off_for: 0.0,
+            bowed_for: 0.0,
+            plans: 1,
+            retries: 0,
+            settled_for: 0.0,
+            is_drawing_back: false,
+            starts_over: false,
+            home,
+            planned_for: partner.map_or(home, |partner| partner.place),
+        }
+    }
+
+    pub fn end(&mut self, outcome: Outcome) {
+        self.outcome.get_or_insert(outcome);
+    }
+
+    /// It has waited for another touch to let go, so its plan has to be checked before it reaches.
+    pub fn delay(&mut self, dt: f32) {
+        self.age += dt;
+    }
+
+    /// How far the hands are on their way. They wait for a body that takes longer than they do.
+    pub fn hand_progress(&self) -> f32 {
+        let share = (self.request.def.reach.max(self.hand_time) * 1.3 / self.plan.trunk.time()).min(1.0);
+        (1.0 - (1.0 - self.progress) / share).max(0.0)
+    }
+
+    pub fn trunk(&self) -> Trunk {
+        let planned = self.plan.trunk;
+        let drop = planned.drop * if planned.drop > 0.0 && !planned.hinges { 1.0 + 0.8 * self.extra_bend } else { 1.0 };
+        Trunk { bend: planned.bend + self.extra_bend, drop, ..planned }.scaled(smoothstep(
+            0.0,
+            1.0,
+            self.progress,
+        ))
+    }
+
+    fn asks_to_square(&self) -> bool {
+        let def = &self.request.def;
+        self.request.freedom == Freedom::Walks
+            && (def.close.is_some() || self.plan.mouth.is_some() || self.plan.bow != Trunk::default())
+    }
+
+    /// What the other is asked to do.
+    pub fn cue(&self, own: &Subject) -> Option<Cue> {
+        let to = self
+            .request
+            .partner
+            .filter(|_| matches!(self.request.task, Task::Touch) && self.stage < Stage::Over)?;
+        let mut meetings = [None; 2];
+        for (hand, landing) in self.hands.iter().zip(&self.plan.hands) {
+            if let Source::Meeting(mut goal) = hand.source {
+                goal.on =
+                    Facet { point: goal.on.point - goal.on.normal * hand.def.gap, normal: -goal.on.normal };
+                meetings[self.request.wishes[landing.wish].met_by(hand.side) as usize] = Some(goal);
+            }
+        }
+        let is_on_head =
+            self.mouth.is_some() || self.hands.iter().any(|hand| hand.part() == Some(Part::Head));
+        Some(Cue {
+            from: own.id,
+            to,
+            name: self.request.name.clone(),
+            def: self.request.def.clone(),
+            bow: if self.bowed_for > 0.0 && (self.outcome.is_none() || self.progress > 0.4) {
+                self.plan.bow
+            } else {
+                Trunk::default()
+            },
+            relaxes: self.request.freedom == Freedom::Walks,
+            squares: self.asks_to_square(),
+            is_reaching: matches!(self.stage, Stage::Reach | Stage::Hold),
+            has_landed: self.stage == Stage::Hold,
+            held_for: self.held_for,
+            face: own.face(),
+            is_on_head,
+            meetings,
+        })
+    }
+
+    /// Moves on by a tick. `may_retreat` is false when another touch is waiting.
+    pub fn advance(&mut self, setting: &Setting, ragdoll: &mut Ragdoll, may_retreat: bool) {
+        let (dt, def) = (setting.dt, self.request.def.clone());
+        self.age += dt;
+        let is_gone = |partner: &Subject| {
+            self.stage > Stage::Approach
+                && !def.contacts.is_empty()
+                && partner.place.centre.distance(setting.own.place.centre) > 1.6 * MAX_DISTANCE
+        };
+        if self.request.partner.is_some() && setting.partner.is_none_or(is_gone) {
+            self.end(Outcome::TargetLost);
+        }
+        match self.stage {
+            Stage::Approach if self.outcome.is_some() => {
+                ragdoll.walk(None);
+                self.stage = Stage::Over;
+            }
+            Stage::Approach => self.approach(setting, ragdoll),
+            Stage::Reach | Stage::Hold if self.outcome.is_some() => self.stage = Stage::Release,
+            Stage::Reach if self.starts_over && self.is_drawing_back => self.start_over(setting, ragdoll),
+            Stage::Reach | Stage::Hold => self.hold(setting),
+            Stage::Release if self.progress <= 0.0 => {
+                self.walk = self.retreat(setting, ragdoll).filter(|_| may_retreat);
+                self.stage = Stage::Retreat;
+            }
+            Stage::Retreat
+                if self
+                    .walk
+                    .as_mut()
+                    .is_none_or(|walk| walk.advance(ragdoll, dt) || walk.is_stuck() || !may_retreat) =>
+            {
+                ragdoll.walk(None);
+                self.stage = Stage::Over;
+            }
+            Stage::Release | Stage::Retreat | Stage::Over => {}
+        }
+        let least = if self.plan.trunk == Trunk::default() {
+            self.hand_time
+        } else {
+            self.plan.trunk.time().max(self.hand_time)
+        };
+        let rate = match self.stage {
+            Stage::Reach | Stage::Hold if !self.is_drawing_back => 1.0 / def.reach.max(least),
+            _ => -1.0 / def.release.max(least),
+        };
+        // It turns back softly if it is stopped on the way.
+        self.rate = if (0.0..1.0).contains(&self.progress) && self.progress > 0.0 {
+            self.rate + (rate - self.rate) * lag_step(0.08, dt)
+        } else {
+            rate
+        };
+        self.progress = (self.progress + self.rate * dt).clamp(0.0, 1.0);
+        let stays = self.stage < Stage::Over;
+        self.presence = move_toward(self.presence, f32::from(stays), dt / 0.6);
+    }
+
+    /// The arms that have nothing to do.
+    pub fn idle_arms(&self) -> impl Iterator<Item = Side> {
+        Side::BOTH.into_iter().filter(|&side| !self.request.full_hands[side as usize])
+    }
+}
