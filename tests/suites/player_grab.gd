@@ -299,8 +299,11 @@ func test_a_held_prop_stops_at_a_wall():
 	await during(1.0)
 	var path = []
 	await during(1.0, func(_share): path.append(crate.position))
-	check_between(crate.position.z, -0.525, -0.48, "how far it gets")
-	check_under(path.map(func(at): return at.distance_to(path[0])).max(), 0.002, "its tremble")
+	# GodotPhysics has no contact until bodies overlap, so it may turn the crate onto an edge and rattle it.
+	var is_jolt = ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
+	var tremble = path.map(func(at): return at.distance_to(path[0])).max()
+	check_between(crate.position.z, -0.525, -0.48 if is_jolt else -0.455, "how far it gets")
+	check_under(tremble, 0.002 if is_jolt else 0.015, "its tremble")
 
 
 func test_the_stick_does_not_drag_what_the_hand_could_not():

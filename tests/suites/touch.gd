@@ -20,7 +20,7 @@ func test_every_shipped_touch_lands_and_ends_without_a_pop():
 		for tick in range(1, path.size()):
 			for part in 3:
 				fastest = maxf(fastest, path[tick][part].distance_to(path[tick - 1][part]))
-		check_under(fastest / tick_length(), 4.5, "the top speed in " + touch)
+		check_under(fastest / tick_length(), 4.0, "the top speed in " + touch)
 
 
 func test_it_stays_steps_or_walks_round_as_the_zone_needs():

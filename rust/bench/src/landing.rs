@@ -98,8 +98,8 @@ impl Landing {
         // The surface's slope under the palm, from where eight rays come down on it.
         let (across, along) = zone.normal.any_orthonormal_pair();
         let rim: [Vec3; 8] = std::array::from_fn(|index| {
- let (sin, cos) = (index as f32 * std::f32::consts::FRAC_PI_4).sin_cos();
- let offset = across * cos + along * sin;
+            let (sin, cos) = (index as f32 * std::f32::consts::FRAC_PI_4).sin_cos();
+            let offset = across * cos + along * sin;
             let ray =
                 Ray::new(point + offset * NORMAL_RADIUS + zone.normal * 2.0 * NORMAL_RADIUS, -zone.normal);
             let hits = triangles.iter().filter_map(|&[a, b, c]| {
@@ -107,7 +107,10 @@ impl Landing {
             });
             hits.reduce(f32::min).map_or(point, |time| ray.point_at(time))
         });
-        let normal = (0..8).map(|index| (rim[index] - point).cross(rim[(index + 1) % 8] - point)).sum::<Vec3>().normalize_or(zone.normal);
+        let normal = (0..8)
+            .map(|index| (rim[index] - point).cross(rim[(index + 1) % 8] - point))
+            .sum::<Vec3>()
+            .normalize_or(zone.normal);
         let normal = if self.def.meets {
             scene.part(PARTNER, self.other.1.hand()).rotation * Vec3::NEG_Y
         } else {

@@ -2,6 +2,7 @@
 
 pub mod drops;
 pub mod landing;
+pub mod planning;
 pub mod rig;
 pub mod scene;
 pub mod set_up;

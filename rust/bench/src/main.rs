@@ -1,12 +1,16 @@
 //! `embrace-bench RIG_FOLDER [NAME]` prints each benchmark's table, and fails if a figure misses its limit.
 
-use embrace_bench::{Result, drops, set_up, touches};
+use embrace_bench::{Result, drops, planning, set_up, touches};
 use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 3] =
-    [("set_up", set_up::run), ("drops", |rigs| drops::run(rigs, 1000)), ("touches", touches::run)];
+const BENCHMARKS: [(&str, Benchmark); 4] = [
+    ("set_up", set_up::run),
+    ("drops", |rigs| drops::run(rigs, 1000)),
+    ("planning", planning::run),
+    ("touches", touches::run),
+];
 
 fn main() -> Result {
     let mut arguments = std::env::args().skip(1);

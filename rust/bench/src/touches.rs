@@ -11,7 +11,6 @@ use embrace_sim::touch::{Order, Outcome};
 use embrace_sim::{Event, Part, Side};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 const SCALES: [f32; 3] = [0.8, 1.0, 1.2];
 const BEARINGS: usize = 8;
@@ -27,6 +26,24 @@ pub struct Case<'a> {
     pub bearing: usize,
 }
 
+impl Case<'_> {
+    /// The two, once they have stood for a moment.
+    pub fn scene(&self, content: &Arc<Content>) -> Scene {
+        let (mut scene, turn) = (
+            Scene::with_floor(),
+            Quat::from_rotation_y(std::f32::consts::TAU * self.bearing as f32 / BEARINGS as f32),
+        );
+        scene.sim.content = content.clone();
+        scene.add(
+            self.rigs[0],
+            Pose::from_parts(turn * Vec3::Z * 0.75, turn * Quat::from_rotation_y(std::f32::consts::PI)),
+        );
+        scene.add(self.rigs[1], Pose::IDENTITY);
+        scene.run(0.4);
+        scene
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
     Landed,
@@ -39,7 +56,6 @@ pub enum Verdict {
 
 pub struct Trial {
     pub verdict: Verdict,
-    pub planning_ms: f32,
     /// How far a hand is inside a hull, and a joint past its range, at worst through the hold.
     pub depth: f32,
     pub excess: f32,
@@ -66,7 +82,7 @@ pub fn cases<'a>(touch: &'a str, rigs: &'a [[Rig; 3]]) -> Vec<Case<'a>> {
 pub fn run(folder: &Path) -> Result<bool> {
     let (content, rigs, mut is_met) = (shipped_content()?, load_rigs(folder)?, true);
     println!(
-        "| Touch | Landed | Refused | Inexact | Failed | Planning, ms: median, most | In a hull, mm: median, most | Past a range, most |\n|---|---|---|---|---|---|---|---|"
+        "| Touch | Landed | Refused | Inexact | Failed | In a hull, mm: median, most | Past a range, most |\n|---|---|---|---|---|---|---|"
     );
     for (touch, _) in content.touches.iter() {
         let trials = in_parallel(&cases(touch, &rigs), |case| try_case(case, &content, |_| {}));
@@ -90,49 +106,25 @@ pub fn print_row(touch: &str, trials: &[Trial]) -> bool {
         values.sort_by(f32::total_cmp);
         [values[values.len() / 2], values[values.len() - 1]]
     };
-    let ([time, slowest], [depth, deepest], [_, excess]) = (
-        spread(|trial| trial.planning_ms),
-        spread(|trial| trial.depth * 1e3),
-        spread(|trial| trial.excess.to_degrees()),
-    );
+    let ([depth, deepest], [_, excess]) =
+        (spread(|trial| trial.depth * 1e3), spread(|trial| trial.excess.to_degrees()));
     let share = 100.0 * landed as f32 / trials.len() as f32;
     println!(
-        "| `{touch}` | {share:.1}% | {refused} | {inexact} | {failed} | {time:.1}, {slowest:.1} | {depth:.0}, {deepest:.0} | {excess:.1}° |"
+        "| `{touch}` | {share:.1}% | {refused} | {inexact} | {failed} | {depth:.0}, {deepest:.0} | {excess:.1}° |"
     );
-    share >= 90.0 && inexact + failed == 0 && slowest <= 2.0 && deepest <= 5.0 && excess <= 2.0
+    share >= 90.0 && inexact + failed == 0 && deepest <= 5.0 && excess <= 2.0
 }
 
 /// `watch` is called after each tick.
 pub fn try_case(case: &Case, content: &Arc<Content>, mut watch: impl FnMut(&mut Scene)) -> Trial {
-    let (mut scene, turn) = (
-        Scene::with_floor(),
-        Quat::from_rotation_y(std::f32::consts::TAU * case.bearing as f32 / BEARINGS as f32),
-    );
-    scene.sim.content = content.clone();
-    scene.add(
-        case.rigs[0],
-        Pose::from_parts(turn * Vec3::Z * 0.75, turn * Quat::from_rotation_y(std::f32::consts::PI)),
-    );
-    scene.add(case.rigs[1], Pose::IDENTITY);
-    scene.run(0.4);
+    let mut scene = case.scene(content);
     let (def, standing) = (
         content.touches.get(case.touch).expect("a shipped touch"),
         scene.part(TOUCHER, Part::Hips).translation.y,
     );
-    let order = || Order::Touch { name: case.touch, in_place: false };
-    // The least of three leaves out the times when the thread was not running.
-    let times = [(); 3].map(|()| {
-        let start = Instant::now();
-        std::hint::black_box(scene.sim.check(TOUCHER, order(), Some(PARTNER)).is_ok());
-        start.elapsed().as_secs_f32() * 1e3
-    });
-    let mut trial = Trial {
-        verdict: Verdict::Landed,
-        planning_ms: times.into_iter().fold(f32::MAX, f32::min),
-        depth: 0.0,
-        excess: 0.0,
-    };
-    if let Err(refusal) = scene.sim.start(TOUCHER, order(), Some(PARTNER)) {
+    let order = Order::Touch { name: case.touch, in_place: false };
+    let mut trial = Trial { verdict: Verdict::Landed, depth: 0.0, excess: 0.0 };
+    if let Err(refusal) = scene.sim.start(TOUCHER, order, Some(PARTNER)) {
         return Trial { verdict: Verdict::Refused(refusal.to_string()), ..trial };
     }
     let (mut landings, mut held, mut posture) = (Vec::new(), None, Ok(()));

@@ -92,7 +92,8 @@ impl<'a> Volume<'a> {
     /// Those of `parts` that a ball may touch.
     pub fn near(&self, parts: PartSet, centre: Vec3, radius: f32) -> PartSet {
         let reaches = |part: &Part| {
-            self.centres[*part as usize].distance_squared(centre) < (self.anatomy.envelope(*part).radius + radius).powi(2)
+            self.centres[*part as usize].distance_squared(centre)
+                < (self.anatomy.envelope(*part).radius + radius).powi(2)
         };
         parts.iter().filter(reaches).collect()
     }
@@ -100,7 +101,9 @@ impl<'a> Volume<'a> {
     /// How far a ball is inside the deepest of `parts`. Zero if it is clear of them.
     pub fn overlap(&self, parts: PartSet, centre: Vec3, radius: f32) -> f32 {
         let depth = |part: Part| {
-            self.anatomy.envelope(part).overlap(self.frames[part as usize].inverse_transform_point(centre), radius)
+            self.anatomy
+                .envelope(part)
+                .overlap(self.frames[part as usize].inverse_transform_point(centre), radius)
         };
         self.near(parts, centre, radius).iter().map(depth).fold(0.0, f32::max)
     }

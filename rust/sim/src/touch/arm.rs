@@ -102,7 +102,8 @@ impl<'a> Arm<'a> {
         let (normal, mut wrist) = (goal.on.normal, goal.on.point - toward * self.palm.length());
         let mut fingers = toward;
         for _ in 0..if goal.fingers.is_some() { 1 } else { 3 } {
-            let wanted = goal.fingers.unwrap_or_else(|| goal.on.point - self.bones(wrist, pole).solve().middle);
+            let wanted =
+                goal.fingers.unwrap_or_else(|| goal.on.point - self.bones(wrist, pole).solve().middle);
             fingers = perpendicular(wanted, normal);
             let left = fingers * self.side.sign();
             wrist = goal.on.point - glam::Mat3::from_cols(left, normal, left.cross(normal)) * self.palm;

@@ -11,22 +11,27 @@ use crate::{Part, PartSet, Side};
 impl Toucher {
     pub(super) fn excuse_contacts(&self, ragdoll: &Ragdoll, partner: Option<&Subject>, world: &mut World) {
         // A bulky upper arm would catch on its own body.
-        let hands = || self
-            .playing
-            .iter()
-            .flat_map(|playing| &playing.hands)
-            .chain(self.carry.iter().flat_map(|carry| &carry.hands));
+        let hands = || {
+            self.playing
+                .iter()
+                .flat_map(|playing| &playing.hands)
+                .chain(self.carry.iter().flat_map(|carry| &carry.hands))
+        };
         for (hand, part) in
             hands().flat_map(|hand| [Part::Hips, Part::Spine, Part::Head].map(|part| (hand, part)))
         {
             world.pass_through(ragdoll.handle(hand.side.arm()[0]), ragdoll.handle(part).body, 0.0);
         }
-        for (hand, part) in hands().flat_map(|hand| [Part::Hips, Part::Spine, Part::Chest, hand.side.leg()[0]].map(|part| (hand, part))) {
+        for (hand, part) in hands().flat_map(|hand| {
+            [Part::Hips, Part::Spine, Part::Chest, hand.side.leg()[0]].map(|part| (hand, part))
+        }) {
             world.dent(ragdoll.handle(hand.side.arm()[1]), ragdoll.handle(part), FLESH);
         }
         if let [first, second] = self.playing.as_ref().map_or(&[][..], |playing| &playing.hands) {
             // Two hands that go round a slim body slide over each other.
-            for (own, other) in first.side.arm()[1..].iter().flat_map(|own| second.side.arm().map(|other| (*own, other))) {
+            for (own, other) in
+                first.side.arm()[1..].iter().flat_map(|own| second.side.arm().map(|other| (*own, other)))
+            {
                 world.pass_through(ragdoll.handle(own), ragdoll.handle(other).body, 0.0);
             }
         }
@@ -50,7 +55,10 @@ impl Toucher {
         // Long hair or a hood would catch on the shoulders of a head that turns.
         for side in Side::BOTH {
             let handles = [Part::Head, side.arm()[0]];
-            let pairs = [handles.map(|part| Some(ragdoll.handle(part))), handles.map(|part| partner.handles[part as usize])];
+            let pairs = [
+                handles.map(|part| Some(ragdoll.handle(part))),
+                handles.map(|part| partner.handles[part as usize]),
+            ];
             for (head, arm) in pairs.into_iter().filter_map(|[head, arm]| head.zip(arm)) {
                 world.pass_through(head, arm.body, 0.0);
             }

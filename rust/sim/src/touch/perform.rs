@@ -117,8 +117,8 @@ impl Playing {
             && self.progress > 0.8
         {
             let shortfall = self.hands.iter().map(|hand| hand.overreach).fold(-0.05, f32::max);
-            self.extra_bend =
-                (self.extra_bend + shortfall * BENDING_RATE * setting.dt).clamp(0.0, MAX_EXTRA_BEND * (1.0 - 0.7 * self.plan.trunk.kneel));
+            self.extra_bend = (self.extra_bend + shortfall * BENDING_RATE * setting.dt)
+                .clamp(0.0, MAX_EXTRA_BEND * (1.0 - 0.7 * self.plan.trunk.kneel));
         }
     }
 
@@ -135,7 +135,10 @@ impl Playing {
         if std::mem::take(&mut self.has_new_hands) {
             let frames =
                 body.pose(&self.plan.trunk.scaled(if self.plan.trunk.time() > 0.9 { 0.95 } else { 0.6 }));
-            self.hands.iter_mut().for_each(|hand| hand.find_way(setting, &body, &posture, &frames, level));
+            let times =
+                self.hands.iter_mut().map(|hand| hand.find_way(setting, &body, &posture, &frames, level));
+            let time = times.fold(0.0, f32::max);
+            self.allow_hands(time);
         }
         let trunk = self.trunk();
         let mut frames = body.pose(&trunk);

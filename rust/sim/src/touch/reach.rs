@@ -105,6 +105,20 @@ impl<'a> Reach<'a> {
             .for_each(|(part, joint)| posture.set_joint_rotation(part, joint));
     }
 
+    /// The least time that a way takes, in seconds.
+    pub fn time(&self, way: Way) -> f32 {
+        /// In m/s, and m/s².
+        const MAX_SPEED: f32 = 2.6;
+        const MAX_ACCELERATION: f32 = 13.0;
+        const SAMPLES: usize = 12;
+        let wrists: [Vec3; SAMPLES + 1] = std::array::from_fn(|index| {
+            self.arm.chain(self.joints(way, index as f32 / SAMPLES as f32))[2].translation
+        });
+        let step = wrists.windows(2).map(|at| at[0].distance(at[1])).fold(0.0, f32::max);
+        let bend = wrists.windows(3).map(|at| (at[0] + at[2]).distance(2.0 * at[1])).fold(0.0, f32::max);
+        (step / MAX_SPEED).max((bend / MAX_ACCELERATION).sqrt()) * SAMPLES as f32
+    }
+
     /// The way on which the forearm and the hand brush least against either body and the level. It differs from one that has `failed`.
     pub fn best_way(
         &self,

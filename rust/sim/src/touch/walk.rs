@@ -16,6 +16,8 @@ pub(super) struct Walk {
     pub last: Errand,
     /// In reverse order.
     corners: Vec<Vec3>,
+    /// Where the stretch that it is on begins.
+    from: Vec3,
     has_set_out: bool,
     time_left: f32,
 }
@@ -32,6 +34,7 @@ impl Walk {
         Self {
             last,
             corners,
+            from: ragdoll.place().centre,
             has_set_out: false,
             time_left: PATIENCE[0] + PATIENCE[1] * length / ragdoll.blueprint().leg_length(),
         }
@@ -46,10 +49,15 @@ impl Walk {
         self.time_left -= dt;
         let (here, near) = (ragdoll.place().centre, CORNER * ragdoll.blueprint().height);
         let after = self.corners.iter().rev().nth(1).copied().unwrap_or(self.last.goal.centre);
-        self.corners.pop_if(|corner| {
+        let passed = self.corners.pop_if(|corner| {
             corner.distance(here) < near || here.distance(after) < corner.distance(after) - near
         });
+        self.from = passed.unwrap_or(self.from);
         if let Some(&corner) = self.corners.last() {
+            // It steers back onto the line, since that is what was found clear.
+            let along = self.from.distance(corner) - here.distance(corner) + 2.0 * near;
+            let ahead = self.from.move_towards(corner, along.max(2.0 * near));
+            let corner = here + (ahead - here).normalize_or_zero() * here.distance(corner);
             ragdoll.walk(Some(Errand {
                 goal: Place { centre: corner, ..self.last.goal },
                 stops: false,

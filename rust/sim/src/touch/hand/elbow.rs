@@ -43,7 +43,9 @@ impl Hand {
         };
         let (forearm, step) = (self.side.arm()[1], SWIVEL_SPEED * setting.dt);
         let is_on_itself = setting.world.contacts_of(setting.own.id).any(|(part, contact)| {
-            part == forearm && contact.is_touching() && contact.by.part_of(setting.own.id).is_some_and(Part::is_torso)
+            part == forearm
+                && contact.is_touching()
+                && contact.by.part_of(setting.own.id).is_some_and(Part::is_torso)
         });
         if is_on_itself && self.overreach < 0.0 && self.error(setting.own).length() < 0.1 {
             self.swivel = (self.swivel + step).min(1.4);
@@ -62,5 +64,4 @@ impl Hand {
         self.swivel = best.1;
         best.2
     }
-
 }

@@ -200,12 +200,19 @@ impl Hand {
         let (error, normal) = (self.error(setting.own), self.goal.on.normal);
         let own = setting.own.palm(self.side);
         let is_met = match (&self.source, setting.partner) {
-            (Source::Meeting(_), Some(partner)) => Side::BOTH
-                .iter()
-                .any(|&side| partner.palm(side).point.distance(own.point) < if partner.is_player { 0.025 } else { 0.005 } + self.def.gap),
+            (Source::Meeting(_), Some(partner)) => Side::BOTH.iter().any(|&side| {
+                partner.palm(side).point.distance(own.point)
+                    < if partner.is_player { 0.025 } else { 0.005 } + self.def.gap
+            }),
             _ => true,
         };
-        let slack = if self.pressing(setting, false) > 0.0 && setting.partner.is_none_or(|partner| partner.is_player) { 2.0 } else { 1.0 };
+        let slack = if self.pressing(setting, false) > 0.0
+            && setting.partner.is_none_or(|partner| partner.is_player)
+        {
+            2.0
+        } else {
+            1.0
+        };
         is_met
             && error.dot(normal).abs() < LANDED[0] * slack
             && error.length() < LANDED[1]
@@ -291,7 +298,7 @@ impl Hand {
         lying
     }
 
-    /// Chooses how to get there, for a body that will have the `frames`.
+    /// Chooses how to get there, for a body that will have the `frames`. Gives the least time that it takes.
     pub fn find_way(
         &mut self,
         setting: &Setting,
@@ -299,7 +306,7 @@ impl Hand {
         posture: &Posture,
         frames: &Frames,
         level: FloorPlan,
-    ) {
+    ) -> f32 {
         let (partner, anatomy) = (setting.partner.unwrap_or(setting.own), &setting.own.anatomy);
         let solid = setting.partner.map_or(PartSet::default(), |_| PartSet::ALL.without(setting.entered));
         let arm = Arm::new(body, anatomy, frames, self.side);
@@ -311,9 +318,7 @@ impl Hand {
             (&Volume::new(anatomy, frames), PartSet::ALL.without(PartSet::ARMS)),
             (&partner.volume(), solid),
         ];
-        let way = Reach::new(posture, arm, &landed, self.goal.on, centre)
-            .best_way(anatomy, bodies, level, self.way);
-        self.way = Some(way);
+        let reach = Reach::new(posture, arm, &landed, self.goal.on, centre);
+        reach.time(*self.way.insert(reach.best_way(anatomy, bodies, level, self.way)))
     }
-
 }

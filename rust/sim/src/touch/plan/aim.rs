@@ -169,7 +169,9 @@ impl Wish {
             Aim::Zone(_) => {
                 PalmGoal { on: self.zone(arm.shoulder, partner)?.facet(partner, falls_short), fingers: None }
             }
-            Aim::Meet => PalmGoal { on: self.meeting((arm.side, arm.shoulder, arm.length()), partner), fingers: None },
+            Aim::Meet => {
+                PalmGoal { on: self.meeting((arm.side, arm.shoulder, arm.length()), partner), fingers: None }
+            }
             Aim::Fixed(goals) => goals[arm.side as usize]?,
             Aim::Prop(prop) => prop.goal(arm)?,
         };
@@ -178,9 +180,8 @@ impl Wish {
     }
 
     /// Where the hand of an arm with this shoulder and length meets the other's.
- pub fn meeting(&self, (side, from, length): (Side, Vec3, f32), partner: &Frames) -> Facet {
-        let [shoulder, elbow, wrist] =
-            self.met_by(side).arm().map(|part| partner[part as usize].translation);
+    pub fn meeting(&self, (side, from, length): (Side, Vec3, f32), partner: &Frames) -> Facet {
+        let [shoulder, elbow, wrist] = self.met_by(side).arm().map(|part| partner[part as usize].translation);
         let lengths = [length, shoulder.distance(elbow) + elbow.distance(wrist)];
         let toward = flat(shoulder - from).normalize_or(Vec3::Z);
         let heights = |share: f32| [from.y + share * lengths[0], shoulder.y + share * lengths[1]];

@@ -26,8 +26,8 @@ impl Search<'_> {
         let (from, leg) = (self.body.place, self.body.blueprint.leg_length());
         let (places, trunks) = self.options();
         let arm = Arm::new(&self.body, &self.own.anatomy, &self.body.base, Side::Left);
- let span = arm.span();
- let meeting = self.wishes.iter().find(|wish| matches!(wish.aim, Aim::Meet));
+        let span = arm.span();
+        let meeting = self.wishes.iter().find(|wish| matches!(wish.aim, Aim::Meet));
         let walks = self.freedom == Freedom::Walks;
         // Each trunk on the feet as they stand, and then each on squared feet.
         let bodies = [&self.body].into_iter().chain(walks.then_some(squared));
@@ -41,7 +41,8 @@ impl Search<'_> {
                 .translation
                 .midpoint(frames[Part::RightLowerLeg as usize].translation);
             trunk.kneel > 0.0
-                && (self.body.blueprint.centre_of_mass(frames) - knees).dot(from.rotation() * Vec3::Z) > -0.05 * leg
+                && (self.body.blueprint.centre_of_mass(frames) - knees).dot(from.rotation() * Vec3::Z)
+                    > -0.05 * leg
                 && self.def.posture.is_none()
         };
         let topples: Vec<bool> = poses.iter().map(topples).collect();
@@ -68,7 +69,10 @@ impl Search<'_> {
                 if topples[pose] {
                     continue;
                 }
-                if (trunk.kneel > 0.0 || trunk.drop > 0.0) && self.def.close.is_none() && self.runs_into_partner(frames, shift) {
+                if (trunk.kneel > 0.0 || trunk.drop > 0.0)
+                    && self.def.close.is_none()
+                    && self.runs_into_partner(frames, shift)
+                {
                     note(Miss(0.1, Cause::Body));
                     continue;
                 }
@@ -88,7 +92,8 @@ impl Search<'_> {
                     let side = wish.def.hand.side().unwrap_or(Side::Right);
                     let shoulder = shift * shoulders[side as usize];
                     let point = wish.meeting((side, shoulder, arm.length()), &self.others).point;
-                    let stretch = shoulder.distance(point) / (arm.length() + arm.palm.length() * if wish.meets_high() { 0.5 } else { 1.0 });
+                    let stretch = shoulder.distance(point)
+                        / (arm.length() + arm.palm.length() * if wish.meets_high() { 0.5 } else { 1.0 });
                     if stretch > 1.0 {
                         note(Miss((stretch - 0.95) * span, Cause::Reach));
                         continue;
@@ -101,7 +106,7 @@ impl Search<'_> {
                     continue;
                 } else if self.freedom == Freedom::Walks
                     && targets.iter().any(|target| {
-                        target.normal.dot(shoulders[0].midpoint(shoulders[1]) - target.point)
+                        flat(target.normal).dot(shoulders[0].midpoint(shoulders[1]) - target.point)
                             < -0.45 * distance(target)
                     })
                 {
@@ -118,11 +123,13 @@ impl Search<'_> {
         let Some(partner) = self.partner.filter(|_| !self.ignores_hull) else { return false };
         let room = 0.045 * (self.own.anatomy.height + partner.anatomy.height);
         let is_near = |own: Part, other: Part| {
-            let [own, other] = [shift * frames[own as usize].translation, self.others[other as usize].translation];
+            let [own, other] =
+                [shift * frames[own as usize].translation, self.others[other as usize].translation];
             flat(own - other).length_squared() < room * room && own.y < other.y + 4.0 * room
         };
         let knees = [Part::LeftLowerLeg, Part::RightLowerLeg];
-        is_near(Part::Head, Part::Hips) || knees.into_iter().any(|own| knees.into_iter().any(|other| is_near(own, other)))
+        is_near(Part::Head, Part::Hips)
+            || knees.into_iter().any(|own| knees.into_iter().any(|other| is_near(own, other)))
     }
 
     fn pose(&self, body: &Body, trunk: &Trunk) -> Frames {

@@ -85,8 +85,7 @@ pub(super) fn trunks(body: &Body, rise: f32, arm: f32, given: Option<Trunk>) -> 
     if rise < -1.9 * arm {
         postures.push((Trunk { drop: 0.56 * leg, ..upright }, &[0.7, 1.0]));
         postures.extend(
-            [0.15, 0.3]
-                .map(|share| (Trunk { drop: share * leg, hinges: true, ..upright }, &[1.3, 1.7][..])),
+            [0.15, 0.3].map(|share| (Trunk { drop: share * leg, hinges: true, ..upright }, &[1.3, 1.7][..])),
         );
     }
     if let Some(given) = given {

@@ -54,18 +54,7 @@ impl<'a> Sifting<'a> {
             ([TRIALS[3] / 3; 4], [FITTINGS[3]; 4])
         };
         let (crowded, tried, near_misses) = Default::default();
-        Self {
-            poses,
-            upright,
-            unbowed,
-            bows,
-            trials,
-            fittings,
-            routes: ROUTES,
-            crowded,
-            tried,
-            near_misses,
-        }
+        Self { poses, upright, unbowed, bows, trials, fittings, routes: ROUTES, crowded, tried, near_misses }
     }
 
     /// The nearest first, with a budget for them.

@@ -17,6 +17,9 @@ const SWIVELS: [f32; 6] = [0.0, 0.35, -0.35, 0.7, 1.1, -0.7];
 /// A body that has yet to walk leaves more, since it will not arrive exactly.
 const MARGINS: [(f32, f32); 2] = [(0.97, 0.02), (0.92, 0.06)];
 
+/// If nothing else lands, a palm may slant by this many radians to spare the wrist.
+const MAX_SLANT: f32 = 0.15;
+
 /// An arm that is folded to less than this share of its length is cramped.
 const MIN_STRETCH: f32 = 0.55;
 
@@ -112,21 +115,31 @@ impl Search<'_> {
     /// Whether the other can bring its hand to each meeting. It is quick, and comes before any arm is solved.
     pub(super) fn can_be_met(&self, frames: &Frames) -> Result<(), Miss> {
         let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
-        let Some(partner) = self.partner.filter(|_| self.freedom != Freedom::Unchecked) else { return Ok(()) };
+        let Some(partner) = self.partner.filter(|_| self.freedom != Freedom::Unchecked) else {
+            return Ok(());
+        };
         for (_, wish, side) in self.sides(shoulders).filter(|(_, wish, _)| matches!(wish.aim, Aim::Meet)) {
             let arm = Arm::new(&self.body, &self.own.anatomy, frames, side);
             let point = wish.meeting((side, arm.shoulder, arm.length()), &self.others).point;
-            let [shoulder, elbow, wrist] = wish.met_by(side).arm().map(|part| self.others[part as usize].translation);
-            let reach = (shoulder.distance(elbow) + elbow.distance(wrist)) * MARGINS[usize::from(self.is_choosy)].0
+            let [shoulder, elbow, wrist] =
+                wish.met_by(side).arm().map(|part| self.others[part as usize].translation);
+            let reach = (shoulder.distance(elbow) + elbow.distance(wrist))
+                * MARGINS[usize::from(self.is_choosy)].0
                 + partner.anatomy.hands[0].palm.length() / 2.0;
             within(shoulder.distance(point) - reach, Cause::Reach)?;
             if self.freedom != Freedom::Walks {
                 continue;
             }
             // Each needs room for the other's fingers.
-            for (anatomy, frames, other) in [(&self.own.anatomy, frames, &partner.anatomy), (&partner.anatomy, &self.others, &self.own.anatomy)] {
+            for (anatomy, frames, other) in [
+                (&self.own.anatomy, frames, &partner.anatomy),
+                (&partner.anatomy, &self.others, &self.own.anatomy),
+            ] {
                 let room = if wish.meets_high() { 0.05 } else { 0.08 } * other.height;
-                within(Volume::new(anatomy, frames).overlap(PartSet::ALL.without(PartSet::ARMS), point, room), Cause::Body)?;
+                within(
+                    Volume::new(anatomy, frames).overlap(PartSet::ALL.without(PartSet::ARMS), point, room),
+                    Cause::Body,
+                )?;
             }
         }
         Ok(())
@@ -146,7 +159,11 @@ impl Search<'_> {
         // In an embrace a hand that falls short slides round the body.
         let (most, least) = MARGINS[usize::from(walks && self.def.close.is_none())];
         // The wrist needs room for a stroke.
-        let least = if self.is_choosy && matches!(wish.def.motion, Motion::Stroke | Motion::Rub) { 0.2 } else { least };
+        let least = if self.is_choosy && matches!(wish.def.motion, Motion::Stroke | Motion::Rub) {
+            0.2
+        } else {
+            least
+        };
         let most = if self.def.close.is_some() && !self.is_choosy { 0.99 } else { most };
         within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
         if self.is_choosy && self.def.close.is_none() && matches!(wish.aim, Aim::Zone(_)) {
@@ -155,6 +172,9 @@ impl Search<'_> {
             within((behind - MAX_BEHIND) * arm.length(), Cause::Body)?;
         }
         let (arm, mut nearest) = (arm.shrugged(goal.on.point, 1.0), Miss(f32::MAX, Cause::Reach));
+        let slant = |pose: &ArmPose| {
+            if pose.tightest == arm.side.hand() && !self.is_choosy { MAX_SLANT } else { 0.0 }
+        };
         for swivel in SWIVELS {
             let pose = arm.solve(goal, wish.def.elbow, swivel);
             within((pose.stretch - most - 0.04) * arm.length(), Cause::Reach)?;
@@ -167,7 +187,9 @@ impl Search<'_> {
                 Cause::Body,
             )?;
             let tried = within((pose.stretch - most) * arm.length(), Cause::Reach)
-                .and_then(|()| within((least - pose.spare) * METRES_A_RADIAN, Cause::Joint(pose.tightest)))
+                .and_then(|()| {
+                    within((least - slant(&pose) - pose.spare) * METRES_A_RADIAN, Cause::Joint(pose.tightest))
+                })
                 .and_then(|()| self.clears(wish, &arm, &pose, frames));
             match tried {
                 Ok(()) => return Ok(swivel),
@@ -222,7 +244,8 @@ impl Search<'_> {
                 PartSet::ALL.without(PartSet::ARMS),
                 pose.frames[1].translation,
                 0.085 * arm.length(),
-            ) - ARM_GIVE - flesh,
+            ) - ARM_GIVE
+                - flesh,
             Cause::Body,
         )?;
         let [shoulder, elbow, wrist] = pose.frames.map(|frame| frame.translation);

@@ -10,9 +10,6 @@ use crate::touch::plan::{Freedom, Landing};
 use crate::touch::request::Task;
 use crate::touch::{Outcome, Setting};
 
-/// No hand goes faster than this on average, in m/s.
-const MAX_HAND_SPEED: f32 = 1.05;
-
 /// Seconds for which it tries to land, waits for a player's hand, and bears being kept off its goal.
 const LANDING_PATIENCE: f32 = 2.5;
 const MEETING_PATIENCE: f32 = 4.0;
@@ -44,9 +41,6 @@ impl Playing {
         if let Task::PickUp(_, curls) = &self.request.task {
             self.hands.iter_mut().zip(curls).for_each(|(hand, curls)| hand.curls = *curls);
         }
-        let farthest = self.hands.iter().map(|hand| hand.error(setting.own).length()).fold(0.0, f32::max);
-        self.hand_time = MIN_PHASE
-            + if matches!(self.request.task, Task::HugBack) { 0.0 } else { farthest / MAX_HAND_SPEED };
         let wish = wishes.iter().find(|wish| wish.def.is_mouth);
         self.mouth = wish
             .zip(self.plan.mouth)
@@ -57,6 +51,13 @@ impl Playing {
             && setting.own.blueprint.is_some();
         self.lean = setting.partner.filter(|_| leans).map(|partner| Lean::new(setting.own, partner));
         (self.stage, self.walk, self.has_new_hands) = (Stage::Reach, None, true);
+    }
+
+    /// Gives the hands `seconds` for their way. An answer to a hug does not wait for that.
+    pub fn allow_hands(&mut self, seconds: f32) {
+        if !matches!(self.request.task, Task::HugBack) {
+            self.hand_time = seconds.clamp(MIN_PHASE, 2.0);
+        }
     }
 
     pub(super) fn hold(&mut self, setting: &Setting) {
@@ -92,10 +93,15 @@ impl Playing {
                 && !self.starts_over
                 && !(waits && self.holds_a_player)
                 && matches!(self.request.task, Task::Touch);
-            if may_start_over && !is_there && self.off_for > HOPELESS_TIME * (1.0 + self.mouth.iter().count() as f32) {
+            if may_start_over
+                && !is_there
+                && self.off_for > HOPELESS_TIME * (1.0 + self.mouth.iter().count() as f32)
+            {
                 (self.starts_over, self.is_drawing_back, self.off_for) = (true, true, 0.0);
             }
-            if self.off_for > if waits || self.mouth.is_some() { MEETING_PATIENCE } else { LANDING_PATIENCE } && !is_led {
+            if self.off_for > if waits || self.mouth.is_some() { MEETING_PATIENCE } else { LANDING_PATIENCE }
+                && !is_led
+            {
                 self.end(self.failure());
             }
             return;
@@ -130,5 +136,4 @@ impl Playing {
             self.plan_anew(setting, ragdoll, Outcome::Blocked);
         }
     }
-
 }

@@ -125,7 +125,8 @@ impl Playing {
 
     pub fn trunk(&self) -> Trunk {
         let planned = self.plan.trunk;
-        let drop = planned.drop * if planned.drop > 0.0 && !planned.hinges { 1.0 + 0.8 * self.extra_bend } else { 1.0 };
+        let drop = planned.drop
+            * if planned.drop > 0.0 && !planned.hinges { 1.0 + 0.8 * self.extra_bend } else { 1.0 };
         Trunk { bend: planned.bend + self.extra_bend, drop, ..planned }.scaled(smoothstep(
             0.0,
             1.0,

@@ -1,6 +1,6 @@
 //! The steps before a touch and after it.
 
-use super::{Playing};
+use super::Playing;
 use crate::anatomy::Subject;
 use crate::math::{Vec3, wrap_angle};
 use crate::ragdoll::{Errand, Place, Ragdoll};
@@ -25,7 +25,10 @@ impl Playing {
     pub(super) fn approach(&mut self, setting: &Setting, ragdoll: &mut Ragdoll) {
         let has_moved = |partner: &Subject| {
             let has_turned = wrap_angle(partner.place.yaw - self.planned_for.yaw).abs() > STALE[1];
-            let (has_left, touches) = (partner.place.centre.distance(self.planned_for.centre) > STALE[0], !self.request.wishes.is_empty());
+            let (has_left, touches) = (
+                partner.place.centre.distance(self.planned_for.centre) > STALE[0],
+                !self.request.wishes.is_empty(),
+            );
             let is_settling = touches && partner.is_stepping && self.age < STEPS_PATIENCE;
             (has_left || (has_turned && touches)) && !is_settling
         };
@@ -90,9 +93,7 @@ impl Playing {
         let is_a_walk = matches!(self.request.task, Task::MoveTo);
         self.plans += u32::from(!is_a_walk);
         let plan = match setting.partner {
-            Some(partner) if is_a_walk => {
-                up_to(&self.request, setting, ragdoll, partner.place.centre)
-            }
+            Some(partner) if is_a_walk => up_to(&self.request, setting, ragdoll, partner.place.centre),
             _ => self.request.plan(setting, ragdoll, self.request.freedom),
         };
         let Some(plan) = plan.ok().filter(|_| self.plans <= MOST_PLANS) else { return self.end(failure) };
@@ -135,5 +136,4 @@ impl Playing {
             )
         })
     }
-
 }
