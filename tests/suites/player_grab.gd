@@ -299,7 +299,7 @@ func test_a_held_prop_stops_at_a_wall():
 	await during(1.0)
 	var path = []
 	await during(1.0, func(_share): path.append(crate.position))
-	# GodotPhysics has no contact until bodies overlap, so it may turn the crate onto an edge and rattle it.
+	# GodotPhysics has no contact until bodies overlap, so it may tip the crate and rattle it.
 	var is_jolt = ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
 	var tremble = path.map(func(at): return at.distance_to(path[0])).max()
 	check_between(crate.position.z, -0.525, -0.48 if is_jolt else -0.455, "how far it gets")

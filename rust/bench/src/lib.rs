@@ -1,6 +1,7 @@
 //! Benchmarks that need thousands of runs. `cargo xtask bench` has Godot export the rigs, and starts these.
 
 pub mod drops;
+pub mod hugs;
 pub mod landing;
 pub mod planning;
 pub mod rig;

@@ -1,13 +1,15 @@
 //! `embrace-bench RIG_FOLDER [NAME]` prints each benchmark's table, and fails if a figure misses its limit.
 
-use embrace_bench::{Result, drops, planning, set_up, touches};
+use embrace_bench::{Result, drops, hugs, planning, set_up, touches};
 use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 4] = [
+const BENCHMARKS: [(&str, Benchmark); 6] = [
     ("set_up", set_up::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
+    ("hugs", hugs::run),
+    ("gestures", hugs::gestures::run),
     ("planning", planning::run),
     ("touches", touches::run),
 ];

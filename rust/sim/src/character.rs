@@ -1,11 +1,9 @@
 //! A ragdoll together with what it does: its touches and its hugs.
 
 use crate::Event;
-use crate::anatomy::Subject;
-use crate::content::Content;
 use crate::hug::{HUG_TOUCH, HugDetector};
 use crate::ragdoll::{Ragdoll, State};
-use crate::touch::{Cue, Feel, Reactor, Setting, Toucher};
+use crate::touch::{Company, Cue, Feel, Greeting, Reactor, Setting, Toucher, Welcome};
 use crate::world::{BodyId, World};
 
 pub struct Character {
@@ -15,31 +13,34 @@ pub struct Character {
     pub hug: Option<HugDetector>,
     pub(crate) feel: Feel,
     reactor: Reactor,
+    welcome: Welcome,
     /// The partner whose hug has been answered, or has had its answer refused.
     answered: Option<BodyId>,
 }
 
 impl Character {
     pub(crate) fn new(ragdoll: Ragdoll) -> Self {
-        let (toucher, feel, reactor) = Default::default();
-        Self { ragdoll, toucher, hug: None, feel, reactor, answered: None }
+        let (toucher, feel, reactor, welcome) = Default::default();
+        Self { ragdoll, toucher, hug: None, feel, reactor, welcome, answered: None }
     }
 
     /// The bodies that it has to see in the coming tick.
     pub(crate) fn subjects(&self) -> impl Iterator<Item = BodyId> {
-        let (own, hugger) = (self.ragdoll.id(), self.hug.as_ref().and_then(HugDetector::response));
-        self.toucher.subjects(own).chain(hugger.into_iter().flat_map(move |(partner, _)| [own, partner]))
+        let (own, embrace) = (self.ragdoll.id(), self.hug.as_ref().and_then(HugDetector::embrace));
+        let welcoming = (embrace.is_some() || !self.welcome.is_at_rest()).then_some(own);
+        self.toucher.subjects(own).chain(welcoming).chain(embrace.map(|embrace| embrace.partner))
     }
 
     /// Edits the target pose. `cue` is what someone who touches it asks.
     pub(crate) fn intend(
         &mut self,
         world: &mut World,
-        (content, subjects): (&Content, &[Subject]),
+        company: Company,
         cue: Option<&Cue>,
         dt: f32,
         events: &mut Vec<Event>,
     ) {
+        let Company { content, subjects, bystanders } = company;
         let is_down = matches!(self.ragdoll.state(), State::Fallen | State::GettingUp);
         if is_down {
             self.toucher.stop();
@@ -48,14 +49,15 @@ impl Character {
         let (cue, find) =
             (cue.filter(|_| !is_down), |id: BodyId| subjects.iter().find(|subject| subject.id == id));
         self.reactor.intend(&mut self.ragdoll, cue, content, dt);
-        let response = self.hug.as_ref().and_then(HugDetector::response);
-        self.toucher.embrace = response.map(|(_, embrace)| embrace);
+        let embrace = self.hug.as_ref().and_then(HugDetector::embrace).copied().filter(|_| !is_down);
+        self.toucher.embrace = embrace.filter(|embrace| embrace.greeting == Greeting::Closed);
         if let Some(own) = find(self.ragdoll.id()) {
             let setting = Setting {
                 world,
                 content,
                 own,
                 partner: None,
+                bystanders,
                 debug: self.toucher.debug,
                 entered: Default::default(),
                 dt,
@@ -65,25 +67,28 @@ impl Character {
                 &Setting { partner: cue.and_then(|cue| find(cue.from)), ..setting },
                 &self.ragdoll,
             );
-            self.answer_hug(
-                &Setting { partner: response.and_then(|response| find(response.0)), ..setting },
-                events,
-            );
+            let setting = Setting { partner: embrace.and_then(|embrace| find(embrace.partner)), ..setting };
+            self.answer_hug(&setting, events);
+            self.welcome.intend(&mut self.ragdoll, embrace.as_ref(), &setting, self.toucher.free_arms());
         } else {
             self.answered = None;
         }
-        self.toucher.intend(&mut self.ragdoll, world, (content, subjects), dt, events);
+        if let Some(partner) = embrace.and_then(|embrace| find(embrace.partner)) {
+            self.welcome.excuse_knees(&self.ragdoll, partner, world);
+        }
+        self.toucher.intend(&mut self.ragdoll, world, company, dt, events);
     }
 
     fn answer_hug(&mut self, setting: &Setting, events: &mut Vec<Event>) {
-        let partner = setting.partner.map(|partner| partner.id);
+        let embrace = self.toucher.embrace.filter(|_| setting.partner.is_some());
+        let partner = embrace.map(|embrace| embrace.partner);
         if std::mem::replace(&mut self.answered, partner) == partner {
             return;
         }
         self.toucher.stop_hugging_back();
-        if partner.is_some()
+        if let Some(embrace) = embrace
             && self.toucher.current() != Some((HUG_TOUCH, partner))
-            && let Err(refusal) = self.toucher.hug_back(HUG_TOUCH, setting, &self.ragdoll)
+            && let Err(refusal) = self.toucher.hug_back(HUG_TOUCH, &embrace, setting, &self.ragdoll)
         {
             events.push(Event::TouchRefused { touch: HUG_TOUCH.to_owned(), refusal });
         }

@@ -1,5 +1,6 @@
 //! What a tick tells its host.
 
+use crate::hug::Gesture;
 use crate::math::Vec3;
 use crate::touch::{Correction, Outcome, Refusal};
 use crate::world::{BodyId, Owner};
@@ -72,6 +73,18 @@ pub enum Event {
     HugEnded {
         partner: BodyId,
         duration: f32,
+    },
+    HugDeclined {
+        partner: BodyId,
+    },
+    /// The partner's gesture within a hug, and the character's own.
+    GestureDetected {
+        gesture: Gesture,
+        partner: BodyId,
+    },
+    GestureMade {
+        gesture: Gesture,
+        partner: BodyId,
     },
     /// The body went non-finite, and was put back at its target pose.
     Recovered,

@@ -1,5 +1,6 @@
 use super::{ActiveRagdoll, ragdoll_of};
 use crate::report::{self, Complaint};
+use crate::resources::HugTemperament;
 use crate::stage::{self, Member, Rank, body_node};
 use embrace_sim::hug::{self, HugSettings};
 use godot::classes::notify::Node3DNotification;
@@ -11,12 +12,27 @@ use godot::prelude::*;
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
 pub struct HugDetector {
-    /// How long both arms must stay on the character, chest to chest, for a hug to start.
+    /// How long the partner's arms must stay round the character for a hug to start.
     #[export(range = (0.0, 3.0, 0.05, or_greater, suffix = "s"))]
     #[var(set)]
     #[init(val = HugSettings::default().hold_time)]
     hold_time: f32,
+    /// The score at which arms count as round the character. Lower it to take looser hugs. See `get_score`.
+    #[export(range = (0.05, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = HugSettings::default().threshold)]
+    threshold: f32,
+    /// The gap between the chests at which the score has fallen to nothing, for a partner of 1.75 m.
+    #[export(range = (0.1, 1.0, 0.01, suffix = "m"))]
+    #[var(set)]
+    #[init(val = HugSettings::default().max_chest_gap)]
+    max_chest_gap: f32,
+    /// Whether only the full hug counts: both hands or forearms round the torso, and chest on chest.
+    #[export]
+    strict: bool,
+
     /// Whether the character hugs back. When this is off, the node only detects.
+    #[export_group(name = "Response")]
     #[export]
     #[init(val = true)]
     respond: bool,
@@ -25,10 +41,16 @@ pub struct HugDetector {
     #[var(set)]
     #[init(val = HugSettings::default().max_squeeze_force)]
     max_squeeze_force: f32,
+    /// How the character takes to hugs. Without one it is fairly eager, and stays as long as the partner does.
+    #[export]
+    temperament: Option<Gd<HugTemperament>>,
+    /// The same seed gives the same choice and timing of gestures.
+    #[export]
+    random_seed: i64,
 
     /// The ragdoll that this node works for.
     ragdoll: Option<Gd<ActiveRagdoll>>,
-    complaint: Complaint,
+    complaints: [Complaint; 2],
     base: Base<Node3D>,
 }
 
@@ -41,6 +63,30 @@ impl HugDetector {
     /// The hug is over after `duration` seconds. `partner` is null if it has been freed.
     #[signal]
     fn hug_ended(partner: Option<Gd<Node3D>>, duration: f32);
+
+    /// The character has drawn back from `partner`, because its temperament declines.
+    #[signal]
+    fn hug_declined(partner: Option<Gd<Node3D>>);
+
+    /// The partner's hands have begun to `hold`, `rub`, `pat` or `squeeze`.
+    #[signal]
+    fn gesture_detected(gesture: StringName, partner: Option<Gd<Node3D>>);
+
+    /// The character begins to `rub`, `pat` or `squeeze`, as an answer or of its own accord.
+    #[signal]
+    fn gesture_made(gesture: StringName, partner: Option<Gd<Node3D>>);
+
+    #[func]
+    fn set_threshold(&mut self, value: f32) {
+        self.threshold =
+            report::sane(&self.to_gd().upcast(), "threshold", value, self.threshold, [0.01, 1.0]);
+    }
+
+    #[func]
+    fn set_max_chest_gap(&mut self, value: f32) {
+        self.max_chest_gap =
+            report::sane(&self.to_gd().upcast(), "max_chest_gap", value, self.max_chest_gap, [0.0, 2.0]);
+    }
 
     #[func]
     fn set_hold_time(&mut self, value: f32) {
@@ -83,7 +129,32 @@ impl HugDetector {
         self.detector(|detector| detector.duration())
     }
 
-    /// Ends the hug. No new one starts until the partner has let go too.
+    /// `front`, `side`, `behind` or `one_arm`, and empty outside a hug.
+    #[func]
+    fn get_style(&self) -> StringName {
+        self.detector(|detector| detector.style()).map_or("", hug::Style::name).into()
+    }
+
+    /// What `gesture_detected` last named, and empty before that and outside a hug.
+    #[func]
+    fn get_gesture(&self) -> StringName {
+        self.detector(|detector| detector.gesture()).map_or("", hug::Gesture::name).into()
+    }
+
+    /// How much like a hug the best hold on the character is now, from 0 to 1: wrap times closeness, and a little more with contact.
+    #[func]
+    fn get_score(&self) -> f32 {
+        self.detector(|detector| detector.score())
+    }
+
+    /// Turns to the nearest player within 4 m, or else character, and holds its arms open for up to 8 s.
+    #[func]
+    fn invite(&mut self) {
+        self.gather(0.0);
+        self.detector(hug::HugDetector::invite);
+    }
+
+    /// Ends the hug, or withdraws an invitation. No new one starts until the partner has let go too.
     #[func]
     fn let_go(&self) {
         self.detector(hug::HugDetector::let_go);
@@ -107,8 +178,15 @@ impl Member for HugDetector {
 
     fn gather(&mut self, _dt: f32) {
         let (node, found) = (self.to_gd().upcast(), ragdoll_of::<Self>(&self.base()));
-        self.ragdoll = self.complaint.check(&node, found);
+        self.ragdoll = self.complaints[0].check(&node, found);
+        let temperament =
+            self.temperament.as_ref().map_or(Ok(Default::default()), |temperament| temperament.bind().read());
         let settings = HugSettings {
+            threshold: self.threshold,
+            max_chest_gap: self.max_chest_gap,
+            is_strict: self.strict,
+            temperament: self.complaints[1].check(&node, temperament).unwrap_or_default(),
+            seed: self.random_seed.cast_unsigned(),
             hold_time: self.hold_time,
             respond: self.respond,
             max_squeeze_force: self.max_squeeze_force,

@@ -110,6 +110,13 @@ pub(super) fn translate(id: BodyId, event: Event, stage: &Stage, emissions: &mut
         Event::HugEnded { partner: id, duration } => {
             (detector(), "hug_ended", vec![partner(id), Argument::Value(duration.to_variant())])
         }
+        Event::HugDeclined { partner: id } => (detector(), "hug_declined", vec![partner(id)]),
+        Event::GestureDetected { gesture, partner: id } => {
+            (detector(), "gesture_detected", vec![name(gesture.name()), partner(id)])
+        }
+        Event::GestureMade { gesture, partner: id } => {
+            (detector(), "gesture_made", vec![name(gesture.name()), partner(id)])
+        }
         Event::Recovered => {
             let message = "its simulation went non-finite and was reset. Check for extreme masses, scales or forces near it.";
             return report::error(&body.upcast(), message);

@@ -63,7 +63,7 @@ impl Anatomy {
         anatomy
     }
 
-    pub(crate) fn envelope(&self, part: Part) -> &Envelope {
+    pub fn envelope(&self, part: Part) -> &Envelope {
         &self.envelopes[part as usize]
     }
 
@@ -130,6 +130,8 @@ pub struct Subject {
     pub(crate) place: Place,
     /// Where its node is, on the floor plan.
     pub(crate) root: Vec3,
+    /// A player's camera, or roughly between a character's eyes.
+    pub(crate) eyes: Vec3,
     /// It is taking steps, so its pose will not last.
     pub(crate) is_stepping: bool,
     /// Set for a character that stands, and so can bow or give a touch back.
@@ -143,12 +145,6 @@ impl Subject {
 
     pub(crate) fn volume(&self) -> Volume<'_> {
         Volume::new(&self.anatomy, &self.frames)
-    }
-
-    /// Between the eyes, roughly.
-    pub(crate) fn face(&self) -> Vec3 {
-        let envelope = self.anatomy.envelope(Part::Head);
-        self.frame(Part::Head) * (envelope.centre + Vec3::new(0.0, 0.15, 0.4) * envelope.radius)
     }
 
     /// How far a point is inside the deepest hull. Zero outside.

@@ -1,78 +1,172 @@
 //! Measures how one body is holding another in a single tick.
+//!
+//! Real hugs are loose: a gap at the chest, one arm, a hand hooked over a shoulder. So no one thing decides.
+//! The *score* is how far the arms go round, times how close the chests are, and a little more with contact.
+//!
+//! ```text
+//!                  180°                  A hand's angle is measured about the held trunk, from the
+//!                 .----.                 holder's side. A push or a poke stays near 0°, a hand on
+//!            90° ( held ) 90°            the flank or the shoulder is near 90°, and one on the
+//!                 `----'                 back is beyond that.
+//!                   0°
+//!                 holder
+//! ```
 
-use crate::math::{Vec3, flat};
+use super::{HugSettings, Style};
+use crate::math::{Vec3, flat, smoothstep};
 use crate::world::{Figure, World};
 use crate::{Part, Side};
 
-/// Chests within this gap, in metres, are close enough to start a hug, and to keep one.
-const CHEST_GAP: f32 = 0.15;
-const KEPT_CHEST_GAP: f32 = 0.25;
+/// A hand counts from the first of these angles, and fully from the second, in radians.
+const ROUND: [f32; 2] = [0.7, 2.1];
 
-/// A touch on an arm counts when it is within this distance of the torso: the arm hangs against it.
+/// A hand counts fully within the first distance of the upper body, and not beyond the second, in metres.
+const NEAR: [f32; 2] = [0.13, 0.26];
+
+/// An arm hangs within the first angle of straight down, and is raised beyond the second, in radians.
+const RAISED: [f32; 2] = [0.42, 0.7];
+
+/// The better arm's share of the wrap, and the share of the score that needs contact.
+const BETTER_ARM: f32 = 0.78;
+const CONTACT_SHARE: f32 = 0.1;
+
+/// Chests within this gap, in metres, are chest on chest.
+const CHEST_ON_CHEST: f32 = 0.06;
+
+/// A hand is on its way past the body once it is within this distance of the middle, in metres.
+const PASSING: f32 = 0.22;
+
+/// A hand that passes this far to the side begins to go round rather than through, and goes clear round. In metres at size 1.
+const WIDE: [f32; 2] = [0.13, 0.2];
+
+/// One that has come back in by this much from its widest has begun to close, and has closed.
+const CLOSING: [f32; 2] = [0.02, 0.07];
+
+/// Beyond this gap, in metres, only a hand that has gone round counts. Nearer, a tracker may well show it going through.
+const ARMS_LENGTH: f32 = 0.17;
+
+/// A touch on an arm presses on the torso when it is within this distance of it, in metres.
 const ARM_ON_TORSO: f32 = 0.2;
 
-/// A hand that has lost contact keeps a hug while it is this near the torso, or is round its far side.
-const HOVER: f32 = 0.13;
+/// An arm that counts for less than this takes no part.
+pub(super) const IDLE_ARM: f32 = 0.15;
 
-/// A controller farther than this from the torso has let go, even if its hand is caught on something.
-const OPEN: f32 = 0.25;
+/// Bearings within the first of these are in front, and beyond the second behind, in radians.
+const FRONT: f32 = 0.95;
+const BEHIND: f32 = 2.2;
 
-/// Bodies whose chests are farther apart than this are not measured.
-const OUT_OF_RANGE: f32 = 3.0;
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Arm {
+    /// From 0 to 1.
+    pub wrap: f32,
+    /// In newtons.
+    pub force: f32,
+    /// Out of the held body, where the hand touches it.
+    pub normal: Option<Vec3>,
+    is_touching: bool,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hold {
-    /// Both arms are on the torso, and the chests are close.
-    pub is_closed: bool,
-    /// The looser condition under which a hug goes on.
-    pub is_kept: bool,
-    /// The chests are close enough for that.
-    pub is_close: bool,
+    /// The holder's left and right.
+    pub arms: [Arm; 2],
+    /// From 0 to 1.
+    pub score: f32,
+    /// Both hands or forearms are on the torso, and chest is on chest.
+    pub is_full: bool,
     pub pressure: f32,
+    /// At which the held body has the holder.
+    pub bearing: f32,
 }
 
 impl Hold {
-    pub fn measure(world: &World, held: &Figure, holder: &Figure) -> Self {
-        if held.frame(Part::Chest).translation.distance(holder.frame(Part::Chest).translation) > OUT_OF_RANGE
-        {
-            return Self::default();
-        }
-        let (mut touching, mut pressure) = ([false; 2], 0.0);
+    /// With `hugs_back`, the held body's arms press on the holder's by their own doing.
+    /// `widest` remembers how far to the side each hand has passed.
+    pub fn measure(
+        world: &World,
+        [held, holder]: [&Figure; 2],
+        settings: &HugSettings,
+        hugs_back: bool,
+        widest: &mut [f32; 2],
+    ) -> Self {
+        let (mut arms, toward) = ([Arm::default(); 2], holder.toward(held));
         for (part, contact) in world.contacts_of(held.id).filter(|(_, contact)| contact.is_touching()) {
-            let Some(by) = contact.by.part_of(holder.id).filter(|by| by.is_arm()) else { continue };
-            if part.is_torso()
-                || (part.is_arm() && held.distance_to_torso(world, contact.point) < ARM_ON_TORSO)
-            {
-                pressure += contact.normal_force;
-                for side in Side::BOTH {
-                    touching[side as usize] |= side.arm()[1..].contains(&by);
-                }
+            let Some((by, side)) =
+                contact.by.part_of(holder.id).filter(|by| by.is_arm()).and_then(|by| Some((by, by.side()?)))
+            else {
+                continue;
+            };
+            let is_pinned = || {
+                (!hugs_back || (by == side.hand() && part.next().is_some()))
+                    && held.distance_to(world, contact.point) < ARM_ON_TORSO
+            };
+            if part.is_torso() || part == Part::Head || (part.is_arm() && is_pinned()) {
+                let arm = &mut arms[side as usize];
+                arm.force += contact.normal_force;
+                arm.is_touching |= by != side.arm()[0];
+                arm.normal = arm.normal.or((by == side.hand() && !part.is_arm()).then_some(-contact.normal));
             }
         }
-        let near = |point, distance| held.distance_to_torso(world, point) < distance;
-        let means_it = |side: Side| holder.hand_goal(side).is_some_and(|goal| near(goal, OPEN));
-        let hovers = |side: Side| {
-            holder
-                .hand_goal(side)
-                .is_some_and(|goal| near(goal, if is_round(goal, held, holder) { OPEN } else { HOVER }))
-        };
-        let gap = held.chest_gap(world, holder);
+        // A player who leans away has left, however hard the character holds on.
+        let leaving = (holder.trunk[1] - holder.chest_goal).dot(toward).max(0.0);
+        let gap = (held.gap(world, holder) + leaving) / holder.size;
+        for side in Side::BOTH {
+            arms[side as usize].wrap = wrap(world, [held, holder], side, gap, &mut widest[side as usize]);
+        }
+        let [left, right] = arms.map(|arm| arm.wrap);
+        let wrap = BETTER_ARM * left.max(right) + (1.0 - BETTER_ARM) * left.min(right);
+        let closeness = ((settings.max_chest_gap - gap)
+            / (settings.max_chest_gap - CHEST_ON_CHEST).max(1e-3))
+        .clamp(0.0, 1.0);
+        let contact = if arms.iter().any(|arm| arm.is_touching) { 1.0 } else { 1.0 - CONTACT_SHARE };
         Self {
-            is_closed: gap <= CHEST_GAP
-                && Side::BOTH.into_iter().all(|side| touching[side as usize] && means_it(side)),
-            is_kept: gap <= KEPT_CHEST_GAP
-                && Side::BOTH
-                    .into_iter()
-                    .all(|side| (touching[side as usize] && means_it(side)) || hovers(side)),
-            is_close: gap <= KEPT_CHEST_GAP,
-            pressure,
+            arms,
+            score: wrap * closeness * contact,
+            is_full: gap <= CHEST_ON_CHEST
+                && arms.iter().all(|arm| arm.is_touching && arm.wrap > 3.0 * IDLE_ARM),
+            pressure: arms[0].force + arms[1].force,
+            bearing: held.bearing_of(holder),
         }
     }
 }
 
-/// Whether a point lies within 45° of straight behind the held body, as the holder sees it.
-fn is_round(point: Vec3, held: &Figure, holder: &Figure) -> bool {
-    let [held, holder] = [held, holder].map(|figure| figure.frame(Part::Chest).translation);
-    flat(point - held).normalize_or_zero().dot(flat(held - holder).normalize_or_zero())
-        > std::f32::consts::FRAC_1_SQRT_2
+/// The style for smoothed wraps and a bearing. It leans toward the one that it `was`.
+pub(super) fn style(wraps: [f32; 2], bearing: f32, was: Option<Style>) -> Style {
+    let margin = |style: Style| if was == Some(style) { 0.2 } else { 0.0 };
+    let is_one_armed = wraps[0].min(wraps[1]) < IDLE_ARM * if was == Some(Style::OneArm) { 2.0 } else { 1.0 };
+    match bearing.abs() {
+        off if off > BEHIND - margin(Style::Behind) + margin(Style::Side) => Style::Behind,
+        off if off > FRONT + margin(Style::Front) + margin(Style::OneArm) - margin(Style::Side) => {
+            Style::Side
+        }
+        _ if is_one_armed => Style::OneArm,
+        _ => Style::Front,
+    }
+}
+
+/// From 0 for an arm that hangs to 1 for one that is lifted.
+pub(super) fn raised(body: &Figure, side: Side) -> f32 {
+    let arm = body.palm_goals[side as usize] - body.frame(side.arm()[0]).translation;
+    smoothstep(RAISED[0], RAISED[1], flat(arm).length().atan2(-arm.y))
+}
+
+/// How far one arm goes round, from 0 to 1.
+fn wrap(world: &World, [held, holder]: [&Figure; 2], side: Side, gap: f32, widest: &mut f32) -> f32 {
+    let (palm, goal, toward) =
+        (holder.palms[side as usize], holder.palm_goals[side as usize], holder.toward(held));
+    let offset = |point: Vec3| flat(point - held.axis_at(point.y));
+    let round = |point: Vec3| {
+        let angle = offset(point).cross(toward).length().atan2(-offset(point).dot(toward));
+        ((angle - ROUND[0]) / (ROUND[1] - ROUND[0])).clamp(0.0, 1.0)
+    };
+    let (aside, beyond) = (offset(goal).cross(toward).length() / held.size, offset(goal).dot(toward));
+    *widest = if beyond > -PASSING { widest.max(aside) } else { 0.0 };
+    // A push goes straight on, through the body or past it. A hug goes wide and then closes, or else brings the chest along.
+    let (went_wide, has_followed) =
+        (smoothstep(WIDE[0], WIDE[1], *widest), smoothstep(ARMS_LENGTH, CHEST_ON_CHEST, gap));
+    let went_round = went_wide * (0.55 + 0.45 * smoothstep(CLOSING[0], CLOSING[1], *widest - aside));
+    // A palm may be caught in front while its controller is behind.
+    let trust = went_wide.max(smoothstep(0.0, 0.06, beyond));
+    let near = smoothstep(NEAR[1], NEAR[0], held.distance_to(world, goal) / holder.size);
+    round(palm).max(round(goal) * trust) * went_round.max(has_followed) * near * raised(holder, side)
 }

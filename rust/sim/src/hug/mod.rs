@@ -1,70 +1,124 @@
-//! Recognises a hug from contacts, and has the character hug back.
+//! Recognises a hug, and has the character answer it.
+//!
+//! ```text
+//! figures, contacts --hold--> score --encounter--> hug, style --gesture--> rub, pat, squeeze
+//!                                                      `--response, caress--> the embrace that `touch` performs
+//! ```
 
+mod caress;
+mod encounter;
+mod gesture;
 mod hold;
+mod response;
 
 use crate::Event;
-use crate::math::{Vec3, lag_step};
-use crate::touch::Embrace;
+use crate::touch::{Embrace, Greeting};
 use crate::world::{BodyId, Figure, World};
+use encounter::{Encounter, Phase};
 use hold::Hold;
+use response::Response;
+use std::collections::BTreeMap;
+
+/// Bodies whose chests are farther apart than this, in metres, are not measured.
+const RANGE: f32 = 2.0;
 
 /// The name of the touch with which a character hugs back.
 pub(crate) const HUG_TOUCH: &str = "hug";
 
-/// A hold may lapse for this long, in seconds, without ending a hug or the wait for one.
-const GRACE: f32 = 0.2;
-
-/// A hand within this distance of where it was, in metres, has not moved.
-const STILL_HAND: f32 = 0.03;
-
-/// Smooths the pressure, in seconds, so that a bump does not read as a squeeze.
-const PRESSURE_LAG: f32 = 0.05;
-
-/// The least with which a character hugs back, in newtons.
-const MIN_SQUEEZE: f32 = 16.0;
-
-/// The character aims at no more than this share of its cap, which leaves room for the partner to move.
-const SQUEEZE_HEADROOM: f32 = 0.7;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HugSettings {
-    pub hold_time: f32,
-    pub respond: bool,
-    pub max_squeeze_force: f32,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Front,
+    Side,
+    Behind,
+    OneArm,
 }
 
-impl Default for HugSettings {
-    fn default() -> Self {
-        Self { hold_time: 0.5, respond: true, max_squeeze_force: 60.0 }
+impl Style {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Front => "front",
+            Self::Side => "side",
+            Self::Behind => "behind",
+            Self::OneArm => "one_arm",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    Hold,
+    Rub,
+    Pat,
+    Squeeze,
+}
+
+impl Gesture {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hold => "hold",
+            Self::Rub => "rub",
+            Self::Pat => "pat",
+            Self::Squeeze => "squeeze",
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Phase {
-    /// The partner's arms are round the character, but not yet for `hold_time`.
-    Closing,
-    Hugging,
-    /// The character has let go. The partner has to as well, before another hug can start.
-    Dismissed,
+pub struct Temperament {
+    /// From 0 to 1.
+    pub eagerness: f32,
+    pub firmness: f32,
+    /// Seconds after which it lets go. With 0 it stays as long as the partner does.
+    pub stay_time: f32,
+    pub declines: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Encounter {
-    partner: BodyId,
-    phase: Phase,
-    /// Seconds in this phase, and seconds since the partner last held on.
-    time: f32,
-    lapse: f32,
-    pressure: f32,
-    /// Where the partner's hands were when they last held on.
-    hands: [Option<Vec3>; 2],
+impl Default for Temperament {
+    fn default() -> Self {
+        Self { eagerness: 0.7, firmness: 0.5, stay_time: 0.0, declines: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HugSettings {
+    pub hold_time: f32,
+    /// The score at which a hug closes, from 0 to 1.
+    pub threshold: f32,
+    /// The gap between the chests at which the score is nothing, for a partner of 1.75 m.
+    pub max_chest_gap: f32,
+    /// Only the full hug starts one.
+    pub is_strict: bool,
+    pub respond: bool,
+    pub max_squeeze_force: f32,
+    pub temperament: Temperament,
+    pub seed: u64,
+}
+
+impl Default for HugSettings {
+    fn default() -> Self {
+        Self {
+            hold_time: 0.5,
+            threshold: 0.35,
+            max_chest_gap: 0.42,
+            is_strict: false,
+            respond: true,
+            max_squeeze_force: 60.0,
+            temperament: Temperament::default(),
+            seed: 0,
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct HugDetector {
     pub settings: HugSettings,
     encounter: Option<Encounter>,
-    let_go_due: bool,
+    response: Response,
+    /// The partner's, or else the nearest that anyone comes to a hug.
+    hold: Hold,
+    /// How far to the side each hand of each body in range has passed.
+    passages: BTreeMap<BodyId, [f32; 2]>,
+    is_let_go_due: bool,
 }
 
 impl HugDetector {
@@ -78,84 +132,85 @@ impl HugDetector {
 
     /// The summed normal forces of the partner's hands and arms. It is read while a hug closes too.
     pub fn pressure(&self) -> f32 {
-        self.encounter.map_or(0.0, |encounter| encounter.pressure)
+        self.encounter.as_ref().map_or(0.0, |encounter| encounter.pressure)
     }
 
     pub fn duration(&self) -> f32 {
         self.hug().map_or(0.0, |hug| hug.time)
     }
 
-    /// Ends the hug in the next tick.
+    pub fn style(&self) -> Option<Style> {
+        self.hug().map(|hug| hug.style)
+    }
+
+    pub fn gesture(&self) -> Option<Gesture> {
+        self.hug()?.gestures.current
+    }
+
+    /// What is compared with the threshold.
+    pub fn score(&self) -> f32 {
+        self.hold.score
+    }
+
+    /// Ends the hug, or withdraws an invitation, in the next tick.
     pub fn let_go(&mut self) {
-        self.let_go_due = true;
+        (self.is_let_go_due, self.response.is_invitation_due) = (true, false);
     }
 
-    /// Whom the character should be hugging back, and how.
-    pub(crate) fn response(&self) -> Option<(BodyId, Embrace)> {
-        let hug = self.hug().filter(|_| self.settings.respond)?;
-        let squeeze = hug.pressure.max(MIN_SQUEEZE).min(SQUEEZE_HEADROOM * self.settings.max_squeeze_force);
-        Some((hug.partner, Embrace { pressure: hug.pressure, squeeze }))
+    /// Offers a hug from the next tick on.
+    pub fn invite(&mut self) {
+        self.response.is_invitation_due = true;
     }
 
+    pub(crate) fn embrace(&self) -> Option<&Embrace> {
+        self.response.embrace.as_ref()
+    }
+
+    /// Who hugs it, and how far each of their arms goes round.
+    pub(crate) fn wraps(&self) -> Option<(BodyId, [f32; 2])> {
+        self.hug().map(|hug| (hug.partner, hug.wraps))
+    }
+
+    /// `is_busy` says that the character's arms are on someone of its own accord.
     pub(crate) fn sense(
         &mut self,
         world: &World,
-        own: &Figure,
-        figures: &[Figure],
+        (own, figures): (&Figure, &[Figure]),
+        is_busy: bool,
         dt: f32,
         events: &mut Vec<Event>,
     ) {
-        let let_go = std::mem::take(&mut self.let_go_due);
-        let Some(encounter) = &mut self.encounter else {
-            let mut others = figures.iter().filter(|other| other.id != own.id);
-            let closing = others.find(|other| Hold::measure(world, own, other).is_closed);
-            self.encounter = closing.map(|other| Encounter {
-                partner: other.id,
-                phase: Phase::Closing,
-                time: 0.0,
-                lapse: 0.0,
-                pressure: 0.0,
-                hands: other.hand_goals,
-            });
-            return;
+        let hugs_back = is_busy || self.embrace().is_some_and(|embrace| embrace.greeting == Greeting::Closed);
+        let is_near = |other: &&Figure| other.id != own.id && other.trunk[1].distance(own.trunk[1]) < RANGE;
+        self.passages.retain(|id, _| figures.iter().filter(is_near).any(|other| other.id == *id));
+        let mut measure = |other: &Figure| {
+            Hold::measure(
+                world,
+                [own, other],
+                &self.settings,
+                hugs_back,
+                self.passages.entry(other.id).or_default(),
+            )
         };
-        let partner = encounter.partner;
-        let hold =
-            figures.iter().find(|other| other.id == partner).map(|other| Hold::measure(world, own, other));
-        let hold = hold.unwrap_or_default();
-        let goals = figures
-            .iter()
-            .find(|other| other.id == partner)
-            .map(|other| other.hand_goals)
-            .unwrap_or_default();
-        if hold.is_kept {
-            encounter.hands = goals;
-        }
-        // Hands that have stayed where they held on have not let go, though the character may have moved.
-        let has_stayed = |(then, now): (Option<Vec3>, Option<Vec3>)| {
-            then.zip(now).is_some_and(|(then, now)| then.distance(now) < STILL_HAND)
-        };
-        let is_still = hold.is_close && encounter.hands.into_iter().zip(goals).all(has_stayed);
-        let holds_on =
-            if encounter.phase == Phase::Closing { hold.is_closed } else { hold.is_kept || is_still };
-        encounter.time += dt;
-        encounter.lapse = if holds_on { 0.0 } else { encounter.lapse + dt };
-        encounter.pressure += (hold.pressure - encounter.pressure) * lag_step(PRESSURE_LAG, dt);
-
-        let is_over = encounter.lapse > GRACE;
-        match encounter.phase {
-            Phase::Closing if holds_on && encounter.time >= self.settings.hold_time => {
-                (encounter.phase, encounter.time) = (Phase::Hugging, 0.0);
-                events.push(Event::HugStarted { partner });
+        let is_let_go = std::mem::take(&mut self.is_let_go_due);
+        if let Some(encounter) = &mut self.encounter {
+            let partner = figures.iter().filter(is_near).find(|other| other.id == encounter.partner);
+            self.hold = partner.map(measure).unwrap_or_default();
+            encounter.advance(&self.hold, (own, partner), &self.settings, dt, events);
+            let stay = self.settings.temperament.stay_time;
+            if is_let_go || (self.settings.respond && stay > 0.0 && encounter.time > stay) {
+                encounter.dismiss(events);
             }
-            Phase::Hugging if is_over || let_go => {
-                encounter.phase = Phase::Dismissed;
-                events.push(Event::HugEnded { partner, duration: encounter.time });
-            }
-            _ => {}
+            self.encounter.take_if(|encounter| encounter.is_over());
+        } else {
+            let holds = figures.iter().filter(is_near).map(|other| (other.id, measure(other)));
+            let best = holds.max_by(|a, b| a.1.score.total_cmp(&b.1.score));
+            self.hold = best.map(|best| best.1).unwrap_or_default();
+            self.encounter = best.and_then(|(id, hold)| Encounter::begin(id, &hold, &self.settings));
         }
-        if is_over {
-            self.encounter = None;
+        if is_let_go && !self.response.is_invitation_due {
+            self.response.close_arms();
         }
+        self.response.advance(self.encounter.as_ref(), (own, figures), &self.settings, dt, events);
     }
 }

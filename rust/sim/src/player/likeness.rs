@@ -86,6 +86,7 @@ impl Player {
             place,
             root: flat(outline.head.translation),
             is_stepping: false,
+            eyes: outline.head.translation,
             blueprint: None,
         })
     }

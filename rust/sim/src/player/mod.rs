@@ -13,6 +13,7 @@ mod follower;
 mod gait;
 mod grip;
 mod hand;
+mod hugging;
 mod likeness;
 mod marks;
 mod outline;
@@ -26,12 +27,13 @@ mod tug;
 pub use avatar::Avatar;
 pub use controller::{ControllerPose, HandInput};
 pub use dummy::Dummy;
+pub(crate) use hugging::Hugged;
 pub use outline::Outline;
 pub use proportions::Proportions;
 pub(crate) use stance::heading;
 pub use tracking::Trackers;
 
-use crate::math::{Pose, Quat};
+use crate::math::{Pose, Quat, Vec3};
 use crate::rig::FingerCurls;
 use crate::world::{BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, PartHandle, World};
 use crate::{Event, Part, Side};
@@ -50,6 +52,8 @@ pub struct PlayerSettings {
     pub physical_arms: bool,
     /// Whether closing a hand grabs.
     pub grab_on_squeeze: bool,
+    /// Whether the arms are drawn in a clean wrap during a hug.
+    pub eases_hug_arms: bool,
     /// How far a hold on the torso stretches before it breaks.
     pub tug_break_distance: f32,
     /// In real metres.
@@ -64,6 +68,7 @@ impl Default for PlayerSettings {
             torso_max_force: 250.0,
             physical_arms: true,
             grab_on_squeeze: true,
+            eases_hug_arms: false,
             tug_break_distance: 0.5,
             proportions: Proportions::default(),
             layers: Layers::default(),
@@ -84,6 +89,7 @@ pub struct Player {
     torso: Follower,
     hands: [Hand; 2],
     tugs: Tugs,
+    hugging: hugging::Hugging,
     likeness: Option<likeness::Likeness>,
     contact_log: ContactLog,
     /// What has happened since the last tick ended.
@@ -100,7 +106,7 @@ impl Player {
             let palm = tracking.hand(side).unwrap_or(proportions.resting_palm(stance.chest, side));
             Hand::new(world, id, side, [stance.chest, palm], &proportions)
         });
-        let (settings, tugs, contact_log, events) = Default::default();
+        let (settings, tugs, hugging, contact_log, events) = Default::default();
         Self {
             settings,
             trackers,
@@ -112,6 +118,7 @@ impl Player {
             torso,
             hands,
             tugs,
+            hugging,
             likeness: None,
             contact_log,
             events,
@@ -217,9 +224,21 @@ impl Player {
             [frames[upper], frames[lower]] = hand.arm.poses(world);
             frames[wrist] = self.proportions.hand_frame(world.pose(hand.palm.handle), hand.side);
         }
+        let palms = self.hands.each_ref().map(|hand| world.pose(hand.palm.handle).translation);
         let goal =
-            |side: Side| self.tracking.hand(side).filter(|_| self.tracking.hands[side as usize].is_live());
-        let hand_goals = Side::BOTH.map(|side| goal(side).map(|pose| pose.translation));
-        Figure { id: self.id, frames, handles, hand_goals, is_player: true }
+            |side: Side| self.tracking.hand(side).map_or(palms[side as usize], |pose| pose.translation);
+        Figure {
+            id: self.id,
+            frames,
+            handles,
+            trunk: [frames[Part::Hips as usize].translation, chest.translation],
+            chest_goal: self.stance.chest.translation,
+            palms,
+            palm_goals: Side::BOTH.map(goal),
+            root: self.tracking.origin,
+            facing: self.stance.facing() * Vec3::Z,
+            size: self.proportions.size,
+            is_player: true,
+        }
     }
 }

@@ -11,9 +11,6 @@ use crate::world::World;
 /// A ghost shows the real hand once that is this far from the simulated one, in metres at size 1.
 const GHOST_DISTANCE: f32 = 0.08;
 
-/// Lighter forces, in newtons, are not felt.
-const LEAST_FELT: f32 = 0.5;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Outline {
     /// The headset's pose.
@@ -48,7 +45,10 @@ impl Player {
         });
         let palms = self.hands.each_ref().map(|hand| {
             let simulated = carried * world.pose(hand.palm.handle);
-            real[hand.side as usize].map_or(simulated, |real| simulated.lerp(&real, hand.freedom))
+            let wrap = &self.hugging.wraps[hand.side as usize];
+            real[hand.side as usize]
+                .map_or(simulated, |real| simulated.lerp(&real, hand.freedom))
+                .lerp(&wrap.palm, wrap.weight)
         });
         let hands = Side::BOTH.map(|side| proportions.hand_frame(palms[side as usize], side));
         let ghosts = Side::BOTH.map(|side| {
@@ -64,9 +64,12 @@ impl Player {
             let (root, target) = (upper.translation, hands[hand.side as usize].translation);
             // An arm that is bent round something takes the longer way.
             let elbow = lower.translation + hand.arm.deflection(world);
+            let wrap = &self.hugging.wraps[hand.side as usize];
             let [upper_length, lower_length] =
                 [lengths[0].max(elbow.distance(root)), lengths[1].max(elbow.distance(target))];
-            TwoBone { root, target, pole: elbow - root, upper_length, lower_length }.solve()
+            let pole = crate::math::perpendicular(elbow - root, (target - root).normalize_or_zero())
+                .lerp(wrap.pole, wrap.weight);
+            TwoBone { root, target, pole, upper_length, lower_length }.solve()
         });
         let feet = self.gait.feet.map(|foot| carried * foot);
         let knees = Side::BOTH.map(|side| {
@@ -89,11 +92,5 @@ impl Player {
             knees,
             curls,
         }
-    }
-
-    /// How strongly a controller should vibrate, from 0 to 1. The root makes light touches noticeable.
-    pub fn haptic_amplitude(&self, side: Side) -> f32 {
-        let force = self.hands[side as usize].felt_force;
-        if force > LEAST_FELT { (force / self.settings.hand_max_force).min(1.0).sqrt() } else { 0.0 }
     }
 }

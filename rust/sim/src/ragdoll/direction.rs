@@ -2,6 +2,7 @@
 
 use super::{Blueprint, Errand, Mode, Place, Ragdoll, State};
 use crate::anatomy::Frames;
+use crate::math::{Vec3, flat};
 use crate::rig::Posture;
 use crate::{Part, Side};
 
@@ -9,6 +10,13 @@ impl Ragdoll {
     /// Where the clip stands.
     pub fn place(&self) -> Place {
         self.blueprint.place(&self.blueprint.frames(&self.animation))
+    }
+
+    /// The level direction that the clip faces. A stance may have the hips at an angle to that.
+    pub(crate) fn facing(&self) -> Vec3 {
+        let ahead = |part: Part| self.unedited[part as usize].rotation * Vec3::Z;
+        flat(self.animation.root.pose.rotation * (ahead(Part::Hips) + ahead(Part::Chest) + ahead(Part::Head)))
+            .normalize_or(Vec3::Z)
     }
 
     /// Sets out on a walk by its own steps, or with `None` gives one up.

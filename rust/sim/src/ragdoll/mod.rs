@@ -307,11 +307,20 @@ impl Ragdoll {
 
     /// `None` unless it is humanoid.
     pub(crate) fn figure(&self, world: &World) -> Option<Figure> {
+        let (frames, hands) = (self.frames(world), Side::BOTH.map(Side::hand));
+        let middle =
+            |frames: &[Pose], part: Part| frames[part as usize] * self.blueprint.part(part).mass.local_com;
         self.blueprint.humanoid.is_ok().then(|| Figure {
             id: self.id,
-            frames: self.frames(world),
+            frames,
             handles: Part::ALL.map(|part| Some(self.handle(part))),
-            hand_goals: Side::BOTH.map(|side| Some(self.last_targets[side.hand() as usize].translation)),
+            trunk: [Part::Hips, Part::Chest].map(|part| middle(&frames, part)),
+            chest_goal: middle(&frames, Part::Chest),
+            palms: hands.map(|hand| middle(&frames, hand)),
+            palm_goals: hands.map(|hand| middle(&self.last_targets, hand)),
+            root: self.animation.root.pose,
+            facing: self.facing(),
+            size: self.blueprint.height / 1.75,
             is_player: false,
         })
     }

@@ -39,7 +39,10 @@ impl Ragdoll {
         self.draw(1.0);
         let frames = self.frames(world);
         let (place, root) = (self.blueprint.place(&frames), flat(self.animation.root.pose.translation));
+        let head = anatomy.envelope(crate::Part::Head);
         Some(Subject {
+            eyes: frames[crate::Part::Head as usize]
+                * (head.centre + crate::math::Vec3::new(0.0, 0.15, 0.4) * head.radius),
             id: self.id,
             is_player: false,
             handles: crate::Part::ALL.map(|part| Some(self.handle(part))),

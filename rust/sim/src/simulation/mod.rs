@@ -4,10 +4,11 @@ mod touching;
 
 use crate::anatomy::Subject;
 use crate::content::Content;
-use crate::player::{Player, Trackers};
+use crate::math::Vec3;
+use crate::player::{Hugged, Player, Trackers};
 use crate::ragdoll::{Blueprint, Ragdoll};
 use crate::rig::SkeletonPose;
-use crate::touch::Cue;
+use crate::touch::{Company, Cue};
 use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
 use crate::{Character, Event, Part};
 use std::sync::Arc;
@@ -27,6 +28,8 @@ pub struct Simulation {
     figures: Vec<Figure>,
     /// The bodies that touches have to see in this tick.
     subjects: Vec<Subject>,
+    /// Where each body stands, or is about to.
+    bystanders: Vec<(BodyId, Vec3)>,
     /// Scratch space for one body's events.
     pending: Vec<Event>,
     events: Vec<(BodyId, Event)>,
@@ -143,9 +146,11 @@ impl Simulation {
         }
         let cue = |subject: &Subject| self.character(subject.id)?.toucher.cue(subject);
         let cues: Vec<Cue> = self.subjects.iter().filter_map(cue).collect();
+        let company =
+            Company { content: &self.content, subjects: &self.subjects, bystanders: &self.bystanders };
         for character in &mut self.characters {
             let cue = cues.iter().find(|cue| cue.to == character.ragdoll.id());
-            character.intend(&mut self.world, (&self.content, &self.subjects), cue, dt, &mut self.pending);
+            character.intend(&mut self.world, company, cue, dt, &mut self.pending);
             character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.pending);
             self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
         }
@@ -163,11 +168,27 @@ impl Simulation {
             if let (Some(hug), Some(own)) =
                 (&mut character.hug, self.figures.iter().find(|figure| figure.id == id))
             {
-                hug.sense(&self.world, own, &self.figures, dt, &mut self.pending);
+                let is_busy = character.toucher.is_busy();
+                hug.sense(&self.world, (own, &self.figures), is_busy, dt, &mut self.pending);
             }
             self.events.extend(self.pending.drain(..).map(|event| (id, event)));
         }
         self.feel_hands(dt);
+        self.share_hugs(dt);
+    }
+
+    /// Tells each player whom they hug, for their haptics and their drawn arms.
+    fn share_hugs(&mut self, dt: f32) {
+        for player in &mut self.players {
+            let hugs = self.characters.iter().filter_map(|character| {
+                let (hug, id) = (character.hug.as_ref()?, character.ragdoll.id());
+                let (_, wraps) = hug.wraps().filter(|hugger| hugger.0 == player.id())?;
+                let breath = hug.embrace().map_or(0.0, |embrace| embrace.breath);
+                Some(Hugged { figure: self.figures.iter().find(|figure| figure.id == id)?, wraps, breath })
+            });
+            let hugs: Vec<Hugged> = hugs.collect();
+            player.feel_hugs(&self.world, &hugs, dt);
+        }
     }
 
     fn refresh_figures(&mut self) {

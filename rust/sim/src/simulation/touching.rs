@@ -2,6 +2,7 @@
 
 use super::Simulation;
 use crate::anatomy::Subject;
+use crate::math::flat;
 use crate::touch::{Order, Refusal, SURVEYED, Setting, touched};
 use crate::world::{BodyId, Bounds, Owner};
 use crate::{Character, Part};
@@ -48,6 +49,7 @@ impl Simulation {
         act: impl FnOnce(&mut Character, &Setting) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         self.world.refresh_queries();
+        self.gather_bystanders();
         let (own, partner) =
             (self.subject(id).ok_or(Refusal::NoBody)?, target.and_then(|target| self.subject(target)));
         let character = self
@@ -63,6 +65,7 @@ impl Simulation {
                 content,
                 own: &own,
                 partner: partner.as_ref(),
+                bystanders: &self.bystanders,
                 debug,
                 entered: Default::default(),
                 dt: 0.0,
@@ -70,7 +73,22 @@ impl Simulation {
         )
     }
 
+    fn gather_bystanders(&mut self) {
+        let characters = self.characters.iter().map(|Character { ragdoll, toucher, .. }| {
+            (
+                ragdoll.id(),
+                toucher.destination().unwrap_or(flat(ragdoll.part_pose(&self.world, Part::Hips).translation)),
+            )
+        });
+        let players = self.players.iter().filter_map(|player| {
+            Some((player.id(), flat(player.part_pose(&self.world, Part::Chest)?.translation)))
+        });
+        self.bystanders.clear();
+        self.bystanders.extend(characters.chain(players));
+    }
+
     pub(super) fn gather_subjects(&mut self) {
+        self.gather_bystanders();
         let mut wanted: Vec<BodyId> = self.characters.iter().flat_map(Character::subjects).collect();
         wanted.sort_by_key(|id| id.0);
         wanted.dedup();

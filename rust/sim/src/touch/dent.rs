@@ -12,13 +12,16 @@ pub(super) const MAX_DENT: f32 = 0.04;
 /// An arm that lies along another character presses in by this much more, so that it does not lever the hand off.
 pub(super) const FLESH: f32 = 0.02;
 
+/// Arms that hug back give way themselves, so they sink in no farther than this.
+const HUG_DENT: f32 = 0.012;
+
 /// Lets the part `own` sink into the partner's hulls as far as it has to, to lie at `pose`. `passed` do not stop it at all.
 pub(super) fn dent(
     world: &mut World,
     partner: &Subject,
     passed: PartSet,
     (own, pose): (PartHandle, Pose),
-    is_fleshy: bool,
+    (is_fleshy, is_hugging_back): (bool, bool),
     log: &mut Vec<Correction>,
 ) {
     for (part, handle) in
@@ -30,8 +33,9 @@ pub(super) fn dent(
         } else {
             MAX_DENT
         };
+        let most = if is_hugging_back && (is_fleshy || part.is_arm()) { HUG_DENT } else { most };
         let depth = Solid { pose, shape: world.shape(own) }.depth_in(&world.solid(handle));
-        let flesh = if is_fleshy && !partner.is_player { FLESH } else { 0.0 };
+        let flesh = if is_fleshy && !partner.is_player && !is_hugging_back { FLESH } else { 0.0 };
         if passed.contains(part) {
             world.dent(own, handle, 1.0);
         } else if depth + flesh > 0.0 {

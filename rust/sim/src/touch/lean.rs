@@ -32,10 +32,12 @@ pub(super) struct Lean {
     aside: Side,
     /// The share of the full lean that is in use.
     amount: f32,
+    /// Whether it has to turn its trunk to the partner too.
+    turns: bool,
 }
 
 impl Lean {
-    pub fn new(own: &Subject, partner: &Subject) -> Self {
+    pub fn new(own: &Subject, partner: &Subject, turns: bool) -> Self {
         /// With the partner's head this near the middle, in metres, the head goes left, as most do.
         const MIDDLE: f32 = 0.02;
         let head = own.frame(Part::Hips).rotation.inverse()
@@ -44,6 +46,7 @@ impl Lean {
             partner: partner.frame(Part::Chest).translation,
             aside: if head.x > MIDDLE { Side::Right } else { Side::Left },
             amount: 0.0,
+            turns,
         }
     }
 
@@ -76,7 +79,9 @@ impl Lean {
             let stature = chest.translation.y - feet[0].0.translation.y.min(feet[1].0.translation.y);
             let reach = (offset.length() - close).min(MAX_REACH * stature).max(0.0) * weight * self.amount;
             let facing = flat(chest.rotation * Vec3::Z);
-            let turn = facing.cross(toward).y.atan2(facing.dot(toward)).clamp(-MAX_TURN, MAX_TURN) * weight;
+            let turn = facing.cross(toward).y.atan2(facing.dot(toward)).clamp(-MAX_TURN, MAX_TURN)
+                * weight
+                * f32::from(self.turns);
             let back = posture.position(Part::Head).distance(posture.position(Part::Hips));
             let bend = Vec3::Y.cross(toward) * (1.0 - HIP_SHARE) * reach / back;
             // The hips swing about the ankles, so they sink a little as they go.

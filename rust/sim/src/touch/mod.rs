@@ -10,6 +10,7 @@ mod body;
 mod carry;
 mod correction;
 mod dent;
+mod embrace;
 mod excuses;
 mod feel;
 mod gaze;
@@ -28,24 +29,28 @@ mod refusal;
 mod request;
 mod route;
 mod walk;
+mod welcome;
 
 pub use correction::{Correction, DebugSwitches};
+pub(crate) use embrace::{ArmWay, Caress, Embrace, Greeting};
 pub(crate) use feel::{Feel, touched};
 pub use orders::{Order, PROP_RANGE};
 pub use prop::Prop;
 pub(crate) use prop::grip_of;
 pub(crate) use reaction::{Cue, Reactor};
 pub use refusal::Refusal;
+pub(crate) use welcome::Welcome;
 
 use crate::anatomy::Subject;
 use crate::content::Content;
-use crate::math::{Pose, move_toward};
+use crate::math::{Pose, Vec3, move_toward};
 use crate::ragdoll::Ragdoll;
-use crate::world::{BodyId, World};
-use crate::{Event, PartSet, Side};
+use crate::world::{BodyId, SceneryId, World};
+use crate::{Event, Part, PartSet, Side};
 use carry::Carry;
 use playing::{Playing, Stage};
 use request::Task;
+use route::FloorPlan;
 
 /// Before an order, the host mirrors the level within this distance of the character, in metres.
 pub const SURVEYED: f32 = 2.4;
@@ -71,13 +76,12 @@ impl Outcome {
     }
 }
 
-/// The forces of a hug, in newtons.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Embrace {
-    /// With how much the character is held.
-    pub pressure: f32,
-    /// With how much its two arms together should press back.
-    pub squeeze: f32,
+/// What all characters see in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Company<'a> {
+    pub content: &'a Content,
+    pub subjects: &'a [Subject],
+    pub bystanders: &'a [(BodyId, Vec3)],
 }
 
 /// What a touch sees in one tick.
@@ -87,13 +91,28 @@ pub(crate) struct Setting<'a> {
     pub content: &'a Content,
     pub own: &'a Subject,
     pub partner: Option<&'a Subject>,
+    /// Where each body of the world stands, or is about to.
+    pub bystanders: &'a [(BodyId, Vec3)],
     pub debug: DebugSwitches,
     /// The partner's parts that the hands may sink into.
     pub entered: PartSet,
     pub dt: f32,
 }
 
-impl Setting<'_> {
+impl<'a> Setting<'a> {
+    /// `ignored` are no obstacle.
+    fn floor_plan(&self, ragdoll: &Ragdoll, ignored: &'a [SceneryId]) -> FloorPlan<'a> {
+        FloorPlan {
+            world: self.world,
+            probe: ragdoll.handle(Part::Hips),
+            ignored,
+            bystanders: self.bystanders,
+            pair: [Some(self.own.id), self.partner.map(|partner| partner.id)],
+            floor: ragdoll.blueprint().lowest(&ragdoll.unedited()),
+            height: self.own.anatomy.height,
+        }
+    }
+
     fn limits(&self) -> Option<&Content> {
         (!self.debug.ignores_limits).then_some(self.content)
     }
@@ -144,6 +163,22 @@ impl Toucher {
 
     pub fn holds_with(&self, side: Side) -> bool {
         self.carry.iter().flat_map(|carry| &carry.hands).any(|hand| hand.side == side)
+    }
+
+    /// The arms that neither a prop nor a touch of its own needs.
+    pub(crate) fn free_arms(&self) -> [bool; 2] {
+        let is_free =
+            self.playing.as_ref().is_none_or(|playing| matches!(playing.request.task, Task::HugBack));
+        Side::BOTH.map(|side| is_free && !self.holds_with(side))
+    }
+
+    /// Where it is going to stand for a touch.
+    pub(crate) fn destination(&self) -> Option<Vec3> {
+        self.next
+            .as_ref()
+            .or(self.playing.as_ref())
+            .filter(|playing| playing.outcome.is_none())
+            .map(|playing| playing.plan.place.centre)
     }
 
     pub fn stop(&mut self) {
@@ -202,7 +237,7 @@ impl Toucher {
         &mut self,
         ragdoll: &mut Ragdoll,
         world: &mut World,
-        (content, subjects): (&Content, &[Subject]),
+        Company { content, subjects, bystanders }: Company,
         dt: f32,
         events: &mut Vec<Event>,
     ) {
@@ -219,8 +254,10 @@ impl Toucher {
         let (partner, entered) = self.playing.as_ref().map_or(Default::default(), |playing| {
             (playing.request.partner.and_then(find), playing.request.entered)
         });
-        let (setting, mut log) =
-            (Setting { world, content, own, partner, debug: self.debug, entered, dt }, Vec::new());
+        let (setting, mut log) = (
+            Setting { world, content, own, partner, bystanders, debug: self.debug, entered, dt },
+            Vec::new(),
+        );
         if let Some(playing) = &mut self.playing {
             let stage = playing.stage;
             playing.advance(&setting, ragdoll, self.next.is_none());
@@ -230,9 +267,18 @@ impl Toucher {
         }
         self.handle_prop(&setting, ragdoll);
         let lying = self.perform(&setting, ragdoll, &mut log);
+        let is_hugging_back =
+            self.playing.as_ref().is_some_and(|playing| matches!(playing.request.task, Task::HugBack));
         let passed = if self.debug.ignores_hull { PartSet::ALL } else { entered };
         for ((part, pose), partner) in lying.into_iter().zip(partner.into_iter().cycle()) {
-            dent::dent(world, partner, passed, (ragdoll.handle(part), pose), part.next().is_some(), &mut log);
+            dent::dent(
+                world,
+                partner,
+                passed,
+                (ragdoll.handle(part), pose),
+                (part.next().is_some(), is_hugging_back),
+                &mut log,
+            );
         }
         self.excuse_contacts(ragdoll, partner, world);
         self.report(log, events);

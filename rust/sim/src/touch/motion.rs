@@ -25,13 +25,17 @@ pub(super) struct Gesture {
 
 /// `seconds` after the hand has landed.
 pub(super) fn gesture(def: &ContactDef, seconds: f32) -> Gesture {
-    let cycles = seconds / def.period.max(MIN_PERIOD);
+    cycle(def.motion, def.strike, seconds / def.period.max(MIN_PERIOD))
+}
+
+/// `strike` is how far a strike draws back.
+pub(super) fn cycle(motion: Motion, strike: f32, cycles: f32) -> Gesture {
     let (phase, start) = (cycles.fract(), smoothstep(0.0, 0.15, cycles));
     let beat = (PI * ((phase - 0.5 * DWELL) / (1.0 - DWELL)).clamp(0.0, 1.0)).sin().powi(2);
-    match def.motion {
+    match motion {
         Motion::Rest => Gesture::default(),
         Motion::Pat => Gesture { lift: PAT_HEIGHT * beat, ..Gesture::default() },
-        Motion::Strike => Gesture { lift: def.strike.max(PAT_HEIGHT) * beat, ..Gesture::default() },
+        Motion::Strike => Gesture { lift: strike.max(PAT_HEIGHT) * beat, ..Gesture::default() },
         Motion::Rub => Gesture { travel: (TAU * phase).sin() * start, ..Gesture::default() },
         // A stroke goes down slowly, and comes back quickly.
         Motion::Stroke => Gesture {

@@ -3,9 +3,11 @@
 use super::body::{Body, Trunk};
 use super::gaze::tilt_head;
 use super::hand::Hand;
+use super::motion::Gesture;
 use super::plan::Freedom;
 use super::playing::{Playing, Stage};
-use super::{Correction, Setting, Toucher};
+use super::request::Task;
+use super::{Correction, Embrace, Setting, Toucher};
 use crate::Part;
 use crate::content::Look;
 use crate::math::{Pose, STANDARD_GRAVITY, Vec3, smoothstep};
@@ -18,6 +20,10 @@ const LIGHT_TOUCH: f32 = 3.0;
 /// What a touching arm may push with beyond the force that it wants, in newtons, at rest and on the move.
 /// It is little enough that the other can brush it away.
 const SPARE_EFFORT: [f32; 2] = [9.0, 22.0];
+
+/// Hands that hug back are quick, so they stop this far off in metres, and settle between these seconds after the start.
+const HOVER: f32 = 0.05;
+const HOVERING: [f32; 2] = [0.35, 0.68];
 
 /// The most that it bends after a target that moves away, in radians, and how fast for each metre that it is short.
 const MAX_EXTRA_BEND: f32 = 0.3;
@@ -33,21 +39,24 @@ impl Toucher {
     ) -> Vec<(Part, Pose)> {
         let mut lying = Vec::new();
         if let Some(playing) = &mut self.playing {
-            let squeeze = self
-                .embrace
-                .filter(|_| playing.request.def.close.is_some())
-                .map(|embrace| embrace.squeeze / playing.hands.len().max(1) as f32);
-            playing.aim(setting, self.embrace.map(|embrace| embrace.pressure));
+            let embrace = self.embrace.filter(|embrace| {
+                playing.request.def.close.is_some() && playing.request.partner == Some(embrace.partner)
+            });
+            let squeeze = embrace.map(|embrace| {
+                [embrace.squeeze, embrace.most_squeeze].map(|force| force / playing.hands.len().max(1) as f32)
+            });
+            let forces = squeeze.unwrap_or([LIGHT_TOUCH, f32::MAX]);
+            playing.aim(setting, embrace.as_ref());
             playing.pose_trunk(setting, ragdoll);
             let progress = playing.hand_progress();
             for hand in &mut playing.hands {
                 let force = match (playing.stage, squeeze) {
                     (Stage::Reach | Stage::Hold, _) if progress > 0.97 => {
-                        hand.correct(setting, squeeze.unwrap_or(LIGHT_TOUCH), squeeze.is_some())
+                        hand.correct(setting, forces, squeeze.is_some())
                     }
-                    _ => squeeze.unwrap_or(LIGHT_TOUCH),
+                    _ => forces[0],
                 };
-                let is_brisk = squeeze.is_none() && (playing.stage != Stage::Hold || hand.is_moving());
+                let is_brisk = (squeeze.is_none() && playing.stage != Stage::Hold) || hand.is_moving();
                 lying.extend(pose_hand(
                     hand,
                     setting,
@@ -66,7 +75,7 @@ impl Toucher {
                 * f32::from(!carry.is_dropped)
                 / carry.hands.len() as f32;
             for hand in &mut carry.hands {
-                hand.correct(setting, 0.0, false);
+                hand.correct(setting, [0.0; 2], false);
                 pose_hand(hand, setting, ragdoll, (carry.grasp, 1.5 * weight + SPARE_EFFORT[1]), log);
                 ragdoll.apply_force(hand.side.hand(), Vec3::NEG_Y * weight);
             }
@@ -99,18 +108,26 @@ fn pose_hand(
 }
 
 impl Playing {
-    /// `held` is the pressure with which it is being hugged.
-    fn aim(&mut self, setting: &Setting, held: Option<f32>) {
+    fn aim(&mut self, setting: &Setting, embrace: Option<&Embrace>) {
         let partner = setting.partner.filter(|_| self.outcome != Some(super::Outcome::TargetLost));
-        self.hands
-            .iter_mut()
-            .zip(partner.into_iter().cycle())
-            .for_each(|(hand, partner)| hand.aim(partner, self.held_for, setting.dt));
+        let hovering = (matches!(self.request.task, Task::HugBack) && self.age < HOVERING[1]).then(|| {
+            Gesture { lift: HOVER * smoothstep(HOVERING[1], HOVERING[0], self.age), ..Gesture::default() }
+        });
+        let (caress, is_only) = (embrace.and_then(|embrace| embrace.caress), self.hands.len() == 1);
+        for (hand, partner) in self.hands.iter_mut().zip(partner.into_iter().cycle()) {
+            let caress = caress.map(|caress| caress.gesture(hand.side, is_only));
+            hand.aim(partner, self.held_for, hovering.or(caress), setting.dt);
+        }
         if self.outcome.is_some() {
             return;
         }
         if let Some((lean, partner)) = self.lean.as_mut().zip(partner) {
-            lean.aim(setting, partner, held, self.hands.iter().any(Hand::falls_short));
+            lean.aim(
+                setting,
+                partner,
+                embrace.map(|embrace| embrace.pressure),
+                self.hands.iter().any(Hand::falls_short),
+            );
         } else if self.request.freedom < Freedom::InPlace
             && self.request.def.close.is_none()
             && self.mouth.is_none()
@@ -183,7 +200,7 @@ impl Playing {
             .map(|hand| hand.goal)
             .or(self.plan.hands.first().map(|landing| landing.goal))
             .map(|goal| goal.on.point);
-        let face = setting.partner.map(|partner| partner.face());
+        let face = setting.partner.map(|partner| partner.eyes);
         match self.request.def.look {
             Look::Target => goal.or(face),
             // It watches its hand until that is nearly there.

@@ -45,6 +45,8 @@ pub(crate) struct Cue {
     pub(super) face: Vec3,
     /// A head that turned far would leave the hand on it.
     pub(super) is_on_head: bool,
+    /// Nobody gives a touch back to someone who is behind them.
+    pub(super) is_in_front: bool,
     /// Where which of its hands is to meet the toucher's.
     pub(super) meetings: [Option<PalmGoal>; 2],
 }

@@ -9,7 +9,7 @@ use crate::content::{Content, TouchDef};
 use crate::ragdoll::Ragdoll;
 use crate::rig::FingerCurls;
 use crate::world::{BodyId, Owner, SceneryId};
-use crate::{Part, PartSet, Side};
+use crate::{PartSet, Side};
 use std::sync::Arc;
 
 /// Bodies farther apart than this, in metres, cannot touch.
@@ -40,6 +40,8 @@ pub(super) struct Request {
     /// The colliders of the prop that it handles or holds, which are no obstacle.
     pub carried: Vec<SceneryId>,
     pub entered: PartSet,
+    /// An embrace comes from this many radians round the partner from its front, and its zones turn with it.
+    pub turn: f32,
 }
 
 impl Request {
@@ -60,6 +62,7 @@ impl Request {
             full_hands,
             carried,
             entered,
+            turn: 0.0,
         }
     }
 
@@ -75,8 +78,11 @@ impl Request {
 
     /// Finds its zones on the partner.
     pub fn aim_at(&mut self, content: &Content, [own, partner]: [&Subject; 2]) -> Result<(), Refusal> {
-        let wishes =
-            self.def.contacts.iter().map(|contact| Wish::of(&self.def, contact, content, [own, partner]));
+        let wishes = self
+            .def
+            .contacts
+            .iter()
+            .map(|contact| Wish::of(&self.def, contact, content, [own, partner], self.turn));
         (self.wishes, self.partner) = (wishes.collect::<Result<_, _>>()?, Some(partner.id));
         self.entered =
             self.def.enter.iter().filter_map(|name| Some(partner.anatomy.locate(name)?.0)).collect();
@@ -88,13 +94,7 @@ impl Request {
     }
 
     pub fn floor_plan<'a>(&'a self, setting: &Setting<'a>, ragdoll: &Ragdoll) -> FloorPlan<'a> {
-        FloorPlan {
-            world: setting.world,
-            probe: ragdoll.handle(Part::Hips),
-            ignored: &self.carried,
-            floor: ragdoll.blueprint().lowest(&ragdoll.unedited()),
-            height: setting.own.anatomy.height,
-        }
+        setting.floor_plan(ragdoll, &self.carried)
     }
 
     pub fn plan(&self, setting: &Setting, ragdoll: &Ragdoll, freedom: Freedom) -> Result<Plan, Refusal> {
@@ -119,6 +119,7 @@ impl Request {
             floor_plan,
             busy: Side::BOTH.map(busy),
             entered: self.entered,
+            turn: self.turn,
             ignores_hull: setting.debug.ignores_hull,
         }
         .run()

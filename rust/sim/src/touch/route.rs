@@ -3,7 +3,7 @@
 use crate::PartSet;
 use crate::anatomy::{Frames, Subject, Volume};
 use crate::math::{Quat, Vec3, flat};
-use crate::world::{PartHandle, SceneryId, World};
+use crate::world::{BodyId, PartHandle, SceneryId, World};
 use std::f32::consts::TAU;
 
 /// As shares of the height: half a walker's width beside a person, standing by the level and passing it, and the highest step that it takes.
@@ -21,6 +21,9 @@ pub(super) struct FloorPlan<'a> {
     /// A part whose collision layers count.
     pub probe: PartHandle,
     pub ignored: &'a [SceneryId],
+    /// Where the bodies of the world stand, and the two of them that are no bystanders.
+    pub bystanders: &'a [(BodyId, Vec3)],
+    pub pair: [Option<BodyId>; 2],
     /// The height of the floor that the walker stands on, and the walker's own.
     pub floor: f32,
     pub height: f32,
@@ -39,7 +42,16 @@ impl FloorPlan<'_> {
     }
 
     pub fn can_stand(&self, spot: Vec3) -> bool {
-        self.is_walkable(spot, spot, HALF_WIDTH)
+        self.is_walkable(spot, spot, HALF_WIDTH) && !self.is_taken(spot)
+    }
+
+    fn bystanders(&self) -> impl Iterator<Item = Vec3> {
+        self.bystanders.iter().filter(|(id, _)| !self.pair.contains(&Some(*id))).map(|bystander| bystander.1)
+    }
+
+    /// Whether a bystander stands there.
+    pub fn is_taken(&self, spot: Vec3) -> bool {
+        self.bystanders().any(|centre| centre.distance(flat(spot)) < 2.0 * HALF_WIDTH * self.height)
     }
 
     fn is_walkable(&self, from: Vec3, to: Vec3, half_width: f32) -> bool {
@@ -77,6 +89,8 @@ impl FloorPlan<'_> {
                 }
             }
         }
+        let near = self.bystanders().filter(|centre| centre.distance(from) < from.distance(to) + 2.0 * room);
+        discs.extend(near.map(|centre| (centre, room + HALF_WIDTH * self.height)));
         // The ends may be nearer to the other body than a passer-by would go.
         let passes = |a: Vec3, b: Vec3| {
             discs.iter().all(|&(centre, radius)| {

@@ -1,8 +1,8 @@
 //! What one body knows about another, whether that is a player or a character.
 
 use super::{BodyId, PartHandle, Solid, World};
-use crate::math::{Pose, Vec3};
-use crate::{Part, Side};
+use crate::Part;
+use crate::math::{Pose, Vec3, flat};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Figure {
@@ -11,8 +11,18 @@ pub(crate) struct Figure {
     pub frames: [Pose; Part::COUNT],
     /// A player's one torso stands for the hips and the spine too.
     pub handles: [Option<PartHandle>; Part::COUNT],
-    /// Where each hand wants to be: a player's controller. `None` while that is not tracked.
-    pub hand_goals: [Option<Vec3>; 2],
+    /// The middles of the hips and of the chest, and where the chest's wants to be.
+    pub trunk: [Vec3; 2],
+    pub chest_goal: Vec3,
+    /// The middle of each palm, and where it wants to be: a player's controller, while that is tracked.
+    pub palms: [Vec3; 2],
+    pub palm_goals: [Vec3; 2],
+    /// The frame that the game moves: a player's origin, or a character's root.
+    pub root: Pose,
+    /// The level direction that the body faces, leaving aside any turn toward a partner.
+    pub facing: Vec3,
+    /// 1 for a body of 1.75 m.
+    pub size: f32,
     pub is_player: bool,
 }
 
@@ -21,27 +31,41 @@ impl Figure {
         self.frames[part as usize]
     }
 
-    pub fn hand_goal(&self, side: Side) -> Option<Vec3> {
-        self.hand_goals[side as usize]
+    /// The middle of the trunk, as near to the height `y` as it gets.
+    pub fn axis_at(&self, y: f32) -> Vec3 {
+        let [hips, chest] = self.trunk;
+        hips.lerp(chest, ((y - hips.y) / (chest.y - hips.y).max(1e-3)).clamp(0.0, 1.3))
     }
 
-    pub fn solid<'a>(&self, world: &'a World, part: Part) -> Option<Solid<'a>> {
-        self.handles[part as usize].map(|handle| world.solid(handle))
+    /// The level direction from this chest to another body's.
+    pub fn toward(&self, other: &Figure) -> Vec3 {
+        flat(other.trunk[1] - self.trunk[1]).normalize_or(self.facing)
     }
 
-    pub fn torso<'a>(&self, world: &'a World) -> impl Iterator<Item = Solid<'a>> {
-        let parts = if self.is_player { &Part::TORSO[2..] } else { &Part::TORSO[..] };
-        parts.iter().filter_map(|&part| self.solid(world, part))
+    /// The radians to its left at which this body has another.
+    pub fn bearing_of(&self, other: &Figure) -> f32 {
+        let toward = self.toward(other);
+        self.facing.cross(toward).y.atan2(self.facing.dot(toward))
     }
 
-    /// Zero for a point inside.
-    pub fn distance_to_torso(&self, world: &World, point: Vec3) -> f32 {
-        self.torso(world).map(|solid| solid.distance_to(point)).fold(f32::MAX, f32::min)
+    /// The torso, and a character's neck and head.
+    pub fn upper_body<'a>(&self, world: &'a World) -> impl Iterator<Item = Solid<'a>> + Clone {
+        let parts = [Part::Chest, Part::Spine, Part::Hips, Part::Head];
+        let handles = parts.into_iter().take(if self.is_player { 1 } else { 4 });
+        handles.filter_map(|part| self.handles[part as usize]).map(|handle| world.solid(handle))
     }
 
-    /// The distance between the two upper bodies' surfaces.
-    pub fn chest_gap(&self, world: &World, other: &Figure) -> f32 {
-        let gap = |part: Part| Some(self.solid(world, part)?.gap(&other.solid(world, Part::Chest)?));
-        [Part::Chest, Part::Spine].into_iter().filter_map(gap).fold(f32::MAX, f32::min)
+    /// From the upper body. Zero for a point inside.
+    pub fn distance_to(&self, world: &World, point: Vec3) -> f32 {
+        self.upper_body(world).map(|solid| solid.distance_to(point)).fold(f32::MAX, f32::min)
+    }
+
+    /// The distance between this upper body's surface and the other's chest.
+    pub fn gap(&self, world: &World, other: &Figure) -> f32 {
+        let chest = other.upper_body(world).next();
+        chest
+            .iter()
+            .flat_map(|chest| self.upper_body(world).map(|solid| solid.gap(chest)))
+            .fold(f32::MAX, f32::min)
     }
 }

@@ -57,6 +57,9 @@ pub struct PhysicsBody {
     #[export]
     #[init(val = true)]
     grab_on_squeeze: bool,
+    /// Whether the drawn arms ease into a clean wrap during a hug. The simulated ones stay as they are.
+    #[export]
+    ease_hug_arms: bool,
     /// How far a hold on the torso stretches before it breaks.
     #[export(range = (0.05, 2.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]

@@ -64,6 +64,7 @@ impl PhysicsBody {
             torso_max_force: self.torso_max_force,
             physical_arms: self.physical_arms,
             grab_on_squeeze: self.grab_on_squeeze,
+            eases_hug_arms: self.ease_hug_arms,
             tug_break_distance: self.tug_break_distance,
             proportions: Proportions::new(self.eye_height, self.arm_length),
             layers: Layers { layer: self.collision_layer, mask: self.collision_mask },

@@ -15,7 +15,7 @@ use super::route::FloorPlan;
 use super::{Correction, Setting};
 use crate::anatomy::{Facet, Frames, Spot, Subject, Volume};
 use crate::content::{ContactDef, Motion};
-use crate::math::{Pose, Vec3, lag_step, smoothstep};
+use crate::math::{Pose, Vec3, lag_step, perpendicular, smoothstep};
 use crate::rig::{FingerCurls, Posture};
 use crate::{Part, PartSet, Side};
 
@@ -83,7 +83,7 @@ fn along(partner: &Subject, spots: &[Spot], index: f32) -> Facet {
 }
 
 impl Hand {
-    pub fn new(landing: &Landing, def: &ContactDef, partner: Option<&Subject>, is_close: bool) -> Self {
+    pub fn new(landing: &Landing, def: &ContactDef, partner: Option<&Subject>) -> Self {
         let source = match (landing.zone, partner) {
             (Some(zone), Some(partner)) if matches!(def.motion, Motion::Stroke | Motion::Rub) => {
                 let anatomy = &partner.anatomy;
@@ -93,7 +93,7 @@ impl Hand {
                         .into(),
                 )
             }
-            (Some(zone), Some(partner)) if is_close && zone.is_behind(partner) => {
+            (Some(zone), Some(partner)) if zone.wraps => {
                 let spots = (0..=WRAP_STEPS)
                     .map(|step| partner.anatomy.spot(zone.wrapped(partner, WRAP_STEP * step as f32)));
                 Source::Wrap(spots.collect(), 0.0)
@@ -133,20 +133,24 @@ impl Hand {
         matches!(self.source, Source::Wrap(_, steps) if steps > 0.5)
     }
 
-    /// Follows the goal, `held_for` seconds after the touch has landed.
-    pub fn aim(&mut self, partner: &Subject, held_for: f32, dt: f32) {
+    /// Follows the goal, `held_for` seconds after the touch has landed. A `caress` takes the place of the touch's own motion.
+    pub fn aim(&mut self, partner: &Subject, held_for: f32, caress: Option<Gesture>, dt: f32) {
         /// Steps a second for each metre that the arm is short.
         const WRAP_RATE: f32 = 130.0;
         /// A hand that is offered goes to the other's once that is this near, in metres.
         const GREETING: [f32; 2] = [0.3, 0.18];
-        self.gesture = gesture(&self.def, held_for);
+        self.gesture = caress.unwrap_or_else(|| gesture(&self.def, held_for));
         let on = match &mut self.source {
             Source::Track(spots) => {
                 along(partner, spots, (self.gesture.travel + 1.0) * (spots.len() - 1) as f32 / 2.0)
             }
             Source::Wrap(spots, steps) => {
                 *steps = (*steps + self.shortfall * WRAP_RATE * dt).clamp(0.0, WRAP_STEPS as f32);
-                along(partner, spots, *steps)
+                let on = along(partner, spots, *steps);
+                Facet {
+                    point: on.point + perpendicular(Vec3::NEG_Y, on.normal) * STROKE * self.gesture.travel,
+                    ..on
+                }
             }
             Source::Meeting(agreed) if partner.is_player => {
                 let [left, right] = Side::BOTH.map(|side| partner.palm(side));
@@ -219,11 +223,11 @@ impl Hand {
             && own.normal.dot(normal) < -0.96
     }
 
-    /// Makes good what the motors have left undone. Gives the force that it wants.
-    pub fn correct(&mut self, setting: &Setting, force: f32, whole_arm: bool) -> f32 {
+    /// Makes good what the motors have left undone. Gives the force that it wants, which a squeeze takes no further than `most`.
+    pub fn correct(&mut self, setting: &Setting, [force, most]: [f32; 2], whole_arm: bool) -> f32 {
         let (error, normal, dt) = (self.error(setting.own), self.goal.on.normal, setting.dt);
         let (force, pressing) =
-            (force + SQUEEZE[0] * self.gesture.squeeze, self.pressing(setting, whole_arm));
+            ((force + SQUEEZE[0] * self.gesture.squeeze).min(most), self.pressing(setting, whole_arm));
         let is_solid = self.def.gap == 0.0
             && self
                 .part()
@@ -250,7 +254,7 @@ impl Hand {
 
     /// Whether it is in a motion that needs a brisk arm.
     pub fn is_moving(&self) -> bool {
-        !matches!(self.def.motion, Motion::Rest | Motion::Squeeze)
+        !matches!(self.def.motion, Motion::Rest | Motion::Squeeze) || self.gesture.lift > 0.0
     }
 
     /// Poses the arm `progress` of the way to its goal. Gives its parts as they will lie there, in the world.

@@ -21,6 +21,8 @@ pub(in crate::touch) struct ZoneAim {
     short: Spot,
     /// Which way a hand that falls short slides: 1 toward the zone's own side, and -1 back across the body.
     wrap: f32,
+    /// Whether a hand has to go round the body to get there.
+    pub wraps: bool,
 }
 
 #[derive(Clone)]
@@ -51,23 +53,49 @@ pub(in crate::touch) fn pick(pick: Pick, distance: impl Fn(Side) -> f32) -> Side
 }
 
 impl ZoneAim {
+    /// `turn` is in radians about the body.
     pub fn find(
         name: &str,
         side: Side,
-        wrap: f32,
+        [wrap, turn]: [f32; 2],
         content: &Content,
         body: &Subject,
     ) -> Result<Self, Refusal> {
         let unknown = || Refusal::UnknownZone { name: name.to_owned(), closest: content.zones.closest(name) };
         let ray = body.anatomy.ray(content.zones.get(name).ok_or_else(unknown)?, side);
         let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
-        let spot = body.anatomy.spot(ray);
-        let mut aim = Self { ray, spot, short: spot, wrap, side, local: [body.facet(&spot); 2] };
-        if wrap != 0.0 && aim.is_behind(body) {
+        let hips = body.anatomy.frame(Part::Hips).rotation;
+        let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < -0.3;
+        let ray = if wraps { ray.turned(Quat::from_axis_angle(hips * Vec3::Y, turn)) } else { ray };
+        Ok(Self::along(ray, side, if wraps { wrap } else { 0.0 }, body))
+    }
+
+    fn along(ray: ZoneRay, side: Side, wrap: f32, body: &Subject) -> Self {
+        let (spot, wraps) = (body.anatomy.spot(ray), wrap != 0.0);
+        let mut aim = Self { ray, spot, short: spot, wrap, wraps, side, local: [body.facet(&spot); 2] };
+        if wraps {
             aim.short = body.anatomy.spot(aim.wrapped(body, WRAP_STEP));
         }
         aim.refresh(body);
-        Ok(aim)
+        aim
+    }
+
+    /// The place on the far side of the partner's torso for the arm on `side`, as near to `height` as there is one.
+    pub fn round(side: Side, height: f32, [own, partner]: [&Subject; 2]) -> Self {
+        /// In radians from straight behind, so that the two hands do not meet.
+        const APART: f32 = 0.75;
+        let [low, high] = [[Part::Hips, Part::Spine], [Part::LeftUpperArm, Part::RightUpperArm]]
+            .map(|parts| partner.frame(parts[0]).translation.midpoint(partner.frame(parts[1]).translation));
+        let share = ((height - low.y) / (high.y - low.y).max(1e-3)).clamp(0.25, 0.87);
+        let origin = low.lerp(high, share);
+        let part =
+            if origin.y > partner.frame(Part::Chest).translation.y { Part::Chest } else { Part::Spine };
+        let away = flat(partner.frame(Part::Chest).translation - own.frame(Part::Chest).translation)
+            .normalize_or(Vec3::Z);
+        let to_standing = partner.anatomy.frame(part) * partner.frame(part).inverse();
+        let direction = flat(to_standing.rotation * Quat::from_rotation_y(APART * side.sign()) * away)
+            .normalize_or(Vec3::Z);
+        Self::along(ZoneRay { part, origin: to_standing * origin, direction }, side.other(), 1.0, partner)
     }
 
     fn refresh(&mut self, body: &Subject) {
@@ -84,12 +112,6 @@ impl ZoneAim {
     pub fn facet(&self, frames: &Frames, falls_short: bool) -> Facet {
         self.local[usize::from(falls_short)].moved(frames[self.ray.part as usize])
     }
-
-    /// Whether a hand has to go round the body to get there, when it stands close.
-    pub fn is_behind(&self, body: &Subject) -> bool {
-        self.ray.part.is_torso()
-            && self.ray.direction.dot(body.anatomy.frame(Part::Hips).rotation * Vec3::Z) < -0.3
-    }
 }
 
 impl Wish {
@@ -98,13 +120,14 @@ impl Wish {
         def: &ContactDef,
         content: &Content,
         [own, partner]: [&Subject; 2],
+        turn: f32,
     ) -> Result<Self, Refusal> {
         if def.meets && !def.is_mouth {
             return Ok(Self { def: def.clone(), aim: Aim::Meet });
         }
         let name = if def.meets { "lips" } else { &def.zone };
         let wrap = touch.close.map_or(0.0, |_| if def.side == Pick::Far { -1.0 } else { 1.0 });
-        let find = |side| ZoneAim::find(name, side, wrap, content, partner);
+        let find = |side| ZoneAim::find(name, side, [wrap, turn], content, partner);
         let mut sides = match def.side {
             _ if content.zones.get(name).is_some_and(|zone| !zone.is_paired()) => vec![find(Side::Left)?],
             Pick::Left => vec![find(Side::Left)?],

@@ -81,6 +81,7 @@ pub(super) struct Search<'a> {
     /// Why a hand is not free.
     pub busy: [Option<Refusal>; 2],
     pub entered: PartSet,
+    pub turn: f32,
     pub ignores_hull: bool,
     /// It only takes a pose that is comfortable, and not just possible.
     pub is_choosy: bool,
@@ -91,7 +92,7 @@ impl Search<'_> {
         self.check_hands()?;
         let mouth = self.wishes.iter().find(|wish| wish.def.is_mouth);
         let lips =
-            mouth.map(|_| ZoneAim::find("lips", Side::Left, 0.0, self.content, self.own)).transpose()?;
+            mouth.map(|_| ZoneAim::find("lips", Side::Left, [0.0; 2], self.content, self.own)).transpose()?;
         let other =
             self.partner.and_then(|partner| Some(Body::new(partner.blueprint.as_ref()?, self.others, None)));
         let holds_out = |body: &Body| Side::BOTH.into_iter().any(|side| body.lowering(side) != Vec3::ZERO);

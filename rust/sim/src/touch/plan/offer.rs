@@ -162,8 +162,8 @@ impl Search<'_> {
         let beside = zone
             .filter(|_| self.wishes.len() == 1 && wish.def.side == Pick::Far)
             .map(|zone| -zone.side.sign());
-        let wraps = zone.zip(self.partner).is_some_and(|(zone, partner)| zone.is_behind(partner));
-        let bearing = if wraps { other.yaw } else { yaw_of(from.centre - other.centre) };
+        let wraps = zone.is_some_and(|zone| zone.wraps);
+        let bearing = if wraps { other.yaw + self.turn } else { yaw_of(from.centre - other.centre) };
         let mut places = options::close_places(from, (other, &self.others), close, bearing, beside);
         let is_placed = wrap_angle(places[1].0.yaw - from.yaw).abs() < 0.4;
         places.retain(|(place, _)| if *place == from { is_placed || !may_step } else { may_step });

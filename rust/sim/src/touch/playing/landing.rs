@@ -33,9 +33,7 @@ impl Playing {
     pub(super) fn reach_out(&mut self, setting: &Setting) {
         let (wishes, def) = (&self.request.wishes, &self.request.def);
         if !matches!(self.request.task, Task::PutDown(_)) {
-            let hand = |landing: &Landing| {
-                Hand::new(landing, &wishes[landing.wish].def, setting.partner, def.close.is_some())
-            };
+            let hand = |landing: &Landing| Hand::new(landing, &wishes[landing.wish].def, setting.partner);
             self.hands = self.plan.hands.iter().map(hand).collect();
         }
         if let Task::PickUp(_, curls) = &self.request.task {
@@ -49,7 +47,10 @@ impl Playing {
         let leans = self.request.freedom == Freedom::Unchecked
             && def.close.is_some()
             && setting.own.blueprint.is_some();
-        self.lean = setting.partner.filter(|_| leans).map(|partner| Lean::new(setting.own, partner));
+        self.lean = setting
+            .partner
+            .filter(|_| leans)
+            .map(|partner| Lean::new(setting.own, partner, matches!(self.request.task, Task::Answer)));
         (self.stage, self.walk, self.has_new_hands) = (Stage::Reach, None, true);
     }
 

@@ -59,7 +59,7 @@ pub(super) struct Playing {
     /// The least that a reach or a release takes, in seconds.
     hand_time: f32,
     /// Seconds since the plan was made, and for which a hand has been off its goal.
-    age: f32,
+    pub age: f32,
     off_for: f32,
     /// Seconds since the other was asked to bow, which is once this body has arrived.
     bowed_for: f32,
@@ -171,8 +171,9 @@ impl Playing {
             is_reaching: matches!(self.stage, Stage::Reach | Stage::Hold),
             has_landed: self.stage == Stage::Hold,
             held_for: self.held_for,
-            face: own.face(),
+            face: own.eyes,
             is_on_head,
+            is_in_front: self.request.turn == 0.0,
             meetings,
         })
     }

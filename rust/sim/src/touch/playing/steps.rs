@@ -86,6 +86,7 @@ impl Playing {
                 Err(_) => return self.plan_anew(setting, ragdoll, Outcome::Blocked),
             }
         }
+        self.age *= f32::from(!matches!(self.request.task, Task::HugBack));
         self.reach_out(setting);
     }
 

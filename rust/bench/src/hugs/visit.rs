@@ -1,0 +1,145 @@
+//! Plays a script on a player, in front of a character that has a hug detector.
+
+use super::script::{Key, Kind, Script, Trunk, between};
+use crate::rig::Rig;
+use crate::scene::{DT, Scene};
+use embrace_sim::content::Content;
+use embrace_sim::hug::HugDetector;
+use embrace_sim::math::{Pose, Quat, Vec3, align, flat, yaw_of};
+use embrace_sim::player::{HandInput, Proportions, Trackers};
+use embrace_sim::world::BodyId;
+use embrace_sim::{Part, Side};
+use fastrand::Rng;
+use std::sync::Arc;
+
+pub const CHARACTER: BodyId = BodyId(0);
+pub const PLAYER: BodyId = BodyId(100);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tracker {
+    /// Up to 3 mm of noise in each tick. One time in four, a hand is lost for a moment.
+    Headset,
+    /// Positions alone, 15 times a second, with 2 to 4 cm of noise and each point up to 8 cm off throughout.
+    DepthCamera,
+}
+
+pub struct Visit {
+    pub scene: Scene,
+    pub script: Script,
+    pub time: f32,
+    pub random: Rng,
+    tracker: Tracker,
+    noise: f32,
+    /// For the head and each hand: the constant error, and the last two samples' own.
+    errors: [[Vec3; 3]; 3],
+    ticks: usize,
+    loss: Option<(usize, f32)>,
+}
+
+/// About normal, with a deviation of 1 along each axis.
+fn jitter(random: &mut Rng) -> Vec3 {
+    Vec3::from_array([(); 3].map(|()| (0..3).map(|_| between(random, -1.0, 1.0)).sum()))
+}
+
+impl Visit {
+    pub fn new(
+        rig: &Rig,
+        content: &Arc<Content>,
+        (kind, hold): (Kind, f32),
+        tracker: Tracker,
+        mut random: Rng,
+    ) -> Self {
+        let mut scene = Scene::with_floor();
+        scene.sim.content = content.clone();
+        scene.add(rig, Pose::IDENTITY);
+        scene.sim.character_mut(CHARACTER).expect("an actor").hug = Some(HugDetector::default());
+        scene.run(0.3);
+        let anatomy = rig.blueprint.anatomy.as_ref().expect("a humanoid");
+        let frames = Part::TORSO.map(|part| (anatomy.envelope(part), scene.part(CHARACTER, part)));
+        let centre = flat(frames[2].1 * frames[2].0.centre);
+        let heights = [Part::Hips, Part::LeftUpperArm].map(|part| scene.part(CHARACTER, part).translation.y);
+        let is_inside = |point: Vec3| {
+            frames.iter().any(|(hull, frame)| hull.distance(frame.inverse_transform_point(point)) < 0.0)
+        };
+        let radius = |y: f32, outward: Vec3| {
+            (0..100)
+                .rev()
+                .map(|step| 0.005 * step as f32)
+                .find(|radius| is_inside((centre + outward * *radius).with_y(y)))
+                .unwrap_or(0.07)
+        };
+        let script = Script::new(kind, &Trunk { centre, heights, radius: &radius }, hold, &mut random);
+        let is_camera = tracker == Tracker::DepthCamera;
+        let noise =
+            if is_camera { between(&mut random, 0.02, 0.04) } else { between(&mut random, 0.0, 0.003) };
+        let errors = [(); 3].map(|()| {
+            [
+                (jitter(&mut random) * 0.04).clamp_length_max(0.08) * f32::from(is_camera),
+                Vec3::ZERO,
+                Vec3::ZERO,
+            ]
+        });
+        let loss = (!is_camera && random.u8(..4) == 0)
+            .then(|| (random.usize(..2), script.closed_at + between(&mut random, 0.1, 1.0)));
+        // Half of the players have not calibrated.
+        let size = if random.bool() && !is_camera { script.height / 1.75 } else { 1.0 };
+        let mut visit = Self { scene, script, time: 0.0, random, tracker, noise, errors, ticks: 0, loss };
+        let trackers = visit.track(visit.script.at(0.0));
+        visit.scene.sim.add_player(PLAYER, trackers);
+        visit.scene.sim.player_mut(PLAYER).expect("the player").settings.proportions =
+            Proportions::default().scaled(size);
+        visit
+    }
+
+    pub fn detector(&self) -> &HugDetector {
+        self.scene.sim.character(CHARACTER).and_then(|character| character.hug.as_ref()).expect("a detector")
+    }
+
+    /// Neither noise nor a loss of tracking.
+    pub fn make_exact(&mut self) {
+        (self.noise, self.loss) = (0.0, None);
+    }
+
+    /// Moves on by a tick, with the hands at `offsets` from the script. False once that is over.
+    pub fn tick(&mut self, offsets: [Vec3; 2]) -> bool {
+        self.time += DT;
+        let key = self.script.at(self.time);
+        let trackers = self.track(Key { hands: [0, 1].map(|side| key.hands[side] + offsets[side]), ..key });
+        self.scene.sim.player_mut(PLAYER).expect("the player").trackers = trackers;
+        self.scene.tick();
+        self.time < self.script.length()
+    }
+
+    fn track(&mut self, key: Key) -> Trackers {
+        let interval = if self.tracker == Tracker::DepthCamera { 6 } else { 1 };
+        if self.ticks.is_multiple_of(interval) {
+            self.errors = self
+                .errors
+                .map(|[constant, _, last]| [constant, last, jitter(&mut self.random) * self.noise]);
+        }
+        let share = (self.ticks % interval + 1) as f32 / interval as f32;
+        let errors = self.errors.map(|[constant, before, last]| constant + before.lerp(last, share));
+        self.ticks += 1;
+        let turn = Quat::from_rotation_y(yaw_of(-self.script.facing));
+        let hand = |side: Side| {
+            let at = key.hands[side as usize];
+            // The palm faces the character, and the fingers point away from the player.
+            let (fingers, palm) = (at - key.eyes + Vec3::Y * 0.3, -flat(at));
+            let hand = align([Vec3::NEG_Y, side.hand().axis()], [palm, fingers]);
+            let grip = hand * Proportions::default().hand_frame(Pose::IDENTITY, side).rotation.inverse();
+            let pose = Pose::from_parts(
+                at + errors[1 + side as usize],
+                if self.tracker == Tracker::Headset { grip } else { turn },
+            );
+            let is_lost = self
+                .loss
+                .is_some_and(|(lost, from)| lost == side as usize && (from..from + 0.4).contains(&self.time));
+            (!is_lost).then(|| HandInput::from_controller(pose, 0.0, 0.0))
+        };
+        Trackers {
+            head: Some(Pose::from_parts(key.eyes + errors[0], turn)),
+            hands: Side::BOTH.map(hand),
+            ..Trackers::default()
+        }
+    }
+}

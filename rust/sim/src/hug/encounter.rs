@@ -1,0 +1,108 @@
+//! One partner's hug, from the arms closing to their opening.
+//!
+//! ```text
+//! closing --hold_time--> hugging --let_go--> dismissed
+//!    `---------------------`--------------------`--the hold lapses--> over
+//! ```
+
+use super::gesture::Gestures;
+use super::hold::{Hold, style};
+use super::{HugSettings, Style};
+use crate::Event;
+use crate::math::lag_step;
+use crate::world::{BodyId, Figure};
+
+/// The shares of the threshold that keep the wait for a hug, and a hug, going.
+const KEPT: [f32; 2] = [0.8, 0.45];
+
+/// A hold may lapse for this long, in seconds. With the arms wide open, the time counts double.
+const GRACE: f32 = 0.3;
+
+/// Smooth the pressure, so that a bump does not read as a squeeze, and the style. In seconds.
+const PRESSURE_LAG: f32 = 0.05;
+const STYLE_LAG: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Phase {
+    Closing,
+    Hugging,
+    /// The character has let go. The partner has to as well, before another hug can start.
+    Dismissed,
+}
+
+pub(super) struct Encounter {
+    pub partner: BodyId,
+    pub phase: Phase,
+    /// Seconds in this phase, and seconds since the partner last held on.
+    pub time: f32,
+    lapse: f32,
+    pub pressure: f32,
+    pub style: Style,
+    /// Of the partner's left and right arm.
+    pub wraps: [f32; 2],
+    pub gestures: Gestures,
+}
+
+impl Encounter {
+    /// `None` unless the hold is enough to begin a hug.
+    pub fn begin(partner: BodyId, hold: &Hold, settings: &HugSettings) -> Option<Self> {
+        let wraps = hold.arms.map(|arm| arm.wrap);
+        (if settings.is_strict { hold.is_full } else { hold.score > settings.threshold }).then(|| Self {
+            partner,
+            phase: Phase::Closing,
+            time: 0.0,
+            lapse: 0.0,
+            pressure: 0.0,
+            style: style(wraps, hold.bearing, None),
+            wraps,
+            gestures: Gestures::default(),
+        })
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.lapse > GRACE
+    }
+
+    /// `partner` is `None` once that body is gone.
+    pub fn advance(
+        &mut self,
+        hold: &Hold,
+        (own, partner): (&Figure, Option<&Figure>),
+        settings: &HugSettings,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) {
+        let is_closing = self.phase == Phase::Closing;
+        let least = settings.threshold * KEPT[usize::from(!is_closing)];
+        let holds_on =
+            if settings.is_strict && is_closing { hold.is_full } else { hold.score > least || hold.is_full };
+        let is_open = hold.arms.iter().all(|arm| arm.wrap == 0.0);
+        self.time += dt;
+        self.lapse =
+            if holds_on { 0.0 } else { self.lapse + dt * if is_open || is_closing { 2.0 } else { 1.0 } };
+        self.pressure += (hold.pressure - self.pressure) * lag_step(PRESSURE_LAG, dt);
+        if holds_on {
+            for (wrap, arm) in self.wraps.iter_mut().zip(hold.arms) {
+                *wrap += (arm.wrap - *wrap) * lag_step(STYLE_LAG, dt);
+            }
+            self.style = style(self.wraps, hold.bearing, Some(self.style).filter(|_| !is_closing));
+        }
+        let gesture = partner.and_then(|partner| {
+            self.gestures.sense(hold, [own, partner], self.phase == Phase::Hugging && holds_on, dt)
+        });
+        events.extend(gesture.map(|gesture| Event::GestureDetected { gesture, partner: self.partner }));
+        if is_closing && holds_on && self.time >= settings.hold_time {
+            (self.phase, self.time) = (Phase::Hugging, 0.0);
+            events.push(Event::HugStarted { partner: self.partner });
+        } else if self.is_over() {
+            self.dismiss(events);
+        }
+    }
+
+    pub fn dismiss(&mut self, events: &mut Vec<Event>) {
+        if self.phase == Phase::Hugging {
+            self.phase = Phase::Dismissed;
+            events.push(Event::HugEnded { partner: self.partner, duration: self.time });
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Names what the partner's hands do within a hug.
+//!
+//! Each hand's path is cut into *strokes* where it turns back. Strokes along the skin are a rub, and quick ones off it
+//! and back are a pat. A squeeze is both hands going in and staying there, with force.
+//!
+//! A path holds only the hand's own motion: not the held body's, and not a sway of the whole partner.
+
+use super::Gesture;
+use super::hold::{Hold, IDLE_ARM};
+use crate::math::{Vec3, flat, lag_step};
+use crate::world::Figure;
+
+/// Smooths a hand's path, in seconds.
+const PATH_LAG: f32 = 0.03;
+
+/// A stroke is at least this long, and has ended once the hand is this far back, in metres.
+const MIN_STROKE: f32 = 0.02;
+const TURN_BACK: f32 = 0.008;
+
+/// A pat's strokes are quicker than this, and a hand that has got no farther for this long is at rest, in seconds.
+const PAT_STROKE: f32 = 0.42;
+const REST_TIME: f32 = 0.6;
+
+/// A stroke with more than this share of its length off the skin is no rub.
+const OFF_SKIN: f32 = 0.65;
+
+/// In a squeeze the hands go this many metres deeper than usual, and press with this many newtons, for this many seconds.
+const SQUEEZE_DEPTH: f32 = 0.02;
+const SQUEEZE_FORCE: f32 = 10.0;
+const SQUEEZE_TIME: f32 = 0.35;
+
+/// A hug that is this hard, in newtons, is a squeeze from the start.
+const HARD_HUG: f32 = 130.0;
+
+/// How long the usual depth takes to follow outward, inward, and during a squeeze, in seconds.
+const USUAL_LAGS: [f32; 3] = [0.6, 2.5, 8.0];
+
+/// The arms have closed once the hands have gone no deeper for this many seconds.
+const SETTLING_TIME: f32 = 0.15;
+
+/// Seconds with no gesture after which it is a plain hold.
+const HOLD_TIME: f32 = 0.9;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stroke {
+    Along,
+    Off,
+    On,
+    Slow,
+}
+
+/// One hand's path, in the space of the partner's root.
+#[derive(Clone, Copy)]
+struct Path {
+    at: Vec3,
+    normal: Vec3,
+    /// Where this stroke began, and the farthest that it has got.
+    from: Vec3,
+    farthest: Vec3,
+    /// Seconds since it set out, and since it got farther.
+    moving_for: f32,
+    still_for: f32,
+    last: Option<Stroke>,
+}
+
+impl Path {
+    fn new(at: Vec3, normal: Vec3) -> Self {
+        Self { at, normal, from: at, farthest: at, moving_for: 0.0, still_for: 0.0, last: None }
+    }
+
+    fn length(&self) -> f32 {
+        self.farthest.distance(self.from)
+    }
+
+    fn kind(&self) -> Stroke {
+        match (self.farthest - self.from).normalize_or_zero().dot(self.normal) {
+            off if off.abs() < OFF_SKIN => Stroke::Along,
+            _ if self.moving_for - self.still_for > PAT_STROKE => Stroke::Slow,
+            off if off > 0.0 => Stroke::Off,
+            _ => Stroke::On,
+        }
+    }
+
+    fn follow(&mut self, point: Vec3, dt: f32) -> Option<Gesture> {
+        self.at = self.at.lerp(point, lag_step(PATH_LAG, dt));
+        (self.moving_for, self.still_for) =
+            (if self.length() > TURN_BACK { self.moving_for + dt } else { 0.0 }, self.still_for + dt);
+        let (reached, is_long) = (self.at.distance(self.from), self.length() > MIN_STROKE);
+        if reached > self.length() + 1e-3 {
+            (self.farthest, self.still_for) = (self.at, 0.0);
+            let is_rub = self.length() > 1.3 * MIN_STROKE
+                && self.last == Some(Stroke::Along)
+                && self.kind() == Stroke::Along;
+            return is_rub.then_some(Gesture::Rub);
+        }
+        if is_long && reached < self.length() - TURN_BACK {
+            let (before, kind) = (self.last, self.kind());
+            *self = Self { at: self.at, last: Some(kind), ..Self::new(self.farthest, self.normal) };
+            return matches!(
+                (before, kind),
+                (Some(Stroke::Off), Stroke::On) | (Some(Stroke::On), Stroke::Off)
+            )
+            .then_some(Gesture::Pat);
+        }
+        if self.still_for > REST_TIME {
+            *self = Self::new(self.at, self.normal);
+        }
+        None
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Gestures {
+    pub current: Option<Gesture>,
+    paths: [Option<Path>; 2],
+    /// The last goals of the palms and the chest, and the sum of each palm's own moves.
+    last: Option<[Vec3; 3]>,
+    moved: [Vec3; 2],
+    /// How far the hands have gone in, and how far they usually are.
+    depth: f32,
+    usual: f32,
+    /// In seconds.
+    settled_for: f32,
+    squeezing_for: f32,
+    quiet_for: f32,
+}
+
+impl Gestures {
+    /// Gives the strokes' gestures.
+    fn follow_hands(&mut self, hold: &Hold, [held, holder]: [&Figure; 2], dt: f32) -> [Option<Gesture>; 2] {
+        let to_root = holder.root.inverse();
+        let goals =
+            [holder.palm_goals[0], holder.palm_goals[1], holder.chest_goal].map(|goal| to_root * goal);
+        let last = self.last.replace(goals).unwrap_or(goals);
+        let wrapping = hold.arms.iter().filter(|arm| arm.wrap > IDLE_ARM).count().max(1) as f32;
+        [0, 1].map(|side| {
+            let (arm, palm, step) = (hold.arms[side], holder.palms[side], goals[side] - last[side]);
+            // What it shares with the chest is a sway.
+            let sway = goals[2] - last[2];
+            let shared = (step.dot(sway) / sway.length_squared().max(1e-12)).clamp(0.0, 1.0);
+            self.moved[side] += step - sway * shared;
+            let outward = flat(palm - held.axis_at(palm.y)).normalize_or_zero();
+            let normal =
+                to_root.rotation * (0.7 * outward + arm.normal.unwrap_or_default()).normalize_or_zero();
+            let path = self.paths[side].get_or_insert(Path::new(self.moved[side], normal));
+            path.normal = path.normal.lerp(normal, lag_step(0.25, dt)).normalize_or_zero();
+            let before = path.at;
+            let gesture = path.follow(self.moved[side], dt);
+            self.depth +=
+                if arm.wrap > IDLE_ARM { (before - path.at).dot(path.normal) / wrapping } else { 0.0 };
+            gesture.filter(|_| arm.wrap > IDLE_ARM)
+        })
+    }
+
+    fn is_squeezing(&mut self, pressure: f32, dt: f32) -> bool {
+        let deeper = self.depth - self.usual;
+        if self.settled_for < SETTLING_TIME {
+            let is_closing = deeper > 0.2 * SQUEEZE_DEPTH;
+            (self.usual, self.settled_for) =
+                if is_closing { (self.depth, 0.0) } else { (self.usual, self.settled_for + dt) };
+            return false;
+        }
+        let is_hard = (deeper > SQUEEZE_DEPTH && pressure > SQUEEZE_FORCE) || pressure > HARD_HUG;
+        self.usual += deeper * lag_step(USUAL_LAGS[usize::from(deeper > 0.0) + usize::from(is_hard)], dt);
+        self.squeezing_for = if is_hard {
+            self.squeezing_for + dt
+        } else {
+            (self.squeezing_for - 4.0 * dt).clamp(0.0, SQUEEZE_TIME)
+        };
+        is_hard
+    }
+
+    /// Gives a gesture as it begins.
+    pub fn sense(&mut self, hold: &Hold, bodies: [&Figure; 2], is_hugging: bool, dt: f32) -> Option<Gesture> {
+        let (seen, is_hard) = (self.follow_hands(hold, bodies, dt), self.is_squeezing(hold.pressure, dt));
+        if !is_hugging {
+            self.paths.iter_mut().flatten().for_each(|path| path.last = None);
+            return None;
+        }
+        let seen = seen[0].or(seen[1]);
+        let is_stroking =
+            matches!(self.current, Some(Gesture::Rub | Gesture::Pat)) && self.quiet_for < REST_TIME;
+        let seen = seen.or((self.squeezing_for > SQUEEZE_TIME && !is_stroking).then_some(Gesture::Squeeze));
+        self.quiet_for = if seen.is_some() { 0.0 } else { self.quiet_for + dt };
+        let is_stirring = self
+            .paths
+            .iter()
+            .flatten()
+            .any(|path| path.last.is_some() || (path.length() > MIN_STROKE && path.still_for < 0.3));
+        let is_quiet = self.quiet_for > HOLD_TIME * if is_stirring || is_hard { 1.5 } else { 1.0 };
+        let gesture = seen.or(is_quiet.then_some(Gesture::Hold))?;
+        (self.current.replace(gesture) != Some(gesture)).then_some(gesture)
+    }
+}

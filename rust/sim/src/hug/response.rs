@@ -1,0 +1,210 @@
+//! Decides how the character meets a hug: for whom it opens its arms, which way they go, and how hard they hold.
+
+use super::caress::Caresses;
+use super::encounter::{Encounter, Phase};
+use super::hold::raised;
+use super::{HugSettings, Style};
+use crate::math::{Vec3, flat, lag_step};
+use crate::touch::{ArmWay, Embrace, Greeting};
+use crate::world::{BodyId, Figure};
+use crate::{Event, Side};
+use fastrand::Rng;
+use std::f32::consts::TAU;
+
+/// A player is coming for a hug within this distance, with the hands this far apart, in metres at size 1.
+const COMING_DISTANCE: f32 = 1.3;
+const SPREAD: f32 = 0.62;
+
+/// It sees someone come within the first bearing, and steps to face them within the second, in radians.
+const SIGHT: f32 = 1.9;
+const TURNS_WITHIN: f32 = 0.9;
+
+/// Beyond this bearing, in radians, only the nearer arm gets round the partner.
+const BOTH_ARMS: f32 = 1.1;
+
+/// In seconds: how long the least eager hesitate, and how long the arms stay open for someone who has stopped coming,
+/// who never comes, who is invited, and who has just let go.
+const HESITATION: f32 = 0.7;
+const LINGERING: f32 = 0.5;
+const PATIENCE: f32 = 5.0;
+const INVITATION: f32 = 8.0;
+const PARTING: f32 = 0.45;
+
+/// An invitation goes to a body within this distance, in metres.
+const INVITING_RANGE: f32 = 4.0;
+
+/// The least with which the softest and the firmest hug, in newtons, and the shares of the partner's pressure that they match.
+const LEAST_SQUEEZE: [f32; 2] = [14.0, 26.0];
+const MATCHED: [f32; 2] = [0.6, 1.4];
+
+/// It aims at no more than this share of its cap, which leaves room for the partner to move.
+const HEADROOM: f32 = 0.75;
+
+/// How long the squeeze takes to follow, and the periods of a breath and a sway, in seconds.
+const SQUEEZE_LAG: f32 = 0.4;
+const BREATH: f32 = 4.2;
+const SWAY: f32 = 5.5;
+
+#[derive(Default)]
+pub(super) struct Response {
+    pub embrace: Option<Embrace>,
+    pub is_invitation_due: bool,
+    random: Option<(u64, Rng)>,
+    caresses: Option<Caresses>,
+    /// In seconds: how long someone has been coming, and how much longer the arms stay open.
+    coming_for: f32,
+    open_for: f32,
+    is_inviting: bool,
+    has_declined: bool,
+}
+
+fn is_coming(own: &Figure, other: &Figure) -> bool {
+    let [left, right] = other.palm_goals;
+    other.is_player
+        && flat(other.trunk[1] - own.trunk[1]).length() < COMING_DISTANCE
+        && own.bearing_of(other).abs() < SIGHT
+        && other.bearing_of(own).abs() < 0.8
+        && flat(left - right).length() > SPREAD * other.size
+        && Side::BOTH.into_iter().all(|side| raised(other, side) > 0.9)
+}
+
+/// Each arm goes over the partner's on that side, unless that one is the higher.
+fn ways(
+    own: &Figure,
+    partner: &Figure,
+    style: Option<Style>,
+    before: [Option<ArmWay>; 2],
+) -> [Option<ArmWay>; 2] {
+    let (bearing, left) = (own.bearing_of(partner), Vec3::Y.cross(own.toward(partner)));
+    Side::BOTH.map(|side| {
+        let outward = if style == Some(Style::Behind) { -left } else { left } * side.sign();
+        let aside = |of: Side| (partner.frame(of.arm()[1]).translation - partner.trunk[1]).dot(outward);
+        let facing = if aside(Side::Left) > aside(Side::Right) { Side::Left } else { Side::Right };
+        if style == Some(Style::Behind) {
+            return (raised(partner, facing) > 0.5).then_some(ArmWay::OnHand(facing));
+        }
+        let height =
+            partner.frame(facing.arm()[1]).translation.y.midpoint(partner.palm_goals[facing as usize].y);
+        let margin = if before[side as usize] == Some(ArmWay::Under) { 0.17 } else { 0.1 };
+        let is_high = height > own.frame(side.arm()[0]).translation.y - margin * own.size;
+        let is_far = style.is_some() && bearing * side.sign() < -BOTH_ARMS;
+        (!is_far).then_some(if is_high { ArmWay::Under } else { ArmWay::Over })
+    })
+}
+
+impl Response {
+    pub fn advance(
+        &mut self,
+        encounter: Option<&Encounter>,
+        (own, figures): (&Figure, &[Figure]),
+        settings: &HugSettings,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) {
+        let find = |id: BodyId| figures.iter().find(|figure| figure.id == id);
+        let hug = encounter.filter(|encounter| encounter.phase == Phase::Hugging);
+        let before = self.embrace.take();
+        let coming = figures.iter().find(|other| is_coming(own, other));
+        let coming = encounter.and_then(|encounter| find(encounter.partner)).or(coming);
+        self.coming_for = if coming.is_some() { self.coming_for + dt } else { 0.0 };
+        self.open_for -= dt;
+        let mut partner = before.and_then(|before| find(before.partner));
+        if before.is_some_and(|before| before.greeting == Greeting::Closed) && hug.is_none() {
+            // It opens its arms again only for someone who comes anew.
+            (self.open_for, self.coming_for, self.is_inviting) = (PARTING, PATIENCE, false);
+        } else if std::mem::take(&mut self.is_invitation_due) && hug.is_none() {
+            partner = Self::guest(own, figures);
+            (self.open_for, self.is_inviting) = (INVITATION, true);
+        }
+        let hesitation = HESITATION
+            * (1.0 - settings.temperament.eagerness).powi(2)
+            * f32::from(!settings.temperament.declines);
+        if hug.is_some() || (self.coming_for > hesitation && self.coming_for < PATIENCE) {
+            (partner, self.open_for) = (coming, self.open_for.max(LINGERING));
+        }
+        let Some(partner) = partner.filter(|_| self.open_for > 0.0 && settings.respond) else {
+            (self.caresses, self.is_inviting, self.has_declined) = (None, false, false);
+            return;
+        };
+        let greeting = match hug {
+            _ if settings.temperament.declines && !self.is_inviting => Greeting::Declined,
+            Some(_) => Greeting::Closed,
+            None => Greeting::Offered,
+        };
+        if greeting == Greeting::Declined && !std::mem::replace(&mut self.has_declined, true) {
+            events.push(Event::HugDeclined { partner: partner.id });
+        }
+        let arms = before.map_or([None; 2], |before| before.arms);
+        let is_kept = before.is_some_and(|before| before.greeting == Greeting::Closed)
+            || self.coming_for >= PATIENCE && !self.is_inviting;
+        let sees = encounter.is_none_or(|encounter| encounter.style != Style::Behind) || hug.is_some();
+        let mut embrace = Embrace {
+            partner: partner.id,
+            greeting,
+            arms: match greeting {
+                Greeting::Declined => [None; 2],
+                _ if is_kept && before.is_some() && (hug.is_none() || self.caresses.is_some()) => arms,
+                _ if !sees => [None; 2],
+                _ => ways(own, partner, encounter.map(|encounter| encounter.style), arms),
+            },
+            may_turn: encounter.is_none()
+                && (self.is_inviting || (own.bearing_of(partner).abs() < TURNS_WITHIN && !is_kept)),
+            pressure: 0.0,
+            squeeze: 0.0,
+            most_squeeze: settings.max_squeeze_force,
+            caress: None,
+            breath: 0.0,
+            sway: 0.0,
+        };
+        match hug.filter(|_| greeting == Greeting::Closed) {
+            Some(hug) => self.hold(
+                &mut embrace,
+                hug,
+                before.map_or(0.0, |before| before.squeeze),
+                settings,
+                dt,
+                events,
+            ),
+            None => self.caresses = None,
+        }
+        self.embrace = Some(embrace);
+    }
+
+    /// The nearest player in range, or else the nearest character.
+    fn guest<'a>(own: &Figure, figures: &'a [Figure]) -> Option<&'a Figure> {
+        let distance = |other: &Figure| other.trunk[1].distance(own.trunk[1]);
+        let near = figures.iter().filter(|other| other.id != own.id && distance(other) < INVITING_RANGE);
+        near.min_by(|a, b| b.is_player.cmp(&a.is_player).then(distance(a).total_cmp(&distance(b))))
+    }
+
+    /// Withdraws an invitation.
+    pub fn close_arms(&mut self) {
+        (self.open_for, self.coming_for) = (0.0, PATIENCE);
+    }
+
+    fn hold(
+        &mut self,
+        embrace: &mut Embrace,
+        hug: &Encounter,
+        squeeze: f32,
+        settings: &HugSettings,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) {
+        let temperament = &settings.temperament;
+        self.random.take_if(|random| random.0 != settings.seed);
+        let (_, random) = self.random.get_or_insert_with(|| (settings.seed, Rng::with_seed(settings.seed)));
+        let caresses = self.caresses.get_or_insert_with(|| Caresses::new(random, temperament));
+        if hug.style != Style::Behind {
+            let made = caresses.advance(hug.gestures.current, random, temperament, dt);
+            events.extend(made.map(|gesture| Event::GestureMade { gesture, partner: hug.partner }));
+        }
+        let by_firmness = |[soft, firm]: [f32; 2]| soft + (firm - soft) * temperament.firmness;
+        let wanted = (hug.pressure * by_firmness(MATCHED)).max(by_firmness(LEAST_SQUEEZE));
+        let squeeze = (squeeze + (wanted - squeeze) * lag_step(SQUEEZE_LAG, dt)).max(LEAST_SQUEEZE[0]);
+        embrace.most_squeeze = HEADROOM * settings.max_squeeze_force;
+        (embrace.pressure, embrace.squeeze) = (hug.pressure, squeeze.min(embrace.most_squeeze));
+        embrace.caress = caresses.current;
+        [embrace.breath, embrace.sway] = [BREATH, SWAY].map(|period| (TAU * hug.time / period).sin());
+    }
+}

@@ -1,0 +1,279 @@
+//! The body's part in a hug, apart from the hands on the partner's back. It turns to them, comes down to their
+//! height, opens its arms, keeps its head clear of a player's eyes, and sways and breathes. Or it draws back.
+
+use super::Setting;
+use super::arm::{Arm, PalmGoal};
+use super::body::{Body, Trunk};
+use super::embrace::{ArmWay, Embrace, Greeting};
+use super::gaze::Gaze;
+use crate::anatomy::{Facet, Subject};
+use crate::content::{Content, Elbow};
+use crate::math::{Quat, Vec3, flat, lag_step, move_toward, smoothstep, wrap_angle, yaw_of};
+use crate::ragdoll::{Errand, Place, Ragdoll, heading};
+use crate::rig::Posture;
+use crate::world::World;
+use crate::{Part, Side};
+
+/// In seconds: how long the arms take to open and to come down, and each of the two lags through which the trunk follows.
+const OPENING_TIME: [f32; 2] = [0.5, 0.8];
+const LAG: f32 = 0.17;
+
+/// Where an open hand is from its shoulder, outward, up and forward, to go over and to go under.
+const OPEN: [Vec3; 2] = [Vec3::new(0.6, 0.1, 0.75), Vec3::new(0.5, -0.6, 0.6)];
+
+/// What an open arm pushes with, in newtons.
+const EFFORT: f32 = 16.0;
+
+/// It stoops for shoulders that are lower than its own by more than this share of its height, and by at most this share.
+const STOOP: [f32; 2] = [0.07, 0.24];
+
+/// Its shoulders stay this share of its height above the hands that hold it.
+const ARMPIT: f32 = 0.08;
+
+/// In radians: the most that the trunk turns, the bearing from which it steps round, and how far it leans from a hug that it declines.
+const MAX_TWIST: f32 = 0.6;
+const TURN_FROM: f32 = 0.4;
+const RECOIL: f32 = 0.2;
+
+/// It steps only while the partner is this far off, and this far back from a hug that it declines, in metres.
+const STEPPING_ROOM: f32 = 0.5;
+const STEP_BACK: f32 = 0.45;
+
+/// In radians of the back.
+const BREATH: f32 = 0.012;
+const SWAY: f32 = 0.022;
+
+/// The head keeps this far from a player's eyes, in metres: past the corners of a near plane at 5 cm.
+const EYE_ROOM: f32 = 0.125;
+
+/// How fast it makes that room, in radians a second for each metre that is missing, and at most.
+const SHY_RATE: f32 = 25.0;
+const MAX_SHY_SPEED: f32 = 1.8;
+
+/// The radians by which it goes aside in any hug, and at most.
+const LEAST_SHY: f32 = 0.15;
+const MAX_SHY: f32 = 0.6;
+
+/// What the trunk does: metres that the shoulders sink, radians that it turns, and the shares of a recoil and of a hug's motion.
+type Leaning = glam::Vec4;
+
+#[derive(Default)]
+pub(crate) struct Welcome {
+    leaning: [Leaning; 2],
+    /// The last breath and sway.
+    rhythm: [f32; 2],
+    /// Toward where the head gives way, by as many radians.
+    shy: Vec3,
+    /// How far each arm is open, and its palm's goal in the chest's space.
+    opening: [f32; 2],
+    palms: [Option<Facet>; 2],
+    gaze: Gaze,
+    has_stepped_back: bool,
+}
+
+impl Welcome {
+    pub fn is_at_rest(&self) -> bool {
+        self.opening == [0.0; 2]
+            && self.leaning[1].length() < 1e-3
+            && self.shy.length() < 1e-3
+            && self.gaze.is_at_rest()
+    }
+
+    /// `free` are the arms that nothing else needs. With neither, it only breathes and keeps its head clear.
+    pub fn intend(
+        &mut self,
+        ragdoll: &mut Ragdoll,
+        embrace: Option<&Embrace>,
+        setting: &Setting,
+        free: [bool; 2],
+    ) {
+        let (meeting, dt) = (embrace.zip(setting.partner), setting.dt);
+        if meeting.is_none() && self.is_at_rest() {
+            return *self = Self::default();
+        }
+        let (is_free, stands) = (free != [false; 2], ragdoll.is_on_its_feet() && ragdoll.is_clip_upright());
+        let mut wanted = Leaning::ZERO;
+        if let Some((embrace, partner)) = meeting {
+            self.rhythm = [embrace.breath, embrace.sway];
+            wanted.w = f32::from(embrace.greeting == Greeting::Closed);
+            if is_free {
+                wanted += Self::leaning(ragdoll, embrace, partner, stands);
+            }
+            if is_free && stands {
+                self.step(ragdoll, embrace, setting, partner);
+            }
+        }
+        self.leaning[0] = self.leaning[0].lerp(wanted, lag_step(LAG, dt));
+        self.leaning[1] = self.leaning[1].lerp(self.leaning[0], lag_step(LAG, dt));
+        self.keep_clear(setting.own, meeting, dt);
+        let interest = meeting
+            .filter(|(embrace, _)| embrace.greeting == Greeting::Offered && is_free)
+            .map(|meeting| meeting.1.eyes);
+        self.pose_trunk(ragdoll, setting.content, interest, dt);
+        for side in Side::BOTH {
+            let way =
+                meeting.and_then(|(embrace, _)| embrace.arms[side as usize]).filter(|_| free[side as usize]);
+            self.open_arm(ragdoll, setting, side, way);
+        }
+    }
+
+    /// A player has no legs to make room with, so knees that bend pass through their torso.
+    pub fn excuse_knees(&self, ragdoll: &Ragdoll, partner: &Subject, world: &mut World) {
+        if let Some(torso) = partner.handles[Part::Chest as usize].filter(|_| self.leaning[1].x > 0.02) {
+            Side::BOTH
+                .into_iter()
+                .flat_map(Side::leg)
+                .for_each(|part| world.pass_through(ragdoll.handle(part), torso.body, 0.0));
+        }
+    }
+
+    fn leaning(ragdoll: &Ragdoll, embrace: &Embrace, partner: &Subject, stands: bool) -> Leaning {
+        let (place, height) = (ragdoll.place(), ragdoll.blueprint().height);
+        let facing = yaw_of(ragdoll.facing());
+        let bearing = wrap_angle(yaw_of(partner.place.centre - place.centre) - facing);
+        if embrace.greeting == Greeting::Declined {
+            return Leaning::new(0.0, -0.3 * bearing.signum(), bearing.cos(), 0.0);
+        }
+        let shoulder = Part::LeftUpperArm as usize;
+        let above =
+            (ragdoll.unedited()[shoulder].translation.y - partner.frames[shoulder].translation.y) / height;
+        // Two characters would stoop for each other without end. Until the hug closes, its back has to stay in reach.
+        let stoops = f32::from(stands && partner.is_player)
+            * if embrace.greeting == Greeting::Closed { 1.0 } else { 0.3 };
+        let sinking =
+            (above - STOOP[0]).clamp(0.0, STOOP[1]) * height * smoothstep(2.0, 1.2, bearing.abs()) * stoops;
+        let hands = partner.palm(Side::Left).point.y.max(partner.palm(Side::Right).point.y);
+        let sinking =
+            sinking.min(ragdoll.unedited()[shoulder].translation.y - hands - ARMPIT * height).max(0.0);
+        let squaring = wrap_angle(facing - heading(ragdoll.unedited()[Part::Chest as usize].rotation));
+        let twist =
+            (0.7 * bearing + squaring).clamp(-MAX_TWIST, MAX_TWIST) * smoothstep(3.0, 2.2, bearing.abs());
+        Leaning::new(sinking, twist, 0.0, 0.0)
+    }
+
+    fn step(&mut self, ragdoll: &mut Ragdoll, embrace: &Embrace, setting: &Setting, partner: &Subject) {
+        let here = ragdoll.place();
+        let (way, is_declining) =
+            (partner.place.centre - here.centre, embrace.greeting == Greeting::Declined);
+        let goal = if is_declining && !std::mem::replace(&mut self.has_stepped_back, true) {
+            let centre = here.centre - way.normalize_or_zero() * STEP_BACK;
+            Some(Place { centre, ..here }).filter(|_| setting.floor_plan(ragdoll, &[]).can_stand(centre))
+        } else {
+            let turn = wrap_angle(yaw_of(way) - yaw_of(ragdoll.facing()));
+            (embrace.may_turn && !is_declining && turn.abs() > TURN_FROM && way.length() > STEPPING_ROOM)
+                .then_some(Place { yaw: here.yaw + turn, ..here })
+        };
+        if let Some(goal) = goal.filter(|_| !ragdoll.is_walking() && !setting.own.is_stepping) {
+            ragdoll.walk(Some(Errand { keeps_facing: true, ..Errand::to(goal) }));
+        }
+    }
+
+    /// It goes aside, to the side that the partner's head leaves free. Only its neck goes back, or the hug would open.
+    fn keep_clear(&mut self, own: &Subject, meeting: Option<(&Embrace, &Subject)>, dt: f32) {
+        let Some((embrace, partner)) =
+            meeting.filter(|(embrace, partner)| embrace.greeting != Greeting::Declined && partner.is_player)
+        else {
+            return self.shy *= 1.0 - lag_step(0.3, dt);
+        };
+        let (head, envelope) = (own.frame(Part::Head), own.anatomy.envelope(Part::Head));
+        let missing = EYE_ROOM - envelope.distance(head.inverse_transform_point(partner.eyes));
+        let toward = flat(partner.place.centre - own.place.centre).normalize_or(Vec3::Z);
+        let (left, aside) = (Vec3::Y.cross(toward), self.shy.dot(Vec3::Y.cross(toward)));
+        // With the partner's head in the middle it goes left, as most do.
+        let sign =
+            if (partner.eyes - head * envelope.centre).dot(left) > 0.015 + 0.1 * aside { -1.0 } else { 1.0 };
+        let least = if embrace.greeting == Greeting::Closed { LEAST_SHY } else { 0.0 };
+        let amount = sign * aside;
+        let rate = (missing * SHY_RATE).max(3.0 * (least - amount)).min(MAX_SHY_SPEED);
+        self.shy = left * sign * (amount + rate * dt).min(MAX_SHY);
+    }
+
+    fn pose_trunk(&mut self, ragdoll: &mut Ragdoll, content: &Content, interest: Option<Vec3>, dt: f32) {
+        let Some((mut posture, blueprint)) = ragdoll.target() else { return };
+        let body = Body::new(blueprint, blueprint.frames(posture.pose), Some(content));
+        let ([sinking, twist, recoil, hugging], [breath, sway]) = (self.leaning[1].to_array(), self.rhythm);
+        let shy = body.place.rotation().inverse() * self.shy;
+        // A bend alone would put its head where the partner is, so the knees do most of it.
+        let trunk = Trunk {
+            drop: 0.8 * sinking,
+            bend: 1.7 * sinking / blueprint.height - RECOIL * recoil - BREATH * breath * hugging
+                + 0.25 * shy.z,
+            sway: SWAY * sway * hugging + 0.35 * shy.x,
+            twist,
+            ..Trunk::default()
+        };
+        let mut frames = body.pose(&trunk);
+        self.gaze.follow(&frames, interest, 1.0, dt);
+        self.gaze.apply(&body, &mut frames);
+        let turn =
+            Quat::from_scaled_axis(Vec3::Y.cross(self.shy) * 0.7 + Vec3::Y * (0.3 * twist + 1.2 * shy.x));
+        let head = turn * frames[Part::Head as usize].rotation;
+        body.turn_head(&mut frames, head);
+        body.write(&frames, &mut posture, (trunk.drop * 10.0).min(1.0));
+        let bracing = smoothstep(0.0, 0.05, sinking).max(hugging);
+        [Part::Spine, Part::Chest]
+            .into_iter()
+            .filter(|_| bracing > 0.01)
+            .for_each(|part| ragdoll.brace(part, bracing));
+    }
+
+    fn open_arm(&mut self, ragdoll: &mut Ragdoll, setting: &Setting, side: Side, way: Option<ArmWay>) {
+        let (opening, palm) = (&mut self.opening[side as usize], &mut self.palms[side as usize]);
+        *opening = move_toward(
+            *opening,
+            f32::from(way.is_some()),
+            setting.dt / OPENING_TIME[usize::from(way.is_none())],
+        );
+        let base = ragdoll.unedited();
+        let Some((mut posture, blueprint)) = ragdoll.target().filter(|_| *opening > 0.0) else {
+            return *palm = None;
+        };
+        let body = Body::new(blueprint, base, setting.limits());
+        let arm = Arm::new(&body, &setting.own.anatomy, &blueprint.frames(posture.pose), side);
+        if let Some(wanted) =
+            way.zip(setting.partner).map(|(way, partner)| palm_goal(&arm, way, [setting.own, partner]))
+        {
+            *palm = Some(palm.map_or(wanted, |palm| palm.lerp(wanted, lag_step(0.15, setting.dt))));
+        }
+        let (Some(palm), weight) = (*palm, smoothstep(0.0, 1.0, *opening)) else { return };
+        blend_arm(&mut posture, &arm, palm.moved(arm.chest), weight);
+        for part in side.arm() {
+            ragdoll.limit_effort(part, EFFORT / weight.max(0.05));
+            ragdoll.brace(part, weight);
+        }
+    }
+}
+
+/// In the chest's space.
+fn palm_goal(arm: &Arm, way: ArmWay, [own, partner]: [&Subject; 2]) -> Facet {
+    let (chest, mirror) = (own.frame(Part::Chest), Vec3::new(arm.side.sign(), 1.0, 1.0));
+    if let ArmWay::OnHand(held) = way {
+        let palm = chest.inverse_transform_point(partner.palm(held).point);
+        let outward = (flat(palm).normalize_or_zero() + Vec3::Z).normalize_or(Vec3::Z);
+        return Facet { point: palm + outward * 0.04, normal: outward };
+    }
+    let toward = chest.rotation.inverse() * flat(partner.place.centre - own.place.centre);
+    let turn = Quat::from_rotation_y((0.6 * yaw_of(toward)).clamp(-0.6, 0.6));
+    let rise = (partner.frame(Part::LeftUpperArm).translation.y
+        - own.frame(Part::LeftUpperArm).translation.y)
+        / arm.length();
+    let offset = turn
+        * (OPEN[usize::from(way == ArmWay::Under)] * mirror + Vec3::Y * 0.7 * rise.clamp(-0.4, 0.2))
+            .normalize()
+        * 0.93
+        * arm.length();
+    Facet {
+        point: arm.chest.inverse_transform_point(arm.shoulder) + offset,
+        normal: turn * (Vec3::new(0.9, -0.1, -0.4) * mirror).normalize(),
+    }
+}
+
+fn blend_arm(posture: &mut Posture, arm: &Arm, on: Facet, weight: f32) {
+    let frames = arm.solve(&PalmGoal { on, fingers: None }, Elbow::Down, 0.35).frames;
+    let parents = [arm.chest, frames[0], frames[1]];
+    for ((part, frame), parent) in arm.side.arm().into_iter().zip(frames).zip(parents) {
+        let joint = posture.joint_rotation(part).slerp(parent.rotation.inverse() * frame.rotation, weight);
+        posture.set_joint_rotation(part, joint);
+    }
+    posture.curl_fingers(arm.side, [0.12; 5], weight);
+}
