@@ -95,6 +95,12 @@ impl Visit {
         self.scene.sim.character(CHARACTER).and_then(|character| character.hug.as_ref()).expect("a detector")
     }
 
+    /// Of the character's chest.
+    pub fn middle(&self) -> Vec3 {
+        let anatomy = self.scene.ragdoll(CHARACTER).blueprint().anatomy.as_ref().expect("a humanoid");
+        self.scene.part(CHARACTER, Part::Chest) * anatomy.envelope(Part::Chest).centre
+    }
+
     /// Neither noise nor a loss of tracking.
     pub fn make_exact(&mut self) {
         (self.noise, self.loss) = (0.0, None);

@@ -6,6 +6,7 @@ use crate::content::{BoneName, Landmark, ZoneDef};
 use crate::math::{Quat, Vec3, perpendicular};
 use crate::world::Solid;
 use crate::{Part, PartSet, Side};
+use glam::Vec2;
 
 /// A spot's normal is that of a patch of this radius, in metres: about the middle of a palm.
 const PATCH: f32 = 0.021;
@@ -229,6 +230,31 @@ impl Subject {
         let normal = (rim[0] - rim[2]).cross(rim[1] - rim[3]).try_normalize().unwrap_or(outward);
         let depth = (rim.into_iter().sum::<Vec3>() / 4.0 - centre).dot(normal);
         Facet { point: centre + normal * depth.clamp(0.0, GROOVE), normal }
+    }
+
+    /// On a trunk, the ray moved off the edge of a plate, a hem or a strap, on which a palm would rock.
+    pub(crate) fn evened(&self, ray: ZoneRay) -> ZoneRay {
+        /// The slope is compared over this many metres, and is even within this many radians.
+        const STEP: f32 = 0.009;
+        const EVEN: f32 = 0.2;
+        const AROUND: [Vec2; 4] = [Vec2::Y, Vec2::NEG_Y, Vec2::X, Vec2::NEG_X];
+        let up = perpendicular(self.anatomy.frame(ray.part).rotation * Vec3::Y, ray.direction);
+        let moved = |by: Vec2| ZoneRay {
+            origin: ray.origin + (up * by.y + up.cross(ray.direction) * by.x) * STEP,
+            ..ray
+        };
+        let normal = |at: Vec2| self.facet(&self.anatomy.spot(moved(at))).normal;
+        let unevenness = |at: Vec2| {
+            let middle = normal(at);
+            AROUND.map(|way| normal(at + way).angle_between(middle)).into_iter().fold(0.0, f32::max)
+        };
+        let mut best = (if ray.part.is_torso() { unevenness(Vec2::ZERO) } else { 0.0 }, Vec2::ZERO);
+        for at in [1.5, 3.0].into_iter().flat_map(|steps| AROUND.map(|way| way * steps)) {
+            if best.0 > EVEN {
+                best = std::cmp::min_by(best, (unevenness(at), at), |a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        moved(best.1)
     }
 
     pub fn zone(&self, zone: &ZoneDef, side: Side) -> Option<Facet> {

@@ -13,6 +13,10 @@ use crate::world::Figure;
 /// Smooths a hand's path, in seconds.
 const PATH_LAG: f32 = 0.03;
 
+/// A sway is told over this many seconds, and from this speed in m/s, or a tracker's noise would add up to strokes.
+const TREND_LAG: f32 = 0.12;
+const LEAST_SWAY: f32 = 0.08;
+
 /// A stroke is at least this long, and has ended once the hand is this far back, in metres.
 const MIN_STROKE: f32 = 0.02;
 const TURN_BACK: f32 = 0.008;
@@ -25,6 +29,7 @@ const REST_TIME: f32 = 0.6;
 const OFF_SKIN: f32 = 0.65;
 
 /// In a squeeze the hands go this many metres deeper than usual, and press with this many newtons, for this many seconds.
+/// Hands that find no purchase have to go twice as deep.
 const SQUEEZE_DEPTH: f32 = 0.02;
 const SQUEEZE_FORCE: f32 = 10.0;
 const SQUEEZE_TIME: f32 = 0.35;
@@ -116,6 +121,8 @@ pub(super) struct Gestures {
     /// The last goals of the palms and the chest, and the sum of each palm's own moves.
     last: Option<[Vec3; 3]>,
     moved: [Vec3; 2],
+    /// The smoothed velocities of those goals.
+    trends: [Vec3; 3],
     /// How far the hands have gone in, and how far they usually are.
     depth: f32,
     usual: f32,
@@ -132,16 +139,21 @@ impl Gestures {
         let goals =
             [holder.palm_goals[0], holder.palm_goals[1], holder.chest_goal].map(|goal| to_root * goal);
         let last = self.last.replace(goals).unwrap_or(goals);
+        self.trends =
+            [0, 1, 2].map(|at| self.trends[at].lerp((goals[at] - last[at]) / dt, lag_step(TREND_LAG, dt)));
         let wrapping = hold.arms.iter().filter(|arm| arm.wrap > IDLE_ARM).count().max(1) as f32;
         [0, 1].map(|side| {
-            let (arm, palm, step) = (hold.arms[side], holder.palms[side], goals[side] - last[side]);
+            let (arm, step) = (hold.arms[side], goals[side] - last[side]);
+            // A palm may be caught anywhere, so the controller has the greater say in which way is out.
+            let palm = holder.palm_goals[side].lerp(holder.palms[side], 0.15);
             // What it shares with the chest is a sway.
-            let sway = goals[2] - last[2];
-            let shared = (step.dot(sway) / sway.length_squared().max(1e-12)).clamp(0.0, 1.0);
-            self.moved[side] += step - sway * shared;
+            let shared = self.trends[side].dot(self.trends[2])
+                / self.trends[2].length_squared().max(LEAST_SWAY.powi(2));
+            self.moved[side] += step - (goals[2] - last[2]) * shared.clamp(0.0, 1.0);
             let outward = flat(palm - held.axis_at(palm.y)).normalize_or_zero();
-            let normal =
-                to_root.rotation * (0.7 * outward + arm.normal.unwrap_or_default()).normalize_or_zero();
+            // A hand may lie on top of a shoulder, but only catches under a ledge.
+            let touched = arm.normal.map_or(Vec3::ZERO, |normal| Vec3::Y * normal.y.max(0.0));
+            let normal = to_root.rotation * (outward + touched * touched.y * 1.5).normalize_or_zero();
             let path = self.paths[side].get_or_insert(Path::new(self.moved[side], normal));
             path.normal = path.normal.lerp(normal, lag_step(0.25, dt)).normalize_or_zero();
             let before = path.at;
@@ -160,7 +172,8 @@ impl Gestures {
                 if is_closing { (self.depth, 0.0) } else { (self.usual, self.settled_for + dt) };
             return false;
         }
-        let is_hard = (deeper > SQUEEZE_DEPTH && pressure > SQUEEZE_FORCE) || pressure > HARD_HUG;
+        let is_hard =
+            deeper > SQUEEZE_DEPTH * if pressure > SQUEEZE_FORCE { 1.0 } else { 2.0 } || pressure > HARD_HUG;
         self.usual += deeper * lag_step(USUAL_LAGS[usize::from(deeper > 0.0) + usize::from(is_hard)], dt);
         self.squeezing_for = if is_hard {
             self.squeezing_for + dt
@@ -173,13 +186,16 @@ impl Gestures {
     /// Gives a gesture as it begins.
     pub fn sense(&mut self, hold: &Hold, bodies: [&Figure; 2], is_hugging: bool, dt: f32) -> Option<Gesture> {
         let (seen, is_hard) = (self.follow_hands(hold, bodies, dt), self.is_squeezing(hold.pressure, dt));
-        if !is_hugging {
+        if !is_hugging || self.settled_for < SETTLING_TIME {
             self.paths.iter_mut().flatten().for_each(|path| path.last = None);
             return None;
         }
-        let seen = seen[0].or(seen[1]);
         let is_stroking =
-            matches!(self.current, Some(Gesture::Rub | Gesture::Pat)) && self.quiet_for < REST_TIME;
+            matches!(self.current, Some(Gesture::Rub | Gesture::Pat)) && self.quiet_for < HOLD_TIME;
+        // One gesture has to stop before another is named.
+        let seen = seen.into_iter().flatten().find(|seen| !is_stroking || Some(*seen) == self.current);
+
+        self.squeezing_for *= f32::from(seen.is_none());
         let seen = seen.or((self.squeezing_for > SQUEEZE_TIME && !is_stroking).then_some(Gesture::Squeeze));
         self.quiet_for = if seen.is_some() { 0.0 } else { self.quiet_for + dt };
         let is_stirring = self

@@ -2,23 +2,12 @@
 //!
 //! Real hugs are loose: a gap at the chest, one arm, a hand hooked over a shoulder. So no one thing decides.
 //! The *score* is how far the arms go round, times how close the chests are, and a little more with contact.
-//!
-//! ```text
-//!                  180°                  A hand's angle is measured about the held trunk, from the
-//!                 .----.                 holder's side. A push or a poke stays near 0°, a hand on
-//!            90° ( held ) 90°            the flank or the shoulder is near 90°, and one on the
-//!                 `----'                 back is beyond that.
-//!                   0°
-//!                 holder
-//! ```
 
+use super::reach::{Passage, Reach};
 use super::{HugSettings, Style};
 use crate::math::{Vec3, flat, smoothstep};
 use crate::world::{Figure, World};
 use crate::{Part, Side};
-
-/// A hand counts from the first of these angles, and fully from the second, in radians.
-const ROUND: [f32; 2] = [0.7, 2.1];
 
 /// A hand counts fully within the first distance of the upper body, and not beyond the second, in metres.
 const NEAR: [f32; 2] = [0.13, 0.26];
@@ -30,20 +19,11 @@ const RAISED: [f32; 2] = [0.42, 0.7];
 const BETTER_ARM: f32 = 0.78;
 const CONTACT_SHARE: f32 = 0.1;
 
+/// The share of the score that a shove with the other hand takes away.
+const SHOVE_SHARE: f32 = 0.7;
+
 /// Chests within this gap, in metres, are chest on chest.
 const CHEST_ON_CHEST: f32 = 0.06;
-
-/// A hand is on its way past the body once it is within this distance of the middle, in metres.
-const PASSING: f32 = 0.22;
-
-/// A hand that passes this far to the side begins to go round rather than through, and goes clear round. In metres at size 1.
-const WIDE: [f32; 2] = [0.13, 0.2];
-
-/// One that has come back in by this much from its widest has begun to close, and has closed.
-const CLOSING: [f32; 2] = [0.02, 0.07];
-
-/// Beyond this gap, in metres, only a hand that has gone round counts. Nearer, a tracker may well show it going through.
-const ARMS_LENGTH: f32 = 0.17;
 
 /// A touch on an arm presses on the torso when it is within this distance of it, in metres.
 const ARM_ON_TORSO: f32 = 0.2;
@@ -59,8 +39,6 @@ const BEHIND: f32 = 2.2;
 pub(super) struct Arm {
     /// From 0 to 1.
     pub wrap: f32,
-    /// In newtons.
-    pub force: f32,
     /// Out of the held body, where the hand touches it.
     pub normal: Option<Vec3>,
     is_touching: bool,
@@ -81,15 +59,17 @@ pub(super) struct Hold {
 
 impl Hold {
     /// With `hugs_back`, the held body's arms press on the holder's by their own doing.
-    /// `widest` remembers how far to the side each hand has passed.
     pub fn measure(
         world: &World,
         [held, holder]: [&Figure; 2],
         settings: &HugSettings,
         hugs_back: bool,
-        widest: &mut [f32; 2],
+        passages: &mut [Passage; 2],
+        dt: f32,
     ) -> Self {
         let (mut arms, toward) = ([Arm::default(); 2], holder.toward(held));
+        // Summed as vectors for each part, so that a hand which is wedged under an arm does not count twice over.
+        let mut forces = [Vec3::ZERO; Part::COUNT];
         for (part, contact) in world.contacts_of(held.id).filter(|(_, contact)| contact.is_touching()) {
             let Some((by, side)) =
                 contact.by.part_of(holder.id).filter(|by| by.is_arm()).and_then(|by| Some((by, by.side()?)))
@@ -102,7 +82,7 @@ impl Hold {
             };
             if part.is_torso() || part == Part::Head || (part.is_arm() && is_pinned()) {
                 let arm = &mut arms[side as usize];
-                arm.force += contact.normal_force;
+                forces[by as usize] += contact.normal * contact.normal_force;
                 arm.is_touching |= by != side.arm()[0];
                 arm.normal = arm.normal.or((by == side.hand() && !part.is_arm()).then_some(-contact.normal));
             }
@@ -110,8 +90,11 @@ impl Hold {
         // A player who leans away has left, however hard the character holds on.
         let leaving = (holder.trunk[1] - holder.chest_goal).dot(toward).max(0.0);
         let gap = (held.gap(world, holder) + leaving) / holder.size;
+        let mut shove = 0.0f32;
         for side in Side::BOTH {
-            arms[side as usize].wrap = wrap(world, [held, holder], side, gap, &mut widest[side as usize]);
+            let reach = Reach::new([held, holder], side, gap, &mut passages[side as usize], dt);
+            arms[side as usize].wrap = reach.wrap * near(world, [held, holder], side) * raised(holder, side);
+            shove = shove.max(reach.shove);
         }
         let [left, right] = arms.map(|arm| arm.wrap);
         let wrap = BETTER_ARM * left.max(right) + (1.0 - BETTER_ARM) * left.min(right);
@@ -121,10 +104,10 @@ impl Hold {
         let contact = if arms.iter().any(|arm| arm.is_touching) { 1.0 } else { 1.0 - CONTACT_SHARE };
         Self {
             arms,
-            score: wrap * closeness * contact,
+            score: wrap * closeness * contact * (1.0 - SHOVE_SHARE * shove),
             is_full: gap <= CHEST_ON_CHEST
                 && arms.iter().all(|arm| arm.is_touching && arm.wrap > 3.0 * IDLE_ARM),
-            pressure: arms[0].force + arms[1].force,
+            pressure: forces.iter().map(|force| force.length()).sum(),
             bearing: held.bearing_of(holder),
         }
     }
@@ -150,23 +133,7 @@ pub(super) fn raised(body: &Figure, side: Side) -> f32 {
     smoothstep(RAISED[0], RAISED[1], flat(arm).length().atan2(-arm.y))
 }
 
-/// How far one arm goes round, from 0 to 1.
-fn wrap(world: &World, [held, holder]: [&Figure; 2], side: Side, gap: f32, widest: &mut f32) -> f32 {
-    let (palm, goal, toward) =
-        (holder.palms[side as usize], holder.palm_goals[side as usize], holder.toward(held));
-    let offset = |point: Vec3| flat(point - held.axis_at(point.y));
-    let round = |point: Vec3| {
-        let angle = offset(point).cross(toward).length().atan2(-offset(point).dot(toward));
-        ((angle - ROUND[0]) / (ROUND[1] - ROUND[0])).clamp(0.0, 1.0)
-    };
-    let (aside, beyond) = (offset(goal).cross(toward).length() / held.size, offset(goal).dot(toward));
-    *widest = if beyond > -PASSING { widest.max(aside) } else { 0.0 };
-    // A push goes straight on, through the body or past it. A hug goes wide and then closes, or else brings the chest along.
-    let (went_wide, has_followed) =
-        (smoothstep(WIDE[0], WIDE[1], *widest), smoothstep(ARMS_LENGTH, CHEST_ON_CHEST, gap));
-    let went_round = went_wide * (0.55 + 0.45 * smoothstep(CLOSING[0], CLOSING[1], *widest - aside));
-    // A palm may be caught in front while its controller is behind.
-    let trust = went_wide.max(smoothstep(0.0, 0.06, beyond));
-    let near = smoothstep(NEAR[1], NEAR[0], held.distance_to(world, goal) / holder.size);
-    round(palm).max(round(goal) * trust) * went_round.max(has_followed) * near * raised(holder, side)
+/// From 0 for a hand that is far from the upper body to 1 for one that is on it.
+fn near(world: &World, [held, holder]: [&Figure; 2], side: Side) -> f32 {
+    smoothstep(NEAR[1], NEAR[0], held.distance_to(world, holder.palm_goals[side as usize]) / holder.size)
 }

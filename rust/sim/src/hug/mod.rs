@@ -1,14 +1,15 @@
 //! Recognises a hug, and has the character answer it.
 //!
 //! ```text
-//! figures, contacts --hold--> score --encounter--> hug, style --gesture--> rub, pat, squeeze
-//!                                                      `--response, caress--> the embrace that `touch` performs
+//! figures, contacts --reach, hold--> score --encounter--> hug, style --gesture--> rub, pat, squeeze
+//!                                                             `--response, caress--> the embrace that `touch` performs
 //! ```
 
 mod caress;
 mod encounter;
 mod gesture;
 mod hold;
+mod reach;
 mod response;
 
 use crate::Event;
@@ -16,6 +17,7 @@ use crate::touch::{Embrace, Greeting};
 use crate::world::{BodyId, Figure, World};
 use encounter::{Encounter, Phase};
 use hold::Hold;
+use reach::Passage;
 use response::Response;
 use std::collections::BTreeMap;
 
@@ -116,8 +118,8 @@ pub struct HugDetector {
     response: Response,
     /// The partner's, or else the nearest that anyone comes to a hug.
     hold: Hold,
-    /// How far to the side each hand of each body in range has passed.
-    passages: BTreeMap<BodyId, [f32; 2]>,
+    /// Of each hand of each body in range.
+    passages: BTreeMap<BodyId, [Passage; 2]>,
     is_let_go_due: bool,
 }
 
@@ -190,6 +192,7 @@ impl HugDetector {
                 &self.settings,
                 hugs_back,
                 self.passages.entry(other.id).or_default(),
+                dt,
             )
         };
         let is_let_go = std::mem::take(&mut self.is_let_go_due);

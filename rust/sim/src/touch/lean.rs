@@ -22,6 +22,9 @@ const LAG: f32 = 0.15;
 /// The pressure, in newtons, that a held character leaves on the hands behind it.
 const KEPT_PRESSURE: f32 = 15.0;
 
+/// It holds back fully once it has been drawn this far out of those hands, in metres.
+const DRIFT: f32 = 0.05;
+
 /// The least time in which a held character leans all the way, in seconds.
 const LEAN_TIME: f32 = 0.7;
 
@@ -30,10 +33,16 @@ pub(super) struct Lean {
     partner: Vec3,
     /// The side to which the head goes: the one that the partner's head leaves free.
     aside: Side,
-    /// The share of the full lean that is in use.
+    /// The share of the full lean that is in use. It is negative while it holds back against its own arms' pull.
     amount: f32,
+    /// Where its own chest was as the embrace began.
+    start: Vec3,
     /// Whether it has to turn its trunk to the partner too.
     turns: bool,
+}
+
+fn middle(body: &Subject) -> Vec3 {
+    body.frame(Part::Chest) * body.anatomy.envelope(Part::Chest).centre
 }
 
 impl Lean {
@@ -46,6 +55,7 @@ impl Lean {
             partner: partner.frame(Part::Chest).translation,
             aside: if head.x > MIDDLE { Side::Right } else { Side::Left },
             amount: 0.0,
+            start: middle(own),
             turns,
         }
     }
@@ -59,14 +69,23 @@ impl Lean {
         let contacts = setting.world.contacts_of(setting.own.id);
         let meetings = contacts
             .filter(|(part, contact)| is_trunk(Some(*part)) && is_trunk(contact.by.part_of(partner.id)));
-        let rate = match held {
+        let (rate, least) = match held {
             Some(pressure) if partner.is_player => {
-                (pressure / KEPT_PRESSURE - 1.0).min(f32::from(arms_are_short))
+                let toward = flat(self.partner - self.start).normalize_or_zero();
+                let drift = ((middle(setting.own) - self.start).dot(toward) / DRIFT).clamp(-1.0, 1.0);
+                let most = if self.amount < 0.0 { 0.3 } else { f32::from(arms_are_short) };
+                let rate = (pressure / KEPT_PRESSURE - 1.0).min(most);
+                (if self.amount <= 0.0 { rate.max(-drift) } else { rate }, -1.0)
             }
-            _ => (1.0 - meetings.map(|(_, contact)| contact.normal_force).sum::<f32>() / KEPT_PRESSURE)
-                .max(-1.0),
+            _ => (
+                (1.0 - meetings.map(|(_, contact)| contact.normal_force).sum::<f32>() / KEPT_PRESSURE)
+                    .max(-1.0),
+                0.0,
+            ),
         };
-        self.amount = (self.amount + rate * dt / LEAN_TIME).clamp(0.0, 1.0);
+        let most =
+            if self.amount < 0.0 || (least < 0.0 && !arms_are_short) { self.amount.max(0.0) } else { 1.0 };
+        self.amount = (self.amount + rate * dt / LEAN_TIME).clamp(least, most);
         self.partner = self.partner.lerp(partner.frame(Part::Chest).translation, lag_step(LAG, dt));
     }
 
@@ -77,7 +96,8 @@ impl Lean {
         if let Some(close) = def.close {
             let feet = Side::BOTH.map(|side| (posture.part(side.foot()), posture.pole(side.leg())));
             let stature = chest.translation.y - feet[0].0.translation.y.min(feet[1].0.translation.y);
-            let reach = (offset.length() - close).min(MAX_REACH * stature).max(0.0) * weight * self.amount;
+            let room = if self.amount < 0.0 { f32::MAX } else { (offset.length() - close).max(0.0) };
+            let reach = room.min(MAX_REACH * stature) * weight * self.amount;
             let facing = flat(chest.rotation * Vec3::Z);
             let turn = facing.cross(toward).y.atan2(facing.dot(toward)).clamp(-MAX_TURN, MAX_TURN)
                 * weight

@@ -127,14 +127,14 @@ impl Toucher {
         setting: &Setting,
         ragdoll: &Ragdoll,
     ) -> Result<(), Refusal> {
-        /// The longest that its reach and its release take, in seconds.
-        const TIMES: [f32; 2] = [0.42, 0.35];
+        /// How long its reach and its release take, in seconds.
+        const TIMES: [f32; 2] = [0.74, 0.35];
         /// How far below its own shoulder a hand lands that goes over, and under, as shares of its height.
         const DROPS: [f32; 2] = [0.04, 0.17];
         let mut request = Request::named(name, setting.content, Task::HugBack, Freedom::Unchecked)?;
         let (own, partner, def) =
             (setting.own, setting.partner.ok_or(Refusal::BadTarget)?, Arc::make_mut(&mut request.def));
-        (def.reach, def.release) = (def.reach.min(TIMES[0]), def.release.min(TIMES[1]));
+        (def.reach, def.release) = (TIMES[0], TIMES[1]);
         // The welcome takes the head past a player's.
         def.tilt *= f32::from(!partner.is_player);
         let grip = def.contacts.first().map_or(0.0, |contact| contact.grip);

@@ -45,7 +45,7 @@ impl Toucher {
             let squeeze = embrace.map(|embrace| {
                 [embrace.squeeze, embrace.most_squeeze].map(|force| force / playing.hands.len().max(1) as f32)
             });
-            let forces = squeeze.unwrap_or([LIGHT_TOUCH, f32::MAX]);
+            let forces = squeeze.unwrap_or([LIGHT_TOUCH, f32::INFINITY]);
             playing.aim(setting, embrace.as_ref());
             playing.pose_trunk(setting, ragdoll);
             let progress = playing.hand_progress();

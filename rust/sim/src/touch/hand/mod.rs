@@ -33,6 +33,9 @@ const MAX_CORRECTION: f32 = 0.06;
 /// How fast the goal sinks under the surface for each newton that is missing, in m/s.
 const PRESS_RATE: f32 = 0.006;
 
+/// How fast an arm that presses too hard gives up effort, per second.
+const RESTRAINT_RATE: f32 = 15.0;
+
 /// The force that a squeeze adds, in newtons, and the curl.
 const SQUEEZE: [f32; 2] = [12.0, 0.25];
 
@@ -67,6 +70,8 @@ pub(super) struct Hand {
     /// Added to the goal: along the surface, and into it.
     correction: Vec3,
     press: f32,
+    /// The newtons of effort that it holds back. A forearm has a shorter lever than a palm, and so presses harder.
+    restraint: f32,
     clearance: f32,
     /// By how many metres the arm was too short in the last tick. Negative with length to spare.
     shortfall: f32,
@@ -93,12 +98,16 @@ impl Hand {
                         .into(),
                 )
             }
-            (Some(zone), Some(partner)) if zone.wraps => {
+            (Some(mut zone), Some(partner)) if zone.wraps => {
+                zone.ray = partner.evened(zone.ray);
                 let spots = (0..=WRAP_STEPS)
                     .map(|step| partner.anatomy.spot(zone.wrapped(partner, WRAP_STEP * step as f32)));
                 Source::Wrap(spots.collect(), 0.0)
             }
-            (Some(zone), _) => Source::Track(vec![zone.spot]),
+            (Some(zone), Some(partner)) => {
+                Source::Track(vec![partner.anatomy.spot(partner.evened(zone.ray))])
+            }
+            (Some(zone), None) => Source::Track(vec![zone.spot]),
             _ if def.meets => Source::Meeting(landing.goal),
             _ => Source::Given,
         };
@@ -114,6 +123,7 @@ impl Hand {
             gesture: Gesture::default(),
             correction: Vec3::ZERO,
             press: 0.0,
+            restraint: 0.0,
             clearance: 0.0,
 
             shortfall: 0.0,
@@ -228,6 +238,7 @@ impl Hand {
         let (error, normal, dt) = (self.error(setting.own), self.goal.on.normal, setting.dt);
         let (force, pressing) =
             ((force + SQUEEZE[0] * self.gesture.squeeze).min(most), self.pressing(setting, whole_arm));
+        self.restraint = (self.restraint + (pressing - most) * RESTRAINT_RATE * dt).clamp(0.0, force);
         let is_solid = self.def.gap == 0.0
             && self
                 .part()
@@ -237,7 +248,7 @@ impl Hand {
             // It is held up, and pushing harder would only make it jump once it is free.
             (self.correction, self.press) =
                 (self.correction * (1.0 - lag_step(0.2, dt)), self.press * (1.0 - lag_step(0.2, dt)));
-            return force;
+            return force - self.restraint;
         }
         let rate = if self.gesture.lift > 0.005 { 0.0 } else { CORRECTION_RATE * dt };
         self.correction =
@@ -249,7 +260,7 @@ impl Hand {
             false => height * rate,
         };
         self.press = self.press.clamp(-MAX_CORRECTION, MAX_CORRECTION);
-        force
+        force - self.restraint
     }
 
     /// Whether it is in a motion that needs a brisk arm.

@@ -220,6 +220,10 @@ impl Playing {
             self.plan.trunk.time().max(self.hand_time)
         };
         let rate = match self.stage {
+            // Arms that hug back set out quickly and arrive slowly, or they would slap.
+            Stage::Reach if matches!(self.request.task, Task::HugBack) => {
+                (1.6 - 1.35 * self.progress.powi(2)) / def.reach
+            }
             Stage::Reach | Stage::Hold if !self.is_drawing_back => 1.0 / def.reach.max(least),
             _ => -1.0 / def.release.max(least),
         };
