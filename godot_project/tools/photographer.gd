@@ -25,11 +25,24 @@ func _enter_tree() -> void:
 ## One picture for each viewpoint.
 func shoot() -> Array[Image]:
 	var pictures: Array[Image] = []
-	_viewport.size = picture_size
 	_camera.fov = field_of_view
+	_camera.cull_mask = 0xfffff
 	for viewpoint: Vector3 in viewpoints:
 		_camera.look_at_from_position(global_transform * viewpoint, global_position)
-		_camera.force_update_transform()
-		RenderingServer.force_draw(false)
-		pictures.append(_viewport.get_texture().get_image())
+		pictures.append(_expose())
 	return pictures
+
+
+## What a headset's camera sees.
+func shoot_through(eyes: Camera3D) -> Image:
+	_camera.fov = 100.0
+	_camera.cull_mask = eyes.cull_mask
+	_camera.global_transform = eyes.global_transform
+	return _expose()
+
+
+func _expose() -> Image:
+	_viewport.size = picture_size
+	_camera.force_update_transform()
+	RenderingServer.force_draw(false)
+	return _viewport.get_texture().get_image()

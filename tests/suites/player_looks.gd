@@ -4,17 +4,6 @@ extends TestCase
 var _visitor
 
 
-class Motors:
-	extends XRInterfaceExtension
-	var amplitudes = {}
-
-	func _get_name():
-		return &"Motors"
-
-	func _trigger_haptic_pulse(_action, tracker, _frequency, amplitude, _duration, _delay):
-		amplitudes[tracker] = amplitude
-
-
 func _enter():
 	_visitor = Visitor.new(self, Vector3.ZERO).enter()
 	await ticks(3)
@@ -89,9 +78,7 @@ func test_hand_tracking_drives_the_palm_and_the_fingers():
 
 
 func test_haptics_follow_the_force_and_a_ghost_shows_the_real_hand():
-	var motors = Motors.new()
-	XRServer.add_interface(motors)
-	XRServer.primary_interface = motors
+	var motors = Motors.new(self)
 	Scenery.ground(self)
 	Actor.mannequin(self)
 	_visitor = Visitor.new(self, Vector3(0, 0, 0.55)).enter()
@@ -103,8 +90,6 @@ func test_haptics_follow_the_force_and_a_ghost_shows_the_real_hand():
 		await during(0.5)
 		felt.append(motors.amplitudes.get(&"right_hand", 0.0))
 	snap(Vector3(0, 1.3, 0.2), 0.4)
-	XRServer.primary_interface = null
-	XRServer.remove_interface(motors)
 	check(
 		0 < felt[0] and felt[0] < felt[1] and felt[1] < felt[2], "the vibration rises: %s" % [felt]
 	)

@@ -96,8 +96,8 @@ func record(emitted):
 	return emissions
 
 
-## Adds a column to the frame strip, if one was asked for.
-func snap(focus = Vector3(0, 1, 0.1), distance = 1.0):
+## Adds a column to the frame strip, if one was asked for. `eyes` adds that camera's view.
+func snap(focus = Vector3(0, 1, 0.1), distance = 1.0, eyes = null):
 	if strip_path.is_empty():
 		return
 	if not _photographer:
@@ -109,6 +109,8 @@ func snap(focus = Vector3(0, 1, 0.1), distance = 1.0):
 	_photographer.global_position = focus
 	_photographer.scale = Vector3.ONE * distance
 	_strip.append(_photographer.shoot())
+	if eyes:
+		_strip[-1].append(_photographer.shoot_through(eyes))
 
 
 func finish():

@@ -12,6 +12,8 @@ var headset = VirtualHeadset.new()
 
 var stance = Transform3D()
 var closure = HugMotion.HANGING
+## Metres by which the whole player is lower, as on a seat.
+var lowering = 0.0
 ## Changes each hand's scripted pose, given its side and that pose.
 var adjust = func(_side, scripted): return scripted
 
@@ -41,9 +43,10 @@ func at(part):
 
 
 func pose():
-	headset.move_head(stance * HugMotion.head(smoothstep(0, HugMotion.CLOSED, closure)))
+	var place = stance.translated(Vector3.DOWN * lowering)
+	headset.move_head(place * HugMotion.head(smoothstep(0, HugMotion.CLOSED, closure)))
 	for side in 2:
-		headset.move_hand(side, stance * adjust.call(side, HugMotion.hand(side, closure)))
+		headset.move_hand(side, place * adjust.call(side, HugMotion.hand(side, closure)))
 
 
 ## Walks to `position` and brings the arms to `to_closure`, calling `watch` before each tick.

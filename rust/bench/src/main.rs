@@ -5,11 +5,12 @@ use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 6] = [
+const BENCHMARKS: [(&str, Benchmark); 7] = [
     ("set_up", set_up::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
     ("hugs", hugs::run),
     ("gestures", hugs::gestures::run),
+    ("long_hugs", hugs::long::run),
     ("planning", planning::run),
     ("touches", touches::run),
 ];

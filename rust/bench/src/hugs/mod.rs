@@ -1,6 +1,7 @@
 //! Seeded, scripted encounters: which of them are found to be hugs, and which gestures are named within hugs.
 
 pub mod gestures;
+pub mod long;
 pub mod script;
 pub mod visit;
 

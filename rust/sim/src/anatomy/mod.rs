@@ -139,7 +139,7 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub(crate) fn frame(&self, part: Part) -> Pose {
+    pub fn frame(&self, part: Part) -> Pose {
         self.frames[part as usize]
     }
 

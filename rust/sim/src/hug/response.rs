@@ -7,13 +7,16 @@ use super::{HugSettings, Style};
 use crate::math::{Vec3, flat, lag_step};
 use crate::touch::{ArmWay, Embrace, Greeting};
 use crate::world::{BodyId, Figure};
-use crate::{Event, Side};
+use crate::{Event, Part, Side};
 use fastrand::Rng;
 use std::f32::consts::TAU;
 
 /// A player is coming for a hug within this distance, with the hands this far apart, in metres at size 1.
 const COMING_DISTANCE: f32 = 1.3;
 const SPREAD: f32 = 0.62;
+
+/// It minds its head once a player's is within this distance, in metres.
+const NEAR: f32 = 0.55;
 
 /// It sees someone come within the first bearing, and steps to face them within the second, in radians.
 const SIGHT: f32 = 1.9;
@@ -88,7 +91,11 @@ fn ways(
         let margin = if before[side as usize] == Some(ArmWay::Under) { 0.17 } else { 0.1 };
         let is_high = height > own.frame(side.arm()[0]).translation.y - margin * own.size;
         let is_far = style.is_some() && bearing * side.sign() < -BOTH_ARMS;
-        (!is_far).then_some(if is_high { ArmWay::Under } else { ArmWay::Over })
+        if is_far {
+            // It holds the arm that lies across its front.
+            return (raised(partner, facing) > 0.5).then_some(ArmWay::OnHand(facing));
+        }
+        Some(if is_high || bearing.abs() > BOTH_ARMS { ArmWay::Under } else { ArmWay::Over })
     })
 }
 
@@ -103,7 +110,7 @@ impl Response {
     ) {
         let find = |id: BodyId| figures.iter().find(|figure| figure.id == id);
         let hug = encounter.filter(|encounter| encounter.phase == Phase::Hugging);
-        let before = self.embrace.take();
+        let before = self.embrace.take().filter(|before| before.greeting != Greeting::Near);
         let coming = figures.iter().find(|other| is_coming(own, other));
         let coming = encounter.and_then(|encounter| find(encounter.partner)).or(coming);
         self.coming_for = if coming.is_some() { self.coming_for + dt } else { 0.0 };
@@ -124,6 +131,12 @@ impl Response {
         }
         let Some(partner) = partner.filter(|_| self.open_for > 0.0 && settings.respond) else {
             (self.caresses, self.is_inviting, self.has_declined) = (None, false, false);
+            let is_near = |other: &&Figure| {
+                other.is_player
+                    && other.frame(Part::Head).translation.distance(own.frame(Part::Head).translation) < NEAR
+            };
+            let near = figures.iter().find(is_near).filter(|_| settings.respond);
+            self.embrace = near.map(|near| Embrace::new(near.id, Greeting::Near));
             return;
         };
         let greeting = match hug {
@@ -139,8 +152,6 @@ impl Response {
             || self.coming_for >= PATIENCE && !self.is_inviting;
         let sees = encounter.is_none_or(|encounter| encounter.style != Style::Behind) || hug.is_some();
         let mut embrace = Embrace {
-            partner: partner.id,
-            greeting,
             arms: match greeting {
                 Greeting::Declined => [None; 2],
                 _ if is_kept && before.is_some() && (hug.is_none() || self.caresses.is_some()) => arms,
@@ -149,12 +160,7 @@ impl Response {
             },
             may_turn: encounter.is_none()
                 && (self.is_inviting || (own.bearing_of(partner).abs() < TURNS_WITHIN && !is_kept)),
-            pressure: 0.0,
-            squeeze: 0.0,
-            most_squeeze: settings.max_squeeze_force,
-            caress: None,
-            breath: 0.0,
-            sway: 0.0,
+            ..Embrace::new(partner.id, greeting)
         };
         match hug.filter(|_| greeting == Greeting::Closed) {
             Some(hug) => self.hold(

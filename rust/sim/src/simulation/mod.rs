@@ -1,11 +1,12 @@
 //! One world's players and characters, and the order of a tick.
 
+mod hugging;
 mod touching;
 
 use crate::anatomy::Subject;
 use crate::content::Content;
 use crate::math::Vec3;
-use crate::player::{Hugged, Player, Trackers};
+use crate::player::{Player, Trackers};
 use crate::ragdoll::{Blueprint, Ragdoll};
 use crate::rig::SkeletonPose;
 use crate::touch::{Company, Cue};
@@ -127,6 +128,7 @@ impl Simulation {
     pub fn step(&mut self, dt: f32) {
         let Some(dt) = Self::step_length(dt) else { return };
         self.intend_and_drive(dt);
+        self.excuse_shared_hugs();
         self.world.step(dt);
         self.sense(dt);
     }
@@ -175,20 +177,6 @@ impl Simulation {
         }
         self.feel_hands(dt);
         self.share_hugs(dt);
-    }
-
-    /// Tells each player whom they hug, for their haptics and their drawn arms.
-    fn share_hugs(&mut self, dt: f32) {
-        for player in &mut self.players {
-            let hugs = self.characters.iter().filter_map(|character| {
-                let (hug, id) = (character.hug.as_ref()?, character.ragdoll.id());
-                let (_, wraps) = hug.wraps().filter(|hugger| hugger.0 == player.id())?;
-                let breath = hug.embrace().map_or(0.0, |embrace| embrace.breath);
-                Some(Hugged { figure: self.figures.iter().find(|figure| figure.id == id)?, wraps, breath })
-            });
-            let hugs: Vec<Hugged> = hugs.collect();
-            player.feel_hugs(&self.world, &hugs, dt);
-        }
     }
 
     fn refresh_figures(&mut self) {

@@ -20,6 +20,21 @@ impl Simulation {
             .subject(&self.world)
     }
 
+    /// How deep each part of one body is in each of the other's, by their undented colliders.
+    pub fn overlaps(&mut self, bodies: [BodyId; 2]) -> Vec<([Part; 2], f32)> {
+        let [first, second] = bodies.map(|id| {
+            let handles = self.subject(id).map_or([None; Part::COUNT], |body| body.handles);
+            Part::ALL.into_iter().zip(handles).filter_map(|(part, handle)| Some((part, handle?)))
+        });
+        let pairs = first.flat_map(|own| second.clone().map(move |other| (own, other)));
+        pairs
+            .map(|(own, other)| {
+                ([own.0, other.0], self.world.solid(own.1).depth_in(&self.world.solid(other.1)))
+            })
+            .filter(|overlap| overlap.1 > 0.0)
+            .collect()
+    }
+
     /// Has character `id` carry out an order, from the next tick on or once any other touch has let go.
     pub fn start(&mut self, id: BodyId, order: Order, target: Option<BodyId>) -> Result<(), Refusal> {
         self.with_setting(id, target, |character, setting| {

@@ -15,13 +15,24 @@ pub(super) const FLESH: f32 = 0.02;
 /// Arms that hug back give way themselves, so they sink in no farther than this.
 const HUG_DENT: f32 = 0.012;
 
+/// Where a hull lies under the skin by up to this much, it swells to meet a hugging palm, which would have nothing to press on.
+const MAX_SWELL: f32 = 0.015;
+
+#[derive(Clone, Copy)]
+pub(super) struct Lying {
+    /// It is an arm's segment, and no hand or head.
+    pub is_fleshy: bool,
+    pub is_hugging: bool,
+    pub is_hugging_back: bool,
+}
+
 /// Lets the part `own` sink into the partner's hulls as far as it has to, to lie at `pose`. `passed` do not stop it at all.
 pub(super) fn dent(
     world: &mut World,
     partner: &Subject,
     passed: PartSet,
     (own, pose): (PartHandle, Pose),
-    (is_fleshy, is_hugging_back): (bool, bool),
+    Lying { is_fleshy, is_hugging, is_hugging_back }: Lying,
     log: &mut Vec<Correction>,
 ) {
     for (part, handle) in
@@ -41,6 +52,11 @@ pub(super) fn dent(
         } else if depth + flesh > 0.0 {
             log.extend((depth > most).then_some(Correction::Hull(part, depth - most)));
             world.dent(own, handle, depth.min(most) + flesh);
+        } else if is_hugging && !is_fleshy && part.is_torso() {
+            let gap = Solid { pose, shape: world.shape(own) }.gap(&world.solid(handle));
+            if gap < MAX_SWELL {
+                world.dent(own, handle, -gap);
+            }
         }
     }
 }

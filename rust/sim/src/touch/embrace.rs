@@ -8,6 +8,8 @@ use crate::world::BodyId;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Greeting {
+    /// A player is near, and may be coming for anything. It only minds its head.
+    Near,
     /// The arms are open.
     Offered,
     Closed,
@@ -72,4 +74,22 @@ pub(crate) struct Embrace {
     /// From -1 to 1.
     pub breath: f32,
     pub sway: f32,
+}
+
+impl Embrace {
+    /// With the arms left to the clip.
+    pub fn new(partner: BodyId, greeting: Greeting) -> Self {
+        Self {
+            partner,
+            greeting,
+            arms: [None; 2],
+            may_turn: false,
+            pressure: 0.0,
+            squeeze: 0.0,
+            most_squeeze: 0.0,
+            caress: None,
+            breath: 0.0,
+            sway: 0.0,
+        }
+    }
 }

@@ -25,8 +25,9 @@ const KEPT_PRESSURE: f32 = 15.0;
 /// It holds back fully once it has been drawn this far out of those hands, in metres.
 const DRIFT: f32 = 0.05;
 
-/// The least time in which a held character leans all the way, in seconds.
+/// The least time in which it leans all the way, in seconds, and the share of that speed that is left once the chests have met.
 const LEAN_TIME: f32 = 0.7;
+const CREEP: f32 = 0.12;
 
 pub(super) struct Lean {
     /// Where the partner's chest is, smoothed.
@@ -37,6 +38,7 @@ pub(super) struct Lean {
     amount: f32,
     /// Where its own chest was as the embrace began.
     start: Vec3,
+    has_met: bool,
     /// Whether it has to turn its trunk to the partner too.
     turns: bool,
 }
@@ -56,6 +58,7 @@ impl Lean {
             aside: if head.x > MIDDLE { Side::Right } else { Side::Left },
             amount: 0.0,
             start: middle(own),
+            has_met: false,
             turns,
         }
     }
@@ -77,11 +80,12 @@ impl Lean {
                 let rate = (pressure / KEPT_PRESSURE - 1.0).min(most);
                 (if self.amount <= 0.0 { rate.max(-drift) } else { rate }, -1.0)
             }
-            _ => (
-                (1.0 - meetings.map(|(_, contact)| contact.normal_force).sum::<f32>() / KEPT_PRESSURE)
-                    .max(-1.0),
-                0.0,
-            ),
+            _ => {
+                let meeting: f32 = meetings.map(|(_, contact)| contact.normal_force).sum();
+                // Two stiff chests would bounce, so from their first touch it only creeps.
+                self.has_met |= meeting > 0.0;
+                ((1.0 - meeting / KEPT_PRESSURE).max(-2.0) * if self.has_met { CREEP } else { 1.0 }, 0.0)
+            }
         };
         let most =
             if self.amount < 0.0 || (least < 0.0 && !arms_are_short) { self.amount.max(0.0) } else { 1.0 };

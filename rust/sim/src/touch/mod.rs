@@ -172,6 +172,11 @@ impl Toucher {
         Side::BOTH.map(|side| is_free && !self.holds_with(side))
     }
 
+    /// Whom it hugs from behind, since someone else has their front.
+    pub(crate) fn joins(&self) -> Option<BodyId> {
+        self.playing.as_ref().filter(|playing| playing.request.turn != 0.0)?.request.partner
+    }
+
     /// Where it is going to stand for a touch.
     pub(crate) fn destination(&self) -> Option<Vec3> {
         self.next
@@ -276,7 +281,11 @@ impl Toucher {
                 partner,
                 passed,
                 (ragdoll.handle(part), pose),
-                (part.next().is_some(), is_hugging_back),
+                dent::Lying {
+                    is_fleshy: part.next().is_some(),
+                    is_hugging: self.embrace.is_some() && !partner.is_player,
+                    is_hugging_back,
+                },
                 &mut log,
             );
         }

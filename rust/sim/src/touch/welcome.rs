@@ -46,6 +46,15 @@ const SWAY: f32 = 0.022;
 /// The head keeps this far from a player's eyes, in metres: past the corners of a near plane at 5 cm.
 const EYE_ROOM: f32 = 0.125;
 
+/// It makes that room this many metres before the eyes get there.
+const FORESIGHT: f32 = 0.12;
+
+/// With less room than this, in metres, it draws back too.
+const LEAST_EYE_ROOM: f32 = 0.11;
+
+/// It goes right for eyes that are the first of these distances to its left, give or take the second once it has chosen. In metres.
+const MIDDLE: [f32; 2] = [0.025, 0.035];
+
 /// How fast it makes that room, in radians a second for each metre that is missing, and at most.
 const SHY_RATE: f32 = 25.0;
 const MAX_SHY_SPEED: f32 = 1.8;
@@ -87,8 +96,9 @@ impl Welcome {
         setting: &Setting,
         free: [bool; 2],
     ) {
-        let (meeting, dt) = (embrace.zip(setting.partner), setting.dt);
-        if meeting.is_none() && self.is_at_rest() {
+        let (near, dt) = (embrace.zip(setting.partner), setting.dt);
+        let meeting = near.filter(|(embrace, _)| embrace.greeting != Greeting::Near);
+        if near.is_none() && self.is_at_rest() {
             return *self = Self::default();
         }
         let (is_free, stands) = (free != [false; 2], ragdoll.is_on_its_feet() && ragdoll.is_clip_upright());
@@ -105,7 +115,8 @@ impl Welcome {
         }
         self.leaning[0] = self.leaning[0].lerp(wanted, lag_step(LAG, dt));
         self.leaning[1] = self.leaning[1].lerp(self.leaning[0], lag_step(LAG, dt));
-        self.keep_clear(setting.own, meeting, dt);
+        // A touch of its own, a kiss for one, may well bring its head near.
+        self.keep_clear(setting.own, if is_free { near } else { meeting }, dt);
         let interest = meeting
             .filter(|(embrace, _)| embrace.greeting == Greeting::Offered && is_free)
             .map(|meeting| meeting.1.eyes);
@@ -168,7 +179,7 @@ impl Welcome {
         }
     }
 
-    /// It goes aside, to the side that the partner's head leaves free. Only its neck goes back, or the hug would open.
+    /// It goes aside, to the side that the partner's head leaves free.
     fn keep_clear(&mut self, own: &Subject, meeting: Option<(&Embrace, &Subject)>, dt: f32) {
         let Some((embrace, partner)) =
             meeting.filter(|(embrace, partner)| embrace.greeting != Greeting::Declined && partner.is_player)
@@ -176,16 +187,22 @@ impl Welcome {
             return self.shy *= 1.0 - lag_step(0.3, dt);
         };
         let (head, envelope) = (own.frame(Part::Head), own.anatomy.envelope(Part::Head));
-        let missing = EYE_ROOM - envelope.distance(head.inverse_transform_point(partner.eyes));
         let toward = flat(partner.place.centre - own.place.centre).normalize_or(Vec3::Z);
+        let room =
+            |ahead: f32| envelope.distance(head.inverse_transform_point(partner.eyes - toward * ahead));
+        let missing = EYE_ROOM - room(0.0).min(room(FORESIGHT / 2.0)).min(room(FORESIGHT));
         let (left, aside) = (Vec3::Y.cross(toward), self.shy.dot(Vec3::Y.cross(toward)));
-        // With the partner's head in the middle it goes left, as most do.
+        // With the partner's head in the middle it goes left, as most do. It changes sides only for one that is clearly there.
+        let offset = (partner.eyes - own.frame(Part::Spine).translation).dot(left);
         let sign =
-            if (partner.eyes - head * envelope.centre).dot(left) > 0.015 + 0.1 * aside { -1.0 } else { 1.0 };
+            if offset > MIDDLE[0] + MIDDLE[1] * (aside / LEAST_SHY).clamp(-1.0, 1.0) { -1.0 } else { 1.0 };
         let least = if embrace.greeting == Greeting::Closed { LEAST_SHY } else { 0.0 };
-        let amount = sign * aside;
+        let (amount, back) = (sign * aside, -self.shy.dot(toward));
         let rate = (missing * SHY_RATE).max(3.0 * (least - amount)).min(MAX_SHY_SPEED);
-        self.shy = left * sign * (amount + rate * dt).min(MAX_SHY);
+        // It draws back as well while that is not enough, and to get past the eyes to the other side.
+        let crowding = if amount < 0.0 { missing } else { LEAST_EYE_ROOM - room(0.0) };
+        let back = (back + (crowding * SHY_RATE).clamp(-0.5, MAX_SHY_SPEED) * dt).clamp(0.0, MAX_SHY);
+        self.shy = left * sign * (amount + rate * dt).min(MAX_SHY) - toward * back;
     }
 
     fn pose_trunk(&mut self, ragdoll: &mut Ragdoll, content: &Content, interest: Option<Vec3>, dt: f32) {
@@ -253,7 +270,9 @@ fn palm_goal(arm: &Arm, way: ArmWay, [own, partner]: [&Subject; 2]) -> Facet {
         return Facet { point: palm + outward * 0.04, normal: outward };
     }
     let toward = chest.rotation.inverse() * flat(partner.place.centre - own.place.centre);
-    let turn = Quat::from_rotation_y((0.6 * yaw_of(toward)).clamp(-0.6, 0.6));
+    // The nearer arm has to open far enough to let someone at its side in.
+    let share = if yaw_of(toward) * arm.side.sign() > 0.0 { 1.0 } else { 0.6 };
+    let turn = Quat::from_rotation_y(share * yaw_of(toward).clamp(-1.3, 1.3));
     let rise = (partner.frame(Part::LeftUpperArm).translation.y
         - own.frame(Part::LeftUpperArm).translation.y)
         / arm.length();

@@ -10,7 +10,7 @@ use super::strays::Strays;
 use super::{Assist, Give, Next, Senses, Sole, Support};
 use crate::Side;
 use crate::anatomy::Frames;
-use crate::math::{Vec3, flat};
+use crate::math::{Vec3, flat, lag_step};
 use crate::ragdoll::Blueprint;
 use crate::rig::Posture;
 
@@ -27,6 +27,9 @@ const LEANING_MARGIN: f32 = 0.06;
 /// A stepping clip is off balance most of the time, so there only this large a departure from it counts.
 const STEPPING_MARGIN: f32 = 0.5;
 const RUNNING_MARGIN: f32 = 0.8;
+
+/// A jolt that is shorter than this, in seconds, upsets no run or hop.
+const JOLT_LAG: f32 = 0.15;
 
 /// A posture moves the weight about on purpose, so there this large a departure from it counts.
 const POSED_MARGIN: f32 = 0.25;
@@ -46,6 +49,8 @@ pub(super) struct Stand {
     run: Run,
     ground_fit: GroundFit,
     helped_for: f32,
+    /// Smoothed.
+    departure: Vec3,
     strays: Strays,
     /// Seconds for which any motion is still put down to a touch, and not to the clip.
     posed_for: f32,
@@ -96,6 +101,8 @@ impl Stand {
         let momentum = (senses.velocity - self.motion.velocity) / senses.topple_rate();
         let departure = flat(senses.centre - centre + momentum + senses.lever_of(push));
 
+        self.departure = self.departure.lerp(departure, lag_step(JOLT_LAG, senses.dt));
+
         // A clip may itself lean beyond its feet, as a seated one does.
         let clip_lean = senses.outside_support(centre);
         let lower_ankle = Side::BOTH
@@ -110,7 +117,8 @@ impl Stand {
             let margin = if senses.is_in_company { LEANING_MARGIN } else { STILL_MARGIN };
             senses.outside_support(centre + departure) > (clip_lean + 0.09 * leg).max(margin * leg)
         } else {
-            let margin = if running > 0.0 { RUNNING_MARGIN } else { STEPPING_MARGIN };
+            let (departure, margin) =
+                if running > 0.0 { (self.departure, RUNNING_MARGIN) } else { (departure, STEPPING_MARGIN) };
             departure.length() > margin * leg && ground_velocity.is_some()
         };
         // A clip for level floors stubs its toes on stairs. Unless it has been pushed, it is helped over such a stumble.

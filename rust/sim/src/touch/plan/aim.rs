@@ -11,6 +11,9 @@ use crate::{Part, Side};
 /// A hand that goes round a body may settle for a place this many radians short of its zone.
 pub(in crate::touch) const WRAP_STEP: f32 = 0.3;
 
+/// In radians.
+const FLANKING: f32 = 0.6;
+
 #[derive(Clone, Copy)]
 pub(in crate::touch) struct ZoneAim {
     pub ray: ZoneRay,
@@ -66,6 +69,8 @@ impl ZoneAim {
         let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
         let hips = body.anatomy.frame(Part::Hips).rotation;
         let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < -0.3;
+        // The front is taken, so the hands of one who comes from behind stay on the flanks.
+        let turn = if turn == 0.0 { 0.0 } else { turn - FLANKING * wrap * side.sign() };
         let ray = if wraps { ray.turned(Quat::from_axis_angle(hips * Vec3::Y, turn)) } else { ray };
         Ok(Self::along(ray, side, if wraps { wrap } else { 0.0 }, body))
     }
@@ -83,7 +88,7 @@ impl ZoneAim {
     /// The place on the far side of the partner's torso for the arm on `side`, as near to `height` as there is one.
     pub fn round(side: Side, height: f32, [own, partner]: [&Subject; 2]) -> Self {
         /// In radians from straight behind, so that the two hands do not meet.
-        const APART: f32 = 0.75;
+        const APART: f32 = 0.6;
         let [low, high] = [[Part::Hips, Part::Spine], [Part::LeftUpperArm, Part::RightUpperArm]]
             .map(|parts| partner.frame(parts[0]).translation.midpoint(partner.frame(parts[1]).translation));
         let share = ((height - low.y) / (high.y - low.y).max(1e-3)).clamp(0.25, 0.87);
