@@ -69,6 +69,8 @@ func test_its_squeeze_matches_the_players_up_to_its_cap():
 		if not await meet(Actor.main):
 			return
 		actor.detector.max_squeeze_force = cap
+		# Then nothing but the torso meets the character's arms.
+		visitor.body.physical_arms = false
 		actor.detector.temperament = HugTemperament.new()
 		actor.detector.temperament.eagerness = 0.0
 		visitor.adjust = func(_side, grip):

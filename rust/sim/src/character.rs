@@ -74,7 +74,7 @@ impl Character {
             self.answered = None;
         }
         if let Some(partner) = embrace.and_then(|embrace| find(embrace.partner)) {
-            self.welcome.excuse_knees(&self.ragdoll, partner, world);
+            self.welcome.soften_legs(&self.ragdoll, partner, world);
         }
         self.toucher.intend(&mut self.ragdoll, world, company, dt, events);
     }

@@ -13,7 +13,7 @@ pub(super) const MAX_DENT: f32 = 0.04;
 pub(super) const FLESH: f32 = 0.02;
 
 /// Arms that hug back give way themselves, so they sink in no farther than this.
-const HUG_DENT: f32 = 0.012;
+pub(super) const HUG_DENT: f32 = 0.012;
 
 /// Where a hull lies under the skin by up to this much, it swells to meet a hugging palm, which would have nothing to press on.
 const MAX_SWELL: f32 = 0.015;

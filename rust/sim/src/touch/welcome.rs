@@ -4,6 +4,7 @@
 use super::Setting;
 use super::arm::{Arm, PalmGoal};
 use super::body::{Body, Trunk};
+use super::dent::HUG_DENT;
 use super::embrace::{ArmWay, Embrace, Greeting};
 use super::gaze::Gaze;
 use crate::anatomy::{Facet, Subject};
@@ -26,6 +27,9 @@ const EFFORT: f32 = 16.0;
 
 /// It stoops for shoulders that are lower than its own by more than this share of its height, and by at most this share.
 const STOOP: [f32; 2] = [0.07, 0.24];
+
+/// Its knees part by this many radians as it stoops, to go either side of the partner.
+const SPLAY: f32 = 0.6;
 
 /// Its shoulders stay this share of its height above the hands that hold it.
 const ARMPIT: f32 = 0.08;
@@ -52,6 +56,10 @@ const FORESIGHT: f32 = 0.12;
 /// With less room than this, in metres, it draws back too.
 const LEAST_EYE_ROOM: f32 = 0.11;
 
+/// Its chest keeps this far from the eyes of a low player, in metres, by straightening up to this many radians.
+const CHEST_ROOM: f32 = 0.085;
+const MAX_STRAIGHTENING: f32 = 0.4;
+
 /// It goes right for eyes that are the first of these distances to its left, give or take the second once it has chosen. In metres.
 const MIDDLE: [f32; 2] = [0.025, 0.035];
 
@@ -73,6 +81,7 @@ pub(crate) struct Welcome {
     rhythm: [f32; 2],
     /// Toward where the head gives way, by as many radians.
     shy: Vec3,
+    straightening: f32,
     /// How far each arm is open, and its palm's goal in the chest's space.
     opening: [f32; 2],
     palms: [Option<Facet>; 2],
@@ -84,7 +93,7 @@ impl Welcome {
     pub fn is_at_rest(&self) -> bool {
         self.opening == [0.0; 2]
             && self.leaning[1].length() < 1e-3
-            && self.shy.length() < 1e-3
+            && self.shy.length() + self.straightening < 1e-3
             && self.gaze.is_at_rest()
     }
 
@@ -128,13 +137,13 @@ impl Welcome {
         }
     }
 
-    /// A player has no legs to make room with, so knees that bend pass through their torso.
-    pub fn excuse_knees(&self, ragdoll: &Ragdoll, partner: &Subject, world: &mut World) {
+    /// Legs that bend lie along a low player's torso, and press into it a little.
+    pub fn soften_legs(&self, ragdoll: &Ragdoll, partner: &Subject, world: &mut World) {
         if let Some(torso) = partner.handles[Part::Chest as usize].filter(|_| self.leaning[1].x > 0.02) {
             Side::BOTH
                 .into_iter()
                 .flat_map(Side::leg)
-                .for_each(|part| world.pass_through(ragdoll.handle(part), torso.body, 0.0));
+                .for_each(|part| world.dent(ragdoll.handle(part), torso, HUG_DENT));
         }
     }
 
@@ -184,8 +193,13 @@ impl Welcome {
         let Some((embrace, partner)) =
             meeting.filter(|(embrace, partner)| embrace.greeting != Greeting::Declined && partner.is_player)
         else {
+            self.straightening *= 1.0 - lag_step(0.3, dt);
             return self.shy *= 1.0 - lag_step(0.3, dt);
         };
+        let in_chest = own.frame(Part::Chest).inverse_transform_point(partner.eyes);
+        let missing = CHEST_ROOM - own.anatomy.envelope(Part::Chest).distance(in_chest);
+        let rate = (0.4 * missing * SHY_RATE).clamp(-0.3, MAX_SHY_SPEED);
+        self.straightening = (self.straightening + rate * dt).clamp(0.0, MAX_STRAIGHTENING);
         let (head, envelope) = (own.frame(Part::Head), own.anatomy.envelope(Part::Head));
         let toward = flat(partner.place.centre - own.place.centre).normalize_or(Vec3::Z);
         let room =
@@ -214,7 +228,8 @@ impl Welcome {
         let trunk = Trunk {
             drop: 0.8 * sinking,
             bend: 1.7 * sinking / blueprint.height - RECOIL * recoil - BREATH * breath * hugging
-                + 0.25 * shy.z,
+                + 0.25 * shy.z
+                - self.straightening,
             sway: SWAY * sway * hugging + 0.35 * shy.x,
             twist,
             ..Trunk::default()
@@ -227,6 +242,10 @@ impl Welcome {
         let head = turn * frames[Part::Head as usize].rotation;
         body.turn_head(&mut frames, head);
         body.write(&frames, &mut posture, (trunk.drop * 10.0).min(1.0));
+        for side in Side::BOTH.into_iter().filter(|_| sinking > 1e-3) {
+            let splay = Quat::from_rotation_y(side.sign() * SPLAY * smoothstep(0.0, 0.15, sinking));
+            posture.plant(side, posture.part(side.foot()), splay * posture.pole(side.leg()));
+        }
         let bracing = smoothstep(0.0, 0.05, sinking).max(hugging);
         [Part::Spine, Part::Chest]
             .into_iter()
