@@ -3,7 +3,7 @@ extends Node3D
 ##
 ## After `--`, `--scripted-hug` plays the scripted hug and quits. `--capture DIR` saves frames.
 
-const CAPTURE_SECONDS: float = 0.5
+const CAPTURE_SECONDS: float = 0.1
 
 var _seconds: float = 0.0
 var _peak_pressure: float = 0.0
@@ -80,6 +80,6 @@ func _save_frame(photographer: Photographer, folder: String) -> void:
 	var pictures: Array[Image] = photographer.shoot()
 	for view: int in pictures.size():
 		var file: String = (
-			"%s_%02d.png" % [["side", "back"][view], roundi(_seconds / CAPTURE_SECONDS)]
+			"%s_%03d.png" % [["side", "back"][view], roundi(_seconds / CAPTURE_SECONDS)]
 		)
 		pictures[view].save_png(folder.path_join(file))

@@ -6,7 +6,7 @@
 //! ```
 
 use super::gesture::Gestures;
-use super::hold::{Hold, style};
+use super::hold::{Hold, IDLE_ARM, style};
 use super::{HugSettings, Style};
 use crate::Event;
 use crate::math::lag_step;
@@ -17,6 +17,9 @@ const KEPT: [f32; 2] = [0.8, 0.45];
 
 /// A hold may lapse for this long, in seconds. With the arms wide open, the time counts double.
 const GRACE: f32 = 0.3;
+
+/// A hand that is lost stays where it was. It starts a hug only if it was seen to hold for this share of the wait.
+const SEEN_SHARE: f32 = 0.5;
 
 /// Smooth the pressure, so that a bump does not read as a squeeze, and the style. In seconds.
 const PRESSURE_LAG: f32 = 0.05;
@@ -36,6 +39,8 @@ pub(super) struct Encounter {
     /// Seconds in this phase, and seconds since the partner last held on.
     pub time: f32,
     lapse: f32,
+    /// Seconds for which a hand that holds has been tracked.
+    seen: f32,
     pub pressure: f32,
     pub style: Style,
     /// Of the partner's left and right arm.
@@ -52,6 +57,7 @@ impl Encounter {
             phase: Phase::Closing,
             time: 0.0,
             lapse: 0.0,
+            seen: 0.0,
             pressure: 0.0,
             style: style(wraps, hold.bearing, None),
             wraps,
@@ -78,6 +84,13 @@ impl Encounter {
             if settings.is_strict && is_closing { hold.is_full } else { hold.score > least || hold.is_full };
         let is_open = hold.arms.iter().all(|arm| arm.wrap == 0.0);
         self.time += dt;
+        let is_seen = |partner: &Figure| {
+            hold.arms
+                .iter()
+                .zip(partner.is_tracked)
+                .any(|(arm, is_tracked)| is_tracked && arm.wrap > IDLE_ARM)
+        };
+        self.seen += dt * f32::from(partner.is_some_and(is_seen));
         self.lapse =
             if holds_on { 0.0 } else { self.lapse + dt * if is_open || is_closing { 2.0 } else { 1.0 } };
         self.pressure += (hold.pressure - self.pressure) * lag_step(PRESSURE_LAG, dt);
@@ -91,7 +104,11 @@ impl Encounter {
             self.gestures.sense(hold, [own, partner], self.phase == Phase::Hugging && holds_on, dt)
         });
         events.extend(gesture.map(|gesture| Event::GestureDetected { gesture, partner: self.partner }));
-        if is_closing && holds_on && self.time >= settings.hold_time {
+        if is_closing
+            && holds_on
+            && self.time >= settings.hold_time
+            && self.seen >= SEEN_SHARE * settings.hold_time
+        {
             (self.phase, self.time) = (Phase::Hugging, 0.0);
             events.push(Event::HugStarted { partner: self.partner });
         } else if self.is_over() {

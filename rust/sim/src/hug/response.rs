@@ -109,6 +109,9 @@ impl Response {
         events: &mut Vec<Event>,
     ) {
         let find = |id: BodyId| figures.iter().find(|figure| figure.id == id);
+        // Two who answered each other's answers would never part.
+        let encounter = encounter
+            .filter(|encounter| !find(encounter.partner).is_some_and(|partner| partner.is_hugging_back));
         let hug = encounter.filter(|encounter| encounter.phase == Phase::Hugging);
         let before = self.embrace.take().filter(|before| before.greeting != Greeting::Near);
         let coming = figures.iter().find(|other| is_coming(own, other));

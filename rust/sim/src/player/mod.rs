@@ -239,6 +239,8 @@ impl Player {
             facing: self.stance.facing() * Vec3::Z,
             size: self.proportions.size,
             is_player: true,
+            is_tracked: self.tracking.hands.map(|hand| hand.is_live()),
+            is_hugging_back: false,
         }
     }
 }

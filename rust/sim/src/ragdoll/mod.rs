@@ -322,6 +322,8 @@ impl Ragdoll {
             facing: self.facing(),
             size: self.blueprint.height / 1.75,
             is_player: false,
+            is_tracked: [true; 2],
+            is_hugging_back: false,
         })
     }
 }

@@ -181,8 +181,9 @@ impl Simulation {
 
     fn refresh_figures(&mut self) {
         self.figures.clear();
-        self.figures
-            .extend(self.characters.iter().filter_map(|character| character.ragdoll.figure(&self.world)));
+        self.figures.extend(self.characters.iter().filter_map(|Character { ragdoll, toucher, .. }| {
+            Some(Figure { is_hugging_back: toucher.is_hugging_back(), ..ragdoll.figure(&self.world)? })
+        }));
         self.figures.extend(self.players.iter().map(|player| player.figure(&self.world)));
     }
 }

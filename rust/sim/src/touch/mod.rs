@@ -165,10 +165,13 @@ impl Toucher {
         self.carry.iter().flat_map(|carry| &carry.hands).any(|hand| hand.side == side)
     }
 
+    pub(crate) fn is_hugging_back(&self) -> bool {
+        self.playing.as_ref().is_some_and(|playing| matches!(playing.request.task, Task::HugBack))
+    }
+
     /// The arms that neither a prop nor a touch of its own needs.
     pub(crate) fn free_arms(&self) -> [bool; 2] {
-        let is_free =
-            self.playing.as_ref().is_none_or(|playing| matches!(playing.request.task, Task::HugBack));
+        let is_free = self.playing.is_none() || self.is_hugging_back();
         Side::BOTH.map(|side| is_free && !self.holds_with(side))
     }
 

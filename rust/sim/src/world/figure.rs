@@ -24,6 +24,10 @@ pub(crate) struct Figure {
     /// 1 for a body of 1.75 m.
     pub size: f32,
     pub is_player: bool,
+    /// Whether each palm's goal is where the real hand is now.
+    pub is_tracked: [bool; 2],
+    /// Its arms are round someone only because that one hugs it.
+    pub is_hugging_back: bool,
 }
 
 impl Figure {

@@ -15,7 +15,7 @@ const PRONE: KeyPose = KeyPose {
     hip: [8.0; 2],
     knee: [15.0; 2],
     ankle: [20.0; 2],
-    shoulder: [15.0; 2],
+    shoulder: [40.0; 2],
     arms_apart: 40.0,
     elbow: [135.0; 2],
     palms: 1.0,
