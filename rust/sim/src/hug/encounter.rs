@@ -36,7 +36,7 @@ pub(super) enum Phase {
 pub(super) struct Encounter {
     pub partner: BodyId,
     pub phase: Phase,
-    /// Seconds in this phase, and seconds since the partner last held on.
+    /// Seconds in this phase, without the lapses of a closing hug, and seconds since the partner last held on.
     pub time: f32,
     lapse: f32,
     /// Seconds for which a hand that holds has been tracked.
@@ -83,7 +83,7 @@ impl Encounter {
         let holds_on =
             if settings.is_strict && is_closing { hold.is_full } else { hold.score > least || hold.is_full };
         let is_open = hold.arms.iter().all(|arm| arm.wrap == 0.0);
-        self.time += dt;
+        self.time += dt * f32::from(holds_on || !is_closing);
         let is_seen = |partner: &Figure| {
             hold.arms
                 .iter()

@@ -34,8 +34,11 @@ const SQUEEZE_DEPTH: f32 = 0.02;
 const SQUEEZE_FORCE: f32 = 10.0;
 const SQUEEZE_TIME: f32 = 0.35;
 
+/// A squeeze goes on down to this share of that depth.
+const KEPT_DEPTH: f32 = 0.6;
+
 /// A hug that is this hard, in newtons, is a squeeze from the start.
-const HARD_HUG: f32 = 130.0;
+const HARD_HUG: f32 = 190.0;
 
 /// How long the usual depth takes to follow outward, inward, and during a squeeze, in seconds.
 const USUAL_LAGS: [f32; 3] = [0.6, 2.5, 8.0];
@@ -144,8 +147,8 @@ impl Gestures {
         let wrapping = hold.arms.iter().filter(|arm| arm.wrap > IDLE_ARM).count().max(1) as f32;
         [0, 1].map(|side| {
             let (arm, step) = (hold.arms[side], goals[side] - last[side]);
-            // A palm may be caught anywhere, so the controller has the greater say in which way is out.
-            let palm = holder.palm_goals[side].lerp(holder.palms[side], 0.15);
+            // A palm may be caught anywhere, and a controller may be at the body's very middle, so both say which way is out.
+            let palm = holder.palm_goals[side].lerp(holder.palms[side], 0.5);
             // What it shares with the chest is a sway.
             let shared = self.trends[side].dot(self.trends[2])
                 / self.trends[2].length_squared().max(LEAST_SWAY.powi(2));
@@ -172,8 +175,12 @@ impl Gestures {
                 if is_closing { (self.depth, 0.0) } else { (self.usual, self.settled_for + dt) };
             return false;
         }
-        let is_hard =
-            deeper > SQUEEZE_DEPTH * if pressure > SQUEEZE_FORCE { 1.0 } else { 2.0 } || pressure > HARD_HUG;
+        let share = match self.current {
+            Some(Gesture::Squeeze) => KEPT_DEPTH,
+            _ if pressure > SQUEEZE_FORCE => 1.0,
+            _ => 2.0,
+        };
+        let is_hard = deeper > SQUEEZE_DEPTH * share || pressure > HARD_HUG;
         self.usual += deeper * lag_step(USUAL_LAGS[usize::from(deeper > 0.0) + usize::from(is_hard)], dt);
         self.squeezing_for = if is_hard {
             self.squeezing_for + dt
@@ -188,6 +195,7 @@ impl Gestures {
         let (seen, is_hard) = (self.follow_hands(hold, bodies, dt), self.is_squeezing(hold.pressure, dt));
         if !is_hugging || self.settled_for < SETTLING_TIME {
             self.paths.iter_mut().flatten().for_each(|path| path.last = None);
+            self.quiet_for += dt * f32::from(is_hugging);
             return None;
         }
         let is_stroking =

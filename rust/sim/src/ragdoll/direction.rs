@@ -54,6 +54,11 @@ impl Ragdoll {
         self.unedited.map(|frame| self.animation.root.pose * frame)
     }
 
+    /// For this tick it lets a hugger move it, and hardly leans against them.
+    pub(crate) fn let_hold(&mut self) {
+        self.balance.is_held = true;
+    }
+
     /// For this tick, a part's motor also meets this share of the weight that hangs from it, so that it does not sag.
     pub(crate) fn brace(&mut self, part: Part, share: f32) {
         let muscle = &mut self.muscles[part as usize];

@@ -43,6 +43,9 @@ const RECOIL: f32 = 0.2;
 const STEPPING_ROOM: f32 = 0.5;
 const STEP_BACK: f32 = 0.45;
 
+/// A player who is within this many metres may be holding it.
+const HOLDING_ROOM: f32 = 0.6;
+
 /// In radians of the back.
 const BREATH: f32 = 0.012;
 const SWAY: f32 = 0.022;
@@ -115,6 +118,10 @@ impl Welcome {
         if let Some((embrace, partner)) = meeting {
             self.rhythm = [embrace.breath, embrace.sway];
             wanted.w = f32::from(embrace.greeting == Greeting::Closed);
+            let is_close = flat(partner.place.centre - ragdoll.place().centre).length() < HOLDING_ROOM;
+            if embrace.greeting != Greeting::Declined && partner.is_player && is_close {
+                ragdoll.let_hold();
+            }
             if is_free {
                 wanted += Self::leaning(ragdoll, embrace, partner, stands);
             }

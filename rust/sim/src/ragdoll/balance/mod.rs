@@ -41,6 +41,10 @@ use give::Give;
 use stand::Stand;
 use stepping::Stepping;
 
+/// In a hug it leans against only this share of a push. A player's body and hands do not give way as it leans, so
+/// with all of it the character would bore into their chest, or back out of their arms.
+const HELD_SHARE: f32 = 0.15;
+
 /// Smooths the felt push, in seconds.
 const PUSH_LAG: f32 = 0.1;
 
@@ -86,6 +90,8 @@ enum Next {
 pub(super) struct Balance {
     /// The walk that it has been sent on. It is cleared on arrival.
     pub errand: Option<Errand>,
+    /// For this tick, it lets a hugger move it.
+    pub is_held: bool,
     phase: Phase,
     give: Give,
     /// The level force from everything but the ground.
@@ -104,6 +110,7 @@ impl Default for Balance {
     fn default() -> Self {
         Self {
             errand: None,
+            is_held: false,
             give: Give::default(),
             phase: Phase::Stand(Stand::default()),
             push: Vec3::ZERO,
@@ -117,6 +124,10 @@ impl Default for Balance {
 }
 
 impl Balance {
+    pub fn push(&self) -> Vec3 {
+        self.push
+    }
+
     pub fn state(&self) -> State {
         match self.phase {
             Phase::Stand(_) => State::Standing,
@@ -156,6 +167,7 @@ impl Balance {
     }
 
     pub fn feel(&mut self, push: Vec3, dt: f32) {
+        let push = push * if std::mem::take(&mut self.is_held) { HELD_SHARE } else { 1.0 };
         self.push =
             if push.is_finite() { self.push.lerp(flat(push), lag_step(PUSH_LAG, dt)) } else { Vec3::ZERO };
     }
