@@ -78,7 +78,32 @@ impl Mapper<'_> {
                 self.named(Role::Leg, Some(side)).filter(|_| self.last(side.leg()).is_none()),
             );
         }
+        for side in Side::BOTH {
+            for limb in [Side::arm, Side::leg] {
+                self.fill(limb(side)[2], self.nameless_end(limb(side), limb(side.other())));
+            }
+        }
         self.found
+    }
+
+    /// A hand or a foot whose name says nothing is the farthest child of the named bone above it. A leaf may be
+    /// only a marker of that bone's tip, so it counts only if the other side has such a part.
+    fn nameless_end(&self, limb: [Part; 3], other: [Part; 3]) -> Option<usize> {
+        let lower = self.bone(limb[1])?;
+        let length = |bone: usize| {
+            self.skeleton.bones()[bone]
+                .parent
+                .map_or(0.0, |parent| self.rest.position(parent).distance(self.rest.position(bone)))
+        };
+        let children = self
+            .skeleton
+            .subtree(lower)
+            .iter()
+            .copied()
+            .filter(|&bone| self.skeleton.bones()[bone].parent == Some(lower));
+        let end = children.max_by(|a, b| length(*a).total_cmp(&length(*b)))?;
+        let is_a_part = self.skeleton.subtree(end).len() > 1 || self.bone(other[2]).is_some();
+        (is_a_part && self.meanings[end].role.is_none() && length(end) > 0.6 * length(lower)).then_some(end)
     }
 
     fn last(&self, limb: [Part; 3]) -> Option<usize> {

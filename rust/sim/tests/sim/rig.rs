@@ -28,3 +28,15 @@ fn a_skeleton_without_rest_transforms_is_refused() {
         Err(RigError::NoLength(_))
     ));
 }
+
+#[test]
+fn any_one_bone_is_found_without_its_name() {
+    for part in Part::ALL.into_iter().filter(|part| *part != Part::Head) {
+        let mut renamed = joints(0.0);
+        let bone = renamed.iter().position(|joint| joint.0 == part.name()).unwrap();
+        renamed[bone].0 = "Bone_27".into();
+        let humanoid =
+            Humanoid::fit(&skeleton(&renamed, || Quat::IDENTITY), &[], &Default::default()).unwrap();
+        assert_eq!(humanoid.bone(part), bone, "{part:?}");
+    }
+}
