@@ -1,3 +1,4 @@
+@icon("../icons/embrace_gesture_menu.svg")
 class_name EmbraceGestureMenu
 extends Node3D
 ## A half circle of touch families, and round it the gestures of the one that is open.

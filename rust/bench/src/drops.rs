@@ -1,11 +1,11 @@
 //! Seeded limp drops of every rig at 1.8 m, from up to 2 m, on a floor and on stairs.
 
 use crate::rig::Rig;
-use crate::scene::{DT, Scene};
 use crate::{Result, in_parallel};
 use embrace_sim::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, swing_twist};
 use embrace_sim::ragdoll::Mode;
 use embrace_sim::rig::Humanoid;
+use embrace_sim::workshop::{DT, Scene};
 use embrace_sim::world::BodyId;
 use embrace_sim::{Part, Side};
 use std::path::Path;
@@ -58,10 +58,10 @@ pub fn stage(rig: &Rig, seed: u64) -> Scene {
     let tumble = Quat::from_array([(); 4].map(|()| random.f32() - 0.5)).normalize();
     // Its lowest point starts clear of the top step.
     let mut probe = Scene::default();
-    probe.add(rig, Pose::from_rotation(tumble));
+    rig.enter(&mut probe, Pose::from_rotation(tumble));
     let bounds = probe.ragdoll(DOLL).bounds(&probe.sim.world);
     let under = bounds.min.midpoint(bounds.max).with_y(bounds.min.y);
-    scene.add(rig, Pose::from_parts(Vec3::Y * (0.9 + 1.1 * random.f32()) - under, tumble));
+    rig.enter(&mut scene, Pose::from_parts(Vec3::Y * (0.9 + 1.1 * random.f32()) - under, tumble));
     scene.ragdoll_mut(DOLL).settings.mode = Mode::Limp;
     scene
 }

@@ -1,9 +1,9 @@
 //! Measures a touch that is being held against the skinned meshes, as they are drawn.
 
-use crate::scene::Scene;
 use embrace_sim::anatomy::Facet;
 use embrace_sim::content::{BoneName, ContactDef, Motion, PostureKind, TouchDef, ZoneDef};
 use embrace_sim::math::Vec3;
+use embrace_sim::workshop::Scene;
 use embrace_sim::world::BodyId;
 use embrace_sim::{Part, Side};
 use rapier3d::parry::query::{PointQuery, Ray, RayCast};
@@ -42,7 +42,7 @@ pub struct Landing {
 fn palm() -> ZoneDef {
     let [bone, toward] =
         ["{s}Hand", "{s}MiddleProximal"].map(|name| Side::BOTH.map(|side| BoneName::new(name, side)));
-    ZoneDef { bone, toward, along: 0.68, direction: Vec3::new(-1.0, -0.12, 0.0).normalize() }
+    ZoneDef { bone, toward, along: 0.68, direction: Vec3::new(-1.0, -0.12, 0.0).normalize(), only: None }
 }
 
 fn locate(scene: &mut Scene, id: BodyId, (zone, side): &(ZoneDef, Side)) -> Facet {

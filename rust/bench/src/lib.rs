@@ -1,11 +1,11 @@
 //! Benchmarks that need thousands of runs. `cargo xtask bench` has Godot export the rigs, and starts these.
 
+pub mod content;
 pub mod drops;
 pub mod hugs;
 pub mod landing;
 pub mod planning;
 pub mod rig;
-pub mod scene;
 pub mod set_up;
 pub mod touches;
 

@@ -1,8 +1,8 @@
 //! How long planning takes, for every touch in every case of the `touches` benchmark.
 
 use crate::Result;
+use crate::content::shipped_content;
 use crate::landing::{PARTNER, TOUCHER};
-use crate::scene::shipped_content;
 use crate::touches::{cases, load_rigs};
 use embrace_sim::touch::Order;
 use std::path::Path;

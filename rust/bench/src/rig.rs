@@ -1,9 +1,11 @@
 //! Reads a rig that `tests/benchmarks/export_rigs.gd` has saved.
 
 use crate::Result;
-use embrace_sim::math::{Similarity, Vec3};
+use embrace_sim::math::{Pose, Similarity, Vec3};
 use embrace_sim::ragdoll::Blueprint;
 use embrace_sim::rig::{Bone, Skeleton, Skin, Surface};
+use embrace_sim::workshop::{Clip, Scene};
+use embrace_sim::world::BodyId;
 use glam::Affine3A;
 use serde::Deserialize;
 use std::path::Path;
@@ -27,9 +29,6 @@ struct SavedSurface {
     weights: Vec<f32>,
     indices: Vec<i32>,
 }
-
-/// Each bone's pose in each tick.
-pub type Clip = Arc<Vec<Vec<Similarity>>>;
 
 #[derive(Clone)]
 pub struct Rig {
@@ -87,6 +86,12 @@ impl Rig {
             blueprint: fit(&self.skeleton, self.blueprint.skin.clone(), root.scale)?,
             ..self.clone()
         })
+    }
+
+    /// Adds the model to a scene at `place`, playing its idle.
+    pub fn enter(&self, scene: &mut Scene, place: Pose) -> BodyId {
+        let rest = self.blueprint.skeleton.rest_pose(Similarity { pose: place, scale: 1.0 }.then(&self.root));
+        scene.add(&self.blueprint, rest, self.clips.first().map(|clip| clip.1.clone()))
     }
 
     pub fn clip(&self, name: &str) -> Option<Clip> {

@@ -1,13 +1,14 @@
 //! Every shipped touch between every pair of full humanoids, with the partner at three scales, from eight bearings at 0.75 m.
 
+use crate::content::shipped_content;
 use crate::landing::{Landing, PARTNER, TOUCHER, judge_posture};
 use crate::rig::Rig;
-use crate::scene::{DT, Scene, shipped_content};
 use crate::{Result, in_parallel};
 use embrace_sim::content::Content;
 use embrace_sim::math::{Pose, Quat, Vec3};
 use embrace_sim::ragdoll::State;
 use embrace_sim::touch::{Order, Outcome};
+use embrace_sim::workshop::{DT, Scene};
 use embrace_sim::{Event, Part, Side};
 use std::path::Path;
 use std::sync::Arc;
@@ -34,11 +35,11 @@ impl Case<'_> {
             Quat::from_rotation_y(std::f32::consts::TAU * self.bearing as f32 / BEARINGS as f32),
         );
         scene.sim.content = content.clone();
-        scene.add(
-            self.rigs[0],
+        self.rigs[0].enter(
+            &mut scene,
             Pose::from_parts(turn * Vec3::Z * 0.75, turn * Quat::from_rotation_y(std::f32::consts::PI)),
         );
-        scene.add(self.rigs[1], Pose::IDENTITY);
+        self.rigs[1].enter(&mut scene, Pose::IDENTITY);
         scene.run(0.4);
         scene
     }

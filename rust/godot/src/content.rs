@@ -1,6 +1,6 @@
 //! Finds the content files, and reports what is wrong with them.
 
-use embrace_sim::content::{Content, MAX_FILE_BYTES, Problem};
+use embrace_sim::content::{Catalogue, Content, MAX_FILE_BYTES, Problem};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, FileAccess};
 use godot::global::{push_error, push_warning};
@@ -8,7 +8,7 @@ use godot::prelude::*;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-const ADDON_FOLDER: &str = "res://addons/embrace/content";
+pub const ADDON_FOLDER: &str = "res://addons/embrace/content";
 
 /// Subfolders deeper than this are not read, so that a link to a parent ends.
 const MAX_DEPTH: usize = 16;
@@ -93,6 +93,16 @@ pub fn load() -> Arc<Content> {
     content
 }
 
+/// Each touch that was last loaded, broken ones too, with the file that has the last word on it.
+pub fn touch_files() -> Catalogue<String> {
+    let mut files = Catalogue::default();
+    LOADED.with_borrow(|loaded| {
+        let paths = loaded.iter().flat_map(|loaded| &loaded.1).map(|file| file.0.to_string());
+        files.extend(paths.filter_map(|path| Some((Content::touch_in(&path)?.to_owned(), path))));
+    });
+    files
+}
+
 /// Has the next `load` read every file.
 pub fn forget() {
     LOADED.set(None);
@@ -107,12 +117,18 @@ pub fn read_file(path: &GString) -> PackedByteArray {
     FileAccess::open(path, ModeFlags::READ).map(read).unwrap_or_default()
 }
 
+pub fn report(problems: &[Problem]) {
+    for problem in problems {
+        let push = if problem.is_error { push_error } else { push_warning };
+        push(&[format!("Embrace: {problem}").to_variant()]);
+    }
+}
+
 pub fn report_once(problems: Vec<Problem>) {
     for problem in
         problems.into_iter().filter(|problem| !REPORTED.with_borrow(|reported| reported.contains(problem)))
     {
-        let push = if problem.is_error { push_error } else { push_warning };
-        push(&[format!("Embrace: {problem}").to_variant()]);
+        report(std::slice::from_ref(&problem));
         REPORTED.with_borrow_mut(|reported| reported.push(problem));
     }
 }

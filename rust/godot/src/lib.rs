@@ -11,6 +11,7 @@ mod resources;
 mod settings;
 mod stage;
 
+use godot::classes::Os;
 use godot::prelude::*;
 
 struct Embrace;
@@ -18,8 +19,16 @@ struct Embrace;
 #[gdextension(entry_symbol = embrace_init)]
 unsafe impl ExtensionLibrary for Embrace {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Scene {
-            settings::declare();
+        match stage {
+            // One library serves the editor and the game, so the game has the help texts too. godot-rust would warn
+            // each player of that, and this is its only switch.
+            InitStage::Servers if !Os::singleton().has_feature("editor") => {
+                const SWITCH: &str = "GDRUST_SUPPRESSED_WARNINGS";
+                let others = Os::singleton().get_environment(SWITCH);
+                Os::singleton().set_environment(SWITCH, &format!("RegisterDocsInExport,{others}"));
+            }
+            InitStage::Scene => settings::declare(),
+            _ => {}
         }
     }
 }

@@ -79,11 +79,11 @@ pub fn unknown_part<'a>(node: &Gd<Node>, name: &StringName, known: impl Iterator
 
 /// For `_get_configuration_warnings`.
 pub fn warnings<T>(result: Result<T, impl ToString>) -> PackedStringArray {
-    let sentence = |fault: String| {
-        let mut letters = fault.chars();
-        GString::from(
-            &letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>(),
-        )
-    };
     result.err().map(|fault| sentence(fault.to_string())).into_iter().collect()
+}
+
+/// With a capital letter.
+pub fn sentence(fault: String) -> GString {
+    let mut letters = fault.chars();
+    GString::from(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
 }

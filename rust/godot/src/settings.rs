@@ -34,6 +34,14 @@ pub fn content_folders() -> PackedStringArray {
     ProjectSettings::singleton().get_setting(FOLDERS).try_to_relaxed().unwrap_or_default()
 }
 
+/// Adds a folder to the project's, and saves the settings.
+pub fn add_content_folder(folder: &str) {
+    let mut folders = content_folders();
+    folders.push(folder);
+    ProjectSettings::singleton().set_setting(FOLDERS, &folders.to_variant());
+    ProjectSettings::singleton().save();
+}
+
 /// The substeps in a tick, and the iterations in each.
 pub fn solver() -> [usize; 2] {
     SOLVER.map(|(name, default)| {

@@ -13,8 +13,10 @@ pub mod math;
 pub mod player;
 pub mod ragdoll;
 pub mod rig;
+pub mod sketch;
 pub mod touch;
 pub mod walker;
+pub mod workshop;
 pub mod world;
 
 mod character;
@@ -25,4 +27,4 @@ mod simulation;
 pub use character::Character;
 pub use event::Event;
 pub use part::{Part, PartSet, Side};
-pub use simulation::Simulation;
+pub use simulation::{Census, Shown, Simulation};

@@ -7,7 +7,7 @@ use std::time::Duration;
 pub fn run(name: Option<&str>) -> Result {
     let engine = Engine::find()?;
     addon::build()?;
-    let (staged, rigs) = (test::stage(&engine)?, files::scratch("rigs")?);
+    let (staged, rigs) = (test::stage(&engine, "tests")?, files::scratch("rigs")?);
     process::announce("Exporting the rigs as Godot imports them");
     let mut export = engine.headless(&staged);
     export.env("EMBRACE_TEST_DATA", test::test_data()?);

@@ -23,6 +23,13 @@ pub fn is_error(line: &str) -> bool {
     is_fatal(line) || line.starts_with("ERROR:")
 }
 
+/// The runner's lines about a test, and not those of an error's backtrace.
+pub fn is_verdict(line: &str) -> bool {
+    ["ok ", "FAIL ", "skip ", "     "].iter().any(|start| line.starts_with(start))
+        && !line.starts_with("      ")
+        && !line.starts_with("     at: ")
+}
+
 /// Fails if Godot did, or if any line of its log `is_fault`.
 pub fn check(what: &str, output: &Output, is_fault: impl Fn(&str) -> bool) -> Result {
     /// Lines shown from each fault on: the message and where it came from.

@@ -3,6 +3,7 @@
 mod addon;
 mod bench;
 mod demo;
+mod editor;
 mod engine;
 mod files;
 mod lint;
@@ -24,6 +25,7 @@ Usage: cargo xtask <command>
   test [NAME] [--capture DIR]  Run the Rust tests and the tests inside Godot. With NAME, run only the
                                Godot tests whose names contain it. --capture saves their frame strips
   bench [NAME]                 Run the benchmarks, or the one of that name, and print their tables
+  screenshots                  Take the screenshots of the editor's page in docs again
   build                        Leave an optimised addon in addons/embrace
   lint                         Run rustfmt, clippy, gdlint and Godot's type check
 
@@ -52,6 +54,7 @@ fn run(mut arguments: Vec<String>) -> Result {
         (["test", name], capture) if !name.starts_with('-') => test::run(Some(name), capture),
         (["bench"], None) => bench::run(None),
         (["bench", name], None) => bench::run(Some(name)),
+        (["screenshots"], None) => editor::take_screenshots(),
         (["build"], None) => addon::build(),
         (["lint"], None) => lint::run(),
         _ => Err(format!(

@@ -1,7 +1,7 @@
 //! `cargo xtask test`.
 
 use crate::engine::{Engine, Screen};
-use crate::{Result, addon, demo, files, log, openxr, process, project};
+use crate::{Result, addon, demo, editor, files, log, openxr, process, project};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -23,6 +23,28 @@ struct Tally {
 }
 
 impl Tally {
+    /// Adds a run of the suites.
+    fn add_run(&mut self, output: &process::Output) {
+        let counts = output.lines.iter().find_map(|line| log::counts(line));
+        let [passed, failed, skipped] = counts.unwrap_or_default();
+        (self.passed, self.failed, self.skipped) =
+            (self.passed + passed, self.failed + failed, self.skipped + skipped);
+        let clean = log::check("Godot", output, log::is_fatal)
+            .and(counts.map(drop).ok_or("The runner did not finish.".into()));
+        if failed == 0 && clean.is_err() {
+            self.record("the log is clean", clean);
+        }
+    }
+
+    /// For a test whose tools are missing. In CI that is a failure.
+    fn skip(&mut self, name: &str, reason: Box<dyn std::error::Error>) {
+        if std::env::var_os("CI").is_some() {
+            return self.record(name, Err(reason));
+        }
+        self.skipped += 1;
+        println!("skip {name}: {reason}");
+    }
+
     fn record(&mut self, name: &str, result: Result) {
         match result {
             Ok(()) => {
@@ -55,7 +77,21 @@ pub fn run(filter: Option<&str>, capture: Option<&Path>) -> Result {
         process::cargo(&["test", "--locked", "--package", "xtask"])?;
     }
     let mut tally = Tally::default();
-    run_suites(&engine, filter.unwrap_or_default(), capture, &mut tally)?;
+    let is_for_editor = filter.is_some_and(|filter| filter.starts_with("editor"));
+    if !is_for_editor {
+        run_suites(&engine, filter.unwrap_or_default(), capture, &mut tally)?;
+    }
+    if is_for_editor || filter.is_none() {
+        process::announce("Running the tests inside the editor");
+        match editor::check_tools() {
+            Ok(()) => tally.add_run(&editor::run(
+                &engine,
+                "suites",
+                &[format!("--filter={}", filter.unwrap_or_default())],
+            )?),
+            Err(reason) => tally.skip("editor", reason),
+        }
+    }
     run_demo_tests(&engine, filter.unwrap_or_default(), &mut tally)?;
 
     let Tally { passed, failed, skipped } = tally;
@@ -78,8 +114,8 @@ pub fn test_data() -> Result<PathBuf> {
 }
 
 /// A copy of the tests, in a project of their own with the addon.
-pub fn stage(engine: &Engine) -> Result<PathBuf> {
-    let staged = files::scratch("tests")?;
+pub fn stage(engine: &Engine, name: &str) -> Result<PathBuf> {
+    let staged = files::scratch(name)?;
     files::copy(&files::root().join("tests"), &staged)?;
     for folder in BORROWED {
         files::copy(&project::demo().join(folder), &staged.join(folder))?;
@@ -89,7 +125,7 @@ pub fn stage(engine: &Engine) -> Result<PathBuf> {
 }
 
 fn run_suites(engine: &Engine, filter: &str, capture: Option<&Path>, tally: &mut Tally) -> Result {
-    let staged = stage(engine)?;
+    let staged = stage(engine, "tests")?;
     let screen = capture.map(|_| Screen::open()).transpose()?;
     for (index, (physics, threaded)) in
         PHYSICS.into_iter().enumerate().take(if capture.is_some() { 1 } else { PHYSICS.len() })
@@ -112,22 +148,7 @@ fn run_suites(engine: &Engine, filter: &str, capture: Option<&Path>, tally: &mut
         ]);
         command.args((index > 0).then_some("--engine-dependent"));
         command.args(capture.map(|folder| format!("--capture={}", folder.display())));
-        let is_verdict = |line: &str| {
-            ["ok ", "FAIL ", "skip ", "     "].iter().any(|start| line.starts_with(start))
-                && !line.starts_with("      ")
-                && !line.starts_with("     at: ")
-        };
-        let output = process::capture(command, TIME_LIMIT, is_verdict)?;
-
-        let counts = output.lines.iter().find_map(|line| log::counts(line));
-        let [passed, failed, skipped] = counts.unwrap_or_default();
-        (tally.passed, tally.failed, tally.skipped) =
-            (tally.passed + passed, tally.failed + failed, tally.skipped + skipped);
-        let clean = log::check("Godot", &output, log::is_fatal)
-            .and(counts.map(drop).ok_or("The runner did not finish.".into()));
-        if failed == 0 && clean.is_err() {
-            tally.record("the log is clean", clean);
-        }
+        tally.add_run(&process::capture(command, TIME_LIMIT, log::is_verdict)?);
     }
     Ok(())
 }
@@ -154,11 +175,7 @@ fn run_demo_tests(engine: &Engine, filter: &str, tally: &mut Tally) -> Result {
     if OPENXR.contains(filter) {
         match openxr::Monado::find(engine) {
             Ok(monado) => tally.record(OPENXR, monado.test_demo(engine)),
-            Err(reason) if std::env::var_os("CI").is_some() => tally.record(OPENXR, Err(reason)),
-            Err(reason) => {
-                tally.skipped += 1;
-                println!("skip {OPENXR}: {reason}");
-            }
+            Err(reason) => tally.skip(OPENXR, reason),
         }
     }
     Ok(())

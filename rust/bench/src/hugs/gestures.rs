@@ -3,11 +3,11 @@
 use super::script::{Kind, between};
 use super::visit::{Tracker, Visit};
 use super::{REPORTED_SEEDS, begin, load_rigs};
-use crate::scene::shipped_content;
+use crate::content::shipped_content;
 use crate::{Result, in_parallel};
-use embrace_sim::Event;
 use embrace_sim::hug::Gesture;
-use embrace_sim::math::{Vec3, flat, smoothstep};
+use embrace_sim::math::{Vec3, smoothstep};
+use embrace_sim::{Event, Side};
 use std::f32::consts::{PI, TAU};
 use std::path::Path;
 
@@ -25,16 +25,15 @@ pub fn play(mut visit: Visit, gesture: Gesture, mut watch: impl FnMut(&mut Visit
         (between(random, 0.7, 2.5), between(random, 0.0, 1.0), between(random, 0.0, 1.0));
     let (hands, slant, roundness) =
         (random.usize(1..4), between(random, -0.8, 0.8), between(random, -0.6, 1.0).max(0.0));
-    let (closed, mut middle) = (visit.script.at(visit.script.closed_at).hands, Vec3::ZERO);
+    let mut outwards = [Vec3::ZERO; 2];
     let (mut begins, mut named) =
         ((gesture != Gesture::Hold).then_some(visit.script.closed_at + delay), Vec::new());
     while visit.time < begins.unwrap_or(visit.script.closed_at) + LENGTH {
         let time = begins.map_or(0.0, |begins| (visit.time - begins).max(0.0));
-        // The hands move to and from the trunk where that is as they begin.
-        middle = if time > 0.0 { middle } else { visit.middle() };
+        // The hands move to and from the trunk where the palms lie on it as they begin.
+        outwards = if time > 0.0 { outwards } else { Side::BOTH.map(|side| visit.outward(side)) };
         let offset = |side: usize| {
-            let (outward, is_used) =
-                (flat(closed[side] - middle).normalize_or_zero(), f32::from(hands >> side & 1 == 1));
+            let (outward, is_used) = (outwards[side], f32::from(hands >> side & 1 == 1));
             let (along, across) = (
                 Vec3::Y * slant.cos() + Vec3::Y.cross(outward) * slant.sin(),
                 Vec3::Y.cross(outward) * slant.cos() - Vec3::Y * slant.sin(),

@@ -3,7 +3,7 @@
 use super::script::{HUGS, Kind};
 use super::visit::{CHARACTER, PLAYER, Tracker, Visit};
 use super::{REPORTED_SEEDS, begin, load_rigs, play, spread};
-use crate::scene::shipped_content;
+use crate::content::shipped_content;
 use crate::{Result, in_parallel};
 use embrace_sim::Part;
 use embrace_sim::math::Vec3;

@@ -5,13 +5,14 @@ pub mod long;
 pub mod script;
 pub mod visit;
 
+use crate::content::shipped_content;
 use crate::rig::Rig;
-use crate::scene::{DT, shipped_content};
 use crate::{Result, in_parallel};
 use embrace_sim::content::Content;
 use embrace_sim::hug::{HugSettings, Style};
 use embrace_sim::math::Vec3;
 use embrace_sim::ragdoll::State;
+use embrace_sim::workshop::DT;
 use embrace_sim::{Event, Part, Side};
 use fastrand::Rng;
 use script::{HUGS, Kind, OTHERS};

@@ -2,11 +2,11 @@
 
 use super::script::{Key, Kind, Script, Trunk, between};
 use crate::rig::Rig;
-use crate::scene::{DT, Scene};
 use embrace_sim::content::Content;
 use embrace_sim::hug::HugDetector;
 use embrace_sim::math::{Pose, Quat, Vec3, align, flat, yaw_of};
 use embrace_sim::player::{HandInput, Proportions, Trackers};
+use embrace_sim::workshop::{DT, Scene};
 use embrace_sim::world::BodyId;
 use embrace_sim::{Part, Side};
 use fastrand::Rng;
@@ -51,7 +51,7 @@ impl Visit {
     ) -> Self {
         let mut scene = Scene::with_floor();
         scene.sim.content = content.clone();
-        scene.add(rig, Pose::IDENTITY);
+        rig.enter(&mut scene, Pose::IDENTITY);
         scene.sim.character_mut(CHARACTER).expect("an actor").hug = Some(HugDetector::default());
         scene.run(0.3);
         let anatomy = rig.blueprint.anatomy.as_ref().expect("a humanoid");
@@ -95,10 +95,13 @@ impl Visit {
         self.scene.sim.character(CHARACTER).and_then(|character| character.hug.as_ref()).expect("a detector")
     }
 
-    /// Of the character's chest.
-    pub fn middle(&self) -> Vec3 {
-        let anatomy = self.scene.ragdoll(CHARACTER).blueprint().anatomy.as_ref().expect("a humanoid");
-        self.scene.part(CHARACTER, Part::Chest) * anatomy.envelope(Part::Chest).centre
+    /// The level direction from the character's trunk to one of the player's palms.
+    pub fn outward(&mut self, side: Side) -> Vec3 {
+        let [body, player] = [CHARACTER, PLAYER].map(|id| self.scene.sim.subject(id).expect("a humanoid"));
+        let palm = player.palm(side).point;
+        let offsets = Part::TORSO.map(|part| palm - body.frame(part) * body.anatomy.envelope(part).centre);
+        let nearest = offsets.into_iter().min_by(|a, b| a.y.abs().total_cmp(&b.y.abs()));
+        flat(nearest.unwrap_or_default()).normalize_or_zero()
     }
 
     /// Neither noise nor a loss of tracking.

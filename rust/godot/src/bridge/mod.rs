@@ -1,5 +1,6 @@
 //! Reads Godot's world for the sim: colliders, skeletons and trackers.
 
+pub mod clip;
 mod head_mask;
 mod level;
 mod mirror;
@@ -9,6 +10,7 @@ mod rigid;
 mod search;
 mod shapes;
 pub mod skeleton;
+pub mod sketch;
 pub mod trackers;
 
 pub use head_mask::HeadMask;

@@ -1,12 +1,11 @@
 //! Reads a `Skeleton3D` and its skin, and writes poses back.
 
 use crate::convert::{affine, quaternion, similarity, vec3, vector3};
-use embrace_sim::math::{Quat, Similarity};
+use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::BoneEdit;
-use embrace_sim::rig::{Bone, RigError, Skeleton, SkeletonPose, Skin, Surface};
-use godot::classes::animation::TrackType;
+use embrace_sim::rig::{Bone, RigError, Skeleton, Skin, Surface};
 use godot::classes::mesh::{ArrayType, BlendShapeMode, PrimitiveType};
-use godot::classes::{Animation, ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
+use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
 /// Marks the copies of an avatar's meshes that Embrace has made.
@@ -35,33 +34,6 @@ pub fn read_pose(skeleton: &Gd<Skeleton3D>, local: &mut [Similarity]) -> Option<
         }
     }
     bad.map(|index| skeleton.get_bone_name(index))
-}
-
-/// The poses that a clip's rotation tracks give, at 30 a second. Other bones are at rest.
-pub fn sample_clip(clip: &Gd<Animation>, skeleton: &Skeleton) -> Vec<SkeletonPose> {
-    const RATE: f32 = 30.0;
-    const MOST: usize = 3000;
-    let bone_of = |track: i32| {
-        let name = clip.track_get_path(track).get_concatenated_subnames().to_string();
-        Some((track, skeleton.bones().iter().position(|bone| bone.name == name)?))
-    };
-    let turns = |track: &i32| {
-        clip.track_get_type(*track) == TrackType::ROTATION_3D && clip.track_get_key_count(*track) > 0
-    };
-    let tracks: Vec<(i32, usize)> = (0..clip.get_track_count()).filter(turns).filter_map(bone_of).collect();
-    let sample = |frame: usize| {
-        let mut pose = skeleton.rest_pose(Similarity::IDENTITY);
-        for &(track, bone) in &tracks {
-            let Quaternion { x, y, z, w } =
-                clip.rotation_track_interpolate(track, f64::from(frame as f32 / RATE));
-            pose.local[bone].pose.rotation = Some(Quat::from_xyzw(x, y, z, w).normalize())
-                .filter(|turn| turn.is_finite())
-                .unwrap_or_default();
-        }
-        pose.refresh(skeleton);
-        pose
-    };
-    (0..=((clip.get_length() * RATE) as usize).min(MOST)).filter(|_| !tracks.is_empty()).map(sample).collect()
 }
 
 pub fn write_pose(skeleton: &mut Gd<Skeleton3D>, edits: &[BoneEdit]) {

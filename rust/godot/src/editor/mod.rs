@@ -1,28 +1,175 @@
 //! What runs only in the editor. It is part of the extension, so there is no plugin to enable.
+//!
+//! ```text
+//! controls, handles ──inbox──▶ Desk ──Record──▶ nodes and resources
+//! mouse ─────────────────────▶  │  ◀──survey───┘
+//!                               ▼
+//!                         panel, gizmo
+//! ```
 
+mod desk;
+mod drafts;
 mod export;
+mod files;
+mod gizmo;
+mod inbox;
+mod mouse;
+mod one_click;
+mod panel;
+mod profile;
+mod record;
+mod touches;
+mod trying;
+mod widgets;
+mod zones;
 
+use desk::Desk;
 use export::EmbraceExportPlugin;
-use godot::classes::{EditorPlugin, IEditorPlugin};
+use gizmo::EmbraceGizmos;
+use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
+use godot::classes::{Camera3D, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent};
 use godot::prelude::*;
+use one_click::OneClick;
+use panel::Panel;
+
+/// All that is made on entering the tree. It is freed on leaving, since the library may then be unloaded.
+struct Tools {
+    export: Gd<EmbraceExportPlugin>,
+    gizmos: Gd<EmbraceGizmos>,
+    one_click: OneClick,
+    panel: Panel,
+    desk: Desk,
+    press: mouse::Press,
+    /// The node that the toolbar was last shown for, and the seconds since.
+    toolbar: (Option<InstanceId>, f32),
+}
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
 struct EmbraceEditorPlugin {
-    export: Option<Gd<EmbraceExportPlugin>>,
+    tools: Option<Tools>,
     base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl EmbraceEditorPlugin {
+    /// Where a handle is in world space, or null. The tests aim the mouse by it.
+    #[func]
+    fn _get_handle_position(&self, name: GString) -> Variant {
+        let place = self.tools.as_ref().and_then(|tools| tools.gizmos.bind().place_of(&name.to_string()));
+        place.map(|place| place.to_variant()).unwrap_or_default()
+    }
 }
 
 #[godot_api]
 impl IEditorPlugin for EmbraceEditorPlugin {
     fn enter_tree(&mut self) {
-        let export = self.export.insert(EmbraceExportPlugin::new_gd()).clone();
-        self.base_mut().add_export_plugin(&export);
+        let tools = Tools {
+            export: EmbraceExportPlugin::new_gd(),
+            gizmos: EmbraceGizmos::create(),
+            one_click: OneClick::new(),
+            panel: Panel::new(),
+            desk: Desk::new(),
+            press: mouse::Press::default(),
+            toolbar: (None, f32::INFINITY),
+        };
+        let mut plugin = self.base_mut();
+        plugin.add_export_plugin(&tools.export);
+        plugin.add_node_3d_gizmo_plugin(&tools.gizmos);
+        plugin.add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &tools.one_click.bar);
+        plugin.add_control_to_bottom_panel(&tools.panel.root, "Embrace");
+        plugin.set_input_event_forwarding_always_enabled();
+        drop(plugin);
+        if let Some(files) = EditorInterface::singleton().get_resource_filesystem() {
+            let refit =
+                Callable::from_linked_fn("embrace_refit", &tools.panel.root, |_| inbox::post(Desk::refit));
+            inbox::connect(&files, "resources_reimported", &refit);
+        }
+        renew_gizmos();
+        self.tools = Some(tools);
     }
 
     fn exit_tree(&mut self) {
-        if let Some(export) = self.export.take() {
-            self.base_mut().remove_export_plugin(&export);
+        let Some(mut tools) = self.tools.take() else { return };
+        tools.desk.take(None);
+        let mut plugin = self.base_mut();
+        plugin.remove_export_plugin(&tools.export);
+        plugin.remove_node_3d_gizmo_plugin(&tools.gizmos);
+        plugin
+            .remove_control_from_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &tools.one_click.bar);
+        plugin.remove_control_from_bottom_panel(&tools.panel.root);
+        tools.one_click.bar.free();
+        tools.panel.root.free();
+        inbox::take();
+    }
+
+    fn process(&mut self, delta: f64) {
+        /// The toolbar searches the selected node's descendants, so only once in this many seconds.
+        const TOOLBAR_INTERVAL: f32 = 0.25;
+        let Some(Tools { gizmos, one_click, panel, desk, toolbar, .. }) = &mut self.tools else { return };
+        let (selected, last) = (one_click::selected(), desk.ragdoll.as_ref().map(Gd::instance_id_unchecked));
+        desk.follow(selected.as_ref());
+        for note in inbox::take() {
+            note(desk);
+            desk.survey();
+            desk.invalidate();
+        }
+        if desk.advance(delta as f32) {
+            gizmos.bind_mut().show(desk);
+        }
+        panel.show(desk);
+        toolbar.1 += delta as f32;
+        if toolbar.0 != selected.as_ref().map(Gd::instance_id) || toolbar.1 > TOOLBAR_INTERVAL {
+            *toolbar = (selected.as_ref().map(Gd::instance_id), 0.0);
+            one_click.show();
+        }
+        if desk.ragdoll.as_ref().is_some_and(|ragdoll| Some(ragdoll.instance_id()) != last) {
+            let root = panel.root.clone();
+            self.base_mut().make_bottom_panel_item_visible(&root);
+        }
+    }
+
+    fn forward_3d_gui_input(&mut self, camera: Option<Gd<Camera3D>>, event: Option<Gd<InputEvent>>) -> i32 {
+        let is_used = self.tools.as_mut().zip(camera.zip(event)).is_some_and(|(tools, (camera, event))| {
+            tools.desk.follow(one_click::selected().as_ref());
+            tools.press.handle(&mut tools.desk, &camera, event)
+        });
+        if is_used { AfterGuiInput::STOP } else { AfterGuiInput::PASS }.ord()
+    }
+
+    /// The editor calls this before it saves a scene.
+    fn apply_changes(&mut self) {
+        self.tools.iter_mut().for_each(|tools| tools.desk.restore_poses());
+    }
+
+    fn save_external_data(&mut self) {
+        if let Some(Tools { desk, .. }) = &mut self.tools {
+            desk.touches.drafts.paths().iter().for_each(|path| desk.touches.drafts.save(path));
+            desk.reload_content();
+        }
+    }
+
+    fn get_unsaved_status(&self, for_scene: GString) -> GString {
+        let paths = self.tools.iter().flat_map(|tools| tools.desk.touches.drafts.paths());
+        let places: Vec<String> =
+            paths.filter(|_| for_scene.is_empty()).map(|path| files::place_for(&path)).collect();
+        if places.is_empty() {
+            GString::new()
+        } else {
+            (&format!("Save the changed touches?\n{}", places.join("\n"))).into()
+        }
+    }
+}
+
+/// Godot asks for a node's gizmos once. After a reload of the library, the open scene's nodes have to ask again.
+fn renew_gizmos() {
+    let Some(root) = EditorInterface::singleton().get_edited_scene_root() else { return };
+    for class in ["ActiveRagdoll", "GripMarker"] {
+        for node in root.find_children_ex("*").type_(class).owned(false).done().iter_shared() {
+            if let Ok(mut node) = node.try_cast::<Node3D>() {
+                node.clear_gizmos();
+                node.update_gizmos();
+            }
         }
     }
 }

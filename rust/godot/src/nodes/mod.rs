@@ -1,11 +1,13 @@
 //! The public nodes. Each file holds properties, methods and signals, and what they need to reach the sim.
 
 mod active_ragdoll;
+mod debug_view;
 mod grip_marker;
 mod hug_detector;
 mod part_proxy;
 mod physics_body;
 mod touch_interaction;
+mod touch_zone;
 mod walker;
 mod zones;
 
@@ -14,6 +16,7 @@ pub use grip_marker::GripMarker;
 pub use hug_detector::HugDetector;
 pub use physics_body::PhysicsBody;
 pub use touch_interaction::TouchInteraction;
+pub use touch_zone::TouchZone;
 
 use godot::prelude::*;
 

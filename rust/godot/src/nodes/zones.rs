@@ -20,9 +20,7 @@ pub fn locate(link: Option<&Link>, zone: &StringName, side: &StringName) -> Resu
         let sim = &mut link.stage_mut().sim;
         (sim.subject(link.id).ok_or("only a humanoid has zones.")?, sim.content.clone())
     };
-    let unknown =
-        || Refusal::UnknownZone { name: name.clone(), closest: content.zones.closest(&name) }.to_string();
-    let def = content.zones.get(&name).ok_or_else(unknown)?;
+    let def = body.zone_named(&name, &content).map_err(|refusal| refusal.to_string())?;
     let facet =
         body.zone(def, side).ok_or_else(|| Refusal::MissingZone { name: name.clone() }.to_string())?;
     if body.anatomy.lacks_skin_for(def, side) {

@@ -1,8 +1,9 @@
 use crate::convert::{vec3, vector3};
-use embrace_sim::ragdoll::PartProfile;
+use embrace_sim::math::Vec3;
+use embrace_sim::ragdoll::{PartProfile, Reshaping};
 use godot::prelude::*;
 
-/// One part in a `RagdollProfile`. Whatever is left at zero, or empty, is fitted.
+/// One part in a `RagdollProfile`. Whatever is left at its default is fitted.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct RagdollPart {
@@ -18,6 +19,9 @@ pub struct RagdollPart {
     /// The parts of the same body that it does not collide with. Jointed parts never do.
     #[export]
     ignores: PackedStringArray,
+    /// The parts that it collides with although they touch it at rest.
+    #[export]
+    collides: PackedStringArray,
 
     /// Points whose convex hull it collides as, in the part's space and in units of the body's height.
     #[export_group(name = "Hull")]
@@ -26,9 +30,23 @@ pub struct RagdollPart {
     /// How far that hull is grown, in the same units.
     #[export(range = (0.0, 0.1, 0.0001))]
     rounding: f32,
+    /// Scales the hull about its middle, whether that is fitted or given above.
+    #[export(range = (0.05, 10.0, 0.01))]
+    #[init(val = Vector3::ONE)]
+    hull_scale: Vector3,
+    /// Moves the hull, in the part's space and on a body of 1.8 m.
+    #[export(range = (-1.0, 1.0, 0.001, suffix = "m"))]
+    hull_offset: Vector3,
+    /// Turns the hull about its middle.
+    #[export(range = (-180.0, 180.0, 0.1, degrees))]
+    hull_rotation_degrees: Vector3,
 
-    /// How fast the motor between this part and its parent springs back, on a body of 1.8 m.
+    /// Scales the motor between this part and its parent, on top of the ragdoll's `strength`.
     #[export_group(name = "Motor")]
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    strength: f32,
+    /// How fast the motor springs back, on a body of 1.8 m.
     #[export(range = (0.0, 20.0, 0.1, suffix = "Hz"))]
     frequency: f32,
     /// At 1 it comes back as fast as it can without overshoot.
@@ -43,47 +61,69 @@ pub struct RagdollPart {
     #[export]
     overrides_range: bool,
     /// The least twist, main swing and other swing, in degrees.
-    #[export]
+    #[export(range = (-180.0, 180.0, 0.1, degrees))]
     range_min_degrees: Vector3,
     /// The greatest twist, main swing and other swing, in degrees.
-    #[export]
+    #[export(range = (-180.0, 180.0, 0.1, degrees))]
     range_max_degrees: Vector3,
+    /// Turns the joint's frame, and the range with it, about the axes of the twist and the two swings.
+    #[export(range = (-180.0, 180.0, 0.1, degrees))]
+    joint_rotation_degrees: Vector3,
     base: Base<Resource>,
 }
 
 impl RagdollPart {
     pub fn read(&self) -> PartProfile {
+        let radians = |degrees: Vector3| vec3(degrees).map(f32::to_radians);
+        let names = |list: &PackedStringArray| list.as_slice().iter().map(GString::to_string).collect();
         PartProfile {
             name: self.part.to_string(),
             bone: self.bone.to_string(),
             hull: self.hull.as_slice().iter().copied().map(vec3).collect(),
             rounding: self.rounding,
+            reshaping: Reshaping {
+                offset: vec3(self.hull_offset),
+                scale: vec3(self.hull_scale),
+                rotation: radians(self.hull_rotation_degrees),
+            },
             mass_share: self.mass_share,
+            strength: Some(self.strength).filter(|strength| *strength != 1.0),
             hertz: self.frequency,
             damping_ratio: self.damping_ratio,
             max_torque: self.max_torque,
-            range: self.overrides_range.then(|| {
-                [self.range_min_degrees, self.range_max_degrees].map(|end| vec3(end).map(f32::to_radians))
-            }),
-            ignores: self.ignores.as_slice().iter().map(GString::to_string).collect(),
+            range: self
+                .overrides_range
+                .then(|| [self.range_min_degrees, self.range_max_degrees].map(radians)),
+            joint_rotation: radians(self.joint_rotation_degrees),
+            ignores: names(&self.ignores),
+            collides: names(&self.collides),
         }
     }
 
     pub fn describing(part: &PartProfile) -> Gd<Self> {
-        let [min, max] = part.range.unwrap_or_default().map(|end| vector3(end.map(f32::to_degrees)));
+        // So that a saved file says 45, and not 44.999996.
+        let tidy = |numbers: Vec3| vector3((numbers * 1000.0).round() / 1000.0 + 0.0);
+        let degrees = |radians: Vec3| tidy(radians.map(f32::to_degrees));
+        let [min, max] = part.range.unwrap_or_default().map(degrees);
         let mut resource = Gd::from_init_fn(|base| Self {
             part: part.name.as_str().into(),
             bone: part.bone.as_str().into(),
             mass_share: part.mass_share,
             ignores: part.ignores.iter().map(GString::from).collect(),
+            collides: part.collides.iter().map(GString::from).collect(),
             hull: part.hull.iter().copied().map(vector3).collect(),
             rounding: part.rounding,
+            hull_scale: tidy(part.reshaping.scale),
+            hull_offset: tidy(part.reshaping.offset),
+            hull_rotation_degrees: degrees(part.reshaping.rotation),
+            strength: part.strength.unwrap_or(1.0),
             frequency: part.hertz,
             damping_ratio: part.damping_ratio,
             max_torque: part.max_torque,
             overrides_range: part.range.is_some(),
             range_min_degrees: min,
             range_max_degrees: max,
+            joint_rotation_degrees: degrees(part.joint_rotation),
             base,
         });
         resource.set_name(&part.name);

@@ -13,8 +13,9 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct RagdollProfile {
-    /// The layout that it was saved in. It is 0 until parts are generated, which reads as the first.
+    /// The layout that it was saved in. It is 0 while the profile says nothing, which reads as the first.
     #[export(storage)]
+    #[var(get)]
     format_version: u32,
     /// Which bone is which, in `SkeletonProfileHumanoid`'s names. A part's own `bone` comes first.
     #[export]
@@ -22,15 +23,22 @@ pub struct RagdollProfile {
     /// When this is off, the rig gets a ragdoll of its bone chains, with no balance.
     #[export]
     #[init(val = true)]
-    humanoid: bool,
+    pub humanoid: bool,
     /// The parts that have something to say.
     #[export]
-    parts: Array<Option<Gd<RagdollPart>>>,
+    pub parts: Array<Option<Gd<RagdollPart>>>,
     base: Base<Resource>,
 }
 
 #[godot_api]
 impl RagdollProfile {
+    /// Godot saves no value that a new object has, so a new one must have none.
+    #[func]
+    fn get_format_version(&self) -> u32 {
+        let is_new = self.bone_map.is_none() && self.humanoid && self.parts.is_empty();
+        if is_new { self.format_version } else { self.format_version.max(FORMAT_VERSION) }
+    }
+
     /// The entry for a part. One that leaves everything to be fitted is added if there is none.
     #[func]
     fn get_part(&mut self, part: StringName) -> Gd<RagdollPart> {
@@ -61,8 +69,12 @@ impl RagdollProfile {
                 ..PartProfile::default()
             })
         });
-        let own = self.parts.iter_shared().flatten().map(|entry| entry.bind().read());
-        Ok(Profile { is_humanoid: self.humanoid, parts: mapped.chain(own).collect() })
+        Ok(Profile { is_humanoid: self.humanoid, parts: mapped.chain(self.entries()).collect() })
+    }
+
+    /// Without what the bone map says.
+    pub fn entries(&self) -> Vec<PartProfile> {
+        self.parts.iter_shared().flatten().map(|entry| entry.bind().read()).collect()
     }
 
     pub fn describing(profile: &Profile) -> Gd<Self> {

@@ -1,5 +1,6 @@
 //! One simulation for each `World3D`, made on first use and dropped with its last body.
 
+mod monitors;
 mod signals;
 mod tick;
 
@@ -33,12 +34,15 @@ fn stages() -> Vec<Rc<RefCell<Stage>>> {
     })
 }
 
+pub fn existing_stage(world: &Gd<World3D>) -> Option<Rc<RefCell<Stage>>> {
+    let id = world.instance_id();
+    STAGES
+        .with_borrow(|stages| stages.iter().filter(|entry| entry.0 == id).find_map(|entry| entry.1.upgrade()))
+}
+
 fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
     let id = world.instance_id();
-    let existing = STAGES.with_borrow(|stages| {
-        stages.iter().filter(|entry| entry.0 == id).find_map(|entry| entry.1.upgrade())
-    });
-    existing.unwrap_or_else(|| {
+    existing_stage(&world).unwrap_or_else(|| {
         let mut sim = Simulation::default();
         let [substeps, iterations] = crate::settings::solver();
         sim.world.set_solver(substeps, iterations);

@@ -4,7 +4,7 @@
 //! `_physics_process` and before Godot's own physics step, with no node of ours on the call stack,
 //! so a signal's handler is free to call, move or free any of them.
 
-use super::{Stage, signals, stages};
+use super::{Stage, monitors, signals, stages};
 use embrace_sim::Simulation;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::object::ConnectFlags;
@@ -78,6 +78,7 @@ fn join(rank: Rank, node: DynGd<Node, dyn Member>) {
             let (mut tree, handler) = (node.get_tree(), Callable::from_fn("embrace_tick", |_| tick()));
             tree.connect_flags("physics_frame", &handler, ConnectFlags::DEFERRED);
             roster.connection = Some((tree, handler));
+            monitors::add();
         }
         let place = roster.members.partition_point(|member| member.0 <= rank);
         roster.members.insert(place, (rank, node));
@@ -89,11 +90,13 @@ fn quit(id: InstanceId) {
         roster.members.retain(|member| member.1.instance_id_unchecked() != id);
         if let Some((mut tree, handler)) = roster.connection.take_if(|_| roster.members.is_empty()) {
             tree.disconnect("physics_frame", &handler);
+            monitors::remove();
         }
     });
 }
 
 fn tick() {
+    let start = std::time::Instant::now();
     let mut members: Vec<_> =
         ROSTER.with_borrow(|roster| roster.members.iter().map(|member| member.1.clone()).collect());
     let is_present = |node: &&mut DynGd<Node, dyn Member>| node.is_instance_valid() && node.is_inside_tree();
@@ -113,6 +116,7 @@ fn tick() {
     for node in members.iter_mut().filter(is_present) {
         node.dyn_bind_mut().publish();
     }
+    monitors::LAST_TICK.set(start.elapsed());
     emissions.into_iter().for_each(signals::Emission::emit);
 }
 

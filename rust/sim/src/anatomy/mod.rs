@@ -2,6 +2,7 @@
 
 mod envelope;
 mod hand;
+mod placing;
 mod shell;
 mod zone;
 
@@ -10,6 +11,7 @@ pub(crate) use hand::HandShape;
 pub use zone::Facet;
 pub(crate) use zone::{Spot, ZoneRay};
 
+use crate::content::{Catalogue, ZoneDef};
 use crate::math::{Pose, Quat, Similarity, Vec3};
 use crate::ragdoll::{Blueprint, Place};
 use crate::rig::{Humanoid, Posture, SkeletonPose, Skin};
@@ -121,6 +123,8 @@ impl<'a> Volume<'a> {
 pub struct Subject {
     pub(crate) id: BodyId,
     pub anatomy: Arc<Anatomy>,
+    /// The zones that only this body has.
+    pub(crate) zones: Arc<Catalogue<ZoneDef>>,
     pub(crate) is_player: bool,
     /// The parts that can be felt.
     pub(crate) handles: [Option<PartHandle>; Part::COUNT],
@@ -139,6 +143,26 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// A body that is only posed, and is in no world. `None` unless it is humanoid.
+    pub fn posed(blueprint: &Blueprint, pose: &SkeletonPose, zones: Arc<Catalogue<ZoneDef>>) -> Option<Self> {
+        let (anatomy, frames) = (blueprint.anatomy.clone()?, blueprint.frames(pose));
+        let place = blueprint.place(&frames);
+        Some(Self {
+            id: BodyId(0),
+            anatomy,
+            zones,
+            is_player: false,
+            handles: [None; Part::COUNT],
+            pose: pose.clone(),
+            frames,
+            place,
+            root: place.centre,
+            eyes: frames[Part::Head as usize].translation,
+            is_stepping: false,
+            blueprint: None,
+        })
+    }
+
     pub fn frame(&self, part: Part) -> Pose {
         self.frames[part as usize]
     }

@@ -2,8 +2,9 @@
 
 use super::shell::Hit;
 use super::{Anatomy, Subject};
-use crate::content::{BoneName, Landmark, ZoneDef};
+use crate::content::{BoneName, Content, Landmark, ZoneDef, closest};
 use crate::math::{Quat, Vec3, perpendicular};
+use crate::touch::Refusal;
 use crate::world::Solid;
 use crate::{Part, PartSet, Side};
 use glam::Vec2;
@@ -99,6 +100,7 @@ impl Anatomy {
 
     /// `None` if the rig lacks the zone's bones.
     pub(crate) fn ray(&self, zone: &ZoneDef, side: Side) -> Option<ZoneRay> {
+        let side = zone.only.unwrap_or(side);
         let (part, from) = self.locate(&zone.bone[side as usize])?;
         let origin = from.lerp(self.locate(&zone.toward[side as usize])?.1, zone.along);
         let outward = Vec3::new(part.side().unwrap_or(side).sign(), 1.0, 1.0);
@@ -107,6 +109,11 @@ impl Anatomy {
             origin,
             direction: self.frame(Part::Hips).rotation * (zone.direction * outward),
         })
+    }
+
+    /// Whether the body has the zone's bones.
+    pub fn has(&self, zone: &ZoneDef) -> bool {
+        self.ray(zone, Side::Left).is_some()
     }
 
     /// Whether the body has a skin, and none of it follows the zone's bone.
@@ -255,6 +262,18 @@ impl Subject {
             }
         }
         moved(best.1)
+    }
+
+    /// Its own zones, and those of the content that they do not replace.
+    pub fn zones<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = (&'a str, &'a ZoneDef)> {
+        content.zones.iter().filter(|(name, _)| self.zones.get(name).is_none()).chain(self.zones.iter())
+    }
+
+    pub fn zone_named<'a>(&'a self, name: &str, content: &'a Content) -> Result<&'a ZoneDef, Refusal> {
+        self.zones.get(name).or(content.zones.get(name)).ok_or_else(|| Refusal::UnknownZone {
+            name: name.to_owned(),
+            closest: closest(name, self.zones(content).map(|zone| zone.0)).map(str::to_owned),
+        })
     }
 
     pub fn zone(&self, zone: &ZoneDef, side: Side) -> Option<Facet> {

@@ -30,11 +30,8 @@ impl Source<'_> {
     }
 }
 
-/// Parses `bytes`, and gives what `read` makes of the root, with the warnings.
-pub(super) fn parse<T>(bytes: &[u8], read: impl FnOnce(Node) -> Result<T>) -> Result<(T, Vec<String>)> {
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(format!("it is larger than {} MB. Split it.", MAX_FILE_BYTES >> 20));
-    }
+/// A file's text, whatever its encoding and its line ends.
+pub(super) fn decode(bytes: &[u8]) -> String {
     // A byte order mark overrides this. Without one, JSON's first character is ASCII, and shows UTF-16 by a zero.
     let encoding = match bytes {
         [0, _, ..] => encoding_rs::UTF_16BE,
@@ -42,7 +39,21 @@ pub(super) fn parse<T>(bytes: &[u8], read: impl FnOnce(Node) -> Result<T>) -> Re
         _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
         _ => encoding_rs::WINDOWS_1252,
     };
-    let text = encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// `text` as a JSON string.
+pub(super) fn quoted(text: &str) -> String {
+    let plain: String = text.chars().filter(|letter| !letter.is_control()).collect();
+    format!("\"{}\"", plain.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// Parses `bytes`, and gives what `read` makes of the root, with the warnings.
+pub(super) fn parse<T>(bytes: &[u8], read: impl FnOnce(Node) -> Result<T>) -> Result<(T, Vec<String>)> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(format!("it is larger than {} MB. Split it.", MAX_FILE_BYTES >> 20));
+    }
+    let text = decode(bytes);
     let source = Source { text: &text, warnings: RefCell::default() };
     let (mut scanner, mut depth) = (Scanner::new(&text, &Default::default()), 0usize);
     while let Ok(Some(token)) = scanner.scan() {

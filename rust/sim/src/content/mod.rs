@@ -9,6 +9,7 @@ mod json;
 mod limits;
 mod spelling;
 mod touch;
+mod touch_text;
 mod zone;
 
 pub use bone_name::{BoneName, Landmark};
@@ -18,7 +19,8 @@ pub use json::MAX_FILE_BYTES;
 pub use limits::Ranges;
 pub use spelling::{Catalogue, closest, fold};
 pub use touch::{ContactDef, Elbow, Look, Motion, Pick, PostureKind, Reaction, TouchDef};
-pub use zone::ZoneDef;
+pub use touch_text::{Key, KeyKind, KeyValue, TouchText};
+pub use zone::{ZoneDef, ZoneEntry};
 
 use crate::Part;
 use crate::drive::JointRange;
@@ -107,6 +109,11 @@ impl Content {
     /// Whether a file of this name is content.
     pub fn reads(path: &str) -> bool {
         classify(path).is_some()
+    }
+
+    /// The name of the touch that a file of this name holds.
+    pub fn touch_in(path: &str) -> Option<&str> {
+        classify(path).filter(|found| matches!(found.0, Kind::Touch)).map(|found| found.1)
     }
 
     /// Adds one file. A file with an error changes nothing.

@@ -23,7 +23,7 @@ pub fn closest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&
 }
 
 /// Entries by name. A later one replaces an earlier one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Catalogue<T>(BTreeMap<String, (String, T)>);
 
 impl<T> Default for Catalogue<T> {
@@ -33,7 +33,7 @@ impl<T> Default for Catalogue<T> {
 }
 
 impl<T> Catalogue<T> {
-    pub(super) fn extend(&mut self, entries: impl IntoIterator<Item = (String, T)>) {
+    pub fn extend(&mut self, entries: impl IntoIterator<Item = (String, T)>) {
         for (name, entry) in entries {
             let known = self.0.remove(&fold(&name)).map(|known| known.0);
             self.0.insert(fold(&name), (known.unwrap_or_else(|| name.to_snake_case()), entry));

@@ -115,7 +115,7 @@ pub struct TouchDef {
     pub enter: Vec<BoneName>,
 }
 
-const CONTACT_KEYS: [&str; 11] =
+pub(super) const CONTACT_KEYS: [&str; 11] =
     ["zone", "side", "hand", "part", "meet", "elbow", "motion", "period", "strike", "grip", "gap"];
 const TOUCH_KEYS: [&str; 15] = [
     "contacts",

@@ -1,7 +1,8 @@
 //! A joint's range of motion, and the angles in which it is stated.
 //!
 //! The range's *frame* has X along the child, Y along the main swing's axis and Z along the other
-//! swing's. A child's rotation in its parent's space is `frame · centre · swing · twist · frame⁻¹`.
+//! swing's. A child's rotation in its parent's space is `socket · centre · swing · twist · frame⁻¹`.
+//! The `socket` is the frame as the parent holds it, and differs from it only where a user has tilted the joint.
 //! `centre` is the swing to the middle of the range. Measuring from there keeps the whole range far
 //! from the half turn at which swing and twist cannot be told apart.
 
@@ -13,6 +14,7 @@ pub type JointAngles = Vec3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointRange {
     frame: Quat,
+    socket: Quat,
     pub min: JointAngles,
     pub max: JointAngles,
 }
@@ -20,12 +22,13 @@ pub struct JointRange {
 impl JointRange {
     /// `along` is the child's direction and `swing_axis` the main swing's axis, in the parent's space.
     pub fn new(along: Vec3, swing_axis: Vec3, min: JointAngles, max: JointAngles) -> Self {
-        Self { frame: frame(along, swing_axis), min, max }
+        let frame = frame(along, swing_axis);
+        Self { frame, socket: frame, min, max }
     }
 
     /// No freedom at all about `rotation`.
     pub fn locked(rotation: Quat) -> Self {
-        let free = Self { frame: Quat::IDENTITY, min: Vec3::ZERO, max: Vec3::ZERO };
+        let free = Self { frame: Quat::IDENTITY, socket: Quat::IDENTITY, min: Vec3::ZERO, max: Vec3::ZERO };
         let angles = free.measure(rotation).0;
         free.between(angles, angles)
     }
@@ -35,9 +38,26 @@ impl JointRange {
         Self { min, max, ..self }
     }
 
+    /// The twist of `angles` rolls the swings' axes about the child, and its swings tilt the whole range.
+    pub fn turned(self, angles: JointAngles) -> Self {
+        let roll = Quat::from_rotation_x(angles.x);
+        let socket = self.socket * Quat::from_scaled_axis(angles.with_x(0.0)) * roll;
+        Self { frame: self.frame * roll, socket, ..self }
+    }
+
+    /// The axes of the three angles, in the parent's space.
+    pub fn socket(&self) -> Quat {
+        self.socket
+    }
+
+    /// Those axes in the parent's space, as a child that has these angles carries them.
+    pub fn axes_at(&self, angles: JointAngles) -> Quat {
+        self.rotation(angles) * self.frame
+    }
+
     /// In the parent's space.
     pub fn swing_axis(&self) -> Vec3 {
-        self.frame * Vec3::Y
+        self.socket * Vec3::Y
     }
 
     fn middle(&self) -> Vec3 {
@@ -45,7 +65,7 @@ impl JointRange {
     }
 
     fn centred_frame(&self) -> Quat {
-        self.frame * Quat::from_scaled_axis(self.middle())
+        self.socket * Quat::from_scaled_axis(self.middle())
     }
 
     /// The angles of a child's parent-local `rotation`, and the parent-local axes that they grow about.

@@ -17,6 +17,9 @@ pub struct Dummy {
 }
 
 impl Dummy {
+    /// To the middle of the palm, at size 1.
+    pub(crate) const WRIST_TO_PALM: f32 = 0.048;
+
     /// The torso's rings from the bottom up, at size 1. The first and the last are points.
     pub fn torso_rings() -> Vec<Vec<Vec3>> {
         let [bottom, .., top] = Proportions::TORSO;
@@ -76,10 +79,10 @@ impl Dummy {
         self.joint(end, 0.75 * lower);
     }
 
-    fn hand(&mut self, wrist: Pose, side: Side, curls: FingerCurls, size: f32) {
+    pub(crate) fn hand(&mut self, wrist: Pose, side: Side, curls: FingerCurls, size: f32) {
         let along = side.hand().axis();
         self.ball(
-            wrist * Pose::from_translation(along * 0.048 * size),
+            wrist * Pose::from_translation(along * Self::WRIST_TO_PALM * size),
             Vec3::new(0.058, 0.019, 0.046) * size,
         );
         for finger in Finger::ALL {

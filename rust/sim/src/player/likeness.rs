@@ -81,6 +81,7 @@ impl Player {
             is_player: true,
             handles: figure.handles,
             anatomy,
+            zones: Default::default(),
             pose,
             frames,
             place,

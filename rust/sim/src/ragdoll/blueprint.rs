@@ -1,12 +1,12 @@
 //! The description of a ragdoll, apart from any live one. It is made in passes: find the parts, fit
 //! their hulls, share the mass, size the motors, and filter the pairs that touch.
 
-use super::profile::{PartProfile, Profile};
+use super::profile::{PartProfile, Profile, Stray};
 use super::{chain_plan, humanoid_plan};
 use crate::anatomy::Anatomy;
 use crate::content::Content;
-use crate::drive::{JointRange, Spring};
-use crate::math::{Pose, Quat, Vec3};
+use crate::drive::{JointAngles, JointRange, Spring};
+use crate::math::{Pose, Quat, Similarity, Vec3};
 use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, Skin, round_inertia};
 use crate::world::Solid;
 use crate::{Part, PartSet};
@@ -17,13 +17,13 @@ use std::sync::Arc;
 const REFERENCE_SIZE: f32 = 70.0 * REFERENCE_HEIGHT;
 
 /// Frequencies are stated for this height. A smaller body topples faster, so its springs are quicker.
-const REFERENCE_HEIGHT: f32 = 1.8;
+pub(crate) const REFERENCE_HEIGHT: f32 = 1.8;
 
 /// Parts nearer than this at rest, as a share of the height, never collide.
 const REST_CLEARANCE: f32 = 0.003;
 
 /// Jointed neighbours' masses are kept within this ratio, or the solver cannot hold them together.
-const MAX_MASS_RATIO: f32 = 10.0;
+pub const MAX_MASS_RATIO: f32 = 10.0;
 
 /// What is known of a part before its mass and its motor are.
 pub(crate) struct Draft {
@@ -45,7 +45,19 @@ pub(crate) struct Draft {
     pub bearing: f32,
     /// `None` takes the range from the content files.
     pub range: Option<JointRange>,
-    pub ignores: Option<PartSet>,
+    pub wishes: Wishes,
+}
+
+/// What a profile says of a part that fitting has no value for.
+#[derive(Default)]
+pub(crate) struct Wishes {
+    pub ignores: PartSet,
+    pub collides: PartSet,
+    pub strength: Option<f32>,
+    pub ends: Option<[JointAngles; 2]>,
+    pub joint_rotation: Option<JointAngles>,
+    /// The box round the hull as it was before it was reshaped.
+    pub plain_bounds: Option<Aabb>,
 }
 
 pub(crate) struct PartPlan {
@@ -84,6 +96,12 @@ pub struct Blueprint {
     pub total_mass: f32,
     /// In metres.
     pub height: f32,
+    /// What the profile says that does not apply.
+    pub strays: Vec<Stray>,
+    /// The parts' shares of the mass as they were fitted or given, before they were balanced.
+    pub(crate) asked_shares: Vec<f32>,
+    /// The parts whose bones the profile has named.
+    pub(crate) assigned: PartSet,
     parts: Vec<PartPlan>,
 }
 
@@ -96,7 +114,8 @@ impl Blueprint {
         profile: &Profile,
     ) -> Result<Self, RigError> {
         let skin = &mesh.points()[..];
-        let chosen = profile.chosen_bones(&skeleton)?;
+        let mut strays = Vec::new();
+        let chosen = profile.chosen_bones(&skeleton, &mut strays);
         let humanoid = if profile.is_humanoid {
             Humanoid::fit(&skeleton, skin, &chosen)
         } else {
@@ -107,11 +126,11 @@ impl Blueprint {
             Err(RigError::NoLength(part)) => return Err(RigError::NoLength(*part)),
             Err(_) => (skeleton.clone(), chain_plan::draft(&skeleton, skin, scale)?),
         };
-        profile.override_drafts(&mut drafts, height, humanoid.is_ok());
+        profile.override_drafts(&mut drafts, height, &mut strays);
+        let asked_shares = drafts.iter().map(|draft| draft.mass_share).collect();
         balance_masses(&mut drafts);
 
-        let at_rest =
-            skeleton.rest_pose(crate::math::Similarity { scale, ..crate::math::Similarity::IDENTITY });
+        let at_rest = skeleton.rest_pose(Similarity { scale, ..Similarity::IDENTITY });
         let rest: Vec<Pose> = drafts.iter().map(|draft| frame(draft, &at_rest)).collect();
         let masses: Vec<MassProperties> = drafts
             .iter()
@@ -154,6 +173,9 @@ impl Blueprint {
             scale,
             total_mass,
             height,
+            strays,
+            asked_shares,
+            assigned: Part::ALL.into_iter().filter(|&part| chosen[part as usize].is_some()).collect(),
             parts: drafts.into_iter().enumerate().map(plan).collect(),
         })
     }
@@ -182,15 +204,12 @@ impl Blueprint {
     /// Everything that was fitted, as a profile from which the same ragdoll can be made.
     pub fn profile(&self) -> Profile {
         let parts = self.named_parts().map(|(part, _, bone)| {
-            let apart = self
-                .named_parts()
-                .filter(|other| other.0 != part && !self.part(part).collides_with.contains(other.0));
-            PartProfile::describe(
-                &self.part(part).draft,
-                &self.skeleton.bones()[bone].name,
-                self.height,
-                apart.map(|other| other.1.to_owned()).collect(),
-            )
+            let plan = self.part(part);
+            let lists = [PartSet::ALL.without(plan.collides_with), plan.draft.wishes.collides].map(|set| {
+                let others = self.named_parts().filter(|other| other.0 != part && set.contains(other.0));
+                others.map(|other| other.1.to_owned()).collect()
+            });
+            PartProfile::describe(&plan.draft, &self.skeleton.bones()[bone].name, self.height, lists)
         });
         Profile { is_humanoid: self.humanoid.is_ok(), parts: parts.collect() }
     }
@@ -207,14 +226,43 @@ impl Blueprint {
         self.part(part).draft.parent
     }
 
-    /// The range of the joint above a part: the profile's, else the content's. A locked joint has none.
+    /// In kilograms.
+    pub fn mass(&self, part: Part) -> f32 {
+        self.part(part).mass.mass()
+    }
+
+    pub fn collides(&self, part: Part, other: Part) -> bool {
+        self.part(part).collides_with.contains(other)
+    }
+
+    /// Whether the pair would collide if the profile said nothing of it.
+    pub(crate) fn is_apart_at_rest(&self, pair: [Part; 2]) -> bool {
+        let rest =
+            self.frames(&self.skeleton.rest_pose(Similarity { scale: self.scale, ..Similarity::IDENTITY }));
+        let [first, second] =
+            pair.map(|part| Solid { pose: rest[part as usize], shape: &self.part(part).draft.hull });
+        first.gap(&second) > REST_CLEARANCE * self.height
+    }
+
+    /// The range of the joint above a part: the content's, with the profile's changes. A locked joint has none.
     pub fn range(&self, part: Part, content: &Content) -> Option<JointRange> {
+        let (range, wishes) = (self.plain_range(part, content)?, &self.part(part).draft.wishes);
+        let range = wishes.ends.map_or(range, |[min, max]| range.between(min, max));
+        Some(wishes.joint_rotation.map_or(range, |angles| range.turned(angles)))
+    }
+
+    /// Without those changes.
+    pub(crate) fn plain_range(&self, part: Part, content: &Content) -> Option<JointRange> {
         let draft = &self.part(part).draft;
         let by_bone = || {
             let limits = content.ranges.of_bone(&self.skeleton.bones()[draft.bone].name)?;
             Some(limits.along(part.axis()))
         };
-        draft.range.or_else(by_bone).or(content.range(part).copied()).filter(|_| !draft.is_locked)
+        draft
+            .range
+            .or_else(by_bone)
+            .or(content.range(part).copied())
+            .filter(|_| !draft.is_locked && draft.parent.is_some())
     }
 
     pub(crate) fn part(&self, part: Part) -> &PartPlan {
@@ -288,13 +336,13 @@ fn colliding_parts(index: usize, drafts: &[Draft], rest: &[Pose], clearance: f32
     let collides = |other: &usize| {
         // Ordered, so that both parts of a pair get the same answer.
         let (first, second) = (index.min(*other), index.max(*other));
-        let listed = [(first, second), (second, first)]
-            .map(|(own, other)| drafts[own].ignores.map(|set| set.contains(Part::ALL[other])));
-        let is_apart = match listed {
-            [Some(true), _] | [_, Some(true)] => false,
-            [Some(false), Some(false)] => true,
-            _ => solid(first).gap(&solid(second)) > clearance,
+        let is_listed = |list: fn(&Wishes) -> PartSet| {
+            [(first, second), (second, first)]
+                .iter()
+                .any(|&(own, other)| list(&drafts[own].wishes).contains(Part::ALL[other]))
         };
+        let is_apart = !is_listed(|wishes| wishes.ignores)
+            && (is_listed(|wishes| wishes.collides) || solid(first).gap(&solid(second)) > clearance);
         first != second && drafts[second].parent != Some(Part::ALL[first]) && is_apart
     };
     (0..drafts.len()).filter(collides).map(|other| Part::ALL[other]).collect()

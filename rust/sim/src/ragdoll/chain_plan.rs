@@ -47,6 +47,8 @@ pub(super) fn draft(
             SharedShape::capsule(along * 0.15, along * 0.85, (0.15 * along.length()).max(0.02 * size))
         });
         let axis = along.normalize_or(Vec3::Y);
+        // The same for a left limb and a right one, so that their ranges mirror each other.
+        let swing_axis = if axis.x.abs() < 0.8 { Vec3::X } else { Vec3::Z };
         Draft {
             name: skeleton.bones()[link.bone].name.clone(),
             bone: link.bone,
@@ -60,8 +62,8 @@ pub(super) fn draft(
             damping_ratio: 1.0,
             max_torque: MAX_TORQUE,
             bearing: BEARING,
-            range: Some(JointRange::new(axis, axis.any_orthonormal_vector(), -RANGE, RANGE)),
-            ignores: None,
+            range: Some(JointRange::new(axis, swing_axis, -RANGE, RANGE)),
+            wishes: Default::default(),
         }
     };
     Ok((links.iter().zip(clouds).map(draft).collect(), size))

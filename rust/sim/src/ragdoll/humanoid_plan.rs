@@ -27,7 +27,7 @@ pub(super) fn draft(humanoid: &Humanoid, skin: &[SkinPoint], scale: f32) -> (Vec
             max_torque,
             bearing: if part.is_leg() { STANCE_GYRATION } else { 0.0 },
             range: None,
-            ignores: None,
+            wishes: Default::default(),
         }
     };
     (Part::ALL.into_iter().zip(hulls).map(draft).collect(), height)

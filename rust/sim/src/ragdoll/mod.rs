@@ -9,6 +9,7 @@ mod blend;
 mod blueprint;
 mod chain_plan;
 mod direction;
+mod footing;
 mod humanoid_plan;
 mod lead;
 mod motors;
@@ -19,18 +20,20 @@ mod step;
 mod write_back;
 
 pub use balance::State;
-pub use blueprint::Blueprint;
+pub(crate) use blueprint::REFERENCE_HEIGHT;
+pub use blueprint::{Blueprint, MAX_MASS_RATIO};
 pub(crate) use place::heading;
 pub use place::{Errand, Place};
-pub use profile::{PartProfile, Profile};
+pub use profile::{HULL_SCALES, PartProfile, Profile, Reshaping, Stray};
 pub use write_back::BoneEdit;
 
 use crate::anatomy::Frames;
+use crate::content::{Catalogue, ZoneDef};
 use crate::drive::{Chase, Joint, JointSoftness, Tether};
 use crate::math::{Pose, Similarity, Vec3};
 use crate::rig::SkeletonPose;
 use crate::world::{BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, PartDef, PartHandle, World};
-use crate::{Part, Side};
+use crate::{Part, PartSet, Side};
 use balance::Balance;
 use blend::Blend;
 use motors::Muscle;
@@ -69,21 +72,35 @@ pub struct RagdollSettings {
     pub get_up_clips: [Option<f32>; 2],
     pub softness: JointSoftness,
     pub layers: Layers,
+    /// The parts that follow the animation exactly, in any mode. With any pinned there is no balance.
+    pub pinned: PartSet,
 }
 
 impl Default for RagdollSettings {
     fn default() -> Self {
-        let (mode, get_up_clips, softness, layers) = Default::default();
-        Self { mode, strength: 1.0, can_fall: true, gets_up_by_itself: true, get_up_clips, softness, layers }
+        let (mode, get_up_clips, softness, layers, pinned) = Default::default();
+        Self {
+            mode,
+            strength: 1.0,
+            can_fall: true,
+            gets_up_by_itself: true,
+            get_up_clips,
+            softness,
+            layers,
+            pinned,
+        }
     }
 }
 
 pub struct Ragdoll {
     pub settings: RagdollSettings,
+    /// The zones that only this body has. They come before the content's.
+    pub zones: Arc<Catalogue<ZoneDef>>,
     id: BodyId,
     blueprint: Arc<Blueprint>,
     /// The mode that the bodies are in. It follows the settings at the start of a tick.
     mode: Mode,
+    pinned: PartSet,
     parts: Vec<PartHandle>,
     /// One for each part. The root's has no joint.
     muscles: Vec<Muscle>,
@@ -153,8 +170,10 @@ impl Ragdoll {
         };
         Self {
             settings: RagdollSettings::default(),
+            zones: Arc::default(),
             id,
             mode: Mode::Active,
+            pinned: PartSet::default(),
             muscles: blueprint.parts().map(muscle).collect(),
             assist: [if blueprint.humanoid.is_ok() { Part::Chest } else { Part::Hips }, Part::Hips]
                 .map(|part| (part, Chase::new(world, parts[part as usize]))),

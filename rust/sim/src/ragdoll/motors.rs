@@ -110,7 +110,8 @@ impl Ragdoll {
                 self.settings.softness,
             );
 
-            let strength = self.settings.strength * muscle.strength * muscle.tone * (1.0 - muscle.stun);
+            let own = muscle.strength * plan.draft.wishes.strength.unwrap_or(1.0);
+            let strength = self.settings.strength * own * muscle.tone * (1.0 - muscle.stun);
             let spring = plan.spring.scaled(strength);
             let limp_damping = LIMP_DAMPING * plan.load.inertia;
             let most = plan.load.moment * STANDARD_GRAVITY

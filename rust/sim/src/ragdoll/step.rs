@@ -7,7 +7,7 @@ use crate::drive::{ChaseBudget, ChaseTuning, Spring};
 use crate::math::{Pose, STANDARD_GRAVITY, Vec3, normalized};
 use crate::rig::Posture;
 use crate::world::{Carry, Owner, Presence, World};
-use crate::{Event, Part, Side};
+use crate::{Event, Part, PartSet, Side};
 
 /// For this long after it appears, in seconds, a ragdoll is put at its animated pose rather than
 /// driven there, since the first pose that it sees is often the rest pose.
@@ -61,7 +61,8 @@ impl Ragdoll {
 
     fn change_mode(&mut self, world: &mut World) {
         let before = std::mem::replace(&mut self.mode, self.settings.mode);
-        if before == self.mode {
+        let was_pinned = std::mem::replace(&mut self.pinned, self.settings.pinned);
+        if (before, was_pinned) == (self.mode, self.pinned) {
             return;
         }
         let presence = match self.mode {
@@ -69,8 +70,17 @@ impl Ragdoll {
             Mode::Kinematic => Presence::Kinematic,
             Mode::Sensor => Presence::Sensor,
         };
-        self.parts.iter().for_each(|&part| world.set_presence(part, presence));
+        for (part, &handle) in self.blueprint.parts().zip(&self.parts) {
+            world.set_presence(
+                handle,
+                if self.pinned.contains(part) { Presence::Kinematic } else { presence },
+            );
+        }
         match self.mode {
+            _ if self.pinned != PartSet::default() => {
+                self.balance = Default::default();
+                self.blend.begin(&self.frames(world), self.animation.root.pose, MODE_BLEND);
+            }
             Mode::Active if before == Mode::Limp => self.balance.lose_footing(),
             Mode::Active | Mode::Limp => self.blend.cancel(),
             Mode::Kinematic | Mode::Sensor => {
@@ -129,37 +139,24 @@ impl Ragdoll {
     }
 
     fn keep_balance(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) -> Support {
-        if self.mode != Mode::Active || self.hanging.is_some() {
+        if self.mode != Mode::Active || self.hanging.is_some() || self.pinned != PartSet::default() {
             return Support::NONE;
         }
         let lead = self.blueprint.humanoid.is_ok().then(|| self.follow_hands(world, dt)).flatten();
         let Ok(humanoid) = &self.blueprint.humanoid else { return Support::WITHOUT_BALANCE };
         world.refresh_queries();
-        let frames = self.frames(world);
         let senses = Senses {
-            world,
-            blueprint: &self.blueprint,
-            settings: &self.settings,
-            probe: self.parts[0],
-            centre: self.blueprint.centre_of_mass(&frames),
-            velocity: self.momentum(world) / self.blueprint.total_mass,
-            frames,
-            loads: Side::BOTH.map(|side| {
-                world.contact_force(self.id, side.foot()).y / (self.blueprint.total_mass * STANDARD_GRAVITY)
-            }),
             lead,
             free_arms: Side::BOTH.map(|side| self.muscles[side.hand() as usize].effort.is_infinite()),
-            is_in_company: world
-                .contacts_of(self.id)
-                .any(|(_, contact)| contact.by.body().is_some_and(|by| by != self.id)),
             is_posed: self.is_posed,
             is_settling: self.age <= 3.0 * SPAWN_TIME,
             dt,
+            ..Senses::of(world, (self.id, &self.blueprint, &self.settings), &self.parts)
         };
         let root = self.target.root.pose;
         let support = self.balance.intend(&senses, &mut Posture { humanoid, pose: &mut self.target }, events);
         if let Some(seconds) = support.blend {
-            self.blend.begin(&frames, root, seconds);
+            self.blend.begin(&senses.frames, root, seconds);
         }
         if self.target.root.pose != root {
             let shift = normalized(self.target.root.pose * root.inverse());
@@ -266,7 +263,7 @@ impl Ragdoll {
         let (handle, index) = (self.handle(part), part as usize);
         let muscle = &mut self.muscles[index];
         let (force, impulse) = (std::mem::take(&mut muscle.force), std::mem::take(&mut muscle.impulse));
-        if !self.mode.is_dynamic() {
+        if !self.mode.is_dynamic() || self.pinned.contains(part) {
             return world.body_mut(handle).set_next_kinematic_position(targets[index]);
         }
         self.stun(part, impulse.length());

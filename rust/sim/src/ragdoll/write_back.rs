@@ -47,6 +47,7 @@ impl Ragdoll {
             is_player: false,
             handles: crate::Part::ALL.map(|part| Some(self.handle(part))),
             anatomy,
+            zones: self.zones.clone(),
             pose: self.drawn.clone(),
             frames,
             place,

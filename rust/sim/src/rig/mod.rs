@@ -27,6 +27,7 @@ pub use skin::{Skin, SkinPoint, Surface};
 pub(crate) use chains::{ChainLink, pick_links};
 pub(crate) use hull::{fit_hulls, ring, wrap};
 pub(crate) use mass::round_inertia;
+pub(crate) use names::suggests;
 pub(crate) use posture::hinge;
 
 use crate::Part;
@@ -48,10 +49,6 @@ pub enum RigError {
     NoLength(Part),
     /// It has a humanoid's parts, and goes on all fours.
     NotUpright,
-    UnknownBone {
-        part: Part,
-        bone: String,
-    },
 }
 
 impl fmt::Display for RigError {
@@ -78,11 +75,6 @@ impl fmt::Display for RigError {
             Self::NotUpright => {
                 write!(f, "it does not stand upright on two legs. Use a humanoid's skeleton.")
             }
-            Self::UnknownBone { part, bone } => write!(
-                f,
-                "its profile gives {} the bone \"{bone}\", which the skeleton lacks. Correct or clear that name.",
-                part.name()
-            ),
             Self::NoLength(part) => write!(
                 f,
                 "{} has no length in the rest pose. Give the skeleton's bones their rest transforms.",

@@ -1,7 +1,7 @@
 //! What a bone's name says about it, whatever the naming scheme.
 
 use super::Finger;
-use crate::Side;
+use crate::{Part, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -116,6 +116,24 @@ pub(super) fn read(name: &str) -> Meaning {
     let finger = FINGERS.iter().find(|(spelling, _)| words.iter().any(|word| word.ends_with(spelling)));
     let ending = ENDINGS.iter().find(|(spelling, _)| joined.ends_with(spelling));
     Meaning { role: ending.map(|found| found.1).or(finger.map(|found| Role::Finger(found.1))), side }
+}
+
+/// Whether a bone's name says that it is this part.
+pub(crate) fn suggests(name: &str, part: Part) -> bool {
+    let (meaning, joined) = (read(name), words(name).concat());
+    let says = |words: &[&str]| words.iter().any(|word| joined.contains(word));
+    let Some(side) = part.side() else {
+        return meaning.side.is_none()
+            && match part {
+                Part::Hips => says(&["hip", "pelvis"]),
+                Part::Head => meaning.role == Some(Role::Head),
+                _ => says(&["spine", "chest", "abdomen", "torso"]),
+            };
+    };
+    let roles = [Role::UpperArm, Role::LowerArm, Role::Hand, Role::UpperLeg, Role::LowerLeg, Role::Foot];
+    let role = side.arm().into_iter().chain(side.leg()).zip(roles).find(|own| own.0 == part).map(|own| own.1);
+    let is_leg = meaning.role == Some(Role::Leg) && side.leg()[..2].contains(&part);
+    meaning.side == Some(side) && (meaning.role == role || is_leg)
 }
 
 /// Lower-case words, split at everything but letters and where the case rises.

@@ -76,6 +76,10 @@ impl Skeleton {
         std::iter::successors(Some(bone), |&bone| self.bones[bone].parent)
     }
 
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.bones.iter().position(|bone| bone.name == name)
+    }
+
     pub fn common_ancestor(&self, a: usize, b: usize) -> Option<usize> {
         self.lineage(a).find(|&ancestor| self.is_within(b, ancestor))
     }

@@ -1,7 +1,10 @@
 //! One world's players and characters, and the order of a tick.
 
 mod hugging;
+mod showing;
 mod touching;
+
+pub use showing::{Census, Shown};
 
 use crate::anatomy::Subject;
 use crate::content::Content;

@@ -47,14 +47,14 @@ pub(crate) fn touched(
     palm: Vec3,
 ) -> Option<Event> {
     let is_near = |other: Part| other == part || other.parent() == Some(part) || part.parent() == Some(other);
-    let zones = content.zones.iter().flat_map(|(name, zone)| {
+    let zones = body.zones(content).flat_map(|(name, zone)| {
         let sides = Side::BOTH.into_iter().take(1 + usize::from(zone.is_paired()));
         sides.filter_map(move |side| {
             let ray = body.anatomy.ray(zone, side).filter(|ray| is_near(ray.part))?;
             Some((
                 body.facet(&body.anatomy.spot(ray)).point.distance(palm),
                 name,
-                zone.is_paired().then_some(side),
+                zone.is_paired().then_some(side).or(zone.only),
             ))
         })
     });

@@ -8,6 +8,7 @@
 mod arm;
 mod body;
 mod carry;
+mod choice;
 mod correction;
 mod dent;
 mod embrace;
@@ -31,6 +32,7 @@ mod route;
 mod walk;
 mod welcome;
 
+pub use choice::Choice;
 pub use correction::{Correction, DebugSwitches};
 pub(crate) use embrace::{ArmWay, Caress, Embrace, Greeting};
 pub(crate) use feel::{Feel, touched};

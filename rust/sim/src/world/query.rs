@@ -44,6 +44,11 @@ impl Solid<'_> {
         self.shape.distance_to_point(&self.pose, point, true)
     }
 
+    /// How far along a ray it begins.
+    pub fn entry(&self, ray: &Ray) -> Option<f32> {
+        self.shape.cast_ray(&self.pose, ray, f32::MAX, true)
+    }
+
     /// Where a ray last leaves the solid, and the outward normal there.
     pub fn exit(&self, origin: Vec3, direction: Vec3) -> Option<(Vec3, Vec3)> {
         let reach = self.shape.compute_local_bounding_sphere().radius * 4.0;

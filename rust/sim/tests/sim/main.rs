@@ -6,3 +6,4 @@ mod player;
 mod ragdoll;
 mod rig;
 mod support;
+mod workshop;

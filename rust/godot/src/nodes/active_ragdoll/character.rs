@@ -29,16 +29,19 @@ fn is_level(node: &Gd<Node>, skeleton: &Gd<Skeleton3D>) -> bool {
         || LEVEL_CLASSES.into_iter().any(has)
 }
 
-/// The nearest `AnimationPlayer` that has the clip, looking no higher than the skeleton's owner.
 pub fn player_of(skeleton: &Gd<Skeleton3D>, clip: &StringName) -> Option<Gd<AnimationPlayer>> {
+    players(skeleton).find(|player| player.has_animation(clip))
+}
+
+/// The `AnimationPlayer`s, nearest first, looking no higher than the skeleton's owner.
+pub fn players(skeleton: &Gd<Skeleton3D>) -> impl Iterator<Item = Gd<AnimationPlayer>> {
     let is_inside = |node: &Gd<Node>| skeleton.get_owner().is_none_or(|owner| !node.is_ancestor_of(&owner));
     let levels = std::iter::successors(Some(skeleton.clone().upcast::<Node>()), |node| node.get_parent())
         .take_while(is_inside);
-    let mut players = levels.flat_map(|node| {
+    levels.flat_map(|node| {
         node.get_children()
             .iter_shared()
             .filter_map(|child| child.try_cast::<AnimationPlayer>().ok())
             .collect::<Vec<_>>()
-    });
-    players.find(|player| player.has_animation(clip))
+    })
 }

@@ -5,7 +5,7 @@ use crate::nodes::touch_interaction::is_eyelid;
 use crate::resources::RagdollProfile;
 use embrace_sim::ragdoll::{Blueprint, Profile};
 use embrace_sim::rig::RigError;
-use godot::classes::{MeshInstance3D, Skeleton3D};
+use godot::classes::{Engine, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -53,7 +53,24 @@ impl Fitting {
         self.fitted.as_ref()?.blueprint.as_ref().ok()
     }
 
-    /// The blueprint for things as they are now. An absent `profile` is generated.
+    /// Whether the last `fit` was one of those that look at everything.
+    pub fn has_surveyed(&self) -> bool {
+        self.ticks.is_multiple_of(SURVEY_TICKS)
+    }
+
+    /// Makes the next `fit` one of those.
+    pub fn hurry(&mut self) {
+        self.ticks = SURVEY_TICKS - 1;
+    }
+
+    /// Has the next `fit` read the meshes again, which may have changed in place.
+    pub fn forget(&mut self) {
+        self.fitted = None;
+        CACHE.take();
+    }
+
+    /// The blueprint for things as they are now. An absent `profile` is generated, but not in the editor, which
+    /// would save it into the scene.
     pub fn fit(
         &mut self,
         skeleton: &Gd<Skeleton3D>,
@@ -77,7 +94,7 @@ impl Fitting {
             .unwrap_or(scale);
         let unchanged =
             last.as_ref().filter(|last| last.basics == basics_with(profile) && last.scale == scale);
-        if unchanged.is_some() && !self.ticks.is_multiple_of(SURVEY_TICKS) {
+        if unchanged.is_some() && !self.has_surveyed() {
             self.fitted = last;
             return self.fitted.as_ref().map_or(Err(String::new()), |fitted| fitted.blueprint.clone());
         }
@@ -88,15 +105,18 @@ impl Fitting {
                 Some(own.0) == basics_with(profile).profile && Some(&own.1) == said.as_ref()
             });
         let wishes = said.filter(|_| !is_own).unwrap_or_default();
+        let generates = is_own && !Engine::singleton().is_editor_hint();
         let key = fingerprint(skeleton, &meshes, scale, total_mass);
         let blueprint = match last.filter(|last| {
-            last.key == key && last.wishes == wishes && (profile.is_some() || last.blueprint.is_err())
+            last.key == key
+                && last.wishes == wishes
+                && (profile.is_some() || !generates || last.blueprint.is_err())
         }) {
             Some(last) => last.blueprint,
             None => {
                 let blueprint = build(skeleton, &meshes, (scale, total_mass), key, &wishes)
                     .map_err(|error| error.to_string());
-                if let (true, Ok(blueprint)) = (is_own, &blueprint) {
+                if let (true, Ok(blueprint)) = (generates, &blueprint) {
                     let generated = profile.insert(RagdollProfile::describing(&blueprint.profile()));
                     self.generated = generated.bind().read().ok().map(|said| (generated.instance_id(), said));
                 }
@@ -128,9 +148,11 @@ fn build(
     if let Some(blueprint) = cached {
         return Ok(blueprint);
     }
+    let skin = CACHE
+        .with_borrow(|cache| cache.iter().find(|entry| entry.0 == key).map(|entry| entry.2.skin.clone()));
     let blueprint = Arc::new(Blueprint::new(
         skeleton::read_skeleton(skeleton)?,
-        Arc::new(skeleton::read_skin(skeleton, meshes)),
+        skin.unwrap_or_else(|| Arc::new(skeleton::read_skin(skeleton, meshes))),
         scale,
         total_mass,
         wishes,

@@ -1,4 +1,5 @@
 mod character;
+mod editing;
 mod fitting;
 mod tick;
 
@@ -12,7 +13,7 @@ use embrace_sim::world::World;
 use embrace_sim::{Character, Part};
 use fitting::Fitting;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{AnimationPlayer, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{AnimationPlayer, ISkeletonModifier3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 /// A physical body for a skinned character. It follows its animation through capped joint motors,
@@ -38,7 +39,7 @@ pub struct ActiveRagdoll {
     total_mass: f32,
     /// The parts' bones, hulls, masses and motors. Without one, one is generated when the game runs.
     #[export]
-    profile: Option<Gd<RagdollProfile>>,
+    pub profile: Option<Gd<RagdollProfile>>,
 
     /// When this is off, a much larger assist keeps the character up whatever happens.
     #[export_group(name = "Balance")]
@@ -97,6 +98,8 @@ pub struct ActiveRagdoll {
     link: Option<Link>,
     proxies: Proxies,
     edits: Vec<BoneEdit>,
+    /// The pose that the editor has it show.
+    preview: Vec<BoneEdit>,
     complaint: Complaint,
     base: Base<SkeletonModifier3D>,
 }
@@ -182,8 +185,7 @@ impl ActiveRagdoll {
                     .filter_map(|name| animator.get_animation(&name.to_string()))
                     .collect::<Vec<_>>()
             });
-            let poses =
-                clips.flat_map(|clip| crate::bridge::skeleton::sample_clip(&clip, &blueprint.skeleton));
+            let poses = clips.flat_map(|clip| crate::bridge::clip::poses(&clip, &blueprint.skeleton));
             embrace_sim::content::derive_limits(&blueprint, poses).ok_or(
                 "derive_limits needs a humanoid, and an AnimationPlayer with clips of its bones.".to_owned(),
             )
@@ -345,16 +347,6 @@ impl ISkeletonModifier3D for ActiveRagdoll {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let check = |skeleton: Gd<Skeleton3D>| {
-            let scale =
-                crate::convert::similarity(skeleton.get_global_transform()).map_or(1.0, |root| root.scale);
-            self.caution(&*Fitting::default().fit(
-                &skeleton,
-                scale,
-                self.total_mass,
-                &mut self.profile.clone(),
-            )?)
-        };
-        report::warnings(super::parent_of_type(&self.base()).and_then(check))
+        self.faults().into_iter().map(report::sentence).collect()
     }
 }

@@ -3,9 +3,11 @@
 use super::{ActiveRagdoll, character};
 use crate::bridge::skeleton;
 use crate::convert::{similarity, transform};
-use crate::nodes::{parent_of_type, part_proxy};
+use crate::nodes::{TouchZone, parent_of_type, part_proxy};
 use crate::report;
 use crate::stage::{Link, Member, Stage};
+use embrace_sim::PartSet;
+use embrace_sim::content::{Catalogue, ZoneDef};
 use embrace_sim::drive::JointSoftness;
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::{Blueprint, Mode, RagdollSettings, State};
@@ -19,7 +21,7 @@ use std::sync::Arc;
 const SCALE_TOLERANCE: f32 = 0.02;
 
 impl ActiveRagdoll {
-    fn skeleton(&self) -> Result<Gd<Skeleton3D>, String> {
+    pub fn skeleton(&self) -> Result<Gd<Skeleton3D>, String> {
         parent_of_type(&self.base())
     }
 
@@ -31,29 +33,48 @@ impl ActiveRagdoll {
         let root = similarity(place).ok_or(
             "its Skeleton3D's transform is mirrored, flattened or not finite. Give it a positive scale.",
         )?;
-        // In the editor, a generated profile would be saved into the scene.
-        let mut profile = self.profile.clone();
-        let blueprint = self.fitting.fit(&skeleton, root.scale, self.total_mass, &mut profile)?;
-        if !Engine::singleton().is_editor_hint() {
-            self.profile = profile;
-        }
-        Ok((blueprint, root))
+        Ok((self.fitting.fit(&skeleton, root.scale, self.total_mass, &mut self.profile)?, root))
     }
 
     /// What is less than ideal, and does not stop it working.
-    pub(super) fn caution(&self, blueprint: &Blueprint) -> Result<(), String> {
+    pub(super) fn cautions(&self, blueprint: &Blueprint) -> Vec<String> {
+        let mut cautions: Vec<String> = blueprint.strays.iter().map(ToString::to_string).collect();
         if let Err(error @ RigError::Unmapped { .. }) = &blueprint.humanoid {
-            return Err(format!(
+            cautions.push(format!(
                 "{error} Until then it is a ragdoll of bone chains, with no balance. If that is meant, turn off the profile's humanoid."
             ));
         }
-        let scale = self.skeleton()?.get_global_basis().get_scale();
-        if scale.distance_to(Vector3::splat(blueprint.scale)) > 2.0 * SCALE_TOLERANCE * blueprint.scale {
-            return Err(format!(
+        let is_uneven = |scale: &Vector3| {
+            scale.distance_to(Vector3::splat(blueprint.scale)) > 2.0 * SCALE_TOLERANCE * blueprint.scale
+        };
+        let scale = self
+            .skeleton()
+            .ok()
+            .filter(|skeleton| skeleton.is_inside_tree())
+            .map(|skeleton| skeleton.get_global_basis().get_scale());
+        cautions.extend(scale.filter(is_uneven).map(|scale| {
+            format!(
                 "its Skeleton3D's scale {scale} is not uniform, so the parts will not match the mesh. Scale all axes alike."
-            ));
-        }
-        Ok(())
+            )
+        }));
+        cautions
+    }
+
+    /// Its `TouchZone`s.
+    pub fn zones(&self) -> Arc<Catalogue<ZoneDef>> {
+        let mut zones = Catalogue::default();
+        zones.extend(
+            TouchZone::all_of(&self.base())
+                .into_iter()
+                .filter_map(|zone| Some((zone.get_name().to_string(), zone.bind().read().def()?))),
+        );
+        Arc::new(zones)
+    }
+
+    /// Hands its `TouchZone`s to the sim, as they are now.
+    pub fn refresh_zones(&self) {
+        let zones = self.zones();
+        self.edit(|character| character.ragdoll.zones = zones);
     }
 
     /// Puts the ragdoll into its world's simulation, if it is not there yet and can be.
@@ -71,6 +92,7 @@ impl ActiveRagdoll {
         self.link = self.link.take().or_else(|| Link::new(&self.to_gd().upcast()));
         let link = self.link.as_ref()?;
         link.stage_mut().sim.add_character(link.id, blueprint, pose);
+        self.refresh_zones();
         self.default_character = Some(character::default_character(&skeleton));
         Some(())
     }
@@ -96,7 +118,7 @@ impl ActiveRagdoll {
         Some((player, clip))
     }
 
-    fn settings(&mut self, is_fallen: bool) -> RagdollSettings {
+    pub fn settings(&mut self, is_fallen: bool) -> RagdollSettings {
         let mut get_up_clips = [None; 2];
         if is_fallen {
             let clips = [false, true].map(|from_back| self.get_up_clip(from_back));
@@ -115,6 +137,7 @@ impl ActiveRagdoll {
             get_up_clips,
             softness: JointSoftness { softness: self.limit_softness, error_reduction: self.error_reduction },
             layers: Layers { layer: self.collision_layer, mask: self.collision_mask },
+            pinned: PartSet::default(),
         }
     }
 
@@ -153,6 +176,7 @@ impl ActiveRagdoll {
 
     pub(super) fn draw(&mut self) {
         let Some(mut skeleton) = self.base().get_skeleton() else { return };
+        skeleton::write_pose(&mut skeleton, &self.preview);
         let engine = Engine::singleton();
         let fraction = if engine.is_in_physics_frame() {
             1.0
@@ -186,8 +210,11 @@ impl Member for ActiveRagdoll {
         else {
             return self.leave();
         };
-        let caution = self.caution(&blueprint);
-        self.caution.warn(&node, caution);
+        let cautions = self.cautions(&blueprint);
+        self.caution.warn(&node, if cautions.is_empty() { Ok(()) } else { Err(cautions.join(" Also, ")) });
+        if self.fitting.has_surveyed() {
+            self.refresh_zones();
+        }
         let is_fitted = self.link.as_ref().and_then(|link| {
             link.stage_mut().sim.act_on_ragdoll(link.id, |ragdoll, world| {
                 Arc::ptr_eq(ragdoll.blueprint(), &blueprint) || ragdoll.refit(world, &blueprint)

@@ -196,16 +196,21 @@ impl TouchInteraction {
             .unwrap_or_default()
     }
 
-    /// The names of all the zones that are loaded.
+    /// The names of all the zones that are loaded, and of this character's `TouchZone`s.
     #[func]
     fn get_zones(&self) -> PackedStringArray {
-        self.content().zones.iter().map(|(name, _)| GString::from(name)).collect()
+        let mut zones = self.content().zones.clone();
+        if let Ok(ragdoll) = ragdoll_of::<Self>(&self.base()) {
+            zones.extend(ragdoll.bind().zones().iter().map(|(name, zone)| (name.to_owned(), zone.clone())));
+        }
+        zones.iter().map(|(name, _)| GString::from(name)).collect()
     }
 
     /// Where a zone is on this character's skin now, in world space, with +Z out of the skin. `side` is `left` or `right`.
     #[func]
     fn get_zone_transform(&self, zone: StringName, #[opt(default = "")] side: StringName) -> Transform3D {
         let Ok(mut ragdoll) = ragdoll_of::<Self>(&self.base()) else { return Transform3D::IDENTITY };
+        ragdoll.bind().refresh_zones();
         let found = zones::locate(ragdoll.bind_mut().join(), &zone, &side);
         zones::report(&self.node(), found)
     }

@@ -82,7 +82,10 @@ fn join(node: Gd<Node>, order: &Order) -> Option<BodyId> {
         link.id
     };
     match node.try_cast::<ActiveRagdoll>() {
-        Ok(mut ragdoll) => ragdoll.bind_mut().join().map(inspect),
+        Ok(mut ragdoll) => {
+            ragdoll.bind().refresh_zones();
+            ragdoll.bind_mut().join().map(inspect)
+        }
         Err(node) => node.try_cast::<PhysicsBody>().ok()?.bind_mut().join().map(inspect),
     }
 }
@@ -90,9 +93,12 @@ fn join(node: Gd<Node>, order: &Order) -> Option<BodyId> {
 fn warn_of_bare_zones(link: &Link, order: &Order) -> Option<()> {
     let Order::Touch { name, .. } = order else { return None };
     let content = link.stage().sim.content.clone();
-    let body = link.stage().sim.character(link.id)?.ragdoll.blueprint().anatomy.clone()?;
+    let (body, own) = link.stage().sim.character(link.id).and_then(|character| {
+        Some((character.ragdoll.blueprint().anatomy.clone()?, character.ragdoll.zones.clone()))
+    })?;
     for contact in &content.touches.get(name)?.contacts {
-        if content.zones.get(&contact.zone).is_some_and(|zone| body.lacks_skin_for(zone, Side::Left)) {
+        let zone = own.get(&contact.zone).or(content.zones.get(&contact.zone));
+        if zone.is_some_and(|zone| body.lacks_skin_for(zone, Side::Left)) {
             zones::warn_of_bare_bone(link, &contact.zone);
         }
     }

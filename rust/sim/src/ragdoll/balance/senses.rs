@@ -1,9 +1,9 @@
 //! What balance knows about the body and the ground.
 
-use crate::math::{Pose, Quat, Vec3, flat};
+use crate::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, flat};
 use crate::ragdoll::{Blueprint, Errand, Place, RagdollSettings};
 use crate::rig::Posture;
-use crate::world::{Ground, PartHandle, World};
+use crate::world::{BodyId, Ground, PartHandle, World};
 use crate::{Part, PartSet, Side};
 
 /// The ground is looked for this many leg lengths above and below where it is expected.
@@ -46,7 +46,38 @@ pub(super) fn pelvis(frames: &[Pose; Part::COUNT]) -> Vec3 {
     frames[Part::LeftUpperLeg as usize].translation.midpoint(frames[Part::RightUpperLeg as usize].translation)
 }
 
-impl Senses<'_> {
+impl<'a> Senses<'a> {
+    /// What the world tells of a body that is left to itself.
+    pub fn of(
+        world: &'a World,
+        (id, blueprint, settings): (BodyId, &'a Blueprint, &'a RagdollSettings),
+        parts: &[PartHandle],
+    ) -> Self {
+        let frames = Part::ALL.map(|part| world.pose(parts[part as usize]));
+        let momentum: Vec3 =
+            parts.iter().map(|&part| world.body(part).linvel() * world.body(part).mass()).sum();
+        Self {
+            world,
+            blueprint,
+            settings,
+            probe: parts[0],
+            centre: blueprint.centre_of_mass(&frames),
+            velocity: momentum / blueprint.total_mass,
+            frames,
+            loads: Side::BOTH.map(|side| {
+                world.contact_force(id, side.foot()).y / (blueprint.total_mass * STANDARD_GRAVITY)
+            }),
+            lead: None,
+            free_arms: [true; 2],
+            is_in_company: world
+                .contacts_of(id)
+                .any(|(_, contact)| contact.by.body().is_some_and(|by| by != id)),
+            is_posed: false,
+            is_settling: false,
+            dt: 0.0,
+        }
+    }
+
     pub fn frame(&self, part: Part) -> Pose {
         self.frames[part as usize]
     }

@@ -64,8 +64,7 @@ impl ZoneAim {
         content: &Content,
         body: &Subject,
     ) -> Result<Self, Refusal> {
-        let unknown = || Refusal::UnknownZone { name: name.to_owned(), closest: content.zones.closest(name) };
-        let ray = body.anatomy.ray(content.zones.get(name).ok_or_else(unknown)?, side);
+        let ray = body.anatomy.ray(body.zone_named(name, content)?, side);
         let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
         let hips = body.anatomy.frame(Part::Hips).rotation;
         let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < -0.3;
@@ -134,7 +133,9 @@ impl Wish {
         let wrap = touch.close.map_or(0.0, |_| if def.side == Pick::Far { -1.0 } else { 1.0 });
         let find = |side| ZoneAim::find(name, side, [wrap, turn], content, partner);
         let mut sides = match def.side {
-            _ if content.zones.get(name).is_some_and(|zone| !zone.is_paired()) => vec![find(Side::Left)?],
+            _ if partner.zone_named(name, content).is_ok_and(|zone| !zone.is_paired()) => {
+                vec![find(Side::Left)?]
+            }
             Pick::Left => vec![find(Side::Left)?],
             Pick::Right => vec![find(Side::Right)?],
             Pick::Near | Pick::Far => vec![find(Side::Left)?, find(Side::Right)?],

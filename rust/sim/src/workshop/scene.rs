@@ -1,16 +1,16 @@
 //! Characters on a floor, ticked in the order in which the Godot nodes do it.
 
-use crate::rig::{Clip, Rig};
-use embrace_sim::content::Content;
-use embrace_sim::math::{Pose, Similarity, Vec3, normalized};
-use embrace_sim::ragdoll::Ragdoll;
-use embrace_sim::rig::SkeletonPose;
-use embrace_sim::world::{BodyId, Geometry, SceneryId, SceneryShape, ShapeDef};
-use embrace_sim::{Event, Part, Simulation};
-use std::path::Path;
+use crate::math::{Pose, Similarity, Vec3, normalized};
+use crate::ragdoll::{Blueprint, Ragdoll};
+use crate::rig::SkeletonPose;
+use crate::world::{BodyId, Geometry, SceneryId, SceneryShape, ShapeDef};
+use crate::{Event, Part, Simulation};
 use std::sync::Arc;
 
 pub const DT: f32 = 1.0 / 90.0;
+
+/// Each bone's pose in each tick. It has at least one tick.
+pub type Clip = Arc<Vec<Vec<Similarity>>>;
 
 pub struct Actor {
     pub root: Similarity,
@@ -29,26 +29,14 @@ pub struct Scene {
     boxes: u64,
 }
 
-/// The addon's own content.
-pub fn shipped_content() -> crate::Result<Arc<Content>> {
-    let (mut content, addon) = (Content::default(), Path::new("addons/embrace/content"));
-    for folder in [addon.to_owned(), addon.join("touches")] {
-        for entry in std::fs::read_dir(folder)? {
-            let path = entry?.path();
-            if path.is_file()
-                && let Some(problem) = content.load(&path.to_string_lossy(), &std::fs::read(&path)?).first()
-            {
-                return Err(problem.to_string().into());
-            }
-        }
-    }
-    Ok(Arc::new(content))
-}
-
 impl Scene {
     pub fn with_floor() -> Self {
+        Self::with_floor_at(Vec3::ZERO)
+    }
+
+    pub fn with_floor_at(middle: Vec3) -> Self {
         let mut scene = Self::default();
-        scene.add_box(Vec3::new(40.0, 1.0, 40.0), Pose::from_translation(Vec3::NEG_Y * 0.5));
+        scene.add_box(Vec3::new(40.0, 1.0, 40.0), Pose::from_translation(middle + Vec3::NEG_Y * 0.5));
         scene
     }
 
@@ -59,17 +47,20 @@ impl Scene {
         self.sim.world.set_scenery_shapes(SceneryId(self.boxes), pose, &shapes.collect::<Vec<_>>());
     }
 
-    /// Adds a model at `place`, playing its idle.
-    pub fn add(&mut self, rig: &Rig, place: Pose) -> BodyId {
-        let (id, root) =
-            (BodyId(self.actors.len() as u64), Similarity { pose: place, scale: 1.0 }.then(&rig.root));
-        let mut animation = rig.blueprint.skeleton.rest_pose(root);
-        if let Some(frame) = rig.clips.first().map(|clip| &clip.1[self.ticks % clip.1.len()]) {
+    /// Adds a character that plays `clip`, or else holds `animation`.
+    pub fn add(
+        &mut self,
+        blueprint: &Arc<Blueprint>,
+        mut animation: SkeletonPose,
+        clip: Option<Clip>,
+    ) -> BodyId {
+        let id = BodyId(self.actors.len() as u64);
+        if let Some(frame) = clip.as_ref().map(|clip| &clip[self.ticks % clip.len()]) {
             animation.local[..frame.len()].copy_from_slice(frame);
-            animation.refresh(&rig.blueprint.skeleton);
+            animation.refresh(&blueprint.skeleton);
         }
-        self.sim.add_character(id, rig.blueprint.clone(), animation.clone());
-        self.actors.push(Actor { root, clip: rig.clips.first().map(|clip| clip.1.clone()), animation });
+        self.sim.add_character(id, blueprint.clone(), animation.clone());
+        self.actors.push(Actor { root: animation.root, clip, animation });
         id
     }
 

@@ -1,0 +1,67 @@
+//! The grid of which parts collide with each other.
+
+use super::Sheet;
+use crate::editor::desk::Desk;
+use crate::editor::{inbox, widgets};
+use embrace_sim::Part;
+use embrace_sim::workshop::Workpiece;
+use godot::classes::tree_item::TreeCellMode;
+use godot::classes::{TabContainer, Tree};
+use godot::prelude::*;
+
+pub struct Collisions(Gd<Tree>);
+
+impl Collisions {
+    pub fn new(tabs: &Gd<TabContainer>) -> Self {
+        let table = widgets::table(tabs, "Collisions", &["Part"]);
+        let own = table.clone();
+        inbox::during(&table, "item_edited", move |_| {
+            if let Some((row, column)) = own.get_edited().map(|row| (row, own.get_edited_column())) {
+                let (pair, collides) =
+                    ([row.get_index(), column - 1].map(|at| Part::ALL[at as usize]), row.is_checked(column));
+                inbox::post(move |desk| _ = edit(desk, pair, collides));
+            }
+        });
+        Self(table)
+    }
+}
+
+fn edit(desk: &mut Desk, pair: [Part; 2], collides: bool) -> Option<()> {
+    let mut piece = desk
+        .piece
+        .clone()
+        .filter(|piece| pair.iter().all(|part| piece.blueprint.parts().any(|own| own == *part)))?;
+    let twins = desk.mirrors.then(|| pair.map(|part| piece.twin(part).unwrap_or(part)));
+    let known = piece.entries.len();
+    // The two pairs may share a part, so the second starts from the first one's entries.
+    for pair in [pair].into_iter().chain(twins) {
+        piece.entries.extend(piece.with_collision(pair, collides));
+    }
+    desk.edit("Set which parts collide", piece.entries.split_off(known));
+    Some(())
+}
+
+impl Sheet for Collisions {
+    fn show(&mut self, _desk: &Desk, piece: &Workpiece) {
+        let (blueprint, table) = (&piece.blueprint, &mut self.0);
+        let count = blueprint.parts().count();
+        table.set_columns(count as i32 + 1);
+        for column in 1..=count as i32 {
+            table.set_column_title(column, &column.to_string());
+            table.set_column_expand(column, false);
+        }
+        for (mut row, part) in widgets::rows(table, count).into_iter().zip(blueprint.parts()) {
+            row.set_text(0, &format!("{}  {}", part as usize + 1, blueprint.name(part)));
+            for (column, other) in (1..).zip(blueprint.parts()) {
+                let is_open = other != part
+                    && blueprint.parent(part) != Some(other)
+                    && blueprint.parent(other) != Some(part);
+                row.set_cell_mode(column, if is_open { TreeCellMode::CHECK } else { TreeCellMode::STRING });
+                row.set_editable(column, is_open);
+                row.set_checked(column, is_open && blueprint.collides(part, other));
+                let pair = format!("{} and {}", blueprint.name(part), blueprint.name(other));
+                row.set_tooltip_text(column, if is_open { &pair } else { "Jointed parts never collide." });
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The Embrace panel: a row of tools over five pages.
+
+mod changes;
+mod collisions;
+mod keys;
+mod parts;
+mod ranges;
+mod tools;
+mod touches;
+mod zones;
+
+use super::desk::{Desk, Page};
+use super::{inbox, widgets};
+use crate::report;
+use embrace_sim::workshop::Workpiece;
+use godot::classes::{Control, Label, TabContainer, VBoxContainer};
+use godot::prelude::*;
+
+const PAGES: [Page; 5] = [Page::Parts, Page::Collisions, Page::Ranges, Page::Zones, Page::Touches];
+
+trait Sheet {
+    fn show(&mut self, desk: &Desk, piece: &Workpiece);
+
+    /// For what changes in every frame.
+    fn keep_up(&mut self, _desk: &Desk) {}
+}
+
+pub struct Panel {
+    pub root: Gd<Control>,
+    message: Gd<Label>,
+    tools: tools::Tools,
+    tabs: Gd<TabContainer>,
+    sheets: [Box<dyn Sheet>; 5],
+}
+
+impl Panel {
+    pub fn new() -> Self {
+        let mut root = VBoxContainer::new_alloc();
+        root.set_name("Embrace");
+        root.set_custom_minimum_size(Vector2::new(0.0, widgets::scaled(300.0)));
+        inbox::on(&root, "theme_changed", Desk::invalidate);
+        let (tools, message) = (tools::Tools::new(&root), widgets::paragraph(&root, "Message"));
+        let tabs = widgets::wide::<TabContainer>(&root, "Pages");
+        let sheets: [Box<dyn Sheet>; 5] = [
+            Box::new(parts::Parts::new(&tabs)),
+            Box::new(collisions::Collisions::new(&tabs)),
+            Box::new(ranges::Ranges::new(&tabs)),
+            Box::new(zones::Zones::new(&tabs)),
+            Box::new(touches::Touches::new(&tabs)),
+        ];
+        inbox::on_value(&tabs, "tab_changed", |desk, tab: i32| {
+            desk.page = PAGES.get(tab as usize).copied().unwrap_or_default()
+        });
+        Self { root: root.upcast(), message, tools, tabs, sheets }
+    }
+
+    pub fn show(&mut self, desk: &mut Desk) {
+        if !self.root.is_visible_in_tree() {
+            return;
+        }
+        self.sheets[desk.page as usize].keep_up(desk);
+        if !std::mem::take(&mut desk.is_panel_stale) {
+            return;
+        }
+        let faults: Vec<String> =
+            desk.faults.iter().map(|fault| report::sentence(fault.clone()).to_string()).collect();
+        let (text, colour) = match desk.ragdoll {
+            Some(_) => (faults.join("\n"), "warning_color"),
+            None => ("Select an ActiveRagdoll. To add one, select a model and press Make huggable above the 3D view.".to_owned(), "font_color"),
+        };
+        self.message.set_text(&text);
+        self.message.set_visible(!text.is_empty());
+        self.message.add_theme_color_override("font_color", widgets::theme_colour(colour));
+        self.tabs.set_visible(desk.piece.is_some());
+        self.tools.show(desk);
+        if let Some(piece) = &desk.piece {
+            if self.tabs.get_current_tab() != desk.page as i32 {
+                self.tabs.set_current_tab(desk.page as i32);
+            }
+            self.sheets[desk.page as usize].show(desk, piece);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The page of bones, masses and strengths.
+
+use super::Sheet;
+use super::changes::Changes;
+use crate::editor::desk::Desk;
+use crate::editor::{inbox, widgets};
+use embrace_sim::Part;
+use embrace_sim::ragdoll::{MAX_MASS_RATIO, PartProfile};
+use embrace_sim::rig::RigError;
+use embrace_sim::workshop::Workpiece;
+use godot::classes::tree_item::TreeCellMode;
+use godot::classes::{HBoxContainer, TabContainer, Tree, TreeItem};
+use godot::prelude::*;
+
+const NAME: i32 = 0;
+const BONE: i32 = 1;
+const MASS: i32 = 2;
+const RATIO: i32 = 3;
+const STRENGTH: i32 = 4;
+
+pub struct Parts {
+    table: Gd<Tree>,
+    changes: Changes,
+}
+
+impl Parts {
+    pub fn new(tabs: &Gd<TabContainer>) -> Self {
+        let page = widgets::wide::<HBoxContainer>(tabs, "Parts");
+        let mut table =
+            widgets::table(&page, "PartTable", &["Part", "Bone", "Mass (kg)", "Ratio", "Strength"]);
+        table.set_stretch_ratio(2.2);
+        [NAME, BONE].into_iter().for_each(|column| table.set_column_expand_ratio(column, 3));
+        (NAME..=STRENGTH).for_each(|column| table.set_column_clip_content(column, true));
+        let own = table.clone();
+        inbox::during(&table, "cell_selected", move |_| {
+            let name = own.get_selected().map(|row| row.get_text(NAME).to_string()).unwrap_or_default();
+            inbox::post(move |desk| {
+                desk.piece
+                    .as_ref()
+                    .and_then(|piece| piece.blueprint.find(&name))
+                    .into_iter()
+                    .for_each(|part| desk.select_part(part))
+            });
+        });
+        let own = table.clone();
+        inbox::during(&table, "item_edited", move |_| {
+            if let Some((row, column)) = own.get_edited().map(|row| (row, own.get_edited_column())) {
+                let (name, value) = (row.get_text(NAME).to_string(), row.get_range(column) as f32);
+                inbox::post(move |desk| _ = edit(desk, &name, column, value));
+            }
+        });
+        Self { table, changes: Changes::new(&page) }
+    }
+}
+
+fn edit(desk: &mut Desk, name: &str, column: i32, value: f32) -> Option<()> {
+    let piece = desk.piece.as_ref()?;
+    let entry = piece.entry_named(name);
+    let (what, entries) = if column == BONE {
+        let bone =
+            (value as usize).checked_sub(1).and_then(|bone| piece.blueprint.skeleton.bones().get(bone));
+        ("bone", vec![PartProfile { bone: bone.map(|bone| bone.name.clone()).unwrap_or_default(), ..entry }])
+    } else if column == MASS {
+        let part = piece.blueprint.find(name)?;
+        let parts: Vec<Part> = [part].into_iter().chain(piece.twin(part).filter(|_| desk.mirrors)).collect();
+        ("mass", desk.with_twin(part, PartProfile { mass_share: piece.share_for(&parts, value), ..entry }))
+    } else {
+        let strength = Some(value).filter(|strength| *strength != 1.0);
+        ("strength", desk.with_twin(piece.blueprint.find(name)?, PartProfile { strength, ..entry }))
+    };
+    desk.edit(&format!("Set {name} {what}"), entries);
+    Some(())
+}
+
+impl Sheet for Parts {
+    fn show(&mut self, desk: &Desk, piece: &Workpiece) {
+        let blueprint = &piece.blueprint;
+        // A rig that could not be mapped lists the humanoid's parts too, so that they can be assigned.
+        let wanted =
+            Part::ALL.into_iter().filter(|_| matches!(blueprint.humanoid, Err(RigError::Unmapped { .. })));
+        let own = blueprint.parts().map(|part| (blueprint.name(part), Some(part)));
+        let lines: Vec<(&str, Option<Part>)> = wanted.map(|part| (part.name(), None)).chain(own).collect();
+        let bones = blueprint.skeleton.bones().iter().map(|bone| bone.name.replace(',', " "));
+        let bones = ["(guess)".to_owned()].into_iter().chain(bones).collect::<Vec<_>>().join(",");
+        self.table.set_block_signals(true);
+        for (mut row, (name, own)) in widgets::rows(&mut self.table, lines.len()).into_iter().zip(lines) {
+            row.set_text(NAME, name);
+            let found = blueprint.named_parts().find(|found| Some(found.0) == own);
+            let bone =
+                found.map(|found| found.2).or_else(|| blueprint.skeleton.find(&piece.entry_named(name).bone));
+            row.set_cell_mode(BONE, TreeCellMode::RANGE);
+            row.set_range_config(BONE, 0.0, blueprint.skeleton.bones().len() as f64, 1.0);
+            row.set_text(BONE, &bones);
+            row.set_range(BONE, bone.map_or(0.0, |bone| bone as f64 + 1.0));
+            row.set_editable(BONE, own.is_none() || blueprint.humanoid.is_ok());
+            let is_doubtful = own.map_or(bone.is_none(), |own| piece.is_doubtful(own));
+            row.set_icon(NAME, widgets::icon("StatusWarning").filter(|_| is_doubtful).as_ref());
+            row.set_tooltip_text(
+                NAME,
+                if is_doubtful { "No bone's name says that it is this part. Check the bone." } else { "" },
+            );
+            show_figures(&mut row, piece, own);
+            if own.is_some() && own == desk.part && self.table.get_selected().as_ref() != Some(&row) {
+                row.select(NAME);
+                self.table.scroll_to_item(&row);
+            }
+        }
+        self.table.set_block_signals(false);
+        self.changes.show(desk, piece);
+    }
+}
+
+fn show_figures(row: &mut Gd<TreeItem>, piece: &Workpiece, part: Option<Part>) {
+    let jointed = part.filter(|part| piece.blueprint.parent(*part).is_some());
+    for (column, value, [least, most]) in [
+        (MASS, part.map(|part| piece.blueprint.mass(part)), [0.01, f64::from(piece.blueprint.total_mass)]),
+        (STRENGTH, jointed.map(|part| piece.entry(part).strength.unwrap_or(1.0)), [0.0, 10.0]),
+    ] {
+        row.set_cell_mode(column, if value.is_some() { TreeCellMode::RANGE } else { TreeCellMode::STRING });
+        row.set_editable(column, value.is_some());
+        if let Some(value) = value {
+            row.set_range_config(column, least, most, 0.01);
+            row.set_range(column, value.into());
+        }
+    }
+    let ratio = part.and_then(|part| piece.mass_ratio(part));
+    row.set_text(RATIO, &ratio.map(|ratio| format!("{ratio:.1} : 1")).unwrap_or_default());
+    row.set_tooltip_text(
+        RATIO,
+        &format!("Its mass against its parent's. Mass is moved to keep that within {MAX_MASS_RATIO} : 1."),
+    );
+    match ratio.filter(|ratio| *ratio > 0.98 * MAX_MASS_RATIO) {
+        Some(_) => row.set_custom_color(RATIO, widgets::theme_colour("warning_color")),
+        None => row.clear_custom_color(RATIO),
+    }
+}

@@ -1,0 +1,84 @@
+//! The row above the pages: which handles are shown, and the simulation.
+
+use crate::editor::desk::{Desk, Page};
+use crate::editor::widgets::{self, check, toggle};
+use embrace_sim::workshop::HandleSet;
+use godot::classes::{Button, HFlowContainer, OptionButton, VBoxContainer, VSeparator};
+use godot::prelude::*;
+
+const HANDLE_SETS: [(HandleSet, &str, &str); 5] = [
+    (HandleSet::Size, "Size", "Handles for the size of the selected part's hull."),
+    (HandleSet::Offset, "Offset", "Handles that move the hull."),
+    (HandleSet::Rotation, "Rotation", "Handles that turn the hull."),
+    (HandleSet::Limits, "Limits", "Handles for the ends of the joint's twist and swings."),
+    (HandleSet::Frame, "Frame", "Handles that turn the joint's frame, and its range with it."),
+];
+
+pub struct Tools {
+    row: Gd<HFlowContainer>,
+    handle_sets: [Gd<Button>; 5],
+    mirror: Gd<Button>,
+    simulate: Gd<Button>,
+    clip: Gd<OptionButton>,
+    limp: Gd<Button>,
+    pin: Gd<Button>,
+    throw: Gd<Button>,
+}
+
+impl Tools {
+    pub fn new(parent: &Gd<VBoxContainer>) -> Self {
+        let row = widgets::add::<HFlowContainer>(parent, "Tools");
+        let handle_sets = HANDLE_SETS
+            .map(|(set, text, help)| toggle(&row, text, help, move |desk, _| desk.handle_set = set));
+        handle_sets.iter().for_each(|button| button.clone().set_theme_type_variation("FlatButton"));
+        let mirror = check(&row, "Mirror", "Makes each edit on the other side too.", |desk, is_on| {
+            desk.mirrors = is_on
+        });
+        widgets::add::<VSeparator>(&row, "");
+        Self {
+            handle_sets,
+            mirror,
+            simulate: toggle(
+                &row,
+                "Simulate",
+                "Runs the ragdoll on a floor of its own. Drag a part to pull it.",
+                |desk, is_on| desk.trying.is_wanted = is_on,
+            ),
+            clip: widgets::choice(&row, "Clip", "The clip that it follows.", |desk, name| {
+                (desk.touches.clip.name, desk.trying.clip.name) = (name.clone(), name)
+            }),
+            limp: check(&row, "Limp", "Turns the motors off.", |desk, is_on| desk.trying.is_limp = is_on),
+            pin: check(
+                &row,
+                "Pin the rest",
+                "Only the selected part, and what hangs from it, is simulated.",
+                |desk, is_on| desk.trying.pins = is_on,
+            ),
+            throw: check(&row, "Throw balls", "A click throws a ball, and does not pull.", |desk, is_on| {
+                desk.trying.throws = is_on
+            }),
+            row,
+        }
+    }
+
+    pub fn show(&mut self, desk: &Desk) {
+        self.row.set_visible(desk.piece.is_some());
+        for (button, (set, ..)) in self.handle_sets.iter_mut().zip(HANDLE_SETS) {
+            button.set_pressed_no_signal(set == desk.handle_set);
+            button.set_disabled(matches!(desk.page, Page::Zones | Page::Touches));
+        }
+        let trying = &desk.trying;
+        self.mirror.set_pressed_no_signal(desk.mirrors);
+        for (button, is_on) in [
+            (&mut self.simulate, trying.is_wanted),
+            (&mut self.limp, trying.is_limp),
+            (&mut self.pin, trying.pins),
+            (&mut self.throw, trying.throws),
+        ] {
+            button.set_pressed_no_signal(is_on);
+            button.set_disabled(desk.page == Page::Touches);
+        }
+        self.simulate.set_button_icon(widgets::icon(if trying.is_wanted { "Stop" } else { "Play" }).as_ref());
+        widgets::offer(&mut self.clip, widgets::clip_entries(desk), &trying.clip.name);
+    }
+}

@@ -1,0 +1,104 @@
+//! Places, moves, imports and exports a ragdoll's `TouchZone`s.
+
+use super::desk::{Desk, select};
+use super::record::Record;
+use crate::content;
+use crate::nodes::{ActiveRagdoll, TouchZone};
+use embrace_sim::content::{ZoneEntry, fold};
+use embrace_sim::workshop::Ray;
+use godot::prelude::*;
+
+#[derive(Default)]
+pub struct Zones {
+    pub selected: Option<String>,
+    /// Whether the next click on the skin places a new one.
+    pub is_placing: bool,
+}
+
+fn find(ragdoll: &Gd<ActiveRagdoll>, name: &str) -> Option<Gd<TouchZone>> {
+    TouchZone::all_of(ragdoll).into_iter().rfind(|zone| fold(&zone.get_name().to_string()) == fold(name))
+}
+
+fn write(zone: &Gd<TouchZone>, entry: &ZoneEntry, record: &mut Record) {
+    TouchZone::properties(entry).iter().for_each(|(property, value)| record.set(zone, property, value));
+}
+
+fn add(ragdoll: &Gd<ActiveRagdoll>, name: &str, entry: &ZoneEntry, record: &mut Record) -> Gd<TouchZone> {
+    let mut zone = TouchZone::new_alloc();
+    zone.set_name(name);
+    write(&zone, entry, &mut Record::default());
+    record.add(ragdoll, &zone);
+    zone
+}
+
+impl Desk {
+    /// The selected zone's node, unless it is one from a file.
+    pub fn zone_node(&self) -> Option<Gd<TouchZone>> {
+        find(self.ragdoll.as_ref()?, self.zones.selected.as_ref()?)
+    }
+
+    pub fn select_zone(&mut self, name: String) {
+        self.zones.selected = Some(name);
+        match self.zone_node() {
+            Some(zone) => select(&zone),
+            None => self.ragdoll.iter().for_each(select),
+        }
+    }
+
+    /// `None` if the ray misses the skin.
+    pub fn place_zone(&mut self, ray: &Ray) -> Option<()> {
+        let entry = self.shown()?.subject()?.zone_under(ray)?;
+        self.add_zone("Zone", &ZoneEntry { only: entry.only.filter(|_| !self.mirrors), ..entry })
+    }
+
+    fn add_zone(&mut self, name: &str, entry: &ZoneEntry) -> Option<()> {
+        let mut record = Record::default();
+        let zone = add(self.ragdoll.as_ref()?, name, entry, &mut record);
+        record.commit("Add touch zone");
+        self.zones.is_placing = false;
+        self.select_zone(zone.get_name().to_string());
+        Some(())
+    }
+
+    /// Moves the selected zone. One from a file gets a node, which replaces it on this character.
+    pub fn drag_zone(&mut self, ray: &Ray) -> Option<()> {
+        let (body, name) = (self.shown()?.subject()?, self.zones.selected.clone()?);
+        let (entry, is_sided) =
+            (body.zone_under(ray)?, body.zone_named(&name, &self.content).ok()?.only.is_some());
+        let entry = ZoneEntry { only: entry.only.filter(|_| is_sided || !self.mirrors), ..entry };
+        match self.zone_node() {
+            Some(zone) => write(&zone, &entry, self.drag.get_or_insert_default()),
+            None => self.add_zone(&name, &entry)?,
+        }
+        Some(())
+    }
+
+    /// Gives the other side the selected zone too.
+    pub fn mirror_zone(&mut self) {
+        let (mut record, Some(zone)) = (Record::default(), self.zone_node()) else { return };
+        let entry = ZoneEntry { only: None, ..zone.bind().read() };
+        write(&zone, &entry, &mut record);
+        record.commit("Mirror touch zone");
+    }
+
+    /// A zone that has a node already is changed, and each other gets one.
+    pub fn import_zones(&mut self, path: GString) {
+        let (mut record, Some(ragdoll)) = (Record::default(), &self.ragdoll) else { return };
+        let (zones, problems) = ZoneEntry::load(&path.to_string(), content::read_file(&path).as_slice());
+        content::report(&problems);
+        for (name, entry) in zones {
+            match find(ragdoll, &name) {
+                Some(zone) => write(&zone, &entry, &mut record),
+                None => _ = add(ragdoll, &name, &entry, &mut record),
+            }
+        }
+        record.commit("Import touch zones");
+    }
+
+    pub fn export_zones(&mut self, path: GString) {
+        let nodes = self.ragdoll.iter().flat_map(|ragdoll| TouchZone::all_of(ragdoll));
+        let zones: Vec<_> = nodes.map(|zone| (zone.get_name().to_string(), zone.bind().read())).collect();
+        super::files::save(&path.to_string(), &ZoneEntry::file(&zones));
+        self.reload_content();
+    }
+}

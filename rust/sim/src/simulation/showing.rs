@@ -1,0 +1,80 @@
+//! What a running simulation shows of itself.
+
+use super::Simulation;
+use crate::anatomy::Facet;
+use crate::math::Vec3;
+use crate::sketch::{Ink, JointView, Outlines, Sketch};
+use crate::world::Owner;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shown {
+    pub shapes: bool,
+    pub limits: bool,
+    pub contacts: bool,
+    /// The support area and the capture point.
+    pub balance: bool,
+    /// The length of a force's arrow, in metres for each newton.
+    pub force_scale: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    pub players: usize,
+    pub characters: usize,
+    /// The pairs that touch.
+    pub contacts: usize,
+    /// The greatest force that any character's balance assist has, in newtons.
+    pub assist_force: f32,
+}
+
+impl Simulation {
+    pub fn census(&self) -> Census {
+        let assists =
+            self.characters.iter().map(|character| character.ragdoll.assist_force(&self.world).length());
+        Census {
+            players: self.players.len(),
+            characters: self.characters.len(),
+            contacts: self.world.contacts().iter().filter(|contact| contact.is_touching()).count() / 2,
+            assist_force: assists.fold(0.0, f32::max),
+        }
+    }
+
+    pub fn sketch(&self, shown: Shown, outlines: &mut Outlines, sketch: &mut Sketch) {
+        let world = &self.world;
+        let players = self.players.iter().flat_map(|player| player.figure(world).handles).flatten();
+        let ragdolls = self.characters.iter().map(|character| &character.ragdoll);
+        let parts =
+            ragdolls.clone().flat_map(|ragdoll| ragdoll.blueprint().parts().map(|part| ragdoll.handle(part)));
+        for handle in players.chain(parts).filter(|_| shown.shapes) {
+            outlines.draw(sketch, world.solid(handle), Ink::Shape);
+        }
+        for ragdoll in ragdolls.clone().filter(|_| shown.limits) {
+            let (blueprint, frames) = (ragdoll.blueprint(), ragdoll.frames(world));
+            for joint in
+                blueprint.parts().filter_map(|part| JointView::new(blueprint, &self.content, &frames, part))
+            {
+                JointView { radius: joint.radius / 2.0, ..joint }.draw(sketch);
+            }
+        }
+        for contact in world.contacts().iter().filter(|contact| shown.contacts && contact.is_touching()) {
+            if let Owner::Part(..) = contact.on {
+                sketch.disc(Facet { point: contact.point, normal: contact.normal }, 0.01, Ink::Contact);
+                sketch.arrow(
+                    contact.point,
+                    contact.point + (contact.force * shown.force_scale).clamp_length_max(2.0),
+                    Ink::Contact,
+                );
+            }
+        }
+        for mut footing in ragdolls.filter(|_| shown.balance).filter_map(|ragdoll| ragdoll.footing(world)) {
+            footing.support.extend(footing.support.first().copied());
+            footing
+                .support
+                .first()
+                .into_iter()
+                .for_each(|hub| sketch.fan(*hub, &footing.support, Ink::Support));
+            sketch.disc(Facet { point: footing.capture_point, normal: Vec3::Y }, 0.03, Ink::Capture);
+            sketch.line(footing.centre_of_mass, footing.capture_point, Ink::Capture);
+        }
+    }
+}
