@@ -1,0 +1,153 @@
+extends "hands.gd"
+## A test in the editor, with a scene of its own that holds an imported model.
+
+const Model = preload("model.gd")
+const FOREARM = Vector3(0.56, 1.42, 0)
+
+var scene_path = "res://work/scene_%d.tscn" % Time.get_ticks_msec()
+
+
+func scene():
+	return EditorInterface.get_edited_scene_root()
+
+
+func find(type):
+	var found = scene().find_children("*", type, true, false)
+	return found[0] if found else null
+
+
+func select(node):
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(node)
+	await frames()
+
+
+func import_model(change = func(_skeleton): pass):
+	var files = EditorInterface.get_resource_filesystem()
+	var imports = record(files.resources_reimported)
+	Model.save(self, change)
+	files.scan()
+	check(await until(func(): return imports and not files.is_scanning()), "the model is imported")
+	await seconds(0.5)
+
+
+## Opens a new scene that has the model as an instance, and whatever else `build` adds.
+func open_scene(build = func(_root): pass):
+	while scene():
+		EditorInterface.close_scene()
+		await frames()
+	if not ResourceLoader.exists(Model.PATH):
+		await import_model()
+	var root = Node3D.new()
+	root.name = "Room"
+	root.add_child(load(Model.PATH).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE))
+	build.call(root)
+	for child in root.get_children():
+		child.owner = root
+	var packed = PackedScene.new()
+	packed.pack(root)
+	root.free()
+	ResourceSaver.save(packed, scene_path)
+	await reopen()
+
+
+func reopen():
+	if scene():
+		EditorInterface.close_scene()
+		await frames()
+	EditorInterface.open_scene_from_path(scene_path)
+	EditorInterface.set_main_screen_editor("3D")
+	await frames()
+
+
+func make_huggable(model = scene().get_child(0)):
+	await select(model)
+	await click("Make huggable")
+
+
+## Opens a scene with a huggable model, and puts the tools as they start.
+func open_character(build = func(_root): pass):
+	await open_scene(build)
+	await make_huggable()
+	await turn_to("Parts")
+	await click("Size")
+	if not control("Mirror").button_pressed:
+		await click("Mirror")
+	await look_from(Vector3(0, 1.3, 1.3), Vector3(0, 1.1, 0))
+
+
+func save():
+	await keys("ctrl+s")
+	await seconds(0.3)
+	return FileAccess.get_file_as_string(scene_path)
+
+
+func undo():
+	await keys("ctrl+z")
+
+
+func redo():
+	await keys("ctrl+shift+z")
+
+
+## What the profile says of a part, or null.
+func entry(part):
+	var profile = find("ActiveRagdoll").profile
+	var entries = profile.parts.filter(func(each): return each.part == part) if profile else []
+	return entries[0] if entries else null
+
+
+func changes():
+	return control("ChangeTable").get_root().get_children().map(func(row): return row.get_text(0))
+
+
+## Where a handle is in the scene, or null.
+func handle(named):
+	var plugins = get_tree().root.find_children("*", "EditorPlugin", true, false)
+	var own = plugins.filter(func(plugin): return plugin.has_method("_get_handle_position"))
+	return own[0].call("_get_handle_position", named)
+
+
+func drag_handle(named, by, before_release = func(): pass):
+	if check(handle(named) != null, "there is a handle for %s" % named):
+		await drag(seen(handle(named)), seen(handle(named) + by), before_release)
+
+
+## Where a bone is drawn, with the modifiers applied.
+func drawn(bone, skeleton = find("Skeleton3D")):
+	var places = []
+	var note_place = func():
+		var pose = skeleton.get_bone_global_pose(skeleton.find_bone(bone))
+		places.append(skeleton.global_transform * pose)
+	skeleton.skeleton_updated.connect(note_place)
+	await until(func(): return not places.is_empty(), 2.0)
+	skeleton.skeleton_updated.disconnect(note_place)
+	if places.is_empty():
+		note_place.call()
+	return places[-1]
+
+
+## The share of the 3D view's pixels that differ from an earlier `picture`.
+func difference(before):
+	var after = await picture()
+	var count = 0
+	for y in range(0, after.get_height(), 2):
+		for x in range(0, after.get_width(), 2):
+			count += int(after.get_pixel(x, y) != before.get_pixel(x, y))
+	return 4.0 * count / (after.get_width() * after.get_height())
+
+
+func picture():
+	await frames()
+	RenderingServer.force_draw()
+	return EditorInterface.get_editor_viewport_3d().get_texture().get_image()
+
+
+## Runs a script as a game, in a process of its own. Returns what it prints.
+func run_game(script, arguments, options = ["--headless"]):
+	var output = []
+	var command = ["--path", ProjectSettings.globalize_path("res://"), "--xr-mode", "off"]
+	command += options + ["--fixed-fps", "90", "--script", script, "--"] + arguments
+	OS.execute(OS.get_executable_path(), command, output, true)
+	check("ERROR" not in output[0], "the game logs no error: " + output[0])
+	return output[0]

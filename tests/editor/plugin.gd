@@ -1,0 +1,21 @@
+@tool
+extends EditorPlugin
+## Runs the folder that `--suites=` names in the real editor, and quits.
+
+const Run = preload("res://support/run.gd")
+
+
+func _ready():
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--suites="):
+			_run(argument.get_slice("=", 1))
+
+
+func _run(folder):
+	var settings = EditorInterface.get_editor_settings()
+	# With no window manager, the editor never has the focus.
+	settings.set_setting("interface/editor/unfocused_low_processor_mode_sleep_usec", 6900)
+	await get_tree().create_timer(2.0).timeout
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await get_tree().process_frame
+	get_tree().quit(await Run.new().run(folder))
