@@ -104,7 +104,10 @@ impl TouchText {
                 None => file,
             };
             let mut found = find(&own, &key.name);
-            let Some(value) = value else { return Some(found.into_iter().for_each(CstObjectProp::remove)) };
+            let Some(value) = value else {
+                found.into_iter().for_each(CstObjectProp::remove);
+                return Some(());
+            };
             let value = match value {
                 KeyValue::Number(number) => CstInputValue::Number(number.to_string()),
                 KeyValue::Flag(flag) => CstInputValue::Bool(flag),
