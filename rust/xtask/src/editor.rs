@@ -38,6 +38,8 @@ pub fn run(engine: &Engine, folder: &str, options: &[String]) -> Result<Output> 
         // The user's own editor settings stay as they are.
         command
             .envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"].map(|variable| (variable, &home)));
+        // The software renderer's cache has crashed the editor at its start.
+        command.env("MESA_SHADER_CACHE_DISABLE", "true");
         command.args(OPTIONS.split(' ')).args(["--", &format!("--suites=res://editor/{folder}")]);
         command
     };

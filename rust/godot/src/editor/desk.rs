@@ -186,7 +186,7 @@ impl Desk {
         if !is_same {
             self.faults = ragdoll.bind().faults();
             ragdoll.update_configuration_warnings();
-            TouchZone::all_of(ragdoll).iter_mut().for_each(|zone| zone.update_configuration_warnings());
+            ragdoll.get_children().iter_shared().for_each(|mut child| child.update_configuration_warnings());
             self.part.take_if(|part| {
                 self.piece.as_ref().is_none_or(|piece| piece.blueprint.parts().all(|own| own != *part))
             });

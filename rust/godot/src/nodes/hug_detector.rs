@@ -215,6 +215,6 @@ impl INode3D for HugDetector {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        report::warnings(ragdoll_of::<Self>(&self.base()))
+        report::warnings(ragdoll_of::<Self>(&self.base()).and_then(super::check_humanoid))
     }
 }

@@ -45,3 +45,11 @@ fn ragdoll_of<T: Inherits<Node>>(node: &Node) -> Result<Gd<ActiveRagdoll>, Strin
     }
     Ok(ragdoll)
 }
+
+/// For the configuration warning of a node that only works for a humanoid.
+fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<(), String> {
+    // The ragdoll has its own warning for a skeleton that cannot be used.
+    let is_humanoid = ragdoll.bind().trial_fit().ok().is_none_or(|blueprint| blueprint.humanoid.is_ok());
+    let fault = "it needs an upright humanoid, and its ActiveRagdoll is one of bone chains. Assign the humanoid's bones, or remove this node.";
+    is_humanoid.then_some(()).ok_or(fault.to_owned())
+}

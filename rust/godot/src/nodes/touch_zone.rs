@@ -82,12 +82,10 @@ impl TouchZone {
         let ragdoll: Gd<ActiveRagdoll> = parent_of_type(&self.base())?;
         let zone =
             self.read().def().ok_or("it has no direction. Give it one that is finite and not zero.")?;
-        // The ragdoll has its own warning for a skeleton that cannot be used.
-        let Ok(blueprint) = ragdoll.bind().trial_fit() else { return Ok(()) };
-        let anatomy = blueprint
-            .anatomy
-            .as_ref()
-            .ok_or("only a humanoid has zones. Assign its bones, or remove this node.")?;
+        super::check_humanoid(ragdoll.clone())?;
+        let Some(anatomy) = ragdoll.bind().trial_fit().ok().and_then(|fitted| fitted.anatomy.clone()) else {
+            return Ok(());
+        };
         anatomy.has(&zone).then_some(()).ok_or_else(|| {
             let bones = if self.toward.is_empty() {
                 format!("\"{}\"", self.bone)

@@ -101,7 +101,7 @@ pub struct Blueprint {
     /// The parts' shares of the mass as they were fitted or given, before they were balanced.
     pub(crate) asked_shares: Vec<f32>,
     /// The parts whose bones the profile has named.
-    pub(crate) assigned: PartSet,
+    pub assigned: PartSet,
     parts: Vec<PartPlan>,
 }
 
@@ -127,6 +127,10 @@ impl Blueprint {
             Err(_) => (skeleton.clone(), chain_plan::draft(&skeleton, skin, scale)?),
         };
         profile.override_drafts(&mut drafts, height, &mut strays);
+        if matches!(humanoid, Err(RigError::Unmapped { .. })) {
+            // Changes to a humanoid's parts apply again once its bones are assigned.
+            strays.retain(|stray| !matches!(stray, Stray::Part { part } if Part::from_name(part).is_some()));
+        }
         let asked_shares = drafts.iter().map(|draft| draft.mass_share).collect();
         balance_masses(&mut drafts);
 

@@ -83,6 +83,9 @@ impl Sheet for Parts {
         let bones = blueprint.skeleton.bones().iter().map(|bone| bone.name.replace(',', " "));
         let bones = ["(guess)".to_owned()].into_iter().chain(bones).collect::<Vec<_>>().join(",");
         self.table.set_block_signals(true);
+        if desk.part.is_none() {
+            self.table.deselect_all();
+        }
         for (mut row, (name, own)) in widgets::rows(&mut self.table, lines.len()).into_iter().zip(lines) {
             row.set_text(NAME, name);
             let found = blueprint.named_parts().find(|found| Some(found.0) == own);
@@ -92,7 +95,13 @@ impl Sheet for Parts {
             row.set_range_config(BONE, 0.0, blueprint.skeleton.bones().len() as f64, 1.0);
             row.set_text(BONE, &bones);
             row.set_range(BONE, bone.map_or(0.0, |bone| bone as f64 + 1.0));
-            row.set_editable(BONE, own.is_none() || blueprint.humanoid.is_ok());
+            row.set_editable(BONE, true);
+            if own.is_some() && blueprint.humanoid.is_err() {
+                // A chain's part is its bone.
+                row.set_cell_mode(BONE, TreeCellMode::STRING);
+                row.set_text(BONE, name);
+                row.set_editable(BONE, false);
+            }
             let is_doubtful = own.map_or(bone.is_none(), |own| piece.is_doubtful(own));
             row.set_icon(NAME, widgets::icon("StatusWarning").filter(|_| is_doubtful).as_ref());
             row.set_tooltip_text(

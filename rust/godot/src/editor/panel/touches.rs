@@ -4,7 +4,7 @@ use super::Sheet;
 use super::keys::Keys;
 use crate::editor::desk::Desk;
 use crate::editor::{inbox, widgets};
-use embrace_sim::touch::Outcome;
+use embrace_sim::touch::{Outcome, Refusal};
 use embrace_sim::workshop::{DT, Rehearsal, Workpiece};
 use godot::classes::control::SizeFlags;
 use godot::classes::{
@@ -70,6 +70,7 @@ impl Touches {
 fn verdict(rehearsal: &Rehearsal) -> String {
     let choice = match &rehearsal.choice {
         Ok(choice) => choice,
+        Err(Refusal::NoBody) => return "Only an upright humanoid makes touches.".to_owned(),
         Err(refusal) => return format!("Refused as {}: {refusal}", refusal.code()),
     };
     match (rehearsal.contact_time, rehearsal.outcome) {

@@ -6,13 +6,13 @@ use crate::convert::{similarity, transform};
 use crate::nodes::{TouchZone, parent_of_type, part_proxy};
 use crate::report;
 use crate::stage::{Link, Member, Stage};
-use embrace_sim::PartSet;
 use embrace_sim::content::{Catalogue, ZoneDef};
 use embrace_sim::drive::JointSoftness;
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::{Blueprint, Mode, RagdollSettings, State};
 use embrace_sim::rig::RigError;
 use embrace_sim::world::Layers;
+use embrace_sim::{Part, PartSet};
 use godot::classes::{AnimationPlayer, Engine, Skeleton3D};
 use godot::prelude::*;
 use std::sync::Arc;
@@ -40,8 +40,13 @@ impl ActiveRagdoll {
     pub(super) fn cautions(&self, blueprint: &Blueprint) -> Vec<String> {
         let mut cautions: Vec<String> = blueprint.strays.iter().map(ToString::to_string).collect();
         if let Err(error @ RigError::Unmapped { .. }) = &blueprint.humanoid {
+            let assigned: Vec<&str> = blueprint.assigned.iter().map(Part::name).collect();
+            let hint = match assigned.len() {
+                0 => String::new(),
+                _ => format!(" Check the bones that its profile gives to {}.", assigned.join(", ")),
+            };
             cautions.push(format!(
-                "{error} Until then it is a ragdoll of bone chains, with no balance. If that is meant, turn off the profile's humanoid."
+                "{error}{hint} Until then it is a ragdoll of bone chains, with no balance. If that is meant, turn off the profile's humanoid."
             ));
         }
         let is_uneven = |scale: &Vector3| {

@@ -230,6 +230,6 @@ impl INode3D for TouchInteraction {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        report::warnings(ragdoll_of::<Self>(&self.base()))
+        report::warnings(ragdoll_of::<Self>(&self.base()).and_then(super::check_humanoid))
     }
 }
