@@ -74,9 +74,10 @@ func test_its_squeeze_matches_the_players_up_to_its_cap():
 		actor.detector.temperament = HugTemperament.new()
 		actor.detector.temperament.eagerness = 0.0
 		visitor.adjust = func(_side, grip):
-			return grip.translated(Vector3.FORWARD * 0.012 * visitor.closure)
+			return grip.translated(Vector3.FORWARD * 0.03 * visitor.closure)
 		await embrace()
 		var light = await _mean_squeeze()
+		check_under(actor.detector.get_pressure(), 30.0, "the pressure of the light hug")
 		await move_hands(
 			2.5, func(_side, time): return Vector3.BACK * (minf(time, 1.0) * 0.08 - 0.036)
 		)
