@@ -2,12 +2,22 @@
 
 use crate::engine::Engine;
 use crate::{Result, addon, files, log, process, test};
+use std::path::Path;
 use std::time::Duration;
+
+/// The benchmarks that are scripts in `tests/benchmarks`.
+const IN_GODOT: [&str; 2] = ["frames", "soak"];
 
 pub fn run(name: Option<&str>) -> Result {
     let engine = Engine::find()?;
     addon::build()?;
     let (staged, rigs) = (test::stage(&engine, "tests")?, files::scratch("rigs")?);
+    let chosen = IN_GODOT.into_iter().filter(|own| name.is_none_or(|name| name == *own));
+    let results: Vec<Result> = chosen.map(|own| run_in_godot(&engine, &staged, own)).collect();
+    let in_godot = results.into_iter().collect();
+    if name.is_some_and(|name| IN_GODOT.contains(&name)) {
+        return in_godot;
+    }
     process::announce("Exporting the rigs as Godot imports them");
     let mut export = engine.headless(&staged);
     export.env("EMBRACE_TEST_DATA", test::test_data()?);
@@ -28,5 +38,27 @@ pub fn run(name: Option<&str>) -> Result {
         &rigs,
     ];
     arguments.extend(name);
-    process::cargo(&arguments)
+    process::cargo(&arguments).and(in_godot)
+}
+
+fn run_in_godot(engine: &Engine, staged: &Path, name: &str) -> Result {
+    process::announce(&format!("Running {name} inside Godot"));
+    let data = test::test_data()?;
+    if !data.is_dir() {
+        return Err(
+            format!("{} does not exist. Point EMBRACE_TEST_DATA at the test rigs.", data.display()).into()
+        );
+    }
+    files::write(
+        &staged.join("override.cfg"),
+        "[physics]\n3d/physics_engine=\"Jolt Physics\"\njolt_physics_3d/limits/max_bodies=60000\n",
+    )?;
+    let mut command = engine.headless(staged);
+    command.env("EMBRACE_TEST_DATA", data).args(["--script", &format!("res://benchmarks/{name}.gd")]);
+    let output = process::capture(command, Duration::from_secs(1800), |line| line.starts_with(['|', 'A']))?;
+    if output.status.success() || output.lines.iter().any(|line| log::is_error(line)) {
+        log::check("The benchmark", &output, log::is_error)
+    } else {
+        Err(format!("a limit is missed in: {name}").into())
+    }
 }

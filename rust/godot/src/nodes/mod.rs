@@ -26,14 +26,12 @@ pub fn child_of_type<T: Inherits<Node>>(parent: &Gd<Node3D>) -> Option<Gd<T>> {
 
 /// The node's parent, or what to tell the user if that is not a `T`.
 fn parent_of_type<T: Inherits<Node>>(node: &Node) -> Result<Gd<T>, String> {
-    let (wanted, parent) = (T::class_id(), node.get_parent());
-    let found = parent
-        .as_ref()
-        .map_or("nothing".to_owned(), |parent| format!("{} \"{}\"", parent.get_class(), parent.get_name()));
-    let fault = || {
+    let fault = |found: String| {
+        let wanted = T::class_id();
         format!("its parent must be of type {wanted}, but is {found}. Move it directly under the {wanted}.")
     };
-    parent.and_then(|parent| parent.try_cast().ok()).ok_or_else(fault)
+    let parent = node.get_parent().ok_or_else(|| fault("nothing".to_owned()))?;
+    parent.try_cast().map_err(|parent| fault(format!("{} \"{}\"", parent.get_class(), parent.get_name())))
 }
 
 /// The ragdoll that a `TouchInteraction` or a `HugDetector` works for. It has one of each.

@@ -8,7 +8,7 @@ use godot::classes::{AnimatableBody3D, ConvexPolygonShape3D};
 use godot::prelude::*;
 
 /// Layer 16, which neither Godot's defaults nor Godot XR Tools use.
-pub const DEFAULT_PROXY_LAYER: u32 = 1 << 15;
+pub const DEFAULT_PROXY_LAYER: i64 = 1 << 15;
 
 /// What raycasts and areas find where a part of a `PhysicsBody` or an `ActiveRagdoll` is.
 ///

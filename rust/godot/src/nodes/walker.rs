@@ -48,7 +48,7 @@ pub struct EmbraceWalker {
     /// The layers that it collides with.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_mask: u32,
+    collision_mask: i64,
 
     /// The speed at full deflection of the left stick. At 0 that stick does nothing.
     #[export_group(name = "Sticks")]
@@ -191,7 +191,7 @@ impl EmbraceWalker {
             max_slope: self.max_slope,
             push_force: self.push_force,
             crouch_height: self.crouching.then_some(self.crouch_height),
-            mask: self.collision_mask,
+            mask: self.collision_mask as u32,
         })
     }
 

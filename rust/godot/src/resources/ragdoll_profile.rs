@@ -4,7 +4,7 @@ use embrace_sim::ragdoll::{PartProfile, Profile};
 use godot::classes::BoneMap;
 use godot::prelude::*;
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: i64 = 1;
 
 /// An `ActiveRagdoll`'s parts: their bones, hulls, masses, motors and ranges.
 ///
@@ -16,7 +16,7 @@ pub struct RagdollProfile {
     /// The layout that it was saved in. It is 0 while the profile says nothing, which reads as the first.
     #[export(storage)]
     #[var(get)]
-    format_version: u32,
+    format_version: i64,
     /// Which bone is which, in `SkeletonProfileHumanoid`'s names. A part's own `bone` comes first.
     #[export]
     bone_map: Option<Gd<BoneMap>>,
@@ -34,7 +34,7 @@ pub struct RagdollProfile {
 impl RagdollProfile {
     /// Godot saves no value that a new object has, so a new one must have none.
     #[func]
-    fn get_format_version(&self) -> u32 {
+    fn get_format_version(&self) -> i64 {
         let is_new = self.bone_map.is_none() && self.humanoid && self.parts.is_empty();
         if is_new { self.format_version } else { self.format_version.max(FORMAT_VERSION) }
     }

@@ -1,6 +1,6 @@
 //! One simulation for each `World3D`, made on first use and dropped with its last body.
 
-mod monitors;
+pub mod monitors;
 mod signals;
 mod tick;
 

@@ -5,16 +5,54 @@ use embrace_sim::Census;
 use godot::classes::Performance;
 use godot::prelude::*;
 use std::cell::Cell;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 thread_local! {
-    pub static LAST_TICK: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    /// The time of each phase, in the tick that is under way and in the one before.
+    static TIMES: Cell<[[Duration; PHASES.len()]; 2]> = const { Cell::new([[Duration::ZERO; PHASES.len()]; 2]) };
+}
+
+#[derive(Clone, Copy)]
+pub enum Phase {
+    Gather,
+    Level,
+    Drive,
+    Solve,
+    Sense,
+    Publish,
+    Draw,
+}
+
+const PHASES: [&str; 7] = ["Gather", "Level", "Drive", "Solve", "Sense", "Publish", "Draw"];
+
+pub fn begin_tick() {
+    TIMES.set([Default::default(), TIMES.get()[0]]);
+}
+
+pub fn spend(phase: Phase, time: Duration) {
+    let mut times = TIMES.get();
+    times[0][phase as usize] += time;
+    TIMES.set(times);
+}
+
+pub fn timed<T>(phase: Phase, work: impl FnOnce() -> T) -> T {
+    let (start, result) = (Instant::now(), work());
+    spend(phase, start.elapsed());
+    result
+}
+
+fn milliseconds(time: Duration) -> f32 {
+    time.as_secs_f32() * 1000.0
+}
+
+fn phase_monitor(name: &str) -> String {
+    format!("Embrace stages/{name} (ms)")
 }
 
 type Reading = fn() -> f32;
 
 const MONITORS: [(&str, Reading); 5] = [
-    ("Embrace/Tick (ms)", || LAST_TICK.get().as_secs_f32() * 1000.0),
+    ("Embrace/Tick (ms)", || milliseconds(TIMES.get()[1].into_iter().sum())),
     ("Embrace/Players", || censuses().map(|census| census.players as f32).sum()),
     ("Embrace/Characters", || censuses().map(|census| census.characters as f32).sum()),
     ("Embrace/Contacts", || censuses().map(|census| census.contacts as f32).sum()),
@@ -29,8 +67,13 @@ pub fn add() {
     for (name, read) in MONITORS {
         Performance::singleton().add_custom_monitor(name, &Callable::from_fn(name, move |_| read()));
     }
+    for (index, name) in PHASES.into_iter().enumerate() {
+        let read = Callable::from_fn(name, move |_| milliseconds(TIMES.get()[1][index]));
+        Performance::singleton().add_custom_monitor(&phase_monitor(name), &read);
+    }
 }
 
 pub fn remove() {
     MONITORS.into_iter().for_each(|(name, _)| Performance::singleton().remove_custom_monitor(name));
+    PHASES.into_iter().for_each(|name| Performance::singleton().remove_custom_monitor(&phase_monitor(name)));
 }

@@ -4,6 +4,7 @@
 //! `_physics_process` and before Godot's own physics step, with no node of ours on the call stack,
 //! so a signal's handler is free to call, move or free any of them.
 
+use super::monitors::{Phase, timed};
 use super::{Stage, monitors, signals, stages};
 use embrace_sim::Simulation;
 use godot::classes::notify::Node3DNotification;
@@ -96,14 +97,14 @@ fn quit(id: InstanceId) {
 }
 
 fn tick() {
-    let start = std::time::Instant::now();
+    monitors::begin_tick();
     let mut members: Vec<_> =
         ROSTER.with_borrow(|roster| roster.members.iter().map(|member| member.1.clone()).collect());
     let is_present = |node: &&mut DynGd<Node, dyn Member>| node.is_instance_valid() && node.is_inside_tree();
     for node in members.iter_mut().filter(is_present) {
         if node.can_process() {
             let dt = node.get_physics_process_delta_time() as f32;
-            node.dyn_bind_mut().gather(dt);
+            timed(Phase::Gather, || node.dyn_bind_mut().gather(dt));
         } else if !node.get_tree().is_paused() {
             // A disabled node leaves the world, as Godot's own bodies do.
             node.dyn_bind_mut().leave();
@@ -114,9 +115,8 @@ fn tick() {
         step(&mut stage.borrow_mut(), &mut emissions);
     }
     for node in members.iter_mut().filter(is_present) {
-        node.dyn_bind_mut().publish();
+        timed(Phase::Publish, || node.dyn_bind_mut().publish());
     }
-    monitors::LAST_TICK.set(start.elapsed());
     emissions.into_iter().for_each(signals::Emission::emit);
 }
 
@@ -124,7 +124,7 @@ fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
     let Some(dt) = stage.due.take().and_then(Simulation::step_length) else { return };
     let Stage { sim, level, .. } = stage;
     for region in sim.body_bounds().collect::<Vec<_>>() {
-        level.mirror(&mut sim.world, region, dt);
+        timed(Phase::Level, || level.mirror(&mut sim.world, region, dt));
     }
     if Engine::singleton().get_physics_frames().is_multiple_of(SURVEY_TICKS)
         && crate::settings::is_physics_threaded()
@@ -135,7 +135,11 @@ fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
             .for_each(|region| level.survey(&mut sim.world, region, dt));
     }
     sim.step(dt);
-    level.publish(&mut sim.world);
+    [Phase::Drive, Phase::Solve, Phase::Sense]
+        .into_iter()
+        .zip(sim.timings)
+        .for_each(|(phase, time)| monitors::spend(phase, time));
+    timed(Phase::Level, || level.publish(&mut sim.world));
     for (id, event) in sim.drain_events().collect::<Vec<_>>() {
         signals::translate(id, event, stage, emissions);
     }

@@ -204,9 +204,12 @@ impl Ragdoll {
         self.parts.into_iter().for_each(|part| world.remove_part(part));
     }
 
-    /// Takes on new hulls, masses and motors without a pop. False if the blueprint's frame differs.
+    /// Takes on new hulls, masses and motors without a pop. False if the blueprint's frame differs, or a part is far
+    /// lighter: the solver starts from the last tick's impulses, which would launch it.
     pub fn refit(&mut self, world: &mut World, blueprint: &Arc<Blueprint>) -> bool {
-        if !self.blueprint.has_the_frame_of(blueprint) {
+        const MOST_LIGHTENING: f32 = 4.0;
+        let is_far_lighter = |part: Part| blueprint.mass(part) * MOST_LIGHTENING < self.blueprint.mass(part);
+        if !self.blueprint.has_the_frame_of(blueprint) || blueprint.parts().any(is_far_lighter) {
             return false;
         }
         for (part, handle) in blueprint.parts().zip(&self.parts) {

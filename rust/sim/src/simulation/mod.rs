@@ -16,6 +16,7 @@ use crate::touch::{Company, Cue};
 use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
 use crate::{Character, Event, Part};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// A longer tick is simulated as this long, in seconds. The solver is not stable far beyond it.
 const MAX_STEP: f32 = 1.0 / 20.0;
@@ -27,6 +28,8 @@ const MIN_STEP: f32 = 1e-5;
 pub struct Simulation {
     pub world: World,
     pub content: Arc<Content>,
+    /// How long the last step took to drive, to solve and to sense.
+    pub timings: [Duration; 3],
     players: Vec<Player>,
     characters: Vec<Character>,
     figures: Vec<Figure>,
@@ -130,10 +133,14 @@ impl Simulation {
 
     pub fn step(&mut self, dt: f32) {
         let Some(dt) = Self::step_length(dt) else { return };
+        let start = Instant::now();
         self.intend_and_drive(dt);
         self.excuse_shared_hugs();
+        let driven = Instant::now();
         self.world.step(dt);
+        let solved = Instant::now();
         self.sense(dt);
+        self.timings = [driven - start, solved - driven, solved.elapsed()];
     }
 
     /// What has happened since the last call, in order.

@@ -76,15 +76,15 @@ pub struct ActiveRagdoll {
     #[export_group(name = "Collision")]
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_layer: u32,
+    collision_layer: i64,
     /// The layers that the parts collide with.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_mask: u32,
+    collision_mask: i64,
     /// The layer in which raycasts and areas find the parts, as `EmbracePart`s. With none, they do not.
     #[export(flags_3d_physics)]
     #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
-    proxy_layer: u32,
+    proxy_layer: i64,
 
     fitting: Fitting,
     default_character: Option<Gd<Node3D>>,
@@ -343,7 +343,7 @@ impl ISkeletonModifier3D for ActiveRagdoll {
     }
 
     fn process_modification_with_delta(&mut self, _delta: f64) {
-        self.draw();
+        stage::monitors::timed(stage::monitors::Phase::Draw, || self.draw());
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

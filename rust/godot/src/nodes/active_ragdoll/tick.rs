@@ -141,7 +141,7 @@ impl ActiveRagdoll {
             gets_up_by_itself: self.auto_get_up,
             get_up_clips,
             softness: JointSoftness { softness: self.limit_softness, error_reduction: self.error_reduction },
-            layers: Layers { layer: self.collision_layer, mask: self.collision_mask },
+            layers: Layers { layer: self.collision_layer as u32, mask: self.collision_mask as u32 },
             pinned: PartSet::default(),
         }
     }
@@ -260,7 +260,8 @@ impl Member for ActiveRagdoll {
         let (Some(hulls), Some(link), Some(blueprint)) = (hulls, &self.link, self.fitting.current()) else {
             return;
         };
-        let created = self.proxies.update(link, self.proxy_layer, &hulls, |part| blueprint.name(part).into());
+        let created =
+            self.proxies.update(link, self.proxy_layer as u32, &hulls, |part| blueprint.name(part).into());
         part_proxy::adopt(&mut self.base_mut(), created);
     }
 

@@ -17,7 +17,7 @@ use godot::classes::{Skeleton3D, XrOrigin3D};
 use godot::prelude::*;
 
 /// The last of the render layers that a camera sees by default.
-const DEFAULT_HEAD_LAYER: u32 = 1 << 19;
+const DEFAULT_HEAD_LAYER: i64 = 1 << 19;
 
 const FORCE_RANGE: [f32; 2] = [0.0, 100_000.0];
 
@@ -91,21 +91,21 @@ pub struct PhysicsBody {
     /// The render layer of the avatar's head, which the player's camera leaves out. With none, it is seen.
     #[export(flags_3d_render)]
     #[init(val = DEFAULT_HEAD_LAYER)]
-    head_layer: u32,
+    head_layer: i64,
 
     /// The layers that the parts are in.
     #[export_group(name = "Collision")]
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_layer: u32,
+    collision_layer: i64,
     /// The layers that the parts collide with.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    collision_mask: u32,
+    collision_mask: i64,
     /// The layer in which raycasts and areas find the parts, as `EmbracePart`s. With none, they do not.
     #[export(flags_3d_physics)]
     #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
-    proxy_layer: u32,
+    proxy_layer: i64,
 
     /// What each hand held in the last tick.
     last_held: [Option<Owner>; 2],

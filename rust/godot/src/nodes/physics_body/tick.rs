@@ -67,7 +67,7 @@ impl PhysicsBody {
             eases_hug_arms: self.ease_hug_arms,
             tug_break_distance: self.tug_break_distance,
             proportions: Proportions::new(self.eye_height, self.arm_length),
-            layers: Layers { layer: self.collision_layer, mask: self.collision_mask },
+            layers: Layers { layer: self.collision_layer as u32, mask: self.collision_mask as u32 },
         }
     }
 
@@ -139,13 +139,14 @@ impl PhysicsBody {
             .filter(|skeleton| skeleton.is_instance_valid() && skeleton.is_inside_tree());
         let head = skeleton.as_ref().and_then(|_| self.tracked_nodes().ok()?.1[0].clone());
         let camera = head.and_then(|head| head.try_cast::<Camera3D>().ok());
-        let source =
-            skeleton.as_ref().map(|skeleton| AvatarSource::new(skeleton, camera.as_ref(), self.head_layer));
+        let source = skeleton
+            .as_ref()
+            .map(|skeleton| AvatarSource::new(skeleton, camera.as_ref(), self.head_layer as u32));
         if source == self.avatar_source {
             return;
         }
         (self.avatar_source, self.avatar) = (source, None);
-        let (node, head_layer) = (self.node(), self.head_layer);
+        let (node, head_layer) = (self.node(), self.head_layer as u32);
         // This adds nodes, which runs user code.
         let guard = self.base_mut();
         let avatar = skeleton.map(|skeleton| AvatarBody::new(skeleton, camera, head_layer)).transpose();
@@ -195,7 +196,7 @@ impl Member for PhysicsBody {
         else {
             return;
         };
-        let created = self.proxies.update(link, self.proxy_layer, &hulls, |part| part.name().into());
+        let created = self.proxies.update(link, self.proxy_layer as u32, &hulls, |part| part.name().into());
         part_proxy::adopt(&mut self.base_mut(), created);
         if self.dummy.is_none() {
             let root = self.dummy.insert(DummyBody::new()).root.clone();

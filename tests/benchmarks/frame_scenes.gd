@@ -1,0 +1,98 @@
+extends TestCase
+## The scenes of the frame benchmark. Each is built with Embrace's nodes or with animation alone.
+
+const JoltDoll = preload("jolt_doll.gd")
+
+var has_embrace = true
+## Is called before each tick.
+var drive = func(): pass
+
+
+func dolls(count):
+	for index in count if has_embrace else 0:
+		var doll = JoltDoll.new()
+		doll.position = _place(index)
+		add_child(doll)
+
+
+func pushed(count):
+	_add_floor()
+	var actors = range(count).map(func(index): return _add_actor(_place(index)))
+	drive = func():
+		var force = Vector3(0, 0, 20) * sin(Engine.get_physics_frames() * 0.03)
+		for actor in actors.filter(func(actor): return actor.ragdoll):
+			actor.ragdoll.apply_force(&"Chest", force)
+
+
+func player_in_level(size):
+	var random = RandomNumberGenerator.new()
+	random.seed = 1
+	var side = sqrt(5000.0 * size) * 2.0
+	var district
+	for index in 5000 * size:
+		if index % 200 == 0:
+			district = Node3D.new()
+			add_child(district)
+		var place = Vector3(random.randf() - 0.5, 0, random.randf() - 0.5) * side
+		if place.length() > 1.0:
+			Scenery.block(
+				district, Vector3.ONE * 0.6, Transform3D(Basis(), place + Vector3.UP * 0.3)
+			)
+	var plane = PlaneMesh.new()
+	plane.size = Vector2(side, side)
+	plane.subdivide_width = int(sqrt(100000.0 * size))
+	plane.subdivide_depth = plane.subdivide_width
+	var ground = StaticBody3D.new()
+	ground.add_child(CollisionShape3D.new())
+	ground.get_child(0).shape = plane.create_trimesh_shape()
+	add_child(ground)
+	var visitor = _add_visitor(Vector3.ZERO)
+	drive = func():
+		visitor.closure = HugMotion.OPEN * (0.5 + 0.5 * sin(Engine.get_physics_frames() * 0.03))
+		visitor.pose()
+
+
+func hug(_count):
+	Scenery.ground(self)
+	var actor = _add_actor(Vector3.ZERO)
+	var visitor = _add_visitor(Vector3(0, 0, 1))
+	await during(0.5)
+	if has_embrace:
+		await visitor.hug(actor)
+		await during(1.0)
+		assert(actor.detector.is_hugging())
+	drive = func(): visitor.pose()
+
+
+## Four of them stand round the player.
+func crowd(count):
+	_add_floor()
+	for index in count:
+		var near = Vector3.BACK.rotated(Vector3.UP, index * PI / 2) * 0.9 + Vector3.LEFT * 6
+		_add_actor(near if index < 4 else _place(index - 4))
+	var visitor = _add_visitor(Vector3.LEFT * 6)
+	drive = func(): visitor.pose()
+
+
+func _add_floor():
+	Scenery.block(self, Vector3(200, 1, 200), Transform3D(Basis(), Vector3.DOWN * 0.5))
+
+
+func _place(index):
+	return Vector3(index % 10, 0, floori(index / 10.0)) * 3.0
+
+
+func _add_actor(place):
+	var model = Actor.load_model(self, Actor.MAIN_RIG, "Idle_Loop")
+	model.position = place
+	if has_embrace:
+		return Actor.new(model).enter(self)
+	add_child(model)
+	return {"ragdoll": null}
+
+
+func _add_visitor(place):
+	var visitor = Visitor.new(self, place).enter()
+	if not has_embrace:
+		visitor.body.free()
+	return visitor
