@@ -1,5 +1,5 @@
 extends RefCounted
-## Saves the mannequin as a glTF file with one clip, for the editor to import.
+## Saves the mannequin as a glTF file with two clips, for the editor to import.
 
 const PATH = "res://work/model.glb"
 

@@ -27,7 +27,9 @@ func run(folder):
 
 func _run_suite(folder, file):
 	var suite = load(folder.path_join(file))
-	if not suite or suite.get_script_method_list().is_empty():
+	# In the editor, only a tool script says that it can be instantiated.
+	var is_loaded = suite and (suite.can_instantiate() or Engine.is_editor_hint())
+	if not is_loaded or suite.get_script_method_list().is_empty():
 		_report("FAIL", file, _log.take())
 		return
 	var everywhere = suite.get_script_constant_map().get("ENGINE_DEPENDENT", false)

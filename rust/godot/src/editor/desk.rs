@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use super::touches::Touches;
-use super::trying::Trying;
+use super::trying::{ChosenClip, Trying};
 use super::{profile, zones};
 use crate::nodes::{ActiveRagdoll, TouchZone};
 use embrace_sim::Part;
@@ -33,7 +33,7 @@ pub enum Page {
 pub struct View {
     pub sketch: Sketch,
     pub handles: Vec<(Handle, embrace_sim::math::Vec3)>,
-    pub zones: Vec<(String, embrace_sim::Side, Facet)>,
+    pub zones: Vec<(String, Facet)>,
 }
 
 #[derive(Default)]
@@ -51,6 +51,8 @@ pub struct Desk {
     pub handle_set: HandleSet,
     pub mirrors: bool,
     pub zones: zones::Zones,
+    /// What both kinds of preview play.
+    pub clip: ChosenClip,
     pub trying: Trying,
     pub touches: Touches,
     /// The edit that a drag is making.
@@ -112,7 +114,7 @@ impl Desk {
         self.restore_poses();
         (self.ragdoll, self.piece, self.posed, self.part, self.selection) = (ragdoll, None, None, None, None);
         (self.zones, self.content_age) = (zones::Zones::default(), CONTENT_INTERVAL);
-        self.trying = Trying::default();
+        (self.clip, self.trying) = Default::default();
         self.touches.start_over();
         self.faults.clear();
         self.invalidate();
@@ -148,12 +150,12 @@ impl Desk {
             self.is_view_stale |= self.trying.is_running() || self.touches.is_playing;
             let pose = if self.page == Page::Touches {
                 self.trying.stop();
-                let is_new = self.touches.advance(ragdoll, piece, seconds);
+                let is_new = self.touches.advance(ragdoll, piece, &mut self.clip, seconds);
                 self.is_panel_stale |= is_new;
                 self.is_view_stale |= is_new;
                 self.touches.present(piece, self.is_view_stale.then_some(&mut sketch))
             } else {
-                self.trying.advance(ragdoll, piece, self.part, seconds, &mut sketch)
+                self.trying.advance(ragdoll, piece, self.part, &mut self.clip, seconds, &mut sketch)
             };
             self.posed = pose.map(|pose| Workpiece { pose, ..piece.clone() });
         }
@@ -187,9 +189,7 @@ impl Desk {
             self.faults = ragdoll.bind().faults();
             ragdoll.update_configuration_warnings();
             ragdoll.get_children().iter_shared().for_each(|mut child| child.update_configuration_warnings());
-            self.part.take_if(|part| {
-                self.piece.as_ref().is_none_or(|piece| piece.blueprint.parts().all(|own| own != *part))
-            });
+            self.part.take_if(|part| self.piece.as_ref().is_none_or(|piece| !piece.blueprint.has(*part)));
             self.invalidate();
         }
     }

@@ -82,8 +82,8 @@ fn begin(desk: &mut Desk, camera: &Gd<Camera3D>, point: Vector2) -> Option<Press
         if desk.zones.is_placing {
             return Some(desk.place_zone(&ray).map_or(Press::Spent, |()| Press::OnZone(point)));
         }
-        let facing = desk.view.zones.iter().filter(|zone| zone.2.normal.dot(ray.dir) < 0.2);
-        let near = facing.filter_map(|zone| Some((miss(zone.2.point)?, &zone.0)));
+        let facing = desk.view.zones.iter().filter(|zone| zone.1.normal.dot(ray.dir) < 0.2);
+        let near = facing.filter_map(|zone| Some((miss(zone.1.point)?, &zone.0)));
         let Some((_, name)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) else {
             // A click beside a zone would otherwise select the model, and put the zones away.
             return desk.shown()?.part_under(&ray).map(|_| Press::Spent);

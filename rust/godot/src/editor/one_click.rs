@@ -3,6 +3,7 @@
 use super::desk::select;
 use super::record::Record;
 use super::{inbox, widgets};
+use crate::bridge::trackers;
 use crate::nodes::{ActiveRagdoll, HugDetector, PhysicsBody, TouchInteraction, child_of_type};
 use godot::classes::{
     Button, EditorInterface, HBoxContainer, Skeleton3D, XrCamera3D, XrController3D, XrOrigin3D,
@@ -65,9 +66,9 @@ fn bare_skeleton() -> Option<Gd<Skeleton3D>> {
     (!is_whole).then_some(skeleton)
 }
 
-fn bare_origin() -> Option<Gd<Node3D>> {
-    let origin = selected()?.try_cast::<XrOrigin3D>().ok()?.upcast();
-    child_of_type::<PhysicsBody>(&origin).is_none().then_some(origin)
+fn bare_origin() -> Option<Gd<XrOrigin3D>> {
+    let origin = selected()?.try_cast::<XrOrigin3D>().ok()?;
+    child_of_type::<PhysicsBody>(&origin.clone().upcast()).is_none().then_some(origin)
 }
 
 /// The parent's child of this class, which is added if there is none.
@@ -96,15 +97,11 @@ fn make_huggable() -> Option<()> {
 
 fn add_physics_body() -> Option<()> {
     let (origin, mut record) = (bare_origin()?, Record::default());
+    let [_, left, right] = trackers::find_nodes(&origin, Default::default());
+    let origin = origin.upcast();
     ensure::<XrCamera3D>(&origin, &mut record);
-    for (name, tracker) in [("LeftHand", "left_hand"), ("RightHand", "right_hand")] {
-        let mut controllers = origin
-            .get_children()
-            .iter_shared()
-            .filter_map(|child| child.try_cast::<XrController3D>().ok())
-            .collect::<Vec<_>>()
-            .into_iter();
-        if controllers.all(|controller| controller.get_tracker() != tracker) {
+    for (node, name, tracker) in [(left, "LeftHand", "left_hand"), (right, "RightHand", "right_hand")] {
+        if node.is_none() {
             let mut controller = XrController3D::new_alloc();
             controller.set_name(name);
             controller.set_tracker(tracker);

@@ -59,7 +59,6 @@ impl PartialEq for Inputs {
 #[derive(Default)]
 pub struct Touches {
     pub casting: Casting,
-    pub clip: ChosenClip,
     /// The entry of the file's `contacts` that is being edited.
     pub contact: Option<usize>,
     pub drafts: Drafts,
@@ -96,7 +95,7 @@ impl Touches {
     /// For another character.
     pub fn start_over(&mut self) {
         self.stop();
-        (self.casting.partner, self.clip) = Default::default();
+        self.casting.partner = None;
     }
 
     fn partner(&self) -> Option<Gd<ActiveRagdoll>> {
@@ -106,13 +105,19 @@ impl Touches {
     }
 
     /// Returns whether there is anything new to show in the panel.
-    pub fn advance(&mut self, ragdoll: &Gd<ActiveRagdoll>, piece: &Workpiece, seconds: f32) -> bool {
+    pub fn advance(
+        &mut self,
+        ragdoll: &Gd<ActiveRagdoll>,
+        piece: &Workpiece,
+        clip: &mut ChosenClip,
+        seconds: f32,
+    ) -> bool {
         let other = self.partner().and_then(|mut partner| partner.bind_mut().workpiece(&piece.content).ok());
         self.casting.partner.take_if(|_| other.is_none());
         let inputs = Inputs {
             casting: self.casting.clone(),
             draft: self.path().and_then(|path| self.drafts.get(&path)),
-            clip: self.clip.name.clone(),
+            clip: clip.name.clone(),
             pieces: [piece.clone()].into_iter().chain(other.clone()).collect(),
         };
         if self.inputs.as_ref() != Some(&inputs) {
@@ -126,10 +131,16 @@ impl Touches {
             self.time = (self.time + seconds) % rehearsal.duration().max(f32::EPSILON);
         }
         self.due = self.due.map(|due| due - seconds);
-        self.due.take_if(|due| *due <= 0.0).map(|_| self.rehearse(ragdoll, piece, other)).is_some()
+        self.due.take_if(|due| *due <= 0.0).map(|_| self.rehearse(ragdoll, piece, clip, other)).is_some()
     }
 
-    fn rehearse(&mut self, ragdoll: &Gd<ActiveRagdoll>, piece: &Workpiece, other: Option<Workpiece>) {
+    fn rehearse(
+        &mut self,
+        ragdoll: &Gd<ActiveRagdoll>,
+        piece: &Workpiece,
+        clip: &mut ChosenClip,
+        other: Option<Workpiece>,
+    ) {
         let mut content = (*piece.content).clone();
         self.problems = self
             .path()
@@ -138,11 +149,11 @@ impl Touches {
         let toucher = Performer {
             piece: Workpiece { content: Arc::new(content), ..piece.clone() },
             settings: trying::settings(ragdoll, Mode::Active),
-            clip: self.clip.get(ragdoll, piece),
+            clip: clip.get(ragdoll, piece),
         };
         let partner = match self.partner().zip(other) {
             Some((node, piece)) => {
-                let clip = ChosenClip::named(&self.clip.name).get(&node, &piece);
+                let clip = ChosenClip::named(&clip.name).get(&node, &piece);
                 Performer { settings: trying::settings(&node, Mode::Active), clip, piece }
             }
             None => toucher.stand_in(self.casting.distance, self.casting.turn_degrees.to_radians()),

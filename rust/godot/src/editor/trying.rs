@@ -19,7 +19,6 @@ pub struct Trying {
     pub pins: bool,
     /// Whether a click throws a ball, and does not drag.
     pub throws: bool,
-    pub clip: ChosenClip,
     pub trial: Option<Trial>,
 }
 
@@ -88,6 +87,7 @@ impl Trying {
         ragdoll: &Gd<ActiveRagdoll>,
         piece: &Workpiece,
         selected: Option<Part>,
+        clip: &mut ChosenClip,
         seconds: f32,
         sketch: &mut Sketch,
     ) -> Option<SkeletonPose> {
@@ -97,7 +97,7 @@ impl Trying {
         }
         let trial = self.trial.get_or_insert_with(|| Trial::new(piece));
         let settings = settings(ragdoll, if self.is_limp { Mode::Limp } else { Mode::Active });
-        trial.update(piece, settings, selected.filter(|_| self.pins), self.clip.get(ragdoll, piece));
+        trial.update(piece, settings, selected.filter(|_| self.pins), clip.get(ragdoll, piece));
         trial.advance(seconds);
         trial.sketch(sketch);
         Some(trial.pose())

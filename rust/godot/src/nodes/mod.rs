@@ -18,7 +18,9 @@ pub use physics_body::PhysicsBody;
 pub use touch_interaction::TouchInteraction;
 pub use touch_zone::TouchZone;
 
+use embrace_sim::anatomy::Anatomy;
 use godot::prelude::*;
+use std::sync::Arc;
 
 pub fn child_of_type<T: Inherits<Node>>(parent: &Gd<Node3D>) -> Option<Gd<T>> {
     parent.get_children().iter_shared().find_map(|child| child.try_cast().ok())
@@ -44,10 +46,10 @@ fn ragdoll_of<T: Inherits<Node>>(node: &Node) -> Result<Gd<ActiveRagdoll>, Strin
     Ok(ragdoll)
 }
 
-/// For the configuration warning of a node that only works for a humanoid.
-fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<(), String> {
-    // The ragdoll has its own warning for a skeleton that cannot be used.
-    let is_humanoid = ragdoll.bind().trial_fit().ok().is_none_or(|blueprint| blueprint.humanoid.is_ok());
+/// For the configuration warning of a node that only works for a humanoid. `None` for a skeleton that cannot be
+/// used at all, since the ragdoll has its own warning for that.
+fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<Option<Arc<Anatomy>>, String> {
+    let Ok(blueprint) = ragdoll.bind().trial_fit() else { return Ok(None) };
     let fault = "it needs an upright humanoid, and its ActiveRagdoll is one of bone chains. Assign the humanoid's bones, or remove this node.";
-    is_humanoid.then_some(()).ok_or(fault.to_owned())
+    blueprint.anatomy.clone().map(Some).ok_or(fault.to_owned())
 }

@@ -82,10 +82,7 @@ impl TouchZone {
         let ragdoll: Gd<ActiveRagdoll> = parent_of_type(&self.base())?;
         let zone =
             self.read().def().ok_or("it has no direction. Give it one that is finite and not zero.")?;
-        super::check_humanoid(ragdoll.clone())?;
-        let Some(anatomy) = ragdoll.bind().trial_fit().ok().and_then(|fitted| fitted.anatomy.clone()) else {
-            return Ok(());
-        };
+        let Some(anatomy) = super::check_humanoid(ragdoll)? else { return Ok(()) };
         anatomy.has(&zone).then_some(()).ok_or_else(|| {
             let bones = if self.toward.is_empty() {
                 format!("\"{}\"", self.bone)

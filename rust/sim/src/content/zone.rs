@@ -24,6 +24,11 @@ impl ZoneDef {
         self.only.is_none()
             && (self.bone[0] != self.bone[1] || self.toward[0] != self.toward[1] || self.direction.x != 0.0)
     }
+
+    /// The sides to ask a body for, to get each of its places once.
+    pub fn sides(&self) -> impl Iterator<Item = Side> + use<> {
+        Side::BOTH.into_iter().take(1 + usize::from(self.is_paired()))
+    }
 }
 
 /// A zone as it is written.

@@ -230,6 +230,15 @@ impl Blueprint {
         self.part(part).draft.parent
     }
 
+    pub fn has(&self, part: Part) -> bool {
+        (part as usize) < self.parts.len()
+    }
+
+    /// The parts at rest, with the skeleton at the origin.
+    pub(crate) fn rest_frames(&self) -> [Pose; Part::COUNT] {
+        self.frames(&self.skeleton.rest_pose(Similarity { scale: self.scale, ..Similarity::IDENTITY }))
+    }
+
     /// In kilograms.
     pub fn mass(&self, part: Part) -> f32 {
         self.part(part).mass.mass()
@@ -241,8 +250,7 @@ impl Blueprint {
 
     /// Whether the pair would collide if the profile said nothing of it.
     pub(crate) fn is_apart_at_rest(&self, pair: [Part; 2]) -> bool {
-        let rest =
-            self.frames(&self.skeleton.rest_pose(Similarity { scale: self.scale, ..Similarity::IDENTITY }));
+        let rest = self.rest_frames();
         let [first, second] =
             pair.map(|part| Solid { pose: rest[part as usize], shape: &self.part(part).draft.hull });
         first.gap(&second) > REST_CLEARANCE * self.height

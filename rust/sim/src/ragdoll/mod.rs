@@ -208,6 +208,9 @@ impl Ragdoll {
     /// lighter: the solver starts from the last tick's impulses, which would launch it.
     pub fn refit(&mut self, world: &mut World, blueprint: &Arc<Blueprint>) -> bool {
         const MOST_LIGHTENING: f32 = 4.0;
+        if Arc::ptr_eq(&self.blueprint, blueprint) {
+            return true;
+        }
         let is_far_lighter = |part: Part| blueprint.mass(part) * MOST_LIGHTENING < self.blueprint.mass(part);
         if !self.blueprint.has_the_frame_of(blueprint) || blueprint.parts().any(is_far_lighter) {
             return false;

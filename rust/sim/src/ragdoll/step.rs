@@ -76,17 +76,13 @@ impl Ragdoll {
                 if self.pinned.contains(part) { Presence::Kinematic } else { presence },
             );
         }
-        match self.mode {
-            _ if self.pinned != PartSet::default() => {
-                self.balance = Default::default();
-                self.blend.begin(&self.frames(world), self.animation.root.pose, MODE_BLEND);
-            }
-            Mode::Active if before == Mode::Limp => self.balance.lose_footing(),
-            Mode::Active | Mode::Limp => self.blend.cancel(),
-            Mode::Kinematic | Mode::Sensor => {
-                self.balance = Default::default();
-                self.blend.begin(&self.frames(world), self.animation.root.pose, MODE_BLEND);
-            }
+        if !self.mode.is_dynamic() || self.pinned != PartSet::default() {
+            self.balance = Default::default();
+            self.blend.begin(&self.frames(world), self.animation.root.pose, MODE_BLEND);
+        } else if (before, self.mode) == (Mode::Limp, Mode::Active) {
+            self.balance.lose_footing();
+        } else {
+            self.blend.cancel();
         }
     }
 
@@ -131,11 +127,7 @@ impl Ragdoll {
             self.prepare_part(world, part, &targets, &support, dt);
         }
         self.last_targets = targets;
-        self.momentum = self.momentum(world);
-    }
-
-    fn momentum(&self, world: &World) -> Vec3 {
-        self.parts.iter().map(|&part| world.body(part).linvel() * world.body(part).mass()).sum()
+        self.momentum = world.momentum(&self.parts);
     }
 
     fn keep_balance(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) -> Support {
@@ -324,8 +316,10 @@ impl Ragdoll {
         }
         self.blueprint.parts().for_each(|part| self.stun(part, hits[part as usize]));
         // Whatever else changed its momentum is a push: a hand, a rope, a prop or the game.
-        self.balance
-            .feel((self.momentum(world) - self.momentum) / dt - from_level - self.assist_force(world), dt);
+        self.balance.feel(
+            (world.momentum(&self.parts) - self.momentum) / dt - from_level - self.assist_force(world),
+            dt,
+        );
 
         let to_root = self.animation.root.pose.inverse();
         let now = self.frames(world).map(|frame| to_root * frame);

@@ -4,7 +4,7 @@ use crate::anatomy::Subject;
 use crate::content::Content;
 use crate::math::Vec3;
 use crate::world::{BodyId, Owner, World};
-use crate::{Event, Part, Side};
+use crate::{Event, Part};
 
 /// A hand that has been off for this long, in seconds, lands anew. Each pat counts, and no bounce does.
 const OFF_TIME: f32 = 0.12;
@@ -48,8 +48,7 @@ pub(crate) fn touched(
 ) -> Option<Event> {
     let is_near = |other: Part| other == part || other.parent() == Some(part) || part.parent() == Some(other);
     let zones = body.zones(content).flat_map(|(name, zone)| {
-        let sides = Side::BOTH.into_iter().take(1 + usize::from(zone.is_paired()));
-        sides.filter_map(move |side| {
+        zone.sides().filter_map(move |side| {
             let ray = body.anatomy.ray(zone, side).filter(|ray| is_near(ray.part))?;
             Some((
                 body.facet(&body.anatomy.spot(ray)).point.distance(palm),

@@ -2,7 +2,7 @@
 
 use super::Workpiece;
 use crate::Part;
-use crate::math::{Similarity, Vec3};
+use crate::math::Vec3;
 use crate::ragdoll::PartProfile;
 
 /// What mirrors a point, and an axis of rotation.
@@ -20,9 +20,7 @@ impl Workpiece {
                 [part.side()?, part.side()?.other()].map(|side| side.arm().into_iter().chain(side.leg()));
             return own.zip(other).find(|pair| pair.0 == part).map(|pair| pair.1);
         }
-        let rest = blueprint.frames(
-            &blueprint.skeleton.rest_pose(Similarity { scale: blueprint.scale, ..Similarity::IDENTITY }),
-        );
+        let rest = blueprint.rest_frames();
         let at = |part: Part| rest[part as usize].translation - rest[0].translation;
         let miss = |other: &Part| at(*other).distance(at(part) * POINT);
         blueprint

@@ -17,6 +17,7 @@ pub use scene::{Actor, Clip, DT, Scene};
 pub use trial::Trial;
 pub use usage::Usage;
 
+use crate::Part;
 use crate::anatomy::{Facet, Subject};
 use crate::content::{Catalogue, Content, ZoneDef};
 use crate::math::{Similarity, Vec3};
@@ -24,7 +25,6 @@ use crate::ragdoll::{Blueprint, BoneEdit, PartProfile};
 use crate::rig::{SkeletonPose, suggests};
 use crate::sketch::{Ink, JointView, Outlines, Sketch};
 use crate::world::Solid;
-use crate::{Part, Side};
 use std::sync::Arc;
 
 /// A character as the editor has it now.
@@ -127,7 +127,7 @@ impl Workpiece {
     }
 
     /// Every zone, and where each is.
-    pub fn sketch_zones(&self, selected: Option<&str>, sketch: &mut Sketch) -> Vec<(String, Side, Facet)> {
+    pub fn sketch_zones(&self, selected: Option<&str>, sketch: &mut Sketch) -> Vec<(String, Facet)> {
         let Some(body) = self.subject() else { return Vec::new() };
         let (size, mut found) = (0.009 * self.blueprint.height, Vec::new());
         for (name, zone) in body.zones(&self.content) {
@@ -140,10 +140,10 @@ impl Workpiece {
             } else {
                 Ink::Zone
             };
-            for side in Side::BOTH.into_iter().take(1 + usize::from(zone.is_paired())) {
+            for side in zone.sides() {
                 let Some(facet) = body.zone(zone, side) else { continue };
                 sketch.stud(facet, size, ink);
-                found.push((name.to_owned(), zone.only.unwrap_or(side), facet));
+                found.push((name.to_owned(), facet));
             }
         }
         found

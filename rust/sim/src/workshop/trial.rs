@@ -49,9 +49,7 @@ impl Trial {
         clip: Option<Clip>,
     ) {
         let blueprint = &piece.blueprint;
-        let fits = self.scene.sim.act_on_ragdoll(BODY, |ragdoll, world| {
-            Arc::ptr_eq(ragdoll.blueprint(), blueprint) || ragdoll.refit(world, blueprint)
-        });
+        let fits = self.scene.sim.act_on_ragdoll(BODY, |ragdoll, world| ragdoll.refit(world, blueprint));
         if fits != Some(true) {
             *self = Self::new(piece);
         }
@@ -88,13 +86,9 @@ impl Trial {
         self.scene.drawn(BODY)
     }
 
-    pub fn state(&self) -> crate::ragdoll::State {
-        self.scene.ragdoll(BODY).state()
-    }
-
     /// Takes hold of a part at a point.
     pub fn grab(&mut self, part: Part, point: Vec3) {
-        let is_own = self.scene.ragdoll(BODY).blueprint().parts().any(|own| own == part);
+        let is_own = self.scene.ragdoll(BODY).blueprint().has(part);
         self.drag = is_own.then(|| (part, point - self.motion(part).0, point));
     }
 

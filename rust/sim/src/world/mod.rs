@@ -179,6 +179,10 @@ impl World {
         *self.body(part).position()
     }
 
+    pub(crate) fn momentum(&self, parts: &[PartHandle]) -> Vec3 {
+        parts.iter().map(|&part| self.body(part).linvel() * self.body(part).mass()).sum()
+    }
+
     pub(crate) fn shape(&self, part: PartHandle) -> &SharedShape {
         self.physics.colliders[part.collider].shared_shape()
     }

@@ -27,10 +27,7 @@ impl Collisions {
 }
 
 fn edit(desk: &mut Desk, pair: [Part; 2], collides: bool) -> Option<()> {
-    let mut piece = desk
-        .piece
-        .clone()
-        .filter(|piece| pair.iter().all(|part| piece.blueprint.parts().any(|own| own == *part)))?;
+    let mut piece = desk.piece.clone().filter(|piece| pair.iter().all(|part| piece.blueprint.has(*part)))?;
     let twins = desk.mirrors.then(|| pair.map(|part| piece.twin(part).unwrap_or(part)));
     let known = piece.entries.len();
     // The two pairs may share a part, so the second starts from the first one's entries.

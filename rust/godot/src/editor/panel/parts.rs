@@ -91,17 +91,18 @@ impl Sheet for Parts {
             let found = blueprint.named_parts().find(|found| Some(found.0) == own);
             let bone =
                 found.map(|found| found.2).or_else(|| blueprint.skeleton.find(&piece.entry_named(name).bone));
-            row.set_cell_mode(BONE, TreeCellMode::RANGE);
-            row.set_range_config(BONE, 0.0, blueprint.skeleton.bones().len() as f64, 1.0);
-            row.set_text(BONE, &bones);
-            row.set_range(BONE, bone.map_or(0.0, |bone| bone as f64 + 1.0));
-            row.set_editable(BONE, true);
-            if own.is_some() && blueprint.humanoid.is_err() {
+            let is_of_a_chain = own.is_some() && blueprint.humanoid.is_err();
+            if is_of_a_chain {
                 // A chain's part is its bone.
                 row.set_cell_mode(BONE, TreeCellMode::STRING);
                 row.set_text(BONE, name);
-                row.set_editable(BONE, false);
+            } else {
+                row.set_cell_mode(BONE, TreeCellMode::RANGE);
+                row.set_range_config(BONE, 0.0, blueprint.skeleton.bones().len() as f64, 1.0);
+                row.set_text(BONE, &bones);
+                row.set_range(BONE, bone.map_or(0.0, |bone| bone as f64 + 1.0));
             }
+            row.set_editable(BONE, !is_of_a_chain);
             let is_doubtful = own.map_or(bone.is_none(), |own| piece.is_doubtful(own));
             row.set_icon(NAME, widgets::icon("StatusWarning").filter(|_| is_doubtful).as_ref());
             row.set_tooltip_text(

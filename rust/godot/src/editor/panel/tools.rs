@@ -45,7 +45,7 @@ impl Tools {
                 |desk, is_on| desk.trying.is_wanted = is_on,
             ),
             clip: widgets::choice(&row, "Clip", "The clip that it follows.", |desk, name| {
-                (desk.touches.clip.name, desk.trying.clip.name) = (name.clone(), name)
+                desk.clip.name = name
             }),
             limp: check(&row, "Limp", "Turns the motors off.", |desk, is_on| desk.trying.is_limp = is_on),
             pin: check(
@@ -79,6 +79,6 @@ impl Tools {
             button.set_disabled(desk.page == Page::Touches);
         }
         self.simulate.set_button_icon(widgets::icon(if trying.is_wanted { "Stop" } else { "Play" }).as_ref());
-        widgets::offer(&mut self.clip, widgets::clip_entries(desk), &trying.clip.name);
+        widgets::offer(&mut self.clip, widgets::clip_entries(desk), &desk.clip.name);
     }
 }

@@ -330,7 +330,7 @@ impl ActiveRagdoll {
     ) -> Option<T> {
         let (part, link) = (self.find_part(name)?, self.link.as_ref()?);
         let act = |ragdoll: &mut Ragdoll, world: &mut World| {
-            ragdoll.blueprint().parts().any(|own| own == part).then(|| action(ragdoll, world, part))
+            ragdoll.blueprint().has(part).then(|| action(ragdoll, world, part))
         };
         link.stage_mut().sim.act_on_ragdoll(link.id, act)?
     }

@@ -221,9 +221,7 @@ impl Member for ActiveRagdoll {
             self.refresh_zones();
         }
         let is_fitted = self.link.as_ref().and_then(|link| {
-            link.stage_mut().sim.act_on_ragdoll(link.id, |ragdoll, world| {
-                Arc::ptr_eq(ragdoll.blueprint(), &blueprint) || ragdoll.refit(world, &blueprint)
-            })
+            link.stage_mut().sim.act_on_ragdoll(link.id, |ragdoll, world| ragdoll.refit(world, &blueprint))
         });
         if is_fitted != Some(true) {
             self.spawn(blueprint, root);

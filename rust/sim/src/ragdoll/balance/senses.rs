@@ -54,15 +54,13 @@ impl<'a> Senses<'a> {
         parts: &[PartHandle],
     ) -> Self {
         let frames = Part::ALL.map(|part| world.pose(parts[part as usize]));
-        let momentum: Vec3 =
-            parts.iter().map(|&part| world.body(part).linvel() * world.body(part).mass()).sum();
         Self {
             world,
             blueprint,
             settings,
             probe: parts[0],
             centre: blueprint.centre_of_mass(&frames),
-            velocity: momentum / blueprint.total_mass,
+            velocity: world.momentum(parts) / blueprint.total_mass,
             frames,
             loads: Side::BOTH.map(|side| {
                 world.contact_force(id, side.foot()).y / (blueprint.total_mass * STANDARD_GRAVITY)
