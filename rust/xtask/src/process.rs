@@ -63,8 +63,30 @@ pub struct Output {
     pub lines: Vec<String>,
 }
 
+/// A program was ended because it took too long, or fell silent.
+#[derive(Debug)]
+pub struct Stalled(String);
+
+impl std::fmt::Display for Stalled {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Stalled {}
+
 /// Runs a command, and keeps its output. Lines that `show` accepts are printed as they come.
-pub fn capture(mut command: Command, limit: Duration, show: impl Fn(&str) -> bool) -> Result<Output> {
+pub fn capture(command: Command, limit: Duration, show: impl Fn(&str) -> bool) -> Result<Output> {
+    watch(command, limit, limit, show)
+}
+
+/// Likewise, and ends the command if it prints nothing for as long as `patience`.
+pub fn watch(
+    mut command: Command,
+    limit: Duration,
+    patience: Duration,
+    show: impl Fn(&str) -> bool,
+) -> Result<Output> {
     let (reader, writer) = std::io::pipe()?;
     let mut child = Running::start(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?;
     let program = name(&command);
@@ -77,10 +99,10 @@ pub fn capture(mut command: Command, limit: Duration, show: impl Fn(&str) -> boo
             .map(|line| String::from_utf8_lossy(&line).trim_end().to_owned())
             .try_for_each(|line| sender.send(line))
     });
-    let (deadline, mut lines) = (Instant::now() + limit, Vec::new());
+    let (start, mut lines) = (Instant::now(), Vec::new());
     loop {
-        match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            Ok(line) if Instant::now() < deadline => {
+        match receiver.recv_timeout(limit.saturating_sub(start.elapsed()).min(patience)) {
+            Ok(line) if start.elapsed() < limit => {
                 if show(&line) {
                     writeln!(std::io::stdout(), "{line}")?;
                 }
@@ -91,12 +113,26 @@ pub fn capture(mut command: Command, limit: Duration, show: impl Fn(&str) -> boo
             }
             _ => {
                 let tail = lines[lines.len().saturating_sub(20)..].join("\n");
-                return Err(format!(
-                    "{program} was ended after {} s. Its last lines:\n{tail}",
-                    limit.as_secs()
-                )
+                let seconds = start.elapsed().as_secs();
+                return Err(Stalled(format!(
+                    "{program} was ended after {seconds} s. Its last lines:\n{tail}"
+                ))
                 .into());
             }
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_falls_silent_is_ended_and_its_last_lines_are_told() {
+        let mut command = Command::new("sh");
+        command.args(["-c", "echo the last word; exec sleep 600"]);
+        let error =
+            watch(command, Duration::from_secs(600), Duration::from_secs(2), |_| false).err().unwrap();
+        assert!(error.is::<Stalled>() && error.to_string().ends_with("the last word"), "{error}");
     }
 }

@@ -15,6 +15,11 @@ const PHYSICS: [(&str, bool); 4] =
 
 const TIME_LIMIT: Duration = Duration::from_secs(1200);
 
+/// With physics on its own thread, Godot can deadlock in any getter of the physics server (Godot's issue
+/// 120941). Such a run is started again once it has been silent for this long, up to this many times in all.
+const DEADLOCK_SILENCE: Duration = Duration::from_secs(45);
+const THREADED_TRIES: usize = 3;
+
 #[derive(Default)]
 struct Tally {
     passed: usize,
@@ -137,18 +142,28 @@ fn run_suites(engine: &Engine, filter: &str, capture: Option<&Path>, tally: &mut
         let settings =
             format!("[physics]\n3d/physics_engine=\"{physics}\"\n3d/run_on_separate_thread={threaded}\n");
         files::write(&staged.join("override.cfg"), &settings)?;
-        let mut command = screen
-            .as_ref()
-            .map_or_else(|| engine.headless(&staged), |screen| engine.rendering(&staged, screen));
-        command.env("EMBRACE_TEST_DATA", test_data()?).args([
-            "--script",
-            "res://runner.gd",
-            "--",
-            &format!("--filter={filter}"),
-        ]);
-        command.args((index > 0).then_some("--engine-dependent"));
-        command.args(capture.map(|folder| format!("--capture={}", folder.display())));
-        tally.add_run(&process::capture(command, TIME_LIMIT, log::is_verdict)?);
+        let run = |patience: Duration| {
+            let mut command = screen
+                .as_ref()
+                .map_or_else(|| engine.headless(&staged), |screen| engine.rendering(&staged, screen));
+            command.env("EMBRACE_TEST_DATA", test_data()?).args([
+                "--script",
+                "res://runner.gd",
+                "--",
+                &format!("--filter={filter}"),
+            ]);
+            command.args((index > 0).then_some("--engine-dependent"));
+            command.args(capture.map(|folder| format!("--capture={}", folder.display())));
+            process::watch(command, TIME_LIMIT, patience, log::is_verdict)
+        };
+        let mut output = run(if threaded { DEADLOCK_SILENCE } else { TIME_LIMIT });
+        for _ in 1..THREADED_TRIES {
+            if threaded && output.as_ref().is_err_and(|error| error.is::<process::Stalled>()) {
+                process::announce("Godot has hung with physics on its own thread. Starting that run again");
+                output = run(DEADLOCK_SILENCE);
+            }
+        }
+        tally.add_run(&output?);
     }
     Ok(())
 }
