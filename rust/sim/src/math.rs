@@ -108,6 +108,12 @@ pub struct Similarity {
     pub scale: f32,
 }
 
+impl Default for Similarity {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
 impl Similarity {
     pub const IDENTITY: Self = Self { pose: Pose::IDENTITY, scale: 1.0 };
 
@@ -121,7 +127,9 @@ impl Similarity {
     /// Reads a matrix, whose scale is averaged if it is not uniform.
     /// `None` if it is non-finite, flattened, mirrored or absurdly far away.
     pub fn from_columns([x, y, z]: [Vec3; 3], translation: Vec3) -> Option<Self> {
-        let scale = x.cross(y).dot(z).cbrt();
+        let volume = x.cross(y).dot(z);
+        // Nearly every bone is unscaled, and each is read in every frame.
+        let scale = if (volume - 1.0).abs() < 1e-5 { 1.0 } else { volume.cbrt() };
         let usable = scale.is_finite() && scale > 1e-6 && translation.length() < Self::WORLD_RADIUS;
         usable.then(|| Self::new(translation, frame(x, y), scale))
     }

@@ -93,6 +93,7 @@ fn closing_velocity(error: Vec3, spring: Spring, max_acceleration: f32, max_spee
 /// Three motor axes between the ground and a body's centre of mass.
 struct VelocityMotor {
     joint: ImpulseJointHandle,
+    axes: JointAxesMask,
     first_axis: usize,
 }
 
@@ -102,7 +103,7 @@ impl VelocityMotor {
         joint.set_local_anchor2(world.body(part).local_center_of_mass());
         joint.motors.iter_mut().for_each(|motor| motor.max_force = 0.0);
         let joint = world.physics.insert_impulse_joint(world.ground, part.body, joint);
-        Self { joint, first_axis: axes.bits().trailing_zeros() as usize }
+        Self { joint, axes, first_axis: axes.bits().trailing_zeros() as usize }
     }
 
     fn impulse(&self, joint: &GenericJoint) -> Vec3 {
@@ -116,13 +117,15 @@ impl VelocityMotor {
         let demand = (wanted - actual + self.output(world) * mobility) / (1.0 / damping + mobility);
         let most = if self.first_axis == 0 { MOST_OF_A_FORCE } else { MOST_OF_A_TORQUE };
         let Some(joint) = world.joint_mut(self.joint) else { return };
+        // An axis costs the solver as much with no force as with one.
+        joint.motor_axes = if cap > 0.0 { self.axes } else { JointAxesMask::empty() };
         let axes: Quat = arc(Vec3::X, demand);
         let (warm_start, wanted) = (axes.inverse() * self.impulse(joint), axes.inverse() * wanted);
         joint.local_frame1.rotation = axes;
         for (axis, cap) in share_cap(cap, demand.length(), most).into_iter().enumerate() {
             let motor = &mut joint.motors[self.first_axis + axis];
             set_motor(motor, Spring { stiffness: 0.0, damping }, wanted[axis], cap);
-            motor.impulse = if warm_start.is_finite() { warm_start[axis] } else { 0.0 };
+            motor.impulse = if warm_start.is_finite() && cap > 0.0 { warm_start[axis] } else { 0.0 };
         }
     }
 

@@ -3,13 +3,17 @@
 use super::dummy::LEG_RADII;
 use super::{Avatar, Outline, Player, Proportions};
 use crate::anatomy::{Anatomy, Subject};
+use crate::content::{Catalogue, ZoneDef};
 use crate::math::{Pose, Quat, Similarity, Vec3, flat, sphere};
 use crate::ragdoll::{Place, heading};
-use crate::rig::{Bone, Humanoid, Skeleton, Skin, fit_hulls, ring, wrap};
+use crate::rig::{Bone, Humanoid, Skeleton, SkeletonPose, Skin, fit_hulls, ring, wrap};
 use crate::world::World;
 use crate::{Part, Side};
+use once_cell::sync::Lazy;
 use rapier3d::prelude::SharedShape;
 use std::sync::Arc;
+
+static NO_ZONES: Lazy<Arc<Catalogue<ZoneDef>>> = Lazy::new(Arc::default);
 
 pub(super) struct Likeness {
     avatar: Avatar,
@@ -64,12 +68,14 @@ impl Player {
         *anatomy = Some((proportions, Arc::new(Anatomy::new(humanoid, skin, hulls, scale, height))));
     }
 
-    pub(crate) fn subject(&mut self, world: &World) -> Option<Subject> {
+    /// `pose` is only for its memory.
+    pub(crate) fn subject(&mut self, world: &World, mut pose: SkeletonPose) -> Option<Subject> {
         self.fit_likeness();
         let (outline, figure) = (self.outline(world, &self.trackers), self.figure(world));
         let Likeness { avatar, is_plain, anatomy, .. } = self.likeness.as_mut()?;
         avatar.pose(Similarity::IDENTITY, &outline, &self.proportions);
-        let (pose, anatomy) = (avatar.posed().clone(), anatomy.as_ref()?.1.clone());
+        pose.copy_from(avatar.posed());
+        let anatomy = anatomy.as_ref()?.1.clone();
         let frames = Part::ALL.map(|part| match part {
             _ if !*is_plain || part.is_leg() => anatomy.humanoid.part_pose(&pose, part),
             Part::Head => head_frame(&outline, &self.proportions),
@@ -81,7 +87,7 @@ impl Player {
             is_player: true,
             handles: figure.handles,
             anatomy,
-            zones: Default::default(),
+            zones: NO_ZONES.clone(),
             pose,
             frames,
             place,

@@ -2,6 +2,7 @@
 
 use crate::math::{Pose, Quat, Vec3, align};
 use crate::rig::{ring, wrap};
+use crate::world::RoundedHull;
 use crate::{Part, Side};
 use rapier3d::prelude::SharedShape;
 
@@ -136,7 +137,7 @@ impl Proportions {
         let corner =
             |bits: u32| Vec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
         let corners: Vec<Vec3> = (0..8).map(|bits| slant * (corner(bits) * core) * self.size).collect();
-        SharedShape::round_convex_hull(&corners, radius * self.size)
+        RoundedHull::around(&corners, radius * self.size)
             .unwrap_or_else(|| SharedShape::ball(Self::PALM.z * self.size))
     }
 }

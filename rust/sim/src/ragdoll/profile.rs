@@ -4,6 +4,7 @@ use super::blueprint::{Draft, REFERENCE_HEIGHT};
 use crate::drive::JointAngles;
 use crate::math::{Quat, Vec3, sphere};
 use crate::rig::{PartBones, Skeleton};
+use crate::world::RoundedHull;
 use crate::{Part, PartSet};
 use glam::EulerRot;
 use rapier3d::prelude::SharedShape;
@@ -109,8 +110,8 @@ impl Reshaping {
         if *self == Self::default() || !(self.offset + self.scale + self.rotation).is_finite() {
             return None;
         }
-        let (points, rounding) = match draft.hull.as_round_convex_polyhedron() {
-            Some(hull) => (hull.inner_shape.points().to_vec(), hull.border_radius),
+        let (points, rounding) = match RoundedHull::of(&draft.hull) {
+            Some(hull) => (hull.corners().to_vec(), hull.radius),
             None => {
                 let hull = draft.hull.as_support_map()?;
                 (sphere(SAMPLES).map(|way| hull.local_support_point(way)).collect(), 1e-3 * height)
@@ -129,7 +130,7 @@ impl Reshaping {
             .iter()
             .map(|point| centre + self.turn() * ((*point - bounds.center()) * stretch))
             .collect();
-        SharedShape::round_convex_hull(&moved, border)
+        RoundedHull::around(&moved, border)
     }
 }
 
@@ -188,7 +189,7 @@ impl PartProfile {
         let points: Vec<Vec3> =
             self.hull.iter().filter(|point| point.length() < 10.0).map(|point| *point * height).collect();
         if let Some(hull) = (points.len() > 3)
-            .then(|| SharedShape::round_convex_hull(&points, given(self.rounding, 1.0, 1e-3) * height))
+            .then(|| RoundedHull::around(&points, given(self.rounding, 1.0, 1e-3) * height))
             .flatten()
         {
             draft.hull = hull;
@@ -211,16 +212,12 @@ impl PartProfile {
         height: f32,
         [ignores, collides]: [Vec<String>; 2],
     ) -> Self {
-        let hull = draft.hull.as_round_convex_polyhedron();
+        let hull = RoundedHull::of(&draft.hull);
         Self {
             name: draft.name.clone(),
             bone: bone.to_owned(),
-            hull: hull
-                .iter()
-                .flat_map(|hull| hull.inner_shape.points())
-                .map(|point| *point / height)
-                .collect(),
-            rounding: hull.map_or(0.0, |hull| hull.border_radius / height),
+            hull: hull.iter().flat_map(|hull| hull.corners()).map(|point| *point / height).collect(),
+            rounding: hull.map_or(0.0, |hull| hull.radius / height),
             reshaping: Reshaping::default(),
             mass_share: draft.mass_share,
             strength: draft.wishes.strength,

@@ -3,6 +3,7 @@
 use super::Ragdoll;
 use crate::anatomy::Subject;
 use crate::math::{Quat, Vec3, flat, swing_twist};
+use crate::rig::SkeletonPose;
 use crate::world::World;
 
 /// A bone's new pose in its parent's space.
@@ -33,10 +34,12 @@ impl Ragdoll {
         }
     }
 
-    /// The body as it is now, for a touch. `None` unless it is humanoid.
-    pub(crate) fn subject(&mut self, world: &World) -> Option<Subject> {
+    /// The body as it is now, for a touch. `None` unless it is humanoid. `pose` is only for its memory.
+    pub(crate) fn subject(&mut self, world: &World, mut pose: SkeletonPose) -> Option<Subject> {
         let anatomy = self.blueprint.anatomy.clone()?;
         self.draw(1.0);
+        pose.copy_from(&self.drawn);
+        pose.refresh(&self.blueprint.skeleton);
         let frames = self.frames(world);
         let (place, root) = (self.blueprint.place(&frames), flat(self.animation.root.pose.translation));
         let head = anatomy.envelope(crate::Part::Head);
@@ -48,7 +51,7 @@ impl Ragdoll {
             handles: crate::Part::ALL.map(|part| Some(self.handle(part))),
             anatomy,
             zones: self.zones.clone(),
-            pose: self.drawn.clone(),
+            pose,
             frames,
             place,
             // A fall, or a clip's own travel, can leave the node far behind.
@@ -62,6 +65,7 @@ impl Ragdoll {
         })
     }
 
+    /// Only the local poses of `drawn` are all up to date after this.
     fn draw(&mut self, fraction: f32) {
         let (blueprint, skeleton, drawn) = (&self.blueprint, &self.blueprint.skeleton, &mut self.drawn);
         drawn.copy_from(&self.target);
@@ -83,6 +87,7 @@ impl Ragdoll {
             } else {
                 between().count()
             };
+            drawn.refresh_lineage(skeleton, top, bone);
             let mut departure = rotation * drawn.global(bone).pose.rotation.inverse();
             if let Some(top) = top.filter(|_| is_in_limb && count > 0) {
                 // Those in a limb are twist bones, and must not bend it.
@@ -91,13 +96,17 @@ impl Ragdoll {
             }
             for above in between().take(count) {
                 let share = Quat::IDENTITY.slerp(departure, 1.0 / (count + 1) as f32);
-                drawn.set_rotation(skeleton, above, share * drawn.global(above).pose.rotation);
+                drawn.set_rotation_lazily(skeleton, above, share * drawn.global(above).pose.rotation);
             }
-            drawn.set_rotation(skeleton, bone, rotation);
+            if count > 0 {
+                drawn.refresh_lineage(skeleton, top, bone);
+            }
+            drawn.set_rotation_lazily(skeleton, bone, rotation);
             // Other bones keep their length, even if a joint has a gap.
             if draft.parent.is_none() || count > 0 {
-                drawn.set_position(skeleton, bone, pose.translation);
+                drawn.set_position_lazily(skeleton, bone, pose.translation);
             }
+            drawn.refresh_lineage(skeleton, skeleton.bones()[bone].parent, bone);
         }
     }
 }

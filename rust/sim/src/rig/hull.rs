@@ -3,6 +3,7 @@
 use super::{Humanoid, SkinPoint};
 use crate::Part;
 use crate::math::{Vec3, arc, sphere};
+use crate::world::RoundedHull;
 use rapier3d::prelude::SharedShape;
 use std::f32::consts::TAU;
 
@@ -81,7 +82,7 @@ pub(crate) fn wrap(cloud: &[Vec3]) -> Option<SharedShape> {
             core.push(point);
         }
     }
-    SharedShape::round_convex_hull(&core, radius)
+    RoundedHull::around(&core, radius)
 }
 
 /// Points on a tube of an average person's girth.

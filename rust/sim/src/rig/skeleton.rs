@@ -99,7 +99,7 @@ impl Skeleton {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SkeletonPose {
     /// The skeleton's own place in the world.
     pub root: Similarity,
@@ -113,7 +113,7 @@ impl SkeletonPose {
         self.refresh_bones(skeleton, &skeleton.order);
     }
 
-    /// Copies `other`, a pose of the same skeleton, without allocating.
+    /// Copies `other`, without allocating if that has no more bones.
     pub fn copy_from(&mut self, other: &Self) {
         self.root = other.root;
         self.local.clone_from(&other.local);
@@ -135,14 +135,33 @@ impl SkeletonPose {
 
     /// Turns a bone in the world. Its descendants go with it.
     pub fn set_rotation(&mut self, skeleton: &Skeleton, bone: usize, rotation: Quat) {
-        let local = self.parent_space(skeleton, bone).pose.rotation.inverse() * rotation;
-        self.set_local_rotation(skeleton, bone, local);
+        self.set_rotation_lazily(skeleton, bone, rotation);
+        self.refresh_bones(skeleton, skeleton.subtree(bone));
     }
 
     /// Moves a bone in the world. Its descendants go with it.
     pub fn set_position(&mut self, skeleton: &Skeleton, bone: usize, position: Vec3) {
-        self.local[bone].pose.translation = self.parent_space(skeleton, bone).inverse_point(position);
+        self.set_position_lazily(skeleton, bone, position);
         self.refresh_bones(skeleton, skeleton.subtree(bone));
+    }
+
+    /// Like [`set_rotation`](Self::set_rotation), but no bone is refreshed.
+    pub(crate) fn set_rotation_lazily(&mut self, skeleton: &Skeleton, bone: usize, rotation: Quat) {
+        self.local[bone].pose.rotation =
+            (self.parent_space(skeleton, bone).pose.rotation.inverse() * rotation).normalize();
+    }
+
+    /// Likewise for [`set_position`](Self::set_position).
+    pub(crate) fn set_position_lazily(&mut self, skeleton: &Skeleton, bone: usize, position: Vec3) {
+        self.local[bone].pose.translation = self.parent_space(skeleton, bone).inverse_point(position);
+    }
+
+    /// Refreshes only the bones on the way down to `bone`, from below `top` or else from the root.
+    pub(crate) fn refresh_lineage(&mut self, skeleton: &Skeleton, top: Option<usize>, bone: usize) {
+        if let Some(parent) = skeleton.bones[bone].parent.filter(|&parent| Some(parent) != top) {
+            self.refresh_lineage(skeleton, top, parent);
+        }
+        self.refresh_bones(skeleton, &[bone]);
     }
 
     fn parent_space(&self, skeleton: &Skeleton, bone: usize) -> &Similarity {

@@ -15,6 +15,7 @@ use crate::rig::SkeletonPose;
 use crate::touch::{Company, Cue};
 use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
 use crate::{Character, Event, Part};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -32,14 +33,19 @@ pub struct Simulation {
     pub timings: [Duration; 3],
     players: Vec<Player>,
     characters: Vec<Character>,
+    /// Where in `characters` each one is.
+    places: BTreeMap<BodyId, usize>,
     figures: Vec<Figure>,
     /// The bodies that touches have to see in this tick.
     subjects: Vec<Subject>,
     /// Where each body stands, or is about to.
     bystanders: Vec<(BodyId, Vec3)>,
-    /// Scratch space for one body's events.
-    pending: Vec<Event>,
     events: Vec<(BodyId, Event)>,
+    // Scratch space, so that a steady tick allocates nothing.
+    pending: Vec<Event>,
+    wanted: Vec<BodyId>,
+    spare_poses: Vec<SkeletonPose>,
+    cues: Vec<Cue>,
 }
 
 impl Simulation {
@@ -52,6 +58,7 @@ impl Simulation {
     /// Adds a character in `pose`, in place of any body that has this id.
     pub fn add_character(&mut self, id: BodyId, blueprint: Arc<Blueprint>, pose: SkeletonPose) {
         self.remove(id);
+        self.places.insert(id, self.characters.len());
         self.characters.push(Character::new(Ragdoll::new(&mut self.world, id, blueprint, pose)));
     }
 
@@ -59,8 +66,9 @@ impl Simulation {
         for player in self.players.extract_if(.., |player| player.id() == id) {
             player.remove(&mut self.world);
         }
-        for character in self.characters.extract_if(.., |character| character.ragdoll.id() == id) {
-            character.ragdoll.remove(&mut self.world);
+        if let Some(place) = self.places.remove(&id) {
+            self.characters.remove(place).ragdoll.remove(&mut self.world);
+            self.places.values_mut().filter(|later| **later > place).for_each(|later| *later -= 1);
         }
     }
 
@@ -98,10 +106,7 @@ impl Simulation {
         id: BodyId,
         action: impl FnOnce(&mut Ragdoll, &mut World) -> T,
     ) -> Option<T> {
-        Some(action(
-            &mut self.characters.iter_mut().find(|character| character.ragdoll.id() == id)?.ragdoll,
-            &mut self.world,
-        ))
+        Some(action(&mut self.characters[*self.places.get(&id)?].ragdoll, &mut self.world))
     }
 
     /// Hangs a character by a part from a piece of scenery's origin, or with `None` lets it go.
@@ -113,11 +118,11 @@ impl Simulation {
     }
 
     pub fn character(&self, id: BodyId) -> Option<&Character> {
-        self.characters.iter().find(|character| character.ragdoll.id() == id)
+        self.characters.get(*self.places.get(&id)?)
     }
 
     pub fn character_mut(&mut self, id: BodyId) -> Option<&mut Character> {
-        self.characters.iter_mut().find(|character| character.ragdoll.id() == id)
+        self.characters.get_mut(*self.places.get(&id)?)
     }
 
     /// A box round each body. The host mirrors the scenery near these.
@@ -156,8 +161,11 @@ impl Simulation {
         for character in &mut self.characters {
             character.ragdoll.begin_tick(&mut self.world, dt);
         }
-        let cue = |subject: &Subject| self.character(subject.id)?.toucher.cue(subject);
-        let cues: Vec<Cue> = self.subjects.iter().filter_map(cue).collect();
+        let mut cues = std::mem::take(&mut self.cues);
+        cues.clear();
+        cues.extend(
+            self.subjects.iter().filter_map(|subject| self.character(subject.id)?.toucher.cue(subject)),
+        );
         let company =
             Company { content: &self.content, subjects: &self.subjects, bystanders: &self.bystanders };
         for character in &mut self.characters {
@@ -166,6 +174,7 @@ impl Simulation {
             character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.pending);
             self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
         }
+        self.cues = cues;
     }
 
     fn sense(&mut self, dt: f32) {

@@ -3,6 +3,7 @@
 use super::Simulation;
 use crate::anatomy::Subject;
 use crate::math::flat;
+use crate::rig::SkeletonPose;
 use crate::touch::{Order, Refusal, SURVEYED, Setting, touched};
 use crate::world::{BodyId, Bounds, Owner};
 use crate::{Character, Part};
@@ -10,14 +11,15 @@ use crate::{Character, Part};
 impl Simulation {
     /// A player's or a humanoid character's body as it is now.
     pub fn subject(&mut self, id: BodyId) -> Option<Subject> {
+        self.subject_in(id, SkeletonPose::default())
+    }
+
+    /// Likewise, in the memory of `pose`.
+    fn subject_in(&mut self, id: BodyId, pose: SkeletonPose) -> Option<Subject> {
         if let Some(player) = self.players.iter_mut().find(|player| player.id() == id) {
-            return player.subject(&self.world);
+            return player.subject(&self.world, pose);
         }
-        self.characters
-            .iter_mut()
-            .find(|character| character.ragdoll.id() == id)?
-            .ragdoll
-            .subject(&self.world)
+        self.act_on_ragdoll(id, |ragdoll, world| ragdoll.subject(world, pose))?
     }
 
     /// How deep each part of one body is in each of the other's, by their undented colliders.
@@ -67,11 +69,7 @@ impl Simulation {
         self.gather_bystanders();
         let (own, partner) =
             (self.subject(id).ok_or(Refusal::NoBody)?, target.and_then(|target| self.subject(target)));
-        let character = self
-            .characters
-            .iter_mut()
-            .find(|character| character.ragdoll.id() == id)
-            .ok_or(Refusal::NoBody)?;
+        let character = &mut self.characters[*self.places.get(&id).ok_or(Refusal::NoBody)?];
         let (world, content, debug) = (&self.world, &*self.content, character.toucher.debug);
         act(
             character,
@@ -103,11 +101,20 @@ impl Simulation {
     }
 
     pub(super) fn gather_subjects(&mut self) {
-        self.gather_bystanders();
-        let mut wanted: Vec<BodyId> = self.characters.iter().flat_map(Character::subjects).collect();
-        wanted.sort_by_key(|id| id.0);
+        let mut wanted = std::mem::take(&mut self.wanted);
+        wanted.extend(self.characters.iter().flat_map(Character::subjects));
+        wanted.sort_unstable();
         wanted.dedup();
-        self.subjects = wanted.into_iter().filter_map(|id| self.subject(id)).collect();
+        if !wanted.is_empty() {
+            self.gather_bystanders();
+        }
+        self.spare_poses.extend(self.subjects.drain(..).rev().map(|subject| subject.pose));
+        for id in wanted.drain(..) {
+            let pose = self.spare_poses.pop().unwrap_or_default();
+            let subject = self.subject_in(id, pose);
+            self.subjects.extend(subject);
+        }
+        self.wanted = wanted;
     }
 
     pub(super) fn feel_hands(&mut self, dt: f32) {

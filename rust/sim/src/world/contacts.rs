@@ -46,12 +46,31 @@ impl Contact {
     }
 }
 
-pub(super) fn gather(physics: &PhysicsWorld, contacts: &mut Vec<Contact>) {
-    contacts.clear();
-    for pair in physics.contact_pairs() {
-        if let Some(contact) = read_pair(physics, pair) {
-            contacts.extend([contact, contact.reversed()]);
+#[derive(Default)]
+pub(super) struct Contacts {
+    pub all: Vec<Contact>,
+    /// Where in `all` each body's are, sorted.
+    index: Vec<(BodyId, usize, Part)>,
+}
+
+impl Contacts {
+    pub fn gather(&mut self, physics: &PhysicsWorld) {
+        self.all.clear();
+        let near = physics.contact_pairs().filter(|pair| pair.has_any_active_contact());
+        for contact in near.filter_map(|pair| read_pair(physics, pair)) {
+            self.all.extend([contact, contact.reversed()]);
         }
+        self.index.clear();
+        self.index.extend(self.all.iter().enumerate().filter_map(|(at, contact)| match contact.on {
+            Owner::Part(id, part) => Some((id, at, part)),
+            Owner::Scenery(_) => None,
+        }));
+        self.index.sort_unstable();
+    }
+
+    pub fn of(&self, id: BodyId) -> impl Iterator<Item = (Part, &Contact)> {
+        let own = &self.index[self.index.partition_point(|entry| entry.0 < id)..];
+        own.iter().take_while(move |entry| entry.0 == id).map(|&(_, at, part)| (part, &self.all[at]))
     }
 }
 

@@ -94,10 +94,23 @@ impl Tag {
     }
 }
 
+/// A pair that ignore each other until they are more than a margin apart.
+struct Passing {
+    pair: [ColliderHandle; 2],
+    margin: f32,
+    /// It has been asked for since the last step.
+    is_renewed: bool,
+}
+
+impl Passing {
+    fn is(&self, [a, b]: [ColliderHandle; 2]) -> bool {
+        self.pair == [a, b] || self.pair == [b, a]
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Filter {
-    /// Pairs that ignore each other until they are more than a margin apart.
-    passing: Vec<([ColliderHandle; 2], f32)>,
+    passing: Vec<Passing>,
     /// Colliders that friction holds to a velocity of their own.
     pub skates: Vec<(ColliderHandle, Vector)>,
     /// Pairs that only meet once they overlap by this much.
@@ -106,8 +119,9 @@ pub(super) struct Filter {
 
 impl Filter {
     pub fn pass(&mut self, pair: [ColliderHandle; 2], margin: f32) {
-        if !self.is_passing(pair[0], pair[1]) {
-            self.passing.push((pair, margin));
+        match self.passing.iter_mut().find(|passing| passing.is(pair)) {
+            Some(passing) => passing.is_renewed = true,
+            None => self.passing.push(Passing { pair, margin, is_renewed: true }),
         }
     }
 
@@ -123,11 +137,13 @@ impl Filter {
     }
 
     pub fn forget_separated(&mut self, physics: &PhysicsWorld) {
-        self.passing.retain(|&(pair, margin)| are_within(physics, pair, margin));
+        self.passing.retain_mut(|passing| {
+            std::mem::take(&mut passing.is_renewed) || are_within(physics, passing.pair, passing.margin)
+        });
     }
 
     fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
-        self.passing.iter().any(|(pair, _)| *pair == [a, b] || *pair == [b, a])
+        self.passing.iter().any(|passing| passing.is([a, b]))
     }
 }
 

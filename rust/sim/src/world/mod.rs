@@ -6,6 +6,7 @@ mod contacts;
 mod figure;
 mod filter;
 mod query;
+mod rounded;
 mod scenery;
 mod shape;
 mod twin;
@@ -16,12 +17,14 @@ pub use contacts::{Contact, ContactLog};
 pub(crate) use figure::Figure;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
 pub(crate) use query::{Ground, Solid};
+pub(crate) use rounded::RoundedHull;
 pub use scenery::SceneryShape;
 pub use shape::{Geometry, Hull, ShapeDef};
 pub use twin::{Reaction, RigidState};
 
 use crate::math::{Pose, Vec3};
 use crate::{Part, PartSet};
+use contacts::Contacts;
 use filter::{Filter, Tag};
 use rapier3d::prelude::*;
 use std::collections::BTreeMap;
@@ -68,7 +71,7 @@ pub struct World {
     /// The fixed body that drives push against.
     pub(crate) ground: RigidBodyHandle,
     filter: Filter,
-    contacts: Vec<Contact>,
+    contacts: Contacts,
     scenery: BTreeMap<SceneryId, scenery::Piece>,
     /// The pieces that became dynamic since the last step.
     new_twins: Vec<RigidBodyHandle>,
@@ -109,12 +112,12 @@ impl World {
 
     /// What touched, or nearly did, in the last step.
     pub fn contacts(&self) -> &[Contact] {
-        &self.contacts
+        &self.contacts.all
     }
 
     /// The contacts of one body's parts, each seen from that body's side.
     pub fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = (Part, &Contact)> {
-        self.contacts.iter().filter_map(move |contact| Some((contact.on.part_of(id)?, contact)))
+        self.contacts.of(id)
     }
 
     /// The net force that everything else put on a part in the last step.
@@ -124,13 +127,13 @@ impl World {
 
     pub(crate) fn step(&mut self, dt: f32) {
         self.physics.integration_parameters.dt = dt;
+        self.filter.forget_separated(&self.physics);
         self.physics.step_with_events(&self.filter, &());
         self.new_twins.clear();
         self.filter.skates.clear();
         self.filter.dents.clear();
         self.queries_are_stale = false;
-        self.filter.forget_separated(&self.physics);
-        contacts::gather(&self.physics, &mut self.contacts);
+        self.contacts.gather(&self.physics);
     }
 
     /// Turns a joint's impulse, which Rapier keeps for the last substep only, into a force.
@@ -302,9 +305,9 @@ impl World {
         !self.body(part).is_enabled() || !self.pose(part).is_finite()
     }
 
-    /// The box round some parts.
+    /// A box round some parts.
     pub(crate) fn bounds(&self, parts: impl Iterator<Item = PartHandle>) -> Bounds {
-        let boxes = parts.map(|part| self.shape(part).compute_aabb(&self.pose(part)));
+        let boxes = parts.map(|part| self.solid(part).rough_bounds());
         boxes.fold(Bounds::EMPTY, |all, aabb| all.merged(aabb.into()))
     }
 }

@@ -5,6 +5,7 @@ use super::{Owner, PartHandle, SceneryId, World};
 use crate::math::{Pose, Vec3};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
+use rapier3d::parry::shape::PolygonalFeatureMap;
 use rapier3d::prelude::*;
 
 /// A shape in its place, for measuring.
@@ -17,26 +18,62 @@ pub(crate) struct Solid<'a> {
 impl Solid<'_> {
     /// The distance between the surfaces: zero if they overlap.
     pub fn gap(&self, other: &Solid) -> f32 {
-        query::distance(&self.pose, &**self.shape, &other.pose, &**other.shape)
-            .map_or(f32::MAX, |found| found.distance)
+        let between = self.pose.inv_mul(&other.pose);
+        match self.cores(other) {
+            Some(([own, others], rounding)) => {
+                (query::details::distance_support_map_support_map(&between, own, others) - rounding).max(0.0)
+            }
+            None => query::distance(&self.pose, &**self.shape, &other.pose, &**other.shape)
+                .map_or(f32::MAX, |found| found.distance),
+        }
     }
 
     /// Whether the surfaces are no more than `margin` apart.
     pub fn is_within(&self, margin: f32, other: &Solid) -> bool {
-        self.shape
-            .compute_aabb(&self.pose)
-            .loosened(margin)
-            .intersects(&other.shape.compute_aabb(&other.pose))
-            && self.gap(other) <= margin
+        self.may_be_within(margin, other) && self.gap(other) <= margin
     }
 
     /// Zero if they do not overlap.
     pub fn depth_in(&self, other: &Solid) -> f32 {
-        let may_touch =
-            self.shape.compute_aabb(&self.pose).intersects(&other.shape.compute_aabb(&other.pose));
-        let contact =
-            may_touch.then(|| query::contact(&self.pose, &**self.shape, &other.pose, &**other.shape, 0.0));
-        contact.and_then(|found| found.ok()?).map_or(0.0, |contact| -contact.dist)
+        if !self.may_be_within(0.0, other) {
+            return 0.0;
+        }
+        let distance = match self.cores(other) {
+            Some(([own, others], rounding)) => query::details::contact_support_map_support_map(
+                &self.pose.inv_mul(&other.pose),
+                own,
+                others,
+                rounding,
+            )
+            .map(|contact| contact.dist - rounding),
+            None => query::contact(&self.pose, &**self.shape, &other.pose, &**other.shape, 0.0)
+                .ok()
+                .flatten()
+                .map(|contact| contact.dist),
+        };
+        distance.map_or(0.0, |distance| (-distance).max(0.0))
+    }
+
+    /// Larger than the tightest box, and much cheaper.
+    pub fn rough_bounds(&self) -> Aabb {
+        self.shape.compute_local_aabb().transform_by(&self.pose)
+    }
+
+    /// Whether each one's own box, grown by `margin`, meets the other's.
+    fn may_be_within(&self, margin: f32, other: &Solid) -> bool {
+        let meets = |first: &Solid, second: &Solid| {
+            let seen = Solid { pose: first.pose.inv_mul(&second.pose), ..*second }.rough_bounds();
+            // A half-space's box overflows.
+            !seen.extents().is_finite() || first.shape.compute_local_aabb().loosened(margin).intersects(&seen)
+        };
+        meets(self, other) && meets(other, self)
+    }
+
+    /// Two convex shapes without their rounding, and that rounding's sum. A search ends far sooner on flat faces.
+    fn cores<'b>(&'b self, other: &'b Solid) -> Option<([&'b dyn PolygonalFeatureMap; 2], f32)> {
+        let (own, others) =
+            self.shape.as_polygonal_feature_map().zip(other.shape.as_polygonal_feature_map())?;
+        Some(([own.0, others.0], own.1 + others.1))
     }
 
     /// Zero for a point inside.

@@ -114,7 +114,7 @@ impl World {
         let centre = start.pose * start.local_centre;
         let from_contacts = |ours: bool| {
             let contacts = self
-                .contacts
+                .contacts()
                 .iter()
                 .filter(|contact| contact.on == Owner::Scenery(id) && contact.by.body().is_some() == ours);
             let (force, torque) = contacts.fold((Vec3::ZERO, Vec3::ZERO), |(force, torque), contact| {

@@ -5,6 +5,7 @@ use crate::ragdoll::{Blueprint, Errand, Place, RagdollSettings};
 use crate::rig::Posture;
 use crate::world::{BodyId, Ground, PartHandle, World};
 use crate::{Part, PartSet, Side};
+use once_cell::sync::Lazy;
 
 /// The ground is looked for this many leg lengths above and below where it is expected.
 const GROUND_RANGE: f32 = 0.5;
@@ -147,18 +148,17 @@ impl<'a> Senses<'a> {
 
     /// How far a point is outside the area between the two soles, across the floor. Negative inside.
     pub fn outside_support(&self, point: Vec3) -> f32 {
-        const DIRECTIONS: usize = 24;
+        static DIRECTIONS: Lazy<[Vec3; 24]> = Lazy::new(|| {
+            std::array::from_fn(|index| {
+                Quat::from_rotation_y(std::f32::consts::TAU * index as f32 / 24.0) * Vec3::X
+            })
+        });
         let corners = Side::BOTH.map(|side| self.sole(side, self.frame(side.foot())));
-        let beyond = |index: usize| {
-            let direction =
-                Quat::from_rotation_y(std::f32::consts::TAU * index as f32 / DIRECTIONS as f32) * Vec3::X;
-            corners
-                .as_flattened()
-                .iter()
-                .map(|corner| flat(point - *corner).dot(direction))
-                .fold(f32::MAX, f32::min)
+        let beyond = |direction: &Vec3| {
+            let past = corners.as_flattened().iter().map(|corner| flat(point - *corner).dot(*direction));
+            past.fold(f32::MAX, f32::min)
         };
-        (0..DIRECTIONS).map(beyond).fold(f32::MIN, f32::max)
+        DIRECTIONS.iter().map(beyond).fold(f32::MIN, f32::max)
     }
 
     /// Whether the hips are near the height and the attitude that `target` has for them.
