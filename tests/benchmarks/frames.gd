@@ -3,7 +3,10 @@ extends SceneTree
 
 const Scenes = preload("frame_scenes.gd")
 const STAGES = ["Gather", "Level", "Drive", "Solve", "Sense", "Publish", "Draw"]
-const TICKS = 450
+const TICKS = 360
+
+## A shared machine's speed drifts, so the dolls and each scene take turns, and the middle round counts.
+const ROUNDS = 5
 
 ## The title, the scene and its size, the number that its cost is shared by, and the target.
 const ROWS = [
@@ -19,30 +22,33 @@ const ROWS = [
 func _initialize():
 	await process_frame
 	var only = Array(OS.get_cmdline_user_args())
-	var doll = (await _cost("dolls", 10)).mean / 10
-	print("A bare Jolt doll costs %.0f µs.\n" % doll)
-	print(
-		"| Scene | Dolls | Target | Frame, µs: median, 99th percentile | %s |" % " | ".join(STAGES)
-	)
-	print("|---".repeat(4 + STAGES.size()) + "|")
+	var heads = "Dolls | Target | Cost, µs | A doll, µs | Frame, µs: median, 99th percentile"
+	print("| Scene | %s | %s |" % [heads, " | ".join(STAGES)])
+	print("|---".repeat(6 + STAGES.size()) + "|")
 	var is_met = true
 	for row in ROWS.filter(func(row): return only.is_empty() or "%s%d" % [row[1], row[2]] in only):
 		var cost = await _cost(row[1], row[2])
-		var dolls = cost.mean / row[3] / doll
+		var dolls = cost.dolls / row[3]
 		var total = cost.stages.reduce(func(sum, time): return sum + time)
 		var shares = cost.stages.map(func(time): return "%.0f%%" % (100.0 * time / total))
-		var figures = [row[0], dolls, row[4], cost.median, cost.slow, " | ".join(shares)]
-		print("| %s | %.1f | %s | %d, %d | %s |" % figures)
+		var times = [cost.mean / row[3], cost.doll, cost.median, cost.slow]
+		var figures = [row[0], dolls, row[4]] + times + [" | ".join(shares)]
+		print("| %s | %.1f | %s | %d | %d | %d, %d | %s |" % figures)
 		is_met = is_met and dolls <= row[4] and cost.slow <= 2 * cost.median
 	quit(0 if is_met else 1)
 
 
 ## With the mean of the same scene without Embrace taken off the mean.
 func _cost(scene, size):
-	var bare = await _measure(scene, size, false)
-	var full = await _measure(scene, size, true)
-	full.mean -= bare.mean
-	return full
+	var rounds = []
+	for round in ROUNDS:
+		var doll = (await _measure("dolls", 10, true)).mean
+		doll = (doll - (await _measure("dolls", 10, false)).mean) / 10
+		var full = await _measure(scene, size, true)
+		full.mean -= (await _measure(scene, size, false)).mean
+		rounds.append(full.merged({"doll": doll, "dolls": full.mean / doll}))
+	rounds.sort_custom(func(a, b): return a.dolls < b.dolls)
+	return rounds[ROUNDS / 2]
 
 
 func _measure(scene, size, has_embrace):

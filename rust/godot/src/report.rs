@@ -19,6 +19,11 @@ fn about(node: &Gd<Node>, message: &str) -> Variant {
 pub struct Complaint(Option<String>);
 
 impl Complaint {
+    /// Whether there is anything to report or to forget. Asking spares a tick the lookup of its node.
+    pub fn concerns<T, E>(&self, result: &Result<T, E>) -> bool {
+        result.is_err() || self.0.is_some()
+    }
+
     /// Reports the error as a warning, if it is new.
     pub fn warn(&mut self, node: &Gd<Node>, result: Result<(), String>) {
         let fault = result.err();

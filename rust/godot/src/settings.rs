@@ -57,6 +57,11 @@ pub fn is_physics_threaded() -> bool {
     ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread").booleanize()
 }
 
+pub fn is_physics_jolt() -> bool {
+    ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine")
+        == "Jolt Physics".to_variant()
+}
+
 /// Where players put their own content. Empty for nowhere.
 pub fn mods_folder() -> String {
     ProjectSettings::singleton().get_setting(MODS).try_to_relaxed::<GString>().unwrap_or_default().to_string()

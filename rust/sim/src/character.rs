@@ -4,7 +4,7 @@ use crate::Event;
 use crate::hug::{HUG_TOUCH, HugDetector};
 use crate::ragdoll::{Ragdoll, State};
 use crate::touch::{Company, Cue, Feel, Greeting, Reactor, Setting, Toucher, Welcome};
-use crate::world::{BodyId, World};
+use crate::world::{BodyId, Bounds, World};
 
 pub struct Character {
     pub ragdoll: Ragdoll,
@@ -29,6 +29,20 @@ impl Character {
         let (own, embrace) = (self.ragdoll.id(), self.hug.as_ref().and_then(HugDetector::embrace));
         let welcoming = (embrace.is_some() || !self.welcome.is_at_rest()).then_some(own);
         self.toucher.subjects(own).chain(welcoming).chain(embrace.map(|embrace| embrace.partner))
+    }
+
+    /// Whether it neither touches, nor reacts, nor has anything to do with a hug.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.toucher.is_idle()
+            && self.reactor.is_idle()
+            && self.welcome.is_at_rest()
+            && self.hug.as_ref().is_none_or(|hug| hug.reach().is_none())
+    }
+
+    /// Where it keeps others awake.
+    pub(crate) fn stir(&self, world: &World) -> Option<Bounds> {
+        let reach = self.hug.as_ref().and_then(HugDetector::reach);
+        reach.map(|reach| self.ragdoll.bounds(world).grown(reach)).or_else(|| self.ragdoll.stir(world))
     }
 
     /// Edits the target pose. `cue` is what someone who touches it asks.

@@ -4,9 +4,10 @@ use super::mirror::{Mirror, scenery_id};
 use super::proxies::ProxyRegister;
 use super::search::Search;
 use super::shapes::ShapeCache;
+use super::stand_ins::StandIns;
 use crate::convert::{pose, vec3};
-use crate::stage::body_id;
-use embrace_sim::world::{BodyId, Bounds, SceneryId, World};
+use embrace_sim::Attention;
+use embrace_sim::world::{Bounds, SceneryId, World};
 use godot::classes::physics_server_3d::AreaParameter;
 use godot::classes::{PhysicsServer3D, RigidBody3D, World3D};
 use godot::prelude::*;
@@ -15,8 +16,17 @@ use std::collections::BTreeMap;
 /// Bodies are looked for this far beyond a simulated one, in metres: two ticks at 13 m/s and 90 Hz.
 const SEARCH_MARGIN: f32 = 0.3;
 
+/// And this far beyond a dozing one, whose lookouts are ticks apart: enough for a throw at 20 m/s.
+const LOOKOUT_MARGIN: f32 = 1.8;
+
 /// They are let go at this distance, which is beyond anything that the search can reach.
-const KEEP_MARGIN: f32 = 2.5;
+const KEEP_MARGIN: f32 = 3.6;
+
+/// A dynamic body within this distance of an awake one is in play: it may be met by something that is held or pushed.
+const PLAY_MARGIN: f32 = 2.5;
+
+/// A body at rest that nothing is about to touch is updated once in this many ticks.
+const RESTING_TICKS: usize = 16;
 
 /// Ticks between clear-outs of what is no longer needed.
 const SWEEP_TICKS: usize = 64;
@@ -26,6 +36,7 @@ const ANCHOR: u64 = 1 << 63;
 
 pub struct Level {
     world: Gd<World3D>,
+    space: Rid,
     search: Search,
     cache: ShapeCache,
     proxies: ProxyRegister,
@@ -36,19 +47,22 @@ pub struct Level {
     departed: Vec<(SceneryId, Option<InstanceId>, usize)>,
     /// Bodies that were found and are not mirrored.
     ignored: Vec<Rid>,
-    members: Vec<Gd<Node3D>>,
+    stand_ins: StandIns,
     members_changed: bool,
-    /// The regions that have been asked for in this tick.
+    /// The regions that have been asked for in this tick, and those of them that want close attention.
     regions: Vec<Bounds>,
+    attended: Vec<Bounds>,
     is_refreshed: bool,
     tick: usize,
 }
 
 impl Level {
     pub fn new(world: Gd<World3D>) -> Self {
-        let (cache, proxies, mirrors, anchors, departed, ignored, members, regions) = Default::default();
+        let (cache, proxies, mirrors, anchors, departed, ignored, stand_ins, regions, attended) =
+            Default::default();
         let (search, tick) = (Search::new(), 0);
         Self {
+            space: world.get_space(),
             world,
             search,
             cache,
@@ -57,21 +71,22 @@ impl Level {
             anchors,
             departed,
             ignored,
-            members,
+            stand_ins,
             members_changed: false,
             regions,
+            attended,
             is_refreshed: false,
             tick,
         }
     }
 
     pub fn add_member(&mut self, node: &Gd<Node3D>) {
-        self.members.push(node.clone());
+        self.stand_ins.add_member(&node.clone().upcast());
         self.members_changed = true;
     }
 
-    pub fn remove_member(&mut self, id: BodyId) {
-        self.members.retain(|member| body_id(member.instance_id_unchecked()) != id);
+    pub fn remove_member(&mut self, node: InstanceId) {
+        self.stand_ins.remove_member(node);
         self.members_changed = true;
     }
 
@@ -101,10 +116,24 @@ impl Level {
     }
 
     /// Brings the sim's gravity and its scenery within `region` up to date, for a step of `dt`.
-    pub fn mirror(&mut self, world: &mut World, region: Bounds, dt: f32) {
+    pub fn mirror(&mut self, world: &mut World, region: Bounds, attention: Attention, dt: f32) {
         self.refresh(world, dt);
         self.regions.push(region.grown(KEEP_MARGIN));
-        self.survey(world, region.grown(SEARCH_MARGIN), dt);
+        match attention {
+            Attention::Idle => {}
+            Attention::Lookout => self.survey(world, region.grown(LOOKOUT_MARGIN), dt),
+            Attention::Close => {
+                let [near, in_play] = [SEARCH_MARGIN, PLAY_MARGIN].map(|margin| region.grown(margin));
+                self.attended.push(in_play);
+                self.update_mirrors(world, dt, |mirror| {
+                    mirror
+                        .bounds
+                        .intersects(if mirror.is_dynamic() { &in_play } else { &near })
+                        .then_some(true)
+                });
+                self.survey(world, near, dt);
+            }
+        }
     }
 
     /// Adds what is in `region`, until it is found to be far from every body.
@@ -134,10 +163,14 @@ impl Level {
     /// After the step: gives Godot's bodies what ours gave their twins, and lets go of what is far away.
     pub fn publish(&mut self, world: &mut World) {
         self.mirrors.values().for_each(|mirror| mirror.react(world));
-        let regions = std::mem::take(&mut self.regions);
-        self.drop_mirrors_unless(world, |id, _, world, _| {
-            world.is_scenery_tied(id) || regions.iter().any(|region| world.is_scenery_near(id, region))
+        let (mut regions, tick) = (std::mem::take(&mut self.regions), self.tick);
+        self.drop_mirrors_unless(world, |id, mirror, world, _| {
+            mirror.updated != tick
+                || regions.iter().any(|region| region.intersects(&mirror.bounds))
+                || world.is_scenery_tied(id)
         });
+        regions.clear();
+        self.regions = regions;
         self.is_refreshed = false;
     }
 
@@ -146,7 +179,7 @@ impl Level {
         if std::mem::replace(&mut self.is_refreshed, true) {
             return;
         }
-        let (server, space) = (PhysicsServer3D::singleton(), self.world.get_space());
+        let (server, space) = (PhysicsServer3D::singleton(), self.space);
         let strength: f32 =
             server.area_get_param(space, AreaParameter::GRAVITY).try_to_relaxed().unwrap_or_default();
         let down: Vector3 =
@@ -154,27 +187,40 @@ impl Level {
         world.set_gravity(vec3(down) * strength);
 
         self.tick += 1;
-        let recheck = std::mem::take(&mut self.members_changed) || self.tick.is_multiple_of(SWEEP_TICKS);
-        if recheck {
+        if self.members_changed || self.tick.is_multiple_of(SWEEP_TICKS) {
             self.cache.sweep();
             self.departed.retain(|gone| self.tick - gone.2 < SWEEP_TICKS);
             self.proxies
                 .forget_unless(|body| self.mirrors.contains_key(&body) || self.ignored.contains(&body));
             self.ignored.drain(..).for_each(|body| self.search.forget(body));
         }
-        let members = if recheck { self.members.clone() } else { Vec::new() };
-        self.drop_mirrors_unless(world, |_, mirror, world, cache| {
-            !stands_for_member(mirror, &members) && mirror.update(space, world, cache, dt).is_some()
+        // A body that is given to a hand has just moved.
+        let since = if std::mem::take(&mut self.members_changed) { 0 } else { self.tick - 1 };
+        if since == 0 || self.tick.is_multiple_of(SWEEP_TICKS) {
+            let stand_ins = std::mem::take(&mut self.stand_ins);
+            self.drop_mirrors_unless(world, |_, mirror, _, _| {
+                mirror.updated < since || !is_stand_in(mirror, &stand_ins)
+            });
+            self.stand_ins = stand_ins;
+        }
+        // Those that are in play have to be known before the regions are, so the last tick's stand for them.
+        let (mut attended, tick) = (std::mem::take(&mut self.attended), self.tick);
+        self.update_mirrors(world, dt, |mirror| {
+            let is_in_play =
+                mirror.is_dynamic() && attended.iter().any(|region| region.intersects(&mirror.bounds));
+            (is_in_play || tick - mirror.updated >= RESTING_TICKS || !mirror.rests()).then_some(is_in_play)
         });
-        self.mirrors.iter().for_each(|(body, mirror)| self.proxies.spare(*body, mirror.mask));
+        attended.clear();
+        self.attended = attended;
         self.move_anchors(world, dt);
     }
 
     fn adopt(&mut self, body: Rid, node: Option<InstanceId>, world: &mut World, dt: f32) {
         let mut mirror = Mirror::new(body, node);
-        if !stands_for_member(&mirror, &self.members)
-            && mirror.update(self.world.get_space(), world, &mut self.cache, dt).is_some()
+        if !is_stand_in(&mirror, &self.stand_ins)
+            && mirror.update(self.space, world, &mut self.cache, true, dt).is_some()
         {
+            mirror.updated = self.tick;
             self.proxies.spare(body, mirror.mask);
             self.mirrors.insert(body, mirror);
             return;
@@ -183,6 +229,22 @@ impl Level {
             self.proxies.spare(body, PhysicsServer3D::singleton().body_get_collision_mask(body));
         }
         self.ignored.push(body);
+    }
+
+    /// Updates each mirror that has not been in this tick, and for which `is_in_play` has an answer.
+    fn update_mirrors(&mut self, world: &mut World, dt: f32, is_in_play: impl Fn(&Mirror) -> Option<bool>) {
+        let (space, tick, mut proxies) = (self.space, self.tick, std::mem::take(&mut self.proxies));
+        self.drop_mirrors_unless(world, |id, mirror, world, cache| {
+            let Some(is_in_play) = (mirror.updated != tick).then(|| is_in_play(mirror)).flatten() else {
+                return true;
+            };
+            mirror.updated = tick;
+            mirror
+                .update(space, world, cache, is_in_play, dt)
+                .inspect(|()| proxies.spare(Rid::new(id.0), mirror.mask))
+                .is_some()
+        });
+        self.proxies = proxies;
     }
 
     fn drop_mirrors_unless(
@@ -223,17 +285,6 @@ fn anchor_id(node: InstanceId) -> SceneryId {
     SceneryId(ANCHOR | node.to_i64() as u64)
 }
 
-/// Whether a body is only Godot's stand-in for someone whose parts are simulated: a walking capsule,
-/// a physical bone or a hand's collider. It would keep everyone from touching those parts.
-fn stands_for_member(mirror: &Mirror, members: &[Gd<Node3D>]) -> bool {
-    let Some(node) = mirror.node::<Node>().filter(|_| !members.is_empty()) else { return false };
-    let is_walker = node.is_class("CharacterBody3D");
-    let is_tracked = |above: Gd<Node>| above.is_class("XRNode3D") || above.is_class("XRCamera3D");
-    let is_worn = node.is_class("PhysicalBone3D")
-        || std::iter::successors(node.get_parent(), |above| above.get_parent()).any(is_tracked);
-    node.is_class("EmbracePart")
-        || members.iter().any(|member| {
-            let is_beside = || member.get_parent().is_some_and(|parent| parent.is_ancestor_of(&node));
-            (is_walker && node.is_ancestor_of(member)) || ((is_walker || is_worn) && is_beside())
-        })
+fn is_stand_in(mirror: &Mirror, stand_ins: &StandIns) -> bool {
+    mirror.node().is_some_and(|node| stand_ins.include(&node))
 }

@@ -4,7 +4,7 @@ use super::rigid;
 use super::shapes::{Shape, ShapeCache, ShapeKey};
 use crate::convert::affine;
 use embrace_sim::math::Pose;
-use embrace_sim::world::{Geometry, Layers, SceneryId, SceneryShape, World};
+use embrace_sim::world::{Bounds, Geometry, Layers, SceneryId, SceneryShape, World};
 use glam::{Affine3A, Mat3};
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
 use godot::classes::{CollisionObject3D, CsgShape3D, PhysicsServer3D, RigidBody3D};
@@ -16,14 +16,34 @@ const SHAPES_A_TICK: usize = 8;
 
 type PlacedShape = (Pose, Rc<Shape>);
 
+/// What a body did at its last update.
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    /// It stood here, and is not dynamic.
+    Standing(Transform3D),
+    /// It is dynamic, and Godot had it asleep.
+    Asleep,
+    Moving,
+}
+
 pub struct Mirror {
     pub node: Option<InstanceId>,
     pub mask: u32,
+    /// The box round it, as of its last update.
+    pub bounds: Bounds,
+    /// The tick of that update.
+    pub updated: usize,
     body: Rid,
+    /// Its node, as each of the kinds that matter here.
+    object: Option<Gd<CollisionObject3D>>,
+    csg: Option<Gd<CsgShape3D>>,
+    motion: Motion,
     /// Known while the body is held.
     is_jointed: Option<bool>,
     /// `None` until the first update.
     shapes: Option<Vec<PlacedShape>>,
+    /// Scratch space.
+    read_shapes: Vec<PlacedShape>,
     ticks_to_check: usize,
 }
 
@@ -33,23 +53,68 @@ pub fn scenery_id(body: Rid) -> SceneryId {
 
 impl Mirror {
     pub fn new(body: Rid, node: Option<InstanceId>) -> Self {
-        Self { node, mask: 0, body, is_jointed: None, shapes: None, ticks_to_check: 0 }
+        let mut mirror = Self {
+            node,
+            mask: 0,
+            bounds: Bounds::EMPTY,
+            updated: 0,
+            body,
+            object: None,
+            csg: None,
+            motion: Motion::Moving,
+            is_jointed: None,
+            shapes: None,
+            read_shapes: Vec::new(),
+            ticks_to_check: 0,
+        };
+        mirror.object = mirror.node::<CollisionObject3D>().filter(|node| node.get_rid() == body);
+        mirror.csg = mirror.node();
+        mirror
     }
 
     pub fn node<T: GodotClass>(&self) -> Option<Gd<T>> {
         Gd::try_from_instance_id(self.node?).ok()
     }
 
+    fn object(&self) -> Option<&Gd<CollisionObject3D>> {
+        self.object.as_ref().filter(|node| node.is_instance_valid() && node.is_inside_tree())
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        !matches!(self.motion, Motion::Standing(_))
+    }
+
+    /// Whether it has been at rest since its last update. Far cheaper than another, but blind to its shapes and layers.
+    pub fn rests(&self) -> bool {
+        let state = || PhysicsServer3D::singleton().body_get_direct_state(self.body);
+        match self.motion {
+            Motion::Standing(place) => {
+                self.object()
+                    .map(|node| node.get_global_transform())
+                    .or_else(|| Some(state()?.get_transform()))
+                    == Some(place)
+            }
+            Motion::Asleep => state().is_some_and(|state| state.is_sleeping()),
+            Motion::Moving => false,
+        }
+    }
+
     /// `None` if the body cannot be mirrored: it has been freed, has left `space` or has a bad transform.
-    pub fn update(&mut self, space: Rid, world: &mut World, cache: &mut ShapeCache, dt: f32) -> Option<()> {
+    /// Unless it `is_in_play`, a dynamic body that sleeps gets no twin.
+    pub fn update(
+        &mut self,
+        space: Rid,
+        world: &mut World,
+        cache: &mut ShapeCache,
+        is_in_play: bool,
+        dt: f32,
+    ) -> Option<()> {
         let (mut server, id) = (PhysicsServer3D::singleton(), scenery_id(self.body));
         // This is the one call that is silent about a body that is gone.
         let state =
             server.body_get_direct_state(self.body).filter(|_| server.body_get_space(self.body) == space)?;
         let is_dynamic = [BodyMode::RIGID, BodyMode::RIGID_LINEAR].contains(&server.body_get_mode(self.body));
-        let node = self
-            .node::<CollisionObject3D>()
-            .filter(|node| node.is_inside_tree() && node.get_rid() == self.body);
+        let node = self.object().cloned();
         // The server learns of a kinematic node's move only in its next step, and the node is what is drawn.
         let place = node
             .as_ref()
@@ -74,18 +139,24 @@ impl Mirror {
         let is_jointed = || self.node().is_some_and(|node| rigid::is_jointed(&node));
         self.is_jointed =
             (is_dynamic && world.is_scenery_tied(id)).then(|| self.is_jointed.unwrap_or_else(is_jointed));
-        if !(is_dynamic
-            && world
-                .set_scenery_state(id, &rigid::read(self.body, &state, pose, self.is_jointed == Some(true))))
-        {
+        let is_asleep = is_dynamic && !is_in_play && self.is_jointed.is_none() && state.is_sleeping();
+        let state = || rigid::read(self.body, &state, pose, self.is_jointed == Some(true));
+        if !(is_dynamic && !is_asleep && world.set_scenery_state(id, &state())) {
             world.move_scenery(id, pose, dt);
         }
+        self.motion = match (is_dynamic, is_asleep) {
+            (false, _) => Motion::Standing(place),
+            (true, true) => Motion::Asleep,
+            (true, false) => Motion::Moving,
+        };
+        self.bounds = world.scenery_bounds(id)?;
         Some(())
     }
 
     /// Gives the body what our bodies gave its twin in the last step.
     pub fn react(&self, world: &World) {
-        if let Some(reaction) = world.scenery_reaction(scenery_id(self.body))
+        if self.motion == Motion::Moving
+            && let Some(reaction) = world.scenery_reaction(scenery_id(self.body))
             && let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(self.body)
         {
             rigid::react(&mut state, self.node::<RigidBody3D>().map(Gd::upcast), &reaction);
@@ -102,7 +173,11 @@ impl Mirror {
     ) {
         let server = PhysicsServer3D::singleton();
         let count = server.body_get_shape_count(self.body);
-        let revision = self.node::<CsgShape3D>().and_then(|csg| csg.get_meshes().get(1)?.object_id());
+        let revision = self
+            .csg
+            .as_ref()
+            .filter(|csg| csg.is_instance_valid())
+            .and_then(|csg| csg.get_meshes().get(1)?.object_id());
         let read = |index: i32| {
             let owner = node.as_ref().map(|node| (node, node.shape_find_owner(index)));
             if owner.is_some_and(|(node, owner)| node.is_shape_owner_disabled(owner)) {
@@ -121,7 +196,9 @@ impl Mirror {
             let key = ShapeKey::new(rid, revision, stretch);
             Some((pose, cache.get(key, stretch, resource)))
         };
-        let shapes: Vec<_> = (0..count).filter_map(read).collect();
+        self.read_shapes.clear();
+        self.read_shapes.extend((0..count).filter_map(read));
+        let shapes = &self.read_shapes;
         self.ticks_to_check = count as usize / SHAPES_A_TICK;
 
         let same = |(a, b): (&PlacedShape, &PlacedShape)| {
@@ -132,7 +209,7 @@ impl Mirror {
         if self
             .shapes
             .as_ref()
-            .is_some_and(|old| old.len() == shapes.len() && old.iter().zip(&shapes).all(same))
+            .is_some_and(|old| old.len() == shapes.len() && old.iter().zip(shapes).all(same))
         {
             return;
         }
@@ -140,6 +217,6 @@ impl Mirror {
             Some(SceneryShape { geometry: shape.geometry.clone()?, pose: *pose })
         });
         world.set_scenery_shapes(scenery_id(self.body), pose, &solid.collect::<Vec<_>>());
-        self.shapes = Some(shapes);
+        self.shapes = Some(shapes.clone());
     }
 }

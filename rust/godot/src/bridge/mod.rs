@@ -11,6 +11,7 @@ mod search;
 mod shapes;
 pub mod skeleton;
 pub mod sketch;
+mod stand_ins;
 pub mod trackers;
 
 pub use head_mask::HeadMask;

@@ -7,6 +7,7 @@ use embrace_sim::math::Vec3;
 use embrace_sim::world::Bounds;
 use godot::classes::{BoxShape3D, PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
+use std::collections::BTreeSet;
 
 /// Jolt ignores the triangles whose backs face the query's centre, so it misses a closed mesh that
 /// has the centre inside it. The centre is therefore moved to another of these places in each tick.
@@ -20,34 +21,36 @@ const CENTRES: [Vec3; 4] = [
 /// The box's size is rounded up to this, in metres, so that Godot seldom has to rebuild it.
 const SIZE_STEP: f32 = 0.5;
 
+const RESULTS: usize = 32;
+
 pub struct Search {
     query: Gd<PhysicsShapeQueryParameters3D>,
     shape: Gd<BoxShape3D>,
-    known: Array<Rid>,
+    size: Vector3,
+    known: BTreeSet<Rid>,
+    /// The query's own list is behind, and the tick in which that was last mended. With a crowd's proxies it is long.
     is_stale: bool,
+    mended: Option<usize>,
 }
 
 impl Search {
     pub fn new() -> Self {
         let (mut query, shape) = (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd());
         query.set_shape(&shape);
-        Self { query, shape, known: Array::new(), is_stale: false }
+        Self { query, shape, size: Vector3::ZERO, known: BTreeSet::new(), is_stale: false, mended: None }
     }
 
     /// Keeps a body from being found. False if it was known already.
     pub fn exclude(&mut self, body: Rid) -> bool {
-        let is_new = !self.known.contains(body);
-        if is_new {
-            self.known.push(body);
-            self.is_stale = true;
-        }
+        let is_new = self.known.insert(body);
+        self.is_stale |= is_new;
         is_new
     }
 
     /// Lets a body be found again.
     pub fn forget(&mut self, body: Rid) {
-        self.known.erase(body);
-        self.is_stale = true;
+        self.known.remove(&body);
+        (self.is_stale, self.mended) = (true, None);
     }
 
     /// Every new body that may touch `bounds`, with its node.
@@ -60,19 +63,21 @@ impl Search {
         let mut found = Vec::new();
         let offset = CENTRES[tick % CENTRES.len()];
         let size = vector3(((bounds.max - bounds.min + 1.2) / SIZE_STEP).ceil() * SIZE_STEP);
-        if self.shape.get_size() != size {
+        if std::mem::replace(&mut self.size, size) != size {
             self.shape.set_size(size);
         }
         self.query.set_transform(Transform3D::new(
             Basis::IDENTITY,
             vector3(bounds.min.midpoint(bounds.max) + offset),
         ));
-        // One body can fill all the results, so ask until nothing new comes.
+        // One body can fill all the results, so ask until there is room in them.
         loop {
-            if std::mem::take(&mut self.is_stale) {
-                self.query.set_exclude(&self.known);
+            if self.is_stale && self.mended != Some(tick) {
+                self.query.set_exclude(&self.known.iter().copied().collect());
+                (self.is_stale, self.mended) = (false, Some(tick));
             }
-            for hit in space.intersect_shape(&self.query).iter_shared() {
+            let hits = space.intersect_shape_ex(&self.query).max_results(RESULTS as i32).done();
+            for hit in hits.iter_shared() {
                 let Some(body) = hit.get("rid").and_then(|rid| rid.try_to::<Rid>().ok()) else { continue };
                 if self.exclude(body) {
                     found.push((
@@ -81,9 +86,10 @@ impl Search {
                     ));
                 }
             }
-            if !self.is_stale {
+            if hits.len() < RESULTS || !self.is_stale {
                 return found;
             }
+            self.mended = None;
         }
     }
 }

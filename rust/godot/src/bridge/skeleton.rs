@@ -21,11 +21,16 @@ pub fn read_skeleton(skeleton: &Gd<Skeleton3D>) -> Result<Skeleton, RigError> {
     Skeleton::new((0..skeleton.get_bone_count()).map(bone).collect::<Result<_, _>>()?)
 }
 
-/// Copies each bone's pose. One that is flattened or not finite keeps its last good pose, and is named
+/// Copies the poses of `bones`, which are in order. One that is flattened or not finite keeps its last good pose, and is named
 /// in the result. Games do scale a bone to nothing to hide it, so that is no fault.
-pub fn read_pose(skeleton: &Gd<Skeleton3D>, local: &mut [Similarity]) -> Option<GString> {
-    let mut bad = None;
-    for (index, bone) in (0..skeleton.get_bone_count()).zip(local) {
+pub fn read_pose(
+    skeleton: &Gd<Skeleton3D>,
+    local: &mut [Similarity],
+    bones: impl Iterator<Item = usize>,
+) -> Option<GString> {
+    let (mut bad, count) = (None, local.len().min(skeleton.get_bone_count() as usize));
+    for index in bones.take_while(|&bone| bone < count) {
+        let (bone, index) = (&mut local[index], index as i32);
         let pose = skeleton.get_bone_pose(index);
         match similarity(pose) {
             Some(pose) => *bone = pose,
@@ -37,7 +42,7 @@ pub fn read_pose(skeleton: &Gd<Skeleton3D>, local: &mut [Similarity]) -> Option<
 }
 
 pub fn write_pose(skeleton: &mut Gd<Skeleton3D>, edits: &[BoneEdit]) {
-    let count = skeleton.get_bone_count() as usize;
+    let count = if edits.is_empty() { 0 } else { skeleton.get_bone_count() as usize };
     for edit in edits.iter().filter(|edit| edit.bone < count) {
         skeleton.set_bone_pose_rotation(edit.bone as i32, quaternion(edit.rotation));
         if let Some(position) = edit.position {

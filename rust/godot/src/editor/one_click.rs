@@ -3,7 +3,7 @@
 use super::desk::select;
 use super::record::Record;
 use super::{inbox, widgets};
-use crate::bridge::trackers;
+use crate::bridge::trackers::{Tracked, XrRig};
 use crate::nodes::{ActiveRagdoll, HugDetector, PhysicsBody, TouchInteraction, child_of_type};
 use godot::classes::{
     Button, EditorInterface, HBoxContainer, Skeleton3D, XrCamera3D, XrController3D, XrOrigin3D,
@@ -97,7 +97,9 @@ fn make_huggable() -> Option<()> {
 
 fn add_physics_body() -> Option<()> {
     let (origin, mut record) = (bare_origin()?, Record::default());
-    let [_, left, right] = trackers::find_nodes(&origin, Default::default());
+    let mut rig = XrRig::new(origin.clone());
+    rig.find([&None; 3]);
+    let [left, right] = [Tracked::LeftHand, Tracked::RightHand].map(|hand| rig.node(hand));
     let origin = origin.upcast();
     ensure::<XrCamera3D>(&origin, &mut record);
     for (node, name, tracker) in [(left, "LeftHand", "left_hand"), (right, "RightHand", "right_hand")] {

@@ -1,7 +1,7 @@
-use super::{ActiveRagdoll, ragdoll_of};
+use super::{Employer, ragdoll_of};
 use crate::report::{self, Complaint};
 use crate::resources::HugTemperament;
-use crate::stage::{self, Member, Rank, body_node};
+use crate::stage::{self, Member, Rank, Seat, body_node};
 use embrace_sim::hug::{self, HugSettings};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -48,9 +48,9 @@ pub struct HugDetector {
     #[export]
     random_seed: i64,
 
-    /// The ragdoll that this node works for.
-    ragdoll: Option<Gd<ActiveRagdoll>>,
-    complaints: [Complaint; 2],
+    employer: Employer,
+    /// About its temperament.
+    complaint: Complaint,
     base: Base<Node3D>,
 }
 
@@ -163,10 +163,7 @@ impl HugDetector {
 
 impl HugDetector {
     fn detector<T: Default>(&self, use_it: impl FnOnce(&mut hug::HugDetector) -> T) -> T {
-        let ragdoll = self.ragdoll.as_ref().filter(|ragdoll| ragdoll.is_instance_valid());
-        ragdoll
-            .and_then(|ragdoll| ragdoll.bind().edit(|character| character.hug.as_mut().map(use_it))?)
-            .unwrap_or_default()
+        self.employer.edit(|character| character.hug.as_mut().map(use_it)).flatten().unwrap_or_default()
     }
 }
 
@@ -177,23 +174,29 @@ impl Member for HugDetector {
     }
 
     fn gather(&mut self, _dt: f32) {
-        let (node, found) = (self.to_gd().upcast(), ragdoll_of::<Self>(&self.base()));
-        self.ragdoll = self.complaints[0].check(&node, found);
+        if self.employer.is_stale() {
+            self.employer.look_up::<Self>(&self.to_gd().upcast());
+        }
         let temperament =
             self.temperament.as_ref().map_or(Ok(Default::default()), |temperament| temperament.bind().read());
+        if self.complaint.concerns(&temperament) {
+            self.complaint.check(&self.to_gd().upcast(), temperament.as_ref());
+        }
         let settings = HugSettings {
             threshold: self.threshold,
             max_chest_gap: self.max_chest_gap,
             is_strict: self.strict,
-            temperament: self.complaints[1].check(&node, temperament).unwrap_or_default(),
+            temperament: temperament.unwrap_or_default(),
             seed: self.random_seed.cast_unsigned(),
             hold_time: self.hold_time,
             respond: self.respond,
             max_squeeze_force: self.max_squeeze_force,
         };
-        if let Some(ragdoll) = &self.ragdoll {
-            ragdoll.bind().edit(|character| character.hug.get_or_insert_default().settings = settings);
-        }
+        self.employer.edit(|character| character.hug.get_or_insert_default().settings = settings);
+    }
+
+    fn seat(&self) -> Option<Seat> {
+        self.employer.seat.clone()
     }
 
     fn leave(&mut self) {
@@ -202,9 +205,8 @@ impl Member for HugDetector {
                 ["hug_ended".to_variant(), self.get_partner().to_variant(), self.get_duration().to_variant()];
             self.base_mut().call_deferred("emit_signal", &arguments);
         }
-        if let Some(ragdoll) = self.ragdoll.take().filter(|ragdoll| ragdoll.is_instance_valid()) {
-            ragdoll.bind().edit(|character| character.hug = None);
-        }
+        self.employer.edit(|character| character.hug = None);
+        self.employer.leave();
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod active_ragdoll;
 mod debug_view;
+mod employer;
 mod grip_marker;
 mod hug_detector;
 mod part_proxy;
@@ -19,6 +20,7 @@ pub use touch_interaction::TouchInteraction;
 pub use touch_zone::TouchZone;
 
 use embrace_sim::anatomy::Anatomy;
+use employer::Employer;
 use godot::prelude::*;
 use std::sync::Arc;
 

@@ -4,11 +4,19 @@ use embrace_sim::Part;
 use embrace_sim::math::Pose;
 use embrace_sim::world::Hull;
 use godot::classes::node::InternalMode;
-use godot::classes::{AnimatableBody3D, ConvexPolygonShape3D};
+use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::{AnimatableBody3D, ConvexPolygonShape3D, PhysicsServer3D};
 use godot::prelude::*;
 
 /// Layer 16, which neither Godot's defaults nor Godot XR Tools use.
 pub const DEFAULT_PROXY_LAYER: i64 = 1 << 15;
+
+/// A proxy is moved once its part has moved by this many metres, which most of a calm body's do not in most ticks.
+pub const SLACK: f32 = 0.0005;
+pub const DOZING_SLACK: f32 = 0.005;
+
+/// A turn counts as the move that it makes at this distance, in metres.
+const LEVER: f32 = 0.4;
 
 /// What raycasts and areas find where a part of a `PhysicsBody` or an `ActiveRagdoll` is.
 ///
@@ -36,22 +44,21 @@ impl EmbracePart {
 }
 
 struct Proxy {
-    part: Part,
     node: Gd<EmbracePart>,
     body: Rid,
     shape: Gd<ConvexPolygonShape3D>,
-    hull: Option<Hull>,
+    placed: Option<(Pose, Hull)>,
 }
 
 /// One body's proxies.
 #[derive(Default)]
 pub struct Proxies {
-    proxies: Vec<Proxy>,
+    proxies: [Option<Proxy>; Part::COUNT],
     layer: u32,
 }
 
 /// Where each of a body's parts is.
-pub type PlacedHulls = Vec<(Part, (Pose, Hull))>;
+pub type PlacedHulls = [Option<(Pose, Hull)>; Part::COUNT];
 
 impl Proxies {
     /// Moves the proxies to `parts`. Gives those that are new, which [`adopt`] then adds to the tree.
@@ -59,37 +66,38 @@ impl Proxies {
         &mut self,
         link: &Link,
         layer: u32,
-        parts: &PlacedHulls,
+        (parts, slack): (&PlacedHulls, f32),
         name_of: impl Fn(Part) -> StringName,
     ) -> Vec<Gd<EmbracePart>> {
-        let is_current = |proxy: &Proxy| {
-            proxy.node.is_instance_valid() && parts.iter().any(|(part, _)| *part == proxy.part)
+        let is_stale = |(proxy, part): (&Option<Proxy>, &Option<(Pose, Hull)>)| {
+            proxy.as_ref().is_some_and(|proxy| part.is_none() || !proxy.node.is_instance_valid())
         };
-        if layer != self.layer || !self.proxies.iter().all(is_current) {
+        if layer != self.layer || self.proxies.iter().zip(parts).any(is_stale) {
             self.clear(link);
             self.layer = layer;
         }
         let mut created = Vec::new();
-        for (part, (pose, hull)) in parts.iter().filter(|_| layer != 0) {
-            let at = self.proxies.iter().position(|proxy| proxy.part == *part).unwrap_or_else(|| {
-                let proxy = Proxy::new(*part, name_of(*part), layer);
+        for (part, (proxy, placed)) in Part::ALL.into_iter().zip(self.proxies.iter_mut().zip(parts)) {
+            let Some((pose, hull)) = placed.as_ref().filter(|_| layer != 0) else { continue };
+            let proxy = proxy.get_or_insert_with(|| {
+                let proxy = Proxy::new(name_of(part), layer);
                 link.stage_mut().level.add_proxy(proxy.body, layer);
                 created.push(proxy.node.clone());
-                self.proxies.push(proxy);
-                self.proxies.len() - 1
+                proxy
             });
-            let proxy = &mut self.proxies[at];
-            if proxy.hull.as_ref() != Some(hull) {
-                proxy.shape.set_points(&hull.points().map(vector3).collect());
-                proxy.hull = Some(hull.clone());
+            match &proxy.placed {
+                Some((last, same)) if same == hull && travel(last, pose) < slack => continue,
+                Some((_, same)) if same == hull => {}
+                _ => proxy.shape.set_points(&hull.points().map(vector3).collect()),
             }
             proxy.node.set_transform(transform(*pose));
+            proxy.placed = Some((*pose, hull.clone()));
         }
         created
     }
 
     pub fn clear(&mut self, link: &Link) {
-        for mut proxy in self.proxies.drain(..) {
+        for mut proxy in self.proxies.iter_mut().filter_map(Option::take) {
             link.stage_mut().level.remove_proxy(proxy.body);
             if proxy.node.is_instance_valid() {
                 proxy.node.set_collision_layer(0);
@@ -97,6 +105,11 @@ impl Proxies {
             }
         }
     }
+}
+
+fn travel(from: &Pose, to: &Pose) -> f32 {
+    from.translation.distance(to.translation)
+        + 2.0 * LEVER * (to.rotation * from.rotation.inverse()).xyz().length()
 }
 
 /// Adding a child runs user code, so the owner calls this through `base_mut`.
@@ -107,7 +120,7 @@ pub fn adopt(owner: &mut Node, proxies: Vec<Gd<EmbracePart>>) {
 }
 
 impl Proxy {
-    fn new(part: Part, name: StringName, layer: u32) -> Self {
+    fn new(name: StringName, layer: u32) -> Self {
         let mut node = Gd::from_init_fn(|base| EmbracePart { part: name.clone(), base });
         node.set_name(&name);
         node.set_as_top_level(true);
@@ -123,6 +136,10 @@ impl Proxy {
         let itself = node.clone();
         let owner = node.create_shape_owner(&itself);
         node.shape_owner_add_shape(owner, &shape);
-        Self { part, body: node.get_rid(), node, shape, hull: None }
+        // Jolt steps a kinematic body for half a second after each move. GodotPhysics' areas miss a static one that moves.
+        if crate::settings::is_physics_jolt() {
+            PhysicsServer3D::singleton().body_set_mode(node.get_rid(), BodyMode::STATIC);
+        }
+        Self { body: node.get_rid(), node, shape, placed: None }
     }
 }

@@ -1,12 +1,13 @@
 use super::parent_of_type;
-use crate::bridge::{read_shape, trackers};
+use crate::bridge::read_shape;
+use crate::bridge::trackers::XrRig;
 use crate::convert::{similarity, transform, vec3, vector3};
 use crate::report::{self, Complaint};
 use crate::stage::{self, Link, Member, Rank, Stage};
-use embrace_sim::Simulation;
 use embrace_sim::walker::{Steering, Sticks, Stride, TurnMode, Walker, WalkerSettings};
+use embrace_sim::{Attention, Side, Simulation};
+use godot::classes::Shape3D;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Shape3D, XrOrigin3D};
 use godot::prelude::*;
 
 const BAD_SHAPE: &str = "its shape must be convex and have a volume. Use a CapsuleShape3D, a BoxShape3D or a ConvexPolygonShape3D.";
@@ -79,6 +80,8 @@ pub struct EmbraceWalker {
     /// Radians that `turn` has asked for since the last tick.
     turn_due: f32,
     link: Option<Link>,
+    /// Its parent, if that is an origin.
+    rig: Option<XrRig>,
     complaint: Complaint,
     base: Base<Node3D>,
 }
@@ -196,10 +199,10 @@ impl EmbraceWalker {
     }
 
     /// Adds the head and the sticks to a stride.
-    fn steer(&mut self, origin: &Gd<XrOrigin3D>, stride: &mut Stride, dt: f32) {
-        let nodes = trackers::find_nodes(origin, Default::default());
-        let Some((trackers, head)) =
-            trackers::read(origin, &nodes).0.and_then(|trackers| Some((trackers, trackers.head?)))
+    fn steer(&mut self, stride: &mut Stride, dt: f32) {
+        let Some(rig) = &mut self.rig else { return };
+        rig.find([&None; 3]);
+        let Some((trackers, head)) = rig.read().0.and_then(|trackers| Some((trackers, trackers.head?)))
         else {
             return;
         };
@@ -208,8 +211,7 @@ impl EmbraceWalker {
             Self::TURN_SMOOTH => TurnMode::Smooth(self.turn_speed),
             _ => TurnMode::Off,
         };
-        let sticks =
-            Sticks { walk: trackers::stick(nodes[1].as_ref()), turn: trackers::stick(nodes[2].as_ref()) };
+        let sticks = Sticks { walk: rig.stick(Side::Left), turn: rig.stick(Side::Right) };
         let (velocity, turn) = self.steering.steer(
             sticks,
             trackers.origin.rotation * head.rotation,
@@ -232,16 +234,17 @@ impl EmbraceWalker {
             .ok_or("its parent's transform is mirrored, flattened or not finite. Check what sets it.")?;
         let (velocity, turn) = (vec3(self.desired_velocity), std::mem::take(&mut self.turn_due));
         let mut stride = Stride { frame: place.pose, scale: 1.0, head: None, velocity, turn };
-        if let Ok(origin) = parent.clone().try_cast() {
-            self.steer(&origin, &mut stride, dt);
+        if self.link.is_none() {
+            self.rig = parent.clone().try_cast().ok().map(XrRig::new);
         }
+        self.steer(&mut stride, dt);
         self.walker.settings = self.settings()?;
         self.link = self.link.take().or_else(|| Link::new(&self.to_gd().upcast()));
         let Some(link) = &self.link else { return Ok(()) };
         link.request_step(dt);
         let moved = {
             let Stage { sim, level, .. } = &mut *link.stage_mut();
-            level.mirror(&mut sim.world, self.walker.bounds(&stride, dt), dt);
+            level.mirror(&mut sim.world, self.walker.bounds(&stride, dt), Attention::Close, dt);
             self.walker.own_bodies = level.bodies_under(&parent.clone().upcast()).collect();
             self.walker.step(&mut sim.world, &stride, dt).ok_or(BAD_SHAPE)?
         };

@@ -1,15 +1,16 @@
 //! One simulation for each `World3D`, made on first use and dropped with its last body.
 
 pub mod monitors;
+mod roster;
 mod signals;
 mod tick;
 
+pub use roster::{Member, Rank, on_notification, roster_revision};
 pub use signals::{Emission, farewell};
-pub use tick::{Member, Rank, on_notification};
 
 use crate::bridge::Level;
-use embrace_sim::Simulation;
-use embrace_sim::world::{BodyId, Owner};
+use embrace_sim::world::{BodyId, Bounds, Owner};
+use embrace_sim::{Attention, Character, Simulation};
 use godot::classes::World3D;
 use godot::prelude::*;
 use std::cell::{Ref, RefCell, RefMut};
@@ -25,13 +26,14 @@ pub struct Stage {
     pub level: Level,
     /// The length of the coming tick, once a member that is not paused has asked for it.
     due: Option<f32>,
+    /// Scratch space.
+    regions: Vec<(Bounds, Attention)>,
 }
 
-fn stages() -> Vec<Rc<RefCell<Stage>>> {
-    STAGES.with_borrow_mut(|stages| {
-        stages.retain(|(_, stage)| stage.strong_count() > 0);
-        stages.iter().filter_map(|(_, stage)| stage.upgrade()).collect()
-    })
+/// The list is not borrowed between two of them.
+fn stages() -> impl Iterator<Item = Rc<RefCell<Stage>>> {
+    STAGES.with_borrow_mut(|stages| stages.retain(|(_, stage)| stage.strong_count() > 0));
+    (0..).map_while(|index| STAGES.with_borrow(|stages| Some(stages.get(index)?.1.upgrade()))).flatten()
 }
 
 pub fn existing_stage(world: &Gd<World3D>) -> Option<Rc<RefCell<Stage>>> {
@@ -47,7 +49,8 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
         let [substeps, iterations] = crate::settings::solver();
         sim.world.set_solver(substeps, iterations);
         sim.content = crate::content::load();
-        let stage = Rc::new(RefCell::new(Stage { sim, level: Level::new(world), due: None }));
+        let stage =
+            Rc::new(RefCell::new(Stage { sim, level: Level::new(world), due: None, regions: Vec::new() }));
         STAGES.with_borrow_mut(|stages| stages.push((id, Rc::downgrade(&stage))));
         stage
     })
@@ -56,7 +59,7 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
 /// Gives every stage the content as it is now.
 pub fn reload_content() {
     let content = crate::content::load();
-    stages().into_iter().for_each(|stage| stage.borrow_mut().sim.content = content.clone());
+    stages().for_each(|stage| stage.borrow_mut().sim.content = content.clone());
 }
 
 pub fn body_id(node: InstanceId) -> BodyId {
@@ -98,6 +101,10 @@ impl Link {
         self.stage.borrow_mut()
     }
 
+    pub fn seat(&self) -> Seat {
+        Seat { id: self.id, stage: Rc::downgrade(&self.stage) }
+    }
+
     /// Has the stage stepped at the end of this physics tick.
     pub fn request_step(&self, dt: f32) {
         self.stage_mut().due = Some(dt);
@@ -108,6 +115,29 @@ impl Drop for Link {
     fn drop(&mut self) {
         let mut stage = self.stage_mut();
         stage.sim.remove(self.id);
-        stage.level.remove_member(self.id);
+        stage.level.remove_member(InstanceId::from_i64(self.id.0 as i64));
+    }
+}
+
+/// A way to a character for those who do not own it. Binding its node instead costs two system calls.
+#[derive(Clone)]
+pub struct Seat {
+    id: BodyId,
+    stage: Weak<RefCell<Stage>>,
+}
+
+impl Seat {
+    /// `None` once the character has left.
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
+        self.stage.upgrade()?.borrow_mut().sim.character_mut(self.id).map(edit)
+    }
+
+    /// Whether the character dozes through the coming tick. If so, its stage is still stepped.
+    fn naps(&self, dt: f32) -> bool {
+        let Some(stage) = self.stage.upgrade() else { return false };
+        let mut stage = stage.borrow_mut();
+        let naps = stage.sim.character(self.id).is_some_and(|character| !character.ragdoll.is_look_due());
+        stage.due = stage.due.or(naps.then_some(dt));
+        naps
     }
 }

@@ -51,16 +51,17 @@ fn phase_monitor(name: &str) -> String {
 
 type Reading = fn() -> f32;
 
-const MONITORS: [(&str, Reading); 5] = [
+const MONITORS: [(&str, Reading); 6] = [
     ("Embrace/Tick (ms)", || milliseconds(TIMES.get()[1].into_iter().sum())),
     ("Embrace/Players", || censuses().map(|census| census.players as f32).sum()),
     ("Embrace/Characters", || censuses().map(|census| census.characters as f32).sum()),
+    ("Embrace/Awake characters", || censuses().map(|census| census.awake as f32).sum()),
     ("Embrace/Contacts", || censuses().map(|census| census.contacts as f32).sum()),
     ("Embrace/Largest assist (N)", || censuses().map(|census| census.assist_force).fold(0.0, f32::max)),
 ];
 
 fn censuses() -> impl Iterator<Item = Census> {
-    stages().into_iter().map(|stage| stage.borrow().sim.census())
+    stages().map(|stage| stage.borrow().sim.census())
 }
 
 pub fn add() {

@@ -78,13 +78,14 @@ impl Joint {
     }
 
     /// Holds the child at `anchor` in the parent's space, and within `range`.
-    /// The range gives way as far as it must to take in the rotation `allowed`.
+    /// The range gives way as far as it must to take in the rotation `allowed`. An axis that is more than `lookout`
+    /// radians from both of its ends, beyond what it turns in a tick, is left out of the coming step.
     pub fn limit(
         &self,
         world: &mut World,
         anchor: Vec3,
         range: &JointRange,
-        allowed: Option<Quat>,
+        (allowed, lookout): (Option<Quat>, f32),
         softness: JointSoftness,
     ) {
         let rotation = self.rotation(world);
@@ -92,12 +93,18 @@ impl Joint {
         let allowed = allowed.map_or(range.min, |allowed| range.measure(allowed).0);
         let coefficients = softness.coefficients(world.substeps_a_second());
         let (below, above) = (range.min.min(allowed) - angles, range.max.max(allowed) - angles);
+        let spin = world.body(self.child).angvel().distance(world.body(self.parent).angvel());
+        let reach = lookout + spin * world.physics.integration_parameters.dt;
         let Some(socket) = world.joint_mut(self.socket) else { return };
         socket.softness = coefficients;
         socket.local_frame1 = Pose::from_parts(anchor, axes);
         socket.local_frame2 = Pose::from_rotation((rotation.inverse() * axes).normalize());
         for (index, axis) in [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ].into_iter().enumerate() {
             socket.set_limits(axis, [below[index], above[index]]);
+            if above[index].min(-below[index]) > reach {
+                socket.limit_axes.remove(axis.into());
+                socket.limits[axis as usize].impulse = 0.0;
+            }
         }
     }
 

@@ -18,7 +18,7 @@ use crate::world::{BodyId, Figure, World};
 use encounter::{Encounter, Phase};
 use hold::Hold;
 use reach::Passage;
-use response::Response;
+use response::{INVITING_RANGE, Response};
 use std::collections::BTreeMap;
 
 /// Bodies whose chests are farther apart than this, in metres, are not measured.
@@ -162,6 +162,12 @@ impl HugDetector {
     /// Offers a hug from the next tick on.
     pub fn invite(&mut self) {
         self.response.is_invitation_due = true;
+    }
+
+    /// The metres round the character within which it has to see others. `None` while nothing is going on.
+    pub(crate) fn reach(&self) -> Option<f32> {
+        let is_engaged = self.encounter.is_some() || self.embrace().is_some() || self.is_let_go_due;
+        if self.response.is_invitation_due { Some(INVITING_RANGE) } else { is_engaged.then_some(0.5) }
     }
 
     pub(crate) fn embrace(&self) -> Option<&Embrace> {

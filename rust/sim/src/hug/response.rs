@@ -34,7 +34,7 @@ const INVITATION: f32 = 8.0;
 const PARTING: f32 = 0.45;
 
 /// An invitation goes to a body within this distance, in metres.
-const INVITING_RANGE: f32 = 4.0;
+pub(super) const INVITING_RANGE: f32 = 4.0;
 
 /// The least with which the softest and the firmest hug, in newtons, and the shares of the partner's pressure that they match.
 const LEAST_SQUEEZE: [f32; 2] = [14.0, 26.0];

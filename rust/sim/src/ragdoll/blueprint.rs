@@ -8,7 +8,7 @@ use crate::content::Content;
 use crate::drive::{JointAngles, JointRange, Spring};
 use crate::math::{Pose, Quat, Similarity, Vec3};
 use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, Skin, round_inertia};
-use crate::world::Solid;
+use crate::world::{Bounds, Solid};
 use crate::{Part, PartSet};
 use rapier3d::prelude::{Aabb, MassProperties, SharedShape};
 use std::sync::Arc;
@@ -294,6 +294,12 @@ impl Blueprint {
             .map(|(plan, frame)| *frame * plan.mass.local_com * plan.mass.mass())
             .sum::<Vec3>()
             / self.total_mass
+    }
+
+    /// A box round the parts.
+    pub(crate) fn bounds(&self, frames: &[Pose; Part::COUNT]) -> Bounds {
+        let boxes = self.parts.iter().zip(frames).map(|(plan, frame)| plan.bounds.transform_by(frame).into());
+        boxes.fold(Bounds::EMPTY, Bounds::merged)
     }
 
     /// The height of the body's lowest point.

@@ -1,7 +1,7 @@
 //! What balance stands on, for showing.
 
+use super::Ragdoll;
 use super::balance::Senses;
-use super::{Mode, Ragdoll};
 use crate::Side;
 use crate::math::{Vec3, flat};
 use crate::world::World;
@@ -15,9 +15,9 @@ pub(crate) struct Footing {
 }
 
 impl Ragdoll {
-    /// `None` unless it is a humanoid that is on its feet.
+    /// `None` unless it is a humanoid that is awake and on its feet.
     pub(crate) fn footing(&self, world: &World) -> Option<Footing> {
-        if self.mode != Mode::Active || self.blueprint.humanoid.is_err() || !self.is_on_its_feet() {
+        if self.is_dozing() || self.blueprint.humanoid.is_err() || !self.is_on_its_feet() {
             return None;
         }
         let senses = Senses::of(world, (self.id, &self.blueprint, &self.settings), &self.parts);

@@ -9,6 +9,7 @@ mod blend;
 mod blueprint;
 mod chain_plan;
 mod direction;
+mod doze;
 mod footing;
 mod humanoid_plan;
 mod lead;
@@ -36,6 +37,7 @@ use crate::world::{BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, Pa
 use crate::{Part, PartSet, Side};
 use balance::Balance;
 use blend::Blend;
+use doze::{Calm, Doze};
 use motors::Muscle;
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 use std::sync::Arc;
@@ -67,6 +69,8 @@ pub struct RagdollSettings {
     /// Scales every joint motor.
     pub strength: f32,
     pub can_fall: bool,
+    /// Whether it may leave the solver while it is left alone.
+    pub can_sleep: bool,
     pub gets_up_by_itself: bool,
     /// The lengths of the host's clips for getting up from the front and from the back.
     pub get_up_clips: [Option<f32>; 2],
@@ -83,6 +87,7 @@ impl Default for RagdollSettings {
             mode,
             strength: 1.0,
             can_fall: true,
+            can_sleep: true,
             gets_up_by_itself: true,
             get_up_clips,
             softness,
@@ -113,6 +118,10 @@ pub struct Ragdoll {
     is_led: bool,
     /// Seconds for which it has lain slack and undisturbed. Infinite while it sleeps.
     drowsy_for: f32,
+    calm: Calm,
+    /// Set while its parts are out of the solver, and in the tick that brings them back.
+    doze: Option<Box<Doze>>,
+    has_woken: bool,
     /// The hand that it hangs by, and the rope to what that holds.
     hanging: Option<(Part, Tether)>,
     carrier: Carrier,
@@ -136,9 +145,10 @@ pub struct Ragdoll {
 }
 
 impl Ragdoll {
+    /// `number` tells it from the bodies that were made just before and after it.
     pub(crate) fn new(
         world: &mut World,
-        id: BodyId,
+        (id, number): (BodyId, u32),
         blueprint: Arc<Blueprint>,
         mut pose: SkeletonPose,
     ) -> Self {
@@ -183,6 +193,9 @@ impl Ragdoll {
             slack_arms: [0.0; 2],
             is_led: false,
             drowsy_for: 0.0,
+            calm: Calm::starting_at(number),
+            doze: None,
+            has_woken: false,
             hanging: None,
             carrier: Carrier::new(pose.root.pose),
             root_shift: None,
@@ -215,6 +228,7 @@ impl Ragdoll {
         if !self.blueprint.has_the_frame_of(blueprint) || blueprint.parts().any(is_far_lighter) {
             return false;
         }
+        self.wake(world);
         for (part, handle) in blueprint.parts().zip(&self.parts) {
             let plan = blueprint.part(part);
             world.reshape(*handle, plan.draft.hull.clone(), plan.mass, plan.collides_with);
@@ -257,7 +271,19 @@ impl Ragdoll {
 
     /// A part's anatomical frame.
     pub fn part_pose(&self, world: &World, part: Part) -> Pose {
-        world.pose(self.handle(part))
+        self.doze.as_ref().map_or_else(|| world.pose(self.handle(part)), |doze| doze.frames[part as usize])
+    }
+
+    /// The net force that everything else put on a part in its last step.
+    pub fn contact_force(&self, world: &World, part: Part) -> Vec3 {
+        self.doze
+            .as_ref()
+            .map_or_else(|| world.contact_force(self.id, part), |doze| doze.forces[part as usize])
+    }
+
+    /// Whether it dozes, or lies asleep.
+    pub fn is_sleeping(&self) -> bool {
+        self.doze.is_some() || self.drowsy_for.is_infinite()
     }
 
     /// Kinetic and potential, in joules.
@@ -269,15 +295,21 @@ impl Ragdoll {
     }
 
     pub fn assist_force(&self, world: &World) -> Vec3 {
-        if self.mode == Mode::Active {
-            self.assist.iter().map(|(_, chase)| chase.force(world)).sum()
-        } else {
-            Vec3::ZERO
+        match &self.doze {
+            Some(doze) => doze.assist[0],
+            None if self.mode == Mode::Active => {
+                self.assist.iter().map(|(_, chase)| chase.force(world)).sum()
+            }
+            None => Vec3::ZERO,
         }
     }
 
     pub fn assist_torque(&self, world: &World) -> Vec3 {
-        if self.mode == Mode::Active { self.assist[1].1.torque(world) } else { Vec3::ZERO }
+        match &self.doze {
+            Some(doze) => doze.assist[1],
+            None if self.mode == Mode::Active => self.assist[1].1.torque(world),
+            None => Vec3::ZERO,
+        }
     }
 
     /// Pushes on a part's centre of mass during the coming tick.
@@ -290,8 +322,10 @@ impl Ragdoll {
         self.muscles[part as usize].impulse += impulse;
     }
 
-    pub fn set_part_strength(&mut self, part: Part, strength: f32) {
-        self.muscles[part as usize].strength = strength;
+    pub fn set_part_strength(&mut self, world: &mut World, part: Part, strength: f32) {
+        if std::mem::replace(&mut self.muscles[part as usize].strength, strength) != strength {
+            self.wake(world);
+        }
     }
 
     /// Starts getting up. False unless it has fallen.
@@ -305,6 +339,7 @@ impl Ragdoll {
 
     /// Hangs by `part` from the origin of `body`, or with `None` lets go.
     pub(crate) fn hang(&mut self, world: &mut World, hold: Option<(Part, RigidBodyHandle)>) {
+        self.wake(world);
         if let Some((_, rope)) = self.hanging.take() {
             rope.remove(world);
             self.balance.lose_footing();
@@ -313,12 +348,12 @@ impl Ragdoll {
     }
 
     pub fn bounds(&self, world: &World) -> Bounds {
-        world.bounds(self.parts.iter().copied())
+        self.doze.as_ref().map_or_else(|| self.blueprint.bounds(&self.frames(world)), |doze| doze.bounds)
     }
 
     /// A part's shape, and the pose that it is given in.
     pub fn hull(&self, world: &World, part: Part) -> (Pose, Hull) {
-        world.hull(self.handle(part))
+        (self.part_pose(world, part), world.hull(self.handle(part)).1)
     }
 
     pub(crate) fn handle(&self, part: Part) -> PartHandle {
@@ -326,6 +361,9 @@ impl Ragdoll {
     }
 
     pub(crate) fn frames(&self, world: &World) -> [Pose; Part::COUNT] {
+        if let Some(doze) = &self.doze {
+            return doze.frames;
+        }
         Part::ALL
             .map(|part| self.parts.get(part as usize).map_or(Pose::IDENTITY, |&handle| world.pose(handle)))
     }

@@ -23,6 +23,9 @@ const LIMP_DAMPING: f32 = 6.0;
 const SPRAIN: f32 = 0.02;
 const SPRAIN_STIFFNESS: f32 = 8.0;
 
+/// While the motors are in charge, only limits within this many radians are solved. Each costs as much as a motor's axis.
+const LIMIT_LOOKOUT: f32 = 0.12;
+
 /// An impulse of this size for each kilogram of the body, in m/s, stuns a part as much as any can.
 const STUNNING_KICK: f32 = 0.3;
 const MOST_STUN: f32 = 0.85;
@@ -60,6 +63,11 @@ impl Muscle {
             stun: 0.0,
         }
     }
+
+    /// Whether it has yet to get its full strength back.
+    pub fn is_recovering(&self) -> bool {
+        self.joint.is_some() && (self.stun > 0.0 || self.tone < 1.0)
+    }
 }
 
 impl Ragdoll {
@@ -73,11 +81,16 @@ impl Ragdoll {
     ) {
         let clip = self.blueprint.frames(&self.animation);
         let tone = if self.mode == Mode::Limp { 0.0 } else { support.tone };
-        let head_turn = self.blueprint.humanoid.as_ref().map_or(0.0, |_| {
+        self.settle(world, tone == 0.0, dt);
+        if self.is_sleeping() {
+            return;
+        }
+        let is_struck = self.muscles.iter().any(|muscle| muscle.stun > 0.0 || muscle.impulse != Vec3::ZERO);
+        let lookout = if tone >= 1.0 && !is_struck { LIMIT_LOOKOUT } else { f32::INFINITY };
+        let head_turn = self.blueprint.humanoid.as_ref().ok().filter(|_| tone < 1.0).map_or(0.0, |_| {
             let [hips, head] = [Part::Hips, Part::Head].map(|part| self.part_pose(world, part).rotation);
             swing_twist(hips.inverse() * head, Vec3::Y).1
         });
-        self.settle(world, tone == 0.0, dt);
         for (part, muscle) in self.blueprint.parts().zip(&mut self.muscles) {
             let plan = self.blueprint.part(part);
             let (Some(parent), Some(joint)) = (plan.draft.parent, &muscle.joint) else { continue };
@@ -106,7 +119,7 @@ impl Ragdoll {
                 world,
                 target.translation,
                 range,
-                Some(allowed).filter(|_| tone >= 1.0),
+                (Some(allowed).filter(|_| tone >= 1.0), lookout),
                 self.settings.softness,
             );
 

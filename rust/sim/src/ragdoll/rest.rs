@@ -1,7 +1,6 @@
 //! A slack body that has lain undisturbed for a while sleeps, as Godot's rigid bodies do. It stops creeping then.
 
 use super::Ragdoll;
-use crate::math::Vec3;
 use crate::world::{Owner, World};
 
 /// It sleeps once its centre of mass has been slower than this, in m/s, for this many seconds.
@@ -13,8 +12,10 @@ const CREEP: f32 = 0.15;
 
 impl Ragdoll {
     pub(super) fn settle(&mut self, world: &mut World, is_slack: bool, dt: f32) {
-        let is_pushed = self.muscles.iter().any(|muscle| muscle.force + muscle.impulse != Vec3::ZERO)
-            || self.parts.iter().any(|&part| world.is_held(part));
+        if !is_slack && self.drowsy_for == 0.0 {
+            return;
+        }
+        let is_pushed = self.is_pushed() || self.parts.iter().any(|&part| world.is_held(part));
         let (mut lies, mut is_disturbed) = (false, is_pushed || self.hanging.is_some());
         for (_, contact) in world.contacts_of(self.id).filter(|(_, contact)| contact.is_touching()) {
             match contact.by {
@@ -23,7 +24,7 @@ impl Ragdoll {
             }
         }
         let is_slow = self.momentum.length() < SLOW * self.blueprint.total_mass;
-        let is_drowsy = is_slack && lies && is_slow && !is_disturbed;
+        let is_drowsy = self.settings.can_sleep && is_slack && lies && is_slow && !is_disturbed;
         let was_asleep = self.drowsy_for.is_infinite();
         if was_asleep && is_drowsy && self.parts.iter().all(|&part| world.body(part).is_sleeping()) {
             return;

@@ -109,7 +109,7 @@ impl Ragdoll {
         let support = self.keep_balance(world, dt, events);
         self.blend.apply(&self.blueprint, &mut self.target, dt);
         let targets = self.blueprint.frames(&self.target);
-        if self.age <= SPAWN_TIME + dt {
+        if std::mem::take(&mut self.has_woken) || self.age <= SPAWN_TIME + dt {
             self.last_targets = targets;
         }
         // It appears with its feet fitted to the ground, and not inside a stair.

@@ -18,8 +18,11 @@ impl Ragdoll {
     /// Lists the bones to change, `fraction` of the way from the tick before last to the last.
     /// Bones that are not listed keep their animation.
     pub fn write_back(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
-        self.draw(fraction);
         edits.clear();
+        if self.is_dozing() {
+            return edits.extend(self.dozing_edits());
+        }
+        self.draw(fraction);
         let root = self.blueprint.part(crate::Part::Hips).draft.bone;
         for (bone, (drawn, animated)) in self.drawn.local.iter().zip(&self.animation.local).enumerate() {
             let places_root = self.blueprint.skeleton.is_within(root, bone);
@@ -66,7 +69,10 @@ impl Ragdoll {
     }
 
     /// Only the local poses of `drawn` are all up to date after this.
-    fn draw(&mut self, fraction: f32) {
+    pub(super) fn draw(&mut self, fraction: f32) {
+        if self.is_dozing() {
+            return self.draw_dozing();
+        }
         let (blueprint, skeleton, drawn) = (&self.blueprint, &self.blueprint.skeleton, &mut self.drawn);
         drawn.copy_from(&self.target);
         for (part, _, bone) in blueprint.named_parts() {

@@ -1,5 +1,6 @@
 //! One world's players and characters, and the order of a tick.
 
+mod dozing;
 mod hugging;
 mod showing;
 mod touching;
@@ -25,6 +26,16 @@ const MAX_STEP: f32 = 1.0 / 20.0;
 /// A shorter one is skipped, since velocities derived from it would be noise.
 const MIN_STEP: f32 = 1e-5;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attention {
+    /// The body may touch anything in this tick.
+    Close,
+    /// It dozes, and has to know of all that could reach it before its next lookout.
+    Lookout,
+    /// It dozes, and what is known round it only has to be kept.
+    Idle,
+}
+
 #[derive(Default)]
 pub struct Simulation {
     pub world: World,
@@ -35,6 +46,8 @@ pub struct Simulation {
     characters: Vec<Character>,
     /// Where in `characters` each one is.
     places: BTreeMap<BodyId, usize>,
+    /// How many characters have ever been added.
+    added: u32,
     figures: Vec<Figure>,
     /// The bodies that touches have to see in this tick.
     subjects: Vec<Subject>,
@@ -46,6 +59,7 @@ pub struct Simulation {
     wanted: Vec<BodyId>,
     spare_poses: Vec<SkeletonPose>,
     cues: Vec<Cue>,
+    stirs: Vec<(Option<BodyId>, Bounds)>,
 }
 
 impl Simulation {
@@ -59,7 +73,13 @@ impl Simulation {
     pub fn add_character(&mut self, id: BodyId, blueprint: Arc<Blueprint>, pose: SkeletonPose) {
         self.remove(id);
         self.places.insert(id, self.characters.len());
-        self.characters.push(Character::new(Ragdoll::new(&mut self.world, id, blueprint, pose)));
+        self.added = self.added.wrapping_add(1);
+        self.characters.push(Character::new(Ragdoll::new(
+            &mut self.world,
+            (id, self.added),
+            blueprint,
+            pose,
+        )));
     }
 
     pub fn remove(&mut self, id: BodyId) {
@@ -91,6 +111,7 @@ impl Simulation {
 
     /// Ties a dynamic or moving thing to a player's torso. False if either is not in this simulation.
     pub fn attach_to_torso(&mut self, id: BodyId, by: Owner) -> bool {
+        by.body().into_iter().for_each(|holder| self.wake(holder));
         let body = match by {
             Owner::Part(character, part) => {
                 self.character(character).map(|character| character.ragdoll.handle(part).body)
@@ -125,10 +146,17 @@ impl Simulation {
         self.characters.get_mut(*self.places.get(&id)?)
     }
 
-    /// A box round each body. The host mirrors the scenery near these.
-    pub fn body_bounds(&self) -> impl Iterator<Item = Bounds> {
-        let players = self.players.iter().map(|player| player.bounds(&self.world));
-        players.chain(self.characters.iter().map(|character| character.ragdoll.bounds(&self.world)))
+    /// A box round each body, and how closely the host has to mirror the scenery near it in the coming tick.
+    pub fn body_bounds(&self) -> impl Iterator<Item = (Bounds, Attention)> {
+        let players = self.players.iter().map(|player| (player.bounds(&self.world), Attention::Close));
+        players.chain(self.characters.iter().map(|Character { ragdoll, .. }| {
+            let attention = match (ragdoll.is_dozing(), ragdoll.is_survey_due()) {
+                (false, _) => Attention::Close,
+                (true, true) => Attention::Lookout,
+                (true, false) => Attention::Idle,
+            };
+            (ragdoll.bounds(&self.world), attention)
+        }))
     }
 
     /// The length of time that a tick of `dt` seconds is simulated as. `None` if it is skipped.
@@ -154,11 +182,18 @@ impl Simulation {
     }
 
     fn intend_and_drive(&mut self, dt: f32) {
-        self.gather_subjects();
+        let mut wanted = std::mem::take(&mut self.wanted);
+        wanted.clear();
+        wanted.extend(self.characters.iter().flat_map(Character::subjects));
+        wanted.sort_unstable();
+        wanted.dedup();
+        self.rouse(&wanted, dt);
+        self.gather_subjects(&wanted);
+        self.wanted = wanted;
         for player in &mut self.players {
             player.drive(&mut self.world, dt);
         }
-        for character in &mut self.characters {
+        for character in awake(&mut self.characters) {
             character.ragdoll.begin_tick(&mut self.world, dt);
         }
         let mut cues = std::mem::take(&mut self.cues);
@@ -168,7 +203,7 @@ impl Simulation {
         );
         let company =
             Company { content: &self.content, subjects: &self.subjects, bystanders: &self.bystanders };
-        for character in &mut self.characters {
+        for character in awake(&mut self.characters) {
             let cue = cues.iter().find(|cue| cue.to == character.ragdoll.id());
             character.intend(&mut self.world, company, cue, dt, &mut self.pending);
             character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.pending);
@@ -183,7 +218,7 @@ impl Simulation {
             self.events.extend(self.pending.drain(..).map(|event| (player.id(), event)));
         }
         self.refresh_figures();
-        for character in &mut self.characters {
+        for character in awake(&mut self.characters) {
             let id = character.ragdoll.id();
             character.ragdoll.sense(&mut self.world, dt, &mut self.pending);
             if let (Some(hug), Some(own)) =
@@ -196,13 +231,20 @@ impl Simulation {
         }
         self.feel_hands(dt);
         self.share_hugs(dt);
+        awake(&mut self.characters).for_each(|character| character.ragdoll.doze_off(&mut self.world, dt));
     }
 
     fn refresh_figures(&mut self) {
         self.figures.clear();
-        self.figures.extend(self.characters.iter().filter_map(|Character { ragdoll, toucher, .. }| {
-            Some(Figure { is_hugging_back: toucher.is_hugging_back(), ..ragdoll.figure(&self.world)? })
-        }));
+        self.figures.extend(awake(&mut self.characters).filter_map(
+            |Character { ragdoll, toucher, .. }| {
+                Some(Figure { is_hugging_back: toucher.is_hugging_back(), ..ragdoll.figure(&self.world)? })
+            },
+        ));
         self.figures.extend(self.players.iter().map(|player| player.figure(&self.world)));
     }
+}
+
+fn awake(characters: &mut [Character]) -> impl Iterator<Item = &mut Character> {
+    characters.iter_mut().filter(|character| !character.ragdoll.is_dozing())
 }

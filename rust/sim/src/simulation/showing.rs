@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::anatomy::Facet;
 use crate::math::Vec3;
 use crate::sketch::{Ink, JointView, Outlines, Sketch};
-use crate::world::Owner;
+use crate::world::{Owner, Solid};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shown {
@@ -21,6 +21,8 @@ pub struct Shown {
 pub struct Census {
     pub players: usize,
     pub characters: usize,
+    /// Those of them that are being solved.
+    pub awake: usize,
     /// The pairs that touch.
     pub contacts: usize,
     /// The greatest force that any character's balance assist has, in newtons.
@@ -34,6 +36,7 @@ impl Simulation {
         Census {
             players: self.players.len(),
             characters: self.characters.len(),
+            awake: self.characters.iter().filter(|character| !character.ragdoll.is_sleeping()).count(),
             contacts: self.world.contacts().iter().filter(|contact| contact.is_touching()).count() / 2,
             assist_force: assists.fold(0.0, f32::max),
         }
@@ -43,10 +46,15 @@ impl Simulation {
         let world = &self.world;
         let players = self.players.iter().flat_map(|player| player.figure(world).handles).flatten();
         let ragdolls = self.characters.iter().map(|character| &character.ragdoll);
-        let parts =
-            ragdolls.clone().flat_map(|ragdoll| ragdoll.blueprint().parts().map(|part| ragdoll.handle(part)));
-        for handle in players.chain(parts).filter(|_| shown.shapes) {
-            outlines.draw(sketch, world.solid(handle), Ink::Shape);
+        let parts = ragdolls.clone().flat_map(|ragdoll| {
+            let solid = |part| Solid {
+                pose: ragdoll.part_pose(world, part),
+                shape: world.shape(ragdoll.handle(part)),
+            };
+            ragdoll.blueprint().parts().map(solid)
+        });
+        for solid in players.map(|handle| world.solid(handle)).chain(parts).filter(|_| shown.shapes) {
+            outlines.draw(sketch, solid, Ink::Shape);
         }
         for ragdoll in ragdolls.clone().filter(|_| shown.limits) {
             let (blueprint, frames) = (ragdoll.blueprint(), ragdoll.frames(world));

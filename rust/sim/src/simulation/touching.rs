@@ -25,6 +25,7 @@ impl Simulation {
     /// How deep each part of one body is in each of the other's, by their undented colliders.
     pub fn overlaps(&mut self, bodies: [BodyId; 2]) -> Vec<([Part; 2], f32)> {
         let [first, second] = bodies.map(|id| {
+            self.wake(id);
             let handles = self.subject(id).map_or([None; Part::COUNT], |body| body.handles);
             Part::ALL.into_iter().zip(handles).filter_map(|(part, handle)| Some((part, handle?)))
         });
@@ -65,6 +66,7 @@ impl Simulation {
         target: Option<BodyId>,
         act: impl FnOnce(&mut Character, &Setting) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
+        [Some(id), target].into_iter().flatten().for_each(|id| self.wake(id));
         self.world.refresh_queries();
         self.gather_bystanders();
         let (own, partner) =
@@ -100,27 +102,22 @@ impl Simulation {
         self.bystanders.extend(characters.chain(players));
     }
 
-    pub(super) fn gather_subjects(&mut self) {
-        let mut wanted = std::mem::take(&mut self.wanted);
-        wanted.extend(self.characters.iter().flat_map(Character::subjects));
-        wanted.sort_unstable();
-        wanted.dedup();
+    pub(super) fn gather_subjects(&mut self, wanted: &[BodyId]) {
         if !wanted.is_empty() {
             self.gather_bystanders();
         }
         self.spare_poses.extend(self.subjects.drain(..).rev().map(|subject| subject.pose));
-        for id in wanted.drain(..) {
+        for &id in wanted {
             let pose = self.spare_poses.pop().unwrap_or_default();
             let subject = self.subject_in(id, pose);
             self.subjects.extend(subject);
         }
-        self.wanted = wanted;
     }
 
     pub(super) fn feel_hands(&mut self, dt: f32) {
         for index in 0..self.characters.len() {
             let character = &mut self.characters[index];
-            if !character.toucher.is_attended {
+            if !character.toucher.is_attended || character.ragdoll.is_dozing() {
                 continue;
             }
             let id = character.ragdoll.id();

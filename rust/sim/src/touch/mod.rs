@@ -149,6 +149,11 @@ impl Toucher {
         self.playing.is_some() || self.next.is_some()
     }
 
+    /// Whether a tick has nothing to do for it.
+    pub(crate) fn is_idle(&self) -> bool {
+        !self.is_busy() && self.carry.is_none() && self.cancelled.is_empty()
+    }
+
     /// Where the prop that it carries is.
     pub fn held_pose(&self) -> Option<Pose> {
         self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.pose)

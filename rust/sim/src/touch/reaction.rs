@@ -75,6 +75,10 @@ pub(crate) struct Reactor {
 }
 
 impl Reactor {
+    pub fn is_idle(&self) -> bool {
+        self.cue.is_none()
+    }
+
     pub fn intend(&mut self, ragdoll: &mut Ragdoll, cue: Option<&Cue>, content: &Content, dt: f32) {
         if let Some(cue) = cue {
             let is_new = self.cue.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.def, &cue.def));

@@ -60,7 +60,7 @@ impl Trial {
         };
         let pinned: PartSet = blueprint.parts().filter(is_pinned).collect();
         self.scene.ragdoll_mut(BODY).settings =
-            RagdollSettings { pinned, layers: Layers::default(), ..settings };
+            RagdollSettings { can_sleep: false, pinned, layers: Layers::default(), ..settings };
         self.scene.sim.content = piece.content.clone();
         self.scene.actors[0].clip = Some(clip.unwrap_or_else(|| Arc::new(vec![piece.pose.local.clone()])));
     }

@@ -12,6 +12,8 @@ pub struct Bounds {
 impl Bounds {
     pub const EMPTY: Self = Self { min: Vec3::MAX, max: Vec3::MIN };
 
+    pub const ALL: Self = Self { min: Vec3::MIN, max: Vec3::MAX };
+
     pub fn around(centre: Vec3, radius: f32) -> Self {
         Self { min: centre - radius, max: centre + radius }
     }
@@ -22,6 +24,11 @@ impl Bounds {
 
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// All that it passes through on a move.
+    pub fn swept(self, by: Vec3) -> Self {
+        self.merged(Self { min: self.min + by, max: self.max + by })
     }
 
     pub fn intersects(&self, other: &Self) -> bool {

@@ -91,6 +91,20 @@ impl Carrier {
         Self { frame, motion: Pose::IDENTITY, observed: Pose::IDENTITY, dt: 1.0 }
     }
 
+    pub fn frame(&self) -> Pose {
+        self.frame
+    }
+
+    /// Where it was a tick earlier, but for a jump.
+    pub fn frame_before(&self) -> Pose {
+        self.motion.inverse() * self.frame
+    }
+
+    /// Whether the frame is at `frame`, and did not move in the last tick.
+    pub fn rests_at(&self, frame: Pose) -> bool {
+        self.frame == frame && self.observed == Pose::IDENTITY && self.motion == Pose::IDENTITY
+    }
+
     /// Says that the body has moved the frame by itself, which does not carry it.
     pub fn displace(&mut self, by: Pose) {
         self.frame = normalized(by * self.frame);

@@ -75,6 +75,8 @@ pub struct World {
     scenery: BTreeMap<SceneryId, scenery::Piece>,
     /// The pieces that became dynamic since the last step.
     new_twins: Vec<RigidBodyHandle>,
+    /// Wherever the scenery has changed or is moving, since the last step.
+    stirs: Vec<Bounds>,
     queries_are_stale: bool,
 }
 
@@ -92,8 +94,8 @@ impl Default for World {
         solver.friction_model = FrictionModel::Coulomb;
         solver.normalized_max_corrective_velocity = MAX_SEPARATION_SPEED;
         let ground = physics.insert_body(RigidBodyBuilder::fixed());
-        let (filter, contacts, scenery, new_twins) = Default::default();
-        Self { physics, ground, filter, contacts, scenery, new_twins, queries_are_stale: false }
+        let (filter, contacts, scenery, new_twins, stirs) = Default::default();
+        Self { physics, ground, filter, contacts, scenery, new_twins, stirs, queries_are_stale: false }
     }
 }
 
@@ -105,8 +107,9 @@ impl World {
     }
 
     pub fn set_gravity(&mut self, gravity: Vec3) {
-        if gravity.is_finite() {
+        if gravity.is_finite() && gravity != self.physics.gravity {
             self.physics.gravity = gravity;
+            self.stirs.push(Bounds::ALL);
         }
     }
 
@@ -130,6 +133,7 @@ impl World {
         self.filter.forget_separated(&self.physics);
         self.physics.step_with_events(&self.filter, &());
         self.new_twins.clear();
+        self.stirs.clear();
         self.filter.skates.clear();
         self.filter.dents.clear();
         self.queries_are_stale = false;
@@ -208,6 +212,14 @@ impl World {
         joints.any(|(.., joint)| joint.data.locked_axes == JointAxesMask::LOCKED_FIXED_AXES)
     }
 
+    /// Whether anything is jointed or roped to one of `parts`, apart from each other and the ground.
+    pub(crate) fn is_tied_to_others(&self, parts: &[PartHandle]) -> bool {
+        let is_own =
+            |body: RigidBodyHandle| body == self.ground || parts.iter().any(|part| part.body == body);
+        let mut joints = parts.iter().flat_map(|part| self.physics.impulse_joints.attached_joints(part.body));
+        joints.any(|(first, second, ..)| !is_own(first) || !is_own(second))
+    }
+
     pub(crate) fn set_layers(&mut self, part: PartHandle, layers: Layers) {
         if self.physics.colliders[part.collider].collision_groups() != layers.groups() {
             self.physics.colliders[part.collider].set_collision_groups(layers.groups());
@@ -226,7 +238,11 @@ impl World {
     pub(crate) fn pass_through_overlaps(&mut self, part: PartHandle) {
         let own = Owner::of(&self.physics.colliders[part.collider]).body();
         // The broad phase has not seen this tick's teleports and new scenery yet.
-        let others = self.physics.colliders.iter().filter(|(_, other)| Owner::of(other).body() != own);
+        let others = self
+            .physics
+            .colliders
+            .iter()
+            .filter(|(_, other)| other.is_enabled() && Owner::of(other).body() != own);
         self.filter.pass_if_overlapping(&self.physics, part.collider, others.map(|(handle, _)| handle));
     }
 

@@ -1,7 +1,7 @@
 //! Questions about what is where.
 
 use super::filter::solid_of;
-use super::{Owner, PartHandle, SceneryId, World};
+use super::{Bounds, Owner, PartHandle, SceneryId, World};
 use crate::math::{Pose, Vec3};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
@@ -137,6 +137,7 @@ impl World {
         let candidates = self.physics.colliders.iter().filter_map(|(_, collider)| {
             let (body, other) = (collider.parent()?, solid_of(&self.physics, collider));
             let is_candidate = self.physics.bodies[body].is_dynamic()
+                && self.physics.bodies[body].is_enabled()
                 && Owner::of(collider).body() != Owner::of(own).body()
                 && own.collision_groups().test(collider.collision_groups())
                 && solid.is_within(margin, &other);
@@ -166,6 +167,17 @@ impl World {
             .predicate(&counts);
         let capsule = Capsule::new(Vec3::ZERO, to - from, radius);
         self.physics.intersect_shape(Pose::from_translation(from), &capsule, filter).next().is_some()
+    }
+
+    /// Whether no scenery that `part` collides with reaches into a box.
+    pub(crate) fn is_free_of_scenery(&self, part: PartHandle, bounds: Bounds) -> bool {
+        let counts = |_, collider: &Collider| Owner::of(collider).body().is_none();
+        let filter = QueryFilter::new()
+            .groups(self.physics.colliders[part.collider].collision_groups())
+            .predicate(&counts);
+        let (centre, cuboid) =
+            (bounds.min.midpoint(bounds.max), Cuboid::new((bounds.max - bounds.min).abs() / 2.0));
+        self.physics.intersect_shape(Pose::from_translation(centre), &cuboid, filter).next().is_none()
     }
 
     /// The first scenery that `part` collides with, straight down from `from`. Held things do not count.

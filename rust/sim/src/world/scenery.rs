@@ -2,14 +2,18 @@
 
 use super::filter::Tag;
 use super::twin::Twin;
-use super::{Bounds, Geometry, Layers, Owner, SceneryId, World};
+use super::{BodyId, Bounds, Geometry, Layers, Owner, SceneryId, World};
 use crate::PartSet;
-use crate::math::{Pose, turn_between};
+use crate::math::{Pose, Vec3, turn_between};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::*;
 
 /// Scenery that moves faster than this, in m/s or rad/s, was teleported, and pushes nothing.
 const TELEPORT_SPEED: f32 = 20.0;
+
+/// Scenery that moves stirs all that it would pass in this many seconds, and this many metres round that.
+const STIR_TIME: f32 = 0.2;
+const STIR_MARGIN: f32 = 0.25;
 
 /// One shape of a piece of scenery.
 #[derive(Clone)]
@@ -31,6 +35,7 @@ pub(super) struct Piece {
 impl World {
     /// Adds a piece that stands still, or replaces an existing one's shapes.
     pub fn set_scenery_shapes(&mut self, id: SceneryId, pose: Pose, shapes: &[SceneryShape]) {
+        self.stir(id, Vec3::ZERO);
         let physics = &mut self.physics;
         let piece = self.scenery.entry(id).or_insert_with(|| Piece {
             body: physics.insert_body(RigidBodyBuilder::fixed().pose(pose).can_sleep(false)),
@@ -60,6 +65,7 @@ impl World {
                 );
             physics.insert_collider(collider, Some(piece.body));
         }
+        self.stir(id, Vec3::ZERO);
         self.queries_are_stale = true;
     }
 
@@ -74,6 +80,7 @@ impl World {
             self.physics.colliders[collider].set_collision_groups(layers.groups());
             self.physics.colliders[collider].set_friction(friction);
         }
+        self.stir(id, Vec3::ZERO);
     }
 
     /// Has a piece arrive at `pose` by the end of the coming tick, whatever is in its way.
@@ -84,34 +91,66 @@ impl World {
         if from == pose && self.physics.bodies[piece.body].is_fixed() {
             return;
         }
-        let body = &mut self.physics.bodies[piece.body];
+        let handle = piece.body;
+        if from != pose {
+            self.stir(id, ((pose.translation - from.translation) / dt).clamp_length_max(TELEPORT_SPEED));
+        }
+        let body = &mut self.physics.bodies[handle];
         body.set_body_type(RigidBodyType::KinematicPositionBased, true);
         let step = from
             .translation
             .distance(pose.translation)
             .max(turn_between(from.rotation, pose.rotation).length());
+        body.set_next_kinematic_position(pose);
         if step > TELEPORT_SPEED * dt {
             body.set_position(pose, true);
             self.queries_are_stale = true;
+            self.stir(id, Vec3::ZERO);
         }
-        body.set_next_kinematic_position(pose);
     }
 
     pub fn remove_scenery(&mut self, id: SceneryId) {
+        self.stir(id, Vec3::ZERO);
         if let Some(piece) = self.scenery.remove(&id) {
             self.physics.remove_body(piece.body);
         }
     }
 
-    /// Whether any of the piece may lie within `bounds`.
-    pub fn is_scenery_near(&self, id: SceneryId, bounds: &Bounds) -> bool {
-        let Some(piece) = self.scenery.get(&id) else { return false };
-        let pose = self.physics.bodies[piece.body].position();
-        let own = piece
-            .local_bounds
-            .map_or(Bounds::around(pose.translation, 0.0), |local| local.transform_by(pose).into());
+    /// A box round a piece, as it is before and after the coming step.
+    pub fn scenery_bounds(&self, id: SceneryId) -> Option<Bounds> {
+        let piece = self.scenery.get(&id)?;
+        let body = &self.physics.bodies[piece.body];
+        let at = |pose: &Pose| {
+            piece
+                .local_bounds
+                .map_or(Bounds::around(pose.translation, 0.0), |local| local.transform_by(pose).into())
+        };
+        let own = if body.is_kinematic() {
+            at(body.position()).merged(at(body.next_position()))
+        } else {
+            at(body.position())
+        };
         // A half-space's box overflows.
-        !(own.min.is_finite() && own.max.is_finite()) || own.intersects(bounds)
+        Some(if own.min.is_finite() && own.max.is_finite() { own } else { Bounds::ALL })
+    }
+
+    /// Notes that a piece has changed, or is moving.
+    pub(super) fn stir(&mut self, id: SceneryId, velocity: Vec3) {
+        let stirred =
+            self.scenery_bounds(id).map(|bounds| bounds.swept(velocity * STIR_TIME).grown(STIR_MARGIN));
+        self.stirs.extend(stirred);
+    }
+
+    pub(crate) fn stirs(&self) -> &[Bounds] {
+        &self.stirs
+    }
+
+    /// Whether something is another body than `own`, or a dynamic piece. Either has to feel what touches it.
+    pub(crate) fn is_live(&self, owner: Owner, own: BodyId) -> bool {
+        match owner {
+            Owner::Part(id, _) => id != own,
+            Owner::Scenery(id) => self.scenery.get(&id).is_some_and(|piece| piece.twin.is_some()),
+        }
     }
 
     /// Whether one of our bodies holds the piece, or is tied to it.

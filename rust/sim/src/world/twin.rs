@@ -16,6 +16,10 @@ const LOOK_AHEAD: f32 = 0.4;
 /// The radius of gyration, in metres, that stands for a locked axis.
 const LOCKED_GYRATION: f32 = 30.0;
 
+/// A body rests while it is slower than this, in m/s and rad/s, and is moved by less than this many metres in a tick.
+const RESTING_SPEED: f32 = 0.02;
+const RESTING_STEP: f32 = 0.002;
+
 /// A rigid body's state at the start of a tick.
 #[derive(Clone, Copy, Debug)]
 pub struct RigidState {
@@ -93,6 +97,10 @@ impl World {
         body.set_angvel(state.spin, true);
         body.reset_forces(true);
         body.add_force(state.gravity * state.mass, true);
+        let has_moved = state.velocity.length().max(state.spin.length()) > RESTING_SPEED
+            || piece.twin.as_ref().is_none_or(|twin| {
+                twin.start.pose.translation.distance(state.pose.translation) > RESTING_STEP
+            });
         if piece.twin.is_none() {
             self.new_twins.push(piece.body);
         }
@@ -103,6 +111,9 @@ impl World {
             is_carried: false,
             shove: Vec3::ZERO,
         });
+        if has_moved {
+            self.stir(id, state.velocity);
+        }
         true
     }
 

@@ -17,7 +17,7 @@ impl ActiveRagdoll {
         self.fitting.hurry();
         let (blueprint, root) = self.fit()?;
         let mut pose = blueprint.skeleton.rest_pose(root);
-        skeleton::read_pose(&self.skeleton()?, &mut pose.local);
+        skeleton::read_pose(&self.skeleton()?, &mut pose.local, 0..usize::MAX);
         pose.refresh(&blueprint.skeleton);
         let entries = self.profile.as_ref().map(|profile| profile.bind().entries()).unwrap_or_default();
         Ok(Workpiece { blueprint, content: content.clone(), entries, zones: self.zones(), pose })

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Meshes and the profile are looked at once in this many ticks, since that costs more than a tick should.
 const SURVEY_TICKS: u32 = 15;
@@ -40,12 +41,19 @@ struct Fitted {
     blueprint: Result<Arc<Blueprint>, String>,
 }
 
-#[derive(Default)]
 pub struct Fitting {
     fitted: Option<Fitted>,
     /// The profile that was generated, and what it said then. It has no say until it is edited.
     generated: Option<(InstanceId, Profile)>,
     ticks: u32,
+}
+
+impl Default for Fitting {
+    fn default() -> Self {
+        /// Characters that are made together then survey in different ticks.
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        Self { fitted: None, generated: None, ticks: MADE.fetch_add(1, Ordering::Relaxed) % SURVEY_TICKS }
+    }
 }
 
 impl Fitting {
@@ -55,7 +63,7 @@ impl Fitting {
 
     /// Whether the last `fit` was one of those that look at everything.
     pub fn has_surveyed(&self) -> bool {
-        self.ticks.is_multiple_of(SURVEY_TICKS)
+        self.ticks == 0
     }
 
     /// Makes the next `fit` one of those.
@@ -85,7 +93,7 @@ impl Fitting {
             total_mass,
             profile: profile.as_ref().map(Gd::instance_id),
         };
-        self.ticks += 1;
+        self.ticks = (self.ticks + 1) % SURVEY_TICKS;
         let last = self.fitted.take();
         let scale = last
             .as_ref()

@@ -13,7 +13,7 @@ use embrace_sim::world::World;
 use embrace_sim::{Character, Part};
 use fitting::Fitting;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{AnimationPlayer, ISkeletonModifier3D, SkeletonModifier3D};
+use godot::classes::{AnimationPlayer, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 /// A physical body for a skinned character. It follows its animation through capped joint motors,
@@ -40,6 +40,11 @@ pub struct ActiveRagdoll {
     /// The parts' bones, hulls, masses and motors. Without one, one is generated when the game runs.
     #[export]
     pub profile: Option<Gd<RagdollProfile>>,
+    /// Whether it stops being solved while nothing can reach it. It follows its animation then, and wakes in time.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    can_sleep: bool,
 
     /// When this is off, a much larger assist keeps the character up whatever happens.
     #[export_group(name = "Balance")]
@@ -87,6 +92,10 @@ pub struct ActiveRagdoll {
     proxy_layer: i64,
 
     fitting: Fitting,
+    /// Its parent, while it is in a simulation.
+    joined_skeleton: Option<Gd<Skeleton3D>>,
+    /// Something is connected to its contact signals.
+    has_listeners: bool,
     default_character: Option<Gd<Node3D>>,
     /// What it is to hang from in the next tick.
     new_hold: Option<(Part, Gd<Node3D>)>,
@@ -142,7 +151,8 @@ impl ActiveRagdoll {
     #[func]
     fn set_mode(&mut self, value: i32) {
         if (Self::MODE_ACTIVE..=Self::MODE_SENSOR).contains(&value) {
-            self.mode = value;
+            let before = std::mem::replace(&mut self.mode, value);
+            self.wake_if(before != value);
         } else {
             report::error(
                 &self.node(),
@@ -165,7 +175,14 @@ impl ActiveRagdoll {
 
     #[func]
     fn set_strength(&mut self, value: f32) {
+        self.wake_if(self.strength != value);
         self.strength = report::sane(&self.node(), "strength", value, self.strength, [0.0, 10.0]);
+    }
+
+    #[func]
+    fn set_can_sleep(&mut self, value: bool) {
+        self.wake_if(!value);
+        self.can_sleep = value;
     }
 
     #[func]
@@ -217,27 +234,27 @@ impl ActiveRagdoll {
     /// The simulated transform of a part's bone, in world space and unscaled.
     #[func]
     fn get_part_transform(&mut self, part: StringName) -> Transform3D {
-        self.with_part(&part, |ragdoll, world, part| transform(ragdoll.bone_pose(world, part)))
+        self.with_part(&part, |ragdoll, world, part| transform(ragdoll.watch().bone_pose(world, part)))
             .unwrap_or_default()
     }
 
     /// The net force that contacts put on a part in the last tick, in newtons and in world space.
     #[func]
     fn get_contact_force(&mut self, part: StringName) -> Vector3 {
-        self.with_part(&part, |ragdoll, world, part| vector3(world.contact_force(ragdoll.id(), part)))
+        self.with_part(&part, |ragdoll, world, part| vector3(ragdoll.watch().contact_force(world, part)))
             .unwrap_or_default()
     }
 
     /// The force with which the balance assist pulls on the trunk, in newtons.
     #[func]
     fn get_assist_force(&self) -> Vector3 {
-        self.read(|character, world| vector3(character.ragdoll.assist_force(world))).unwrap_or_default()
+        self.act(|ragdoll, world| vector3(ragdoll.watch().assist_force(world))).unwrap_or_default()
     }
 
     /// The torque with which the balance assist turns the hips, in newton-metres.
     #[func]
     fn get_assist_torque(&self) -> Vector3 {
-        self.read(|character, world| vector3(character.ragdoll.assist_torque(world))).unwrap_or_default()
+        self.act(|ragdoll, world| vector3(ragdoll.watch().assist_torque(world))).unwrap_or_default()
     }
 
     /// Pushes on a part for one tick, with a force in newtons and in world space.
@@ -260,13 +277,19 @@ impl ActiveRagdoll {
     #[func]
     fn set_part_strength(&mut self, part: StringName, strength: f32) {
         let strength = report::sane(&self.node(), "a part's strength", strength, 1.0, [0.0, 10.0]);
-        self.with_part(&part, |ragdoll, _, part| ragdoll.set_part_strength(part, strength));
+        self.with_part(&part, |ragdoll, world, part| ragdoll.set_part_strength(world, part, strength));
     }
 
     /// `standing`, `staggering`, `fallen` or `getting_up`. A limp body is `fallen`.
     #[func]
     fn get_state(&self) -> StringName {
         self.read(|character, _| character.ragdoll.state()).unwrap_or(State::Standing).name().into()
+    }
+
+    /// Whether it is not being solved now: it follows its animation out of everything's reach, or lies limp and at rest.
+    #[func]
+    fn is_sleeping(&self) -> bool {
+        self.read(|character, _| character.ragdoll.is_sleeping()).unwrap_or_default()
     }
 
     /// Has a fallen character get up once it lies still. A limp one is made active first.
@@ -285,6 +308,7 @@ impl ActiveRagdoll {
         let Some(from) = from else {
             return report::error(&self.node(), "hang needs a Node3D to hang from, and got null.");
         };
+        self.wake_if(true);
         self.new_hold = self.with_part(&part, |_, _, part| (part, from));
     }
 
@@ -301,6 +325,10 @@ impl ActiveRagdoll {
         self.to_gd().upcast()
     }
 
+    pub fn link(&self) -> Option<&Link> {
+        self.link.as_ref()
+    }
+
     pub fn read<T>(&self, read: impl FnOnce(&Character, &World) -> T) -> Option<T> {
         let link = self.link.as_ref()?;
         let stage = link.stage();
@@ -310,6 +338,16 @@ impl ActiveRagdoll {
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
         let link = self.link.as_ref()?;
         link.stage_mut().sim.character_mut(link.id).map(edit)
+    }
+
+    /// While it dozes its properties are read only now and then, which is too late for some.
+    fn wake_if(&self, is_due: bool) {
+        self.link.iter().filter(|_| is_due).for_each(|link| link.stage_mut().sim.wake(link.id));
+    }
+
+    fn act<T>(&self, action: impl FnOnce(&mut Ragdoll, &mut World) -> T) -> Option<T> {
+        let link = self.link.as_ref()?;
+        link.stage_mut().sim.act_on_ragdoll(link.id, action)
     }
 
     /// Looks a part up, and reports a name that is none of this ragdoll's.
@@ -326,13 +364,10 @@ impl ActiveRagdoll {
     fn with_part<T>(
         &mut self,
         name: &StringName,
-        action: impl FnOnce(&mut Ragdoll, &World, Part) -> T,
+        action: impl FnOnce(&mut Ragdoll, &mut World, Part) -> T,
     ) -> Option<T> {
-        let (part, link) = (self.find_part(name)?, self.link.as_ref()?);
-        let act = |ragdoll: &mut Ragdoll, world: &mut World| {
-            ragdoll.blueprint().has(part).then(|| action(ragdoll, world, part))
-        };
-        link.stage_mut().sim.act_on_ragdoll(link.id, act)?
+        let part = self.find_part(name)?;
+        self.act(|ragdoll, world| ragdoll.blueprint().has(part).then(|| action(ragdoll, world, part)))?
     }
 }
 

@@ -3,16 +3,17 @@
 use super::{ActiveRagdoll, character};
 use crate::bridge::skeleton;
 use crate::convert::{similarity, transform};
-use crate::nodes::{TouchZone, parent_of_type, part_proxy};
+use crate::nodes::part_proxy::{self, DOZING_SLACK, PlacedHulls, SLACK};
+use crate::nodes::{TouchZone, parent_of_type};
 use crate::report;
-use crate::stage::{Link, Member, Stage};
+use crate::stage::{Link, Member, Seat, Stage};
 use embrace_sim::content::{Catalogue, ZoneDef};
 use embrace_sim::drive::JointSoftness;
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::{Blueprint, Mode, RagdollSettings, State};
 use embrace_sim::rig::RigError;
 use embrace_sim::world::Layers;
-use embrace_sim::{Part, PartSet};
+use embrace_sim::{Character, Part, PartSet};
 use godot::classes::{AnimationPlayer, Engine, Skeleton3D};
 use godot::prelude::*;
 use std::sync::Arc;
@@ -22,7 +23,7 @@ const SCALE_TOLERANCE: f32 = 0.02;
 
 impl ActiveRagdoll {
     pub fn skeleton(&self) -> Result<Gd<Skeleton3D>, String> {
-        parent_of_type(&self.base())
+        self.joined_skeleton.clone().map_or_else(|| parent_of_type(&self.base()), Ok)
     }
 
     /// The blueprint for the skeleton as it is now, and where that skeleton is.
@@ -93,12 +94,13 @@ impl ActiveRagdoll {
 
     fn spawn(&mut self, blueprint: Arc<Blueprint>, root: Similarity) -> Option<()> {
         let (mut pose, skeleton) = (blueprint.skeleton.rest_pose(root), self.skeleton().ok()?);
-        skeleton::read_pose(&skeleton, &mut pose.local);
+        skeleton::read_pose(&skeleton, &mut pose.local, 0..usize::MAX);
         self.link = self.link.take().or_else(|| Link::new(&self.to_gd().upcast()));
         let link = self.link.as_ref()?;
         link.stage_mut().sim.add_character(link.id, blueprint, pose);
         self.refresh_zones();
         self.default_character = Some(character::default_character(&skeleton));
+        self.joined_skeleton = Some(skeleton);
         Some(())
     }
 
@@ -138,6 +140,7 @@ impl ActiveRagdoll {
             mode: [Mode::Active, Mode::Limp, Mode::Kinematic, Mode::Sensor][self.mode as usize],
             strength: self.strength,
             can_fall: self.can_fall,
+            can_sleep: self.can_sleep,
             gets_up_by_itself: self.auto_get_up,
             get_up_clips,
             softness: JointSoftness { softness: self.limit_softness, error_reduction: self.error_reduction },
@@ -180,63 +183,89 @@ impl ActiveRagdoll {
     }
 
     pub(super) fn draw(&mut self) {
-        let Some(mut skeleton) = self.base().get_skeleton() else { return };
-        skeleton::write_pose(&mut skeleton, &self.preview);
-        let engine = Engine::singleton();
-        let fraction = if engine.is_in_physics_frame() {
-            1.0
-        } else {
-            engine.get_physics_interpolation_fraction() as f32
+        let (Some(skeleton), Some(link)) = (&mut self.joined_skeleton, &self.link) else {
+            let skeleton = self.base().get_skeleton();
+            return skeleton
+                .into_iter()
+                .for_each(|mut skeleton| skeleton::write_pose(&mut skeleton, &self.preview));
         };
-        let mut edits = std::mem::take(&mut self.edits);
-        edits.clear();
-        let bad_bone = self.edit(|character| {
-            let bad_bone = skeleton::read_pose(&skeleton, character.ragdoll.animation_mut());
-            character.ragdoll.write_back(fraction, &mut edits);
-            bad_bone
-        });
-        let fault = |bone| {
+        let mut stage = link.stage_mut();
+        let Some(Character { ragdoll, .. }) = stage.sim.character_mut(link.id) else { return };
+        if ragdoll.needs_no_drawing() {
+            return;
+        }
+        let is_between_ticks = !ragdoll.is_dozing() && !Engine::singleton().is_in_physics_frame();
+        let fraction = if is_between_ticks {
+            Engine::singleton().get_physics_interpolation_fraction() as f32
+        } else {
+            1.0
+        };
+        let (wanted, local) = ragdoll.animation_to_read();
+        let bad_bone = skeleton::read_pose(skeleton, local, wanted);
+        ragdoll.write_back(fraction, &mut self.edits);
+        drop(stage);
+        skeleton::write_pose(skeleton, &self.edits);
+        let fault = bad_bone.map_or(Ok(()), |bone| {
             Err(format!(
                 "the pose of bone \"{bone}\" is mirrored, far away or not finite, and is ignored. Check what sets it."
             ))
-        };
-        let node = self.node();
-        self.pose_complaint.warn(&node, bad_bone.flatten().map_or(Ok(()), fault));
-        skeleton::write_pose(&mut skeleton, &edits);
-        self.edits = edits;
+        });
+        if self.pose_complaint.concerns(&fault)
+            && (fault.is_err() || self.read(|own, _| own.ragdoll.is_dozing()) != Some(true))
+        {
+            self.pose_complaint.warn(&self.node(), fault);
+        }
+    }
+
+    /// Follows any change to the rig or the profile, and gives the skeleton's place. `None` if there can be no ragdoll.
+    fn keep_fitted(&mut self) -> Option<Similarity> {
+        let fitted = self.fit();
+        if self.complaint.concerns(&fitted) {
+            self.complaint.check(&self.node(), fitted.as_ref());
+        }
+        let (blueprint, root) = fitted.ok().filter(|_| self.base().is_active())?;
+        let is_new = self.read(|own, _| Arc::ptr_eq(own.ragdoll.blueprint(), &blueprint)) != Some(true);
+        if is_new || self.fitting.has_surveyed() {
+            let cautions = self.cautions(&blueprint);
+            self.caution
+                .warn(&self.node(), if cautions.is_empty() { Ok(()) } else { Err(cautions.join(" Also, ")) });
+            self.refresh_zones();
+            self.has_listeners = ["contact_started", "contact_ended"]
+                .into_iter()
+                .any(|signal| self.base().has_connections(signal));
+        }
+        if is_new && self.act(|ragdoll, world| ragdoll.refit(world, &blueprint)) != Some(true) {
+            self.spawn(blueprint, root);
+        }
+        Some(root)
     }
 }
 
 #[godot_dyn]
 impl Member for ActiveRagdoll {
     fn gather(&mut self, dt: f32) {
-        let (node, fitted) = (self.node(), self.fit());
-        let Some((blueprint, root)) = self.complaint.check(&node, fitted).filter(|_| self.base().is_active())
-        else {
-            return self.leave();
-        };
-        let cautions = self.cautions(&blueprint);
-        self.caution.warn(&node, if cautions.is_empty() { Ok(()) } else { Err(cautions.join(" Also, ")) });
-        if self.fitting.has_surveyed() {
-            self.refresh_zones();
-        }
-        let is_fitted = self.link.as_ref().and_then(|link| {
-            link.stage_mut().sim.act_on_ragdoll(link.id, |ragdoll, world| ragdoll.refit(world, &blueprint))
-        });
-        if is_fitted != Some(true) {
-            self.spawn(blueprint, root);
-        }
-        let settings =
-            self.settings(self.read(|character, _| character.ragdoll.state()) == Some(State::Fallen));
-        self.edit(|character| {
-            character.ragdoll.settings = settings;
-            character.ragdoll.set_root(root);
+        let (is_due, state) = self
+            .read(|own, _| (own.ragdoll.is_survey_due(), own.ragdoll.state()))
+            .unwrap_or((true, State::Standing));
+        let resting = self.joined_skeleton.as_ref().filter(|_| !is_due);
+        let root = resting.and_then(|skeleton| similarity(skeleton.get_global_transform()));
+        let Some(root) = root.or_else(|| self.keep_fitted()) else { return self.leave() };
+        let settings = self.settings(state == State::Fallen);
+        self.act(|ragdoll, _| {
+            ragdoll.settings = settings;
+            ragdoll.set_root(root);
+            if self.has_listeners {
+                ragdoll.watch();
+            }
         });
         self.take_hold(dt);
         self.link.iter().for_each(|link| link.request_step(dt));
     }
 
     fn publish(&mut self) {
+        if self.read(|own, _| own.ragdoll.is_fresh()) == Some(false) {
+            return;
+        }
         self.move_character();
         let is_following_clip =
             self.read(|character, _| character.ragdoll.is_following_get_up_clip()) == Some(true);
@@ -247,23 +276,31 @@ impl Member for ActiveRagdoll {
         {
             player.call_deferred("play", &[clip.to_variant(), 0.3.to_variant()]);
         }
-        let hulls = self.read(|character, world| {
-            character
-                .ragdoll
+        let (Some(link), Some(blueprint)) = (&self.link, self.fitting.current()) else { return };
+        let mut hulls = PlacedHulls::default();
+        let Some(slack) = self.read(|Character { ragdoll, .. }, world| {
+            ragdoll
                 .blueprint()
                 .parts()
-                .map(|part| (part, character.ragdoll.hull(world, part)))
-                .collect()
-        });
-        let (Some(hulls), Some(link), Some(blueprint)) = (hulls, &self.link, self.fitting.current()) else {
+                .for_each(|part| hulls[part as usize] = Some(ragdoll.hull(world, part)));
+            if ragdoll.is_dozing() { DOZING_SLACK } else { SLACK }
+        }) else {
             return;
         };
-        let created =
-            self.proxies.update(link, self.proxy_layer as u32, &hulls, |part| blueprint.name(part).into());
-        part_proxy::adopt(&mut self.base_mut(), created);
+        let created = self
+            .proxies
+            .update(link, self.proxy_layer as u32, (&hulls, slack), |part| blueprint.name(part).into());
+        if !created.is_empty() {
+            part_proxy::adopt(&mut self.base_mut(), created);
+        }
+    }
+
+    fn seat(&self) -> Option<Seat> {
+        self.link.as_ref().map(Link::seat)
     }
 
     fn leave(&mut self) {
+        self.joined_skeleton = None;
         self.link.take().iter().for_each(|link| self.proxies.clear(link));
     }
 }

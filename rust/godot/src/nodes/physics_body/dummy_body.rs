@@ -19,9 +19,9 @@ pub struct DummyBody {
     /// It goes under the `PhysicsBody`, so that it follows an origin that moves later in the frame.
     pub root: Gd<Node3D>,
     /// The balls, the rods and the torso.
-    body: [Gd<MultiMesh>; 3],
+    body: [Batch; 3],
     /// The ghost hands' balls and rods.
-    ghosts: [Gd<MultiMesh>; 2],
+    ghosts: [Batch; 2],
     dummy: Dummy,
 }
 
@@ -47,7 +47,7 @@ impl DummyBody {
             instance.set_multimesh(&batch);
             instance.set_material_override(material);
             root.add_child(&instance);
-            batch
+            Batch { mesh: batch, rows: PackedFloat32Array::new() }
         };
         let body = [("Balls", Some(ball())), ("Rods", Some(rod())), ("Torso", torso())]
             .map(|part| batch(part, &solid));
@@ -77,16 +77,23 @@ impl DummyBody {
     }
 }
 
-fn fill<const N: usize>(batches: &mut [Gd<MultiMesh>; N], places: [&[Affine3A]; N], to_local: Affine3A) {
-    for (batch, places) in batches.iter_mut().zip(places) {
-        if batch.get_instance_count() != places.len() as i32 {
-            batch.set_instance_count(places.len() as i32);
+struct Batch {
+    mesh: Gd<MultiMesh>,
+    /// Twelve numbers for each instance.
+    rows: PackedFloat32Array,
+}
+
+fn fill<const N: usize>(batches: &mut [Batch; N], places: [&[Affine3A]; N], to_local: Affine3A) {
+    for (Batch { mesh, rows }, places) in batches.iter_mut().zip(places) {
+        if rows.len() != 12 * places.len() {
+            mesh.set_instance_count(places.len() as i32);
+            rows.resize(12 * places.len());
         }
-        let rows = places
-            .iter()
-            .flat_map(|place| Mat4::from(to_local * *place).transpose().to_cols_array().into_iter().take(12));
         if !places.is_empty() {
-            batch.set_buffer(&rows.collect());
+            for (row, place) in rows.as_mut_slice().chunks_exact_mut(12).zip(places) {
+                row.copy_from_slice(&Mat4::from(to_local * *place).transpose().to_cols_array()[..12]);
+            }
+            mesh.set_buffer(rows);
         }
     }
 }

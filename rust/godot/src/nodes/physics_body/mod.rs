@@ -4,6 +4,7 @@ mod tick;
 
 use super::part_proxy::{self, Proxies};
 use super::{ActiveRagdoll, parent_of_type};
+use crate::bridge::trackers::XrRig;
 use crate::convert::{transform, vector3};
 use crate::report::{self, Complaint};
 use crate::stage::{self, Link, Stage, owner_node};
@@ -110,6 +111,8 @@ pub struct PhysicsBody {
     /// What each hand held in the last tick.
     last_held: [Option<Owner>; 2],
     link: Option<Link>,
+    /// It holds only while there is a link, since the node may have another parent after that.
+    rig: Option<XrRig>,
     proxies: Proxies,
     dummy: Option<DummyBody>,
     avatar: Option<AvatarBody>,

@@ -3,15 +3,16 @@
 use super::PhysicsBody;
 use super::avatar_body::{AvatarBody, AvatarSource};
 use super::dummy_body::DummyBody;
-use crate::bridge::trackers::{self, TrackedNodes};
-use crate::nodes::{ActiveRagdoll, parent_of_type, part_proxy};
+use crate::bridge::trackers::{Tracked, XrRig};
+use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
+use crate::nodes::{ActiveRagdoll, parent_of_type};
 use crate::report;
 use crate::stage::{Link, Member, Stage, farewell, owner_node};
 use embrace_sim::player::{PlayerSettings, Proportions, Trackers};
 use embrace_sim::world::{Layers, Owner};
 use embrace_sim::{Event, Side};
 use godot::classes::node::InternalMode;
-use godot::classes::{Camera3D, Engine, XrNode3D, XrOrigin3D};
+use godot::classes::{Camera3D, Engine};
 use godot::prelude::*;
 
 /// A camera may be added this many seconds after the body before its lack is reported.
@@ -21,24 +22,19 @@ const CAMERA_GRACE: f32 = 0.5;
 const PULSE_LENGTH: f64 = 0.04;
 
 impl PhysicsBody {
-    fn tracked_nodes(&self) -> Result<(Gd<XrOrigin3D>, TrackedNodes), String> {
-        let origin: Gd<XrOrigin3D> = parent_of_type(&self.base())?;
-        let nodes =
-            trackers::find_nodes(&origin, [&self.head, &self.left_hand, &self.right_hand].map(Clone::clone));
-        Ok((origin, nodes))
-    }
-
     /// The trackers, if there is an origin and a head to read, and anything that is wrong.
-    pub(super) fn read_trackers(&self) -> (Option<Trackers>, Result<(), String>) {
-        let (origin, nodes) = match self.tracked_nodes() {
-            Ok(found) => found,
+    pub(super) fn read_trackers(&mut self) -> (Option<Trackers>, Result<(), String>) {
+        let rig = self.rig.take().filter(|_| self.link.is_some());
+        let rig = match rig.map_or_else(|| parent_of_type(&self.base()).map(XrRig::new), Ok) {
+            Ok(rig) => self.rig.insert(rig),
             Err(fault) => return (None, Err(fault)),
         };
-        if nodes[0].is_none() {
+        rig.find([&self.head, &self.left_hand, &self.right_hand]);
+        if rig.node(Tracked::Head).is_none() {
             let fault = "it has no head to follow. Add an XRCamera3D beside it, or set its head.";
             return (None, if self.headless_for > CAMERA_GRACE { Err(fault.to_owned()) } else { Ok(()) });
         }
-        let (trackers, bad) = trackers::read(&origin, &nodes);
+        let (trackers, bad) = rig.read();
         let fault = |name| {
             Err(format!(
                 "the transform of {name} is mirrored, flattened or not finite, and is ignored. Check what sets it."
@@ -97,17 +93,13 @@ impl PhysicsBody {
         }
     }
 
-    fn vibrate(&self) {
-        let amplitudes = self
-            .read(|player, _| Side::BOTH.map(|side| player.haptic_amplitude(side) * self.haptic_strength));
-        let Some((amplitudes, (_, [_, hands @ ..]))) =
-            amplitudes.filter(|both| *both != [0.0; 2]).zip(self.tracked_nodes().ok())
-        else {
-            return;
-        };
-        for (node, amplitude) in hands.into_iter().zip(amplitudes).filter(|(_, amplitude)| *amplitude > 0.0) {
-            if let Some(mut controller) = node.and_then(|node| node.try_cast::<XrNode3D>().ok()) {
-                controller.trigger_haptic_pulse("haptic", 0.0, amplitude.min(1.0).into(), PULSE_LENGTH, 0.0);
+    fn vibrate(&mut self) {
+        for side in Side::BOTH {
+            let amplitude = self.read(|player, _| player.haptic_amplitude(side) * self.haptic_strength);
+            if let Some((amplitude, rig)) =
+                amplitude.filter(|amplitude| *amplitude > 0.0).zip(self.rig.as_mut())
+            {
+                rig.vibrate(side, amplitude.min(1.0), PULSE_LENGTH);
             }
         }
     }
@@ -137,7 +129,7 @@ impl PhysicsBody {
             .skeleton
             .clone()
             .filter(|skeleton| skeleton.is_instance_valid() && skeleton.is_inside_tree());
-        let head = skeleton.as_ref().and_then(|_| self.tracked_nodes().ok()?.1[0].clone());
+        let head = skeleton.as_ref().and_then(|_| self.rig.as_ref()?.node(Tracked::Head).cloned());
         let camera = head.and_then(|head| head.try_cast::<Camera3D>().ok());
         let source = skeleton
             .as_ref()
@@ -177,8 +169,10 @@ impl PhysicsBody {
 #[godot_dyn]
 impl Member for PhysicsBody {
     fn gather(&mut self, dt: f32) {
-        let (node, (trackers, fault)) = (self.node(), self.read_trackers());
-        self.complaint.check(&node, fault);
+        let (trackers, fault) = self.read_trackers();
+        if self.complaint.concerns(&fault) {
+            self.complaint.check(&self.node(), fault);
+        }
         self.headless_for = if trackers.is_none() { self.headless_for + dt } else { 0.0 };
         let settings = self.settings();
         let Some(link) = self.join() else { return };
@@ -191,13 +185,16 @@ impl Member for PhysicsBody {
     }
 
     fn publish(&mut self) {
-        let (Some(hulls), Some(link)) =
-            (self.read(|player, world| player.hulls(world).collect()), &self.link)
-        else {
-            return;
-        };
-        let created = self.proxies.update(link, self.proxy_layer as u32, &hulls, |part| part.name().into());
-        part_proxy::adopt(&mut self.base_mut(), created);
+        let mut hulls = PlacedHulls::default();
+        self.read(|player, world| {
+            player.hulls(world).for_each(|(part, hull)| hulls[part as usize] = Some(hull))
+        });
+        let Some(link) = &self.link else { return };
+        let created =
+            self.proxies.update(link, self.proxy_layer as u32, (&hulls, SLACK), |part| part.name().into());
+        if !created.is_empty() {
+            part_proxy::adopt(&mut self.base_mut(), created);
+        }
         if self.dummy.is_none() {
             let root = self.dummy.insert(DummyBody::new()).root.clone();
             self.base_mut().add_child_ex(&root).internal(InternalMode::BACK).done();

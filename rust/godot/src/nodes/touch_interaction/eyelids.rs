@@ -1,9 +1,8 @@
 //! Closes a character's eyes through its blend shapes.
 
-use crate::bridge::skeleton::skinned_meshes;
 use embrace_sim::content::fold;
 use embrace_sim::math::move_toward;
-use godot::classes::{ArrayMesh, MeshInstance3D, Skeleton3D};
+use godot::classes::{ArrayMesh, MeshInstance3D};
 use godot::prelude::*;
 
 /// In seconds.
@@ -47,18 +46,21 @@ fn find(names: &[String], listed: &PackedStringArray) -> Vec<i32> {
 impl Eyelids {
     pub fn follow(
         &mut self,
-        skeleton: &Gd<Skeleton3D>,
+        meshes: impl FnOnce() -> Vec<Gd<MeshInstance3D>>,
         listed: &PackedStringArray,
         are_closed: bool,
         dt: f32,
     ) {
         if are_closed && self.closure == 0.0 {
-            self.shapes =
-                skinned_meshes(skeleton).into_iter().flat_map(|mesh| shapes_of(mesh, listed)).collect();
+            self.shapes = meshes().into_iter().flat_map(|mesh| shapes_of(mesh, listed)).collect();
         }
         if are_closed || self.closure > 0.0 {
             self.show(move_toward(self.closure, f32::from(are_closed), dt / CLOSING_TIME));
         }
+    }
+
+    pub fn are_open(&self) -> bool {
+        self.closure == 0.0
     }
 
     pub fn open(&mut self) {

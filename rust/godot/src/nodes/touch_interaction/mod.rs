@@ -6,8 +6,8 @@ mod twin;
 
 pub use eyelids::is_eyelid;
 
-use super::{ActiveRagdoll, ragdoll_of, zones};
-use crate::report::{self, Complaint};
+use super::{Employer, ragdoll_of, zones};
+use crate::report;
 use crate::stage;
 use embrace_sim::math::Vec3;
 use embrace_sim::touch::{Order, Refusal};
@@ -38,13 +38,11 @@ pub struct TouchInteraction {
     #[export]
     debug_log_corrections: bool,
 
-    /// The ragdoll that this node works for.
-    ragdoll: Option<Gd<ActiveRagdoll>>,
+    employer: Employer,
     /// The prop that it is on its way to, and the one that it has.
     wanted: Option<Gd<Node3D>>,
     held: Option<Held>,
     eyelids: Eyelids,
-    complaint: Complaint,
     base: Base<Node3D>,
 }
 

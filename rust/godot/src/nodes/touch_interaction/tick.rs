@@ -1,12 +1,12 @@
 //! What a `TouchInteraction` does in each physics tick.
 
 use super::{Held, TouchInteraction};
+use crate::bridge::skeleton::skinned_meshes;
 use crate::nodes::ragdoll_of;
-use crate::stage::{Member, Rank};
+use crate::stage::{Member, Rank, Seat};
 use embrace_sim::Character;
 use embrace_sim::content::Content;
 use embrace_sim::touch::DebugSwitches;
-use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use std::sync::Arc;
 
@@ -57,32 +57,32 @@ impl Member for TouchInteraction {
     }
 
     fn gather(&mut self, dt: f32) {
-        let (node, found) = (self.node(), ragdoll_of::<Self>(&self.base()));
-        self.ragdoll = self.complaint.check(&node, found);
+        if self.employer.is_stale() {
+            self.employer.look_up::<Self>(&self.node());
+        }
         let is_gone = |prop: &mut Gd<Node3D>| !prop.is_instance_valid() || !prop.is_inside_tree();
         let is_lost = self.wanted.take_if(is_gone).is_some()
             || self.held.as_ref().is_some_and(|held| held.node().is_none_or(|prop| !prop.is_inside_tree()));
-        let (debug, Some(ragdoll)) = (self.debug_switches(), &self.ragdoll) else { return };
-        let are_closed = ragdoll.bind().edit(|character| {
+        let debug = self.debug_switches();
+        let are_closed = self.employer.edit(|character| {
             (character.toucher.debug, character.toucher.is_attended) = (debug, true);
             if is_lost {
                 character.toucher.drop_prop();
             }
             character.toucher.has_eyes_closed()
         });
-        let skeleton = ragdoll.get_parent().and_then(|parent| parent.try_cast::<Skeleton3D>().ok());
-        skeleton.inspect(|skeleton| {
-            self.eyelids.follow(skeleton, &self.eyelid_shapes, are_closed == Some(true), dt)
-        });
+        let meshes = || {
+            let skeleton = self.employer.ragdoll().and_then(|ragdoll| ragdoll.bind().skeleton().ok());
+            skeleton.iter().flat_map(skinned_meshes).collect()
+        };
+        self.eyelids.follow(meshes, &self.eyelid_shapes, are_closed == Some(true), dt);
     }
 
     fn publish(&mut self) {
-        let ragdoll = self.ragdoll.as_ref().filter(|ragdoll| ragdoll.is_instance_valid());
-        let state = ragdoll.and_then(|ragdoll| {
-            ragdoll
-                .bind()
-                .read(|character, _| (character.toucher.held_pose(), character.toucher.has_returned_prop()))
-        });
+        if self.held.is_none() && self.wanted.is_none() {
+            return;
+        }
+        let state = self.employer.edit(|own| (own.toucher.held_pose(), own.toucher.has_returned_prop()));
         let (Some(pose), _) = state.unwrap_or_default() else {
             return self.let_go(state.is_some_and(|state| state.1));
         };
@@ -100,15 +100,18 @@ impl Member for TouchInteraction {
         }
     }
 
+    fn seat(&self) -> Option<Seat> {
+        self.employer.seat.clone().filter(|_| self.eyelids.are_open())
+    }
+
     fn leave(&mut self) {
         self.held.take().into_iter().for_each(|held| held.release(false));
         self.eyelids.open();
-        if let Some(ragdoll) = self.ragdoll.take().filter(|ragdoll| ragdoll.is_instance_valid()) {
-            ragdoll.bind().edit(|character| {
-                character.toucher.stop();
-                character.toucher.drop_prop();
-                character.toucher.is_attended = false;
-            });
-        }
+        self.employer.edit(|character| {
+            character.toucher.stop();
+            character.toucher.drop_prop();
+            character.toucher.is_attended = false;
+        });
+        self.employer.leave();
     }
 }

@@ -156,6 +156,13 @@ impl Balance {
         }
     }
 
+    /// After ticks that it has missed.
+    pub fn resume(&mut self) {
+        if let Phase::Stand(stand) = &mut self.phase {
+            stand.forget_place();
+        }
+    }
+
     pub fn lose_footing(&mut self) {
         self.phase = Phase::Unsure;
     }

@@ -1,0 +1,172 @@
+//! The nodes that take part in the tick.
+
+use super::{Seat, monitors, tick};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::object::ConnectFlags;
+use godot::classes::{Engine, SceneTree};
+use godot::obj::{AsDyn, WithBaseField};
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// The order in which members gather.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// Moves the nodes that bodies follow.
+    Mover,
+    Body,
+    /// Works on a body, which has to exist first.
+    Behaviour,
+}
+
+/// A node that takes part in the tick.
+pub trait Member {
+    fn rank(&self) -> Rank {
+        Rank::Body
+    }
+
+    /// Hands the node's settings and poses to its stage, and joins that first if need be.
+    fn gather(&mut self, dt: f32);
+
+    /// Called after the step, and before any signal.
+    fn publish(&mut self) {}
+
+    fn leave(&mut self);
+
+    /// The character that it is or works for. While that dozes and the node stays put, it is left out of most ticks.
+    fn seat(&self) -> Option<Seat> {
+        None
+    }
+}
+
+pub(super) struct Entry {
+    rank: Rank,
+    id: InstanceId,
+    node: RefCell<DynGd<Node3D, dyn Member>>,
+    /// Cleared when the node leaves its world, which user code may have it do in the middle of a tick.
+    is_present: Cell<bool>,
+    /// While its character dozes: that character, and where the node was when it last gathered.
+    nap: RefCell<Option<(Seat, Transform3D)>>,
+    has_gathered: Cell<bool>,
+}
+
+impl Entry {
+    pub fn is_present(&self) -> bool {
+        self.is_present.get()
+    }
+
+    pub fn gather(&self, tick_length: &mut Option<f32>) {
+        let Ok(mut node) = self.node.try_borrow_mut() else { return };
+        self.has_gathered.set(true);
+        if !node.can_process() {
+            // A disabled node leaves the world, as Godot's own bodies do.
+            if !node.get_tree().is_paused() {
+                self.nap.take();
+                node.dyn_bind_mut().leave();
+            }
+            return;
+        }
+        let dt = *tick_length.get_or_insert_with(|| node.get_physics_process_delta_time() as f32);
+        // Only a body is carried by its place.
+        let place = |node: &Gd<Node3D>| {
+            if self.rank == Rank::Body { node.get_global_transform() } else { Transform3D::IDENTITY }
+        };
+        if self.nap.borrow().as_ref().is_some_and(|(seat, last)| seat.naps(dt) && place(&node) == *last) {
+            return self.has_gathered.set(false);
+        }
+        let seat = {
+            let mut member = node.dyn_bind_mut();
+            member.gather(dt);
+            member.seat().filter(|seat| seat.edit(|own| own.ragdoll.is_dozing()) == Some(true))
+        };
+        self.nap.replace(seat.filter(|_| self.is_present.get()).map(|seat| (seat, place(&node))));
+    }
+
+    pub fn publish(&self) {
+        let has_woken = || {
+            self.nap
+                .borrow()
+                .as_ref()
+                .is_none_or(|nap| nap.0.edit(|own| own.ragdoll.is_dozing()) != Some(true))
+        };
+        if (self.has_gathered.get() || has_woken())
+            && let Ok(mut node) = self.node.try_borrow_mut()
+        {
+            node.dyn_bind_mut().publish();
+        }
+    }
+}
+
+#[derive(Default)]
+struct Roster {
+    /// A tick keeps the list that it began with.
+    entries: Rc<Vec<Rc<Entry>>>,
+    /// Counts every arrival and departure.
+    revision: u64,
+    connection: Option<(Gd<SceneTree>, Callable)>,
+}
+
+thread_local! {
+    static ROSTER: RefCell<Roster> = RefCell::default();
+}
+
+/// Changes whenever a member enters or leaves a world. Until then, members have the same parents and fellows.
+pub fn roster_revision() -> u64 {
+    ROSTER.with_borrow(|roster| roster.revision)
+}
+
+/// Every member passes its notifications on to this. Scripts cannot override those, as they can
+/// `_ready` and `_physics_process`.
+pub fn on_notification<T>(member: &mut T, what: Node3DNotification)
+where
+    T: Member + WithBaseField + Inherits<Node3D> + Inherits<Node> + AsDyn<dyn Member>,
+{
+    match what {
+        Node3DNotification::ENTER_WORLD if !Engine::singleton().is_editor_hint() => {
+            join(member.rank(), member.to_gd().into_dyn().upcast());
+        }
+        Node3DNotification::EXIT_WORLD => {
+            quit(member.to_gd().instance_id_unchecked());
+            member.leave();
+        }
+        Node3DNotification::ENTER_TREE => {
+            member.to_gd().upcast::<Node>().update_configuration_warnings();
+        }
+        _ => {}
+    }
+}
+
+fn join(rank: Rank, node: DynGd<Node3D, dyn Member>) {
+    ROSTER.with_borrow_mut(|roster| {
+        if roster.connection.is_none() {
+            let (mut tree, handler) = (node.get_tree(), Callable::from_fn("embrace_tick", |_| tick::run()));
+            tree.connect_flags("physics_frame", &handler, ConnectFlags::DEFERRED);
+            roster.connection = Some((tree, handler));
+            monitors::add();
+        }
+        let (id, node, is_present) = (node.instance_id(), RefCell::new(node), Cell::new(true));
+        let entry =
+            Entry { rank, id, node, is_present, nap: RefCell::new(None), has_gathered: Cell::new(true) };
+        let place = roster.entries.partition_point(|entry| entry.rank <= rank);
+        Rc::make_mut(&mut roster.entries).insert(place, Rc::new(entry));
+        roster.revision += 1;
+    });
+}
+
+fn quit(id: InstanceId) {
+    ROSTER.with_borrow_mut(|roster| {
+        for entry in Rc::make_mut(&mut roster.entries).extract_if(.., |entry| entry.id == id) {
+            entry.is_present.set(false);
+        }
+        roster.revision += 1;
+        if let Some((mut tree, handler)) = roster.connection.take_if(|_| roster.entries.is_empty()) {
+            tree.disconnect("physics_frame", &handler);
+            monitors::remove();
+        }
+    });
+}
+
+/// In the order of their ranks.
+pub(super) fn entries() -> Rc<Vec<Rc<Entry>>> {
+    ROSTER.with_borrow(|roster| roster.entries.clone())
+}
