@@ -18,6 +18,7 @@ func _joint_errors(actor):
 ## Plays a clip, on a body that moves at `speed`, and gives the joints' RMS error in degrees.
 func _follow(actor, title, speed = 0.0, seconds = 8.0):
 	Scenery.ground(self)
+	actor.ragdoll.can_sleep = false
 	var body = CharacterBody3D.new()
 	add_child(body)
 	actor.model.reparent(body)
@@ -71,6 +72,7 @@ func test_planted_feet_do_not_drift_in_a_minute():
 	var actor = Actor.main(self)
 	if not actor:
 		return
+	actor.ragdoll.can_sleep = false
 	Scenery.ground(self)
 	await during(1.0)
 	var feet = ["LeftFoot", "RightFoot"].map(actor.at)

@@ -110,7 +110,14 @@ func test_no_value_of_any_property_breaks_a_body():
 				object.set(property.name, value)
 				await ticks(17 if type in RESOURCES else 3)
 				_check_sound("%s.%s = %s" % [type, property.name, value])
-			if not _extremes(property.type).is_empty():
+			if property.type == TYPE_ARRAY:
+				for length in [0, 3]:
+					var holes = Array(kept.slice(0, 0))
+					holes.resize(length)
+					object.set(property.name, holes)
+					await ticks(17)
+					_check_sound("%s.%s = %s" % [type, property.name, holes])
+			if property.type == TYPE_ARRAY or not _extremes(property.type).is_empty():
 				object.set(property.name, kept)
 
 
@@ -126,6 +133,101 @@ func test_no_argument_of_any_method_breaks_a_body():
 					object.callv(method.name, arguments)
 					await ticks(3)
 					_check_sound("%s.%s%s" % [type, method.name, arguments])
+	visitor.body.stop_recording()
+	DirAccess.remove_absolute("res://no such name")
+
+
+func test_no_freed_object_breaks_a_body():
+	for type in NODES:
+		await meet()
+		var object = _complete()[type]
+		for property in ClassDB.class_get_property_list(type, true):
+			if property.type == TYPE_OBJECT and property.hint == PROPERTY_HINT_NODE_TYPE:
+				var doomed = _spare(property.hint_string)
+				object.set(property.name, doomed)
+				await ticks(2)
+				logged.take()
+				doomed.free()
+				await ticks(17)
+				check_equal(object.get(property.name), null, "the freed " + property.name)
+				_check_sound("a freed %s.%s" % [type, property.name])
+		for method in ClassDB.class_get_method_list(type, true):
+			for index in method.args.size():
+				var wanted = method.args[index].class_name
+				var takes_a_node = wanted and ClassDB.is_parent_class(wanted, "Node")
+				if takes_a_node or method.args[index].type == TYPE_NIL:
+					await _call_with_freed(object, method, index)
+
+
+## With an object that is freed just after the call, and with one that was freed before it.
+func _call_with_freed(object, method, index):
+	for is_freed_first in [false, true]:
+		var arguments = method.args.map(_ordinary)
+		arguments[index] = _spare(method.args[index].class_name)
+		if is_freed_first:
+			arguments[index].free()
+		object.callv(method.name, arguments)
+		if not is_freed_first:
+			arguments[index].free()
+		await ticks(3)
+		if is_freed_first and method.args[index].type == TYPE_OBJECT:
+			# The second line is callv's own.
+			var lines = logged.take()
+			var is_clear = lines.size() == 2 and method.name in lines[0]
+			check(is_clear and "no longer alive" in lines[0], "%s logs %s" % [method.name, lines])
+		_check_sound("%s.%s with a freed object" % [object.get_class(), method.name])
+
+
+func test_any_node_of_a_hug_may_be_freed():
+	var index = 0
+	while true:
+		await meet()
+		_complete()
+		var avatar = Mannequin.new()
+		visitor.origin.add_child(avatar)
+		visitor.body.skeleton = avatar
+		await embrace()
+		var nodes = find_children("*", "", true, false).filter(
+			func(node): return not node.get_parent() is EmbracePart and node != visitor.headset
+		)
+		# One of each body's many proxies is enough.
+		nodes = nodes.filter(func(node): return not node is EmbracePart or node.name == "Chest")
+		if index == nodes.size():
+			break
+		var what = "%s %s" % [nodes[index].get_class(), nodes[index].name]
+		nodes[index].free()
+		await during(0.6)
+		var lines = logged.take()
+		var is_clear = lines.all(func(line): return "panic" not in line)
+		check(lines.size() <= 1 and is_clear, "freeing %s logs %s" % [what, lines])
+		index += 1
+	note("%d nodes" % index)
+
+
+func _spare(type):
+	var node = ClassDB.instantiate(type if type else "Node3D")
+	add_child(node)
+	return node
+
+
+func test_a_rig_past_the_limits_is_refused():
+	var skeleton = Skeleton3D.new()
+	for bone in 2049:
+		skeleton.add_bone(str(bone))
+	skeleton.add_child(ActiveRagdoll.new())
+	add_child(skeleton)
+	await ticks(20)
+	check_one_message(["2049 bones", "2048", "Export"])
+	clear()
+	var heavy = Actor.mannequin(self)
+	var arrays = []
+	arrays.resize(Mesh.ARRAY_MAX)
+	arrays[Mesh.ARRAY_VERTEX] = PackedVector3Array()
+	arrays[Mesh.ARRAY_VERTEX].resize(1000002)
+	heavy.skeleton.get_node("Body").mesh = ArrayMesh.new()
+	heavy.skeleton.get_node("Body").mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+	await ticks(20)
+	check_one_message(["1000002 vertices", "1000000", "Reduce"])
 
 
 ## Adds the classes that a hug does without, and gives an object of each class.
@@ -152,10 +254,17 @@ func _extremes(type):
 		TYPE_VECTOR3: NUMBERS.map(func(number): return Vector3.ONE * number),
 		TYPE_STRING: ["", "no such name"],
 		TYPE_STRING_NAME: [&"", &"no such name"],
+		TYPE_PACKED_STRING_ARRAY: [PackedStringArray(), PackedStringArray(["", "no such name"])],
+		TYPE_PACKED_VECTOR3_ARRAY: NUMBERS.map(_cloud) + [PackedVector3Array()],
 		TYPE_OBJECT: [null],
 		TYPE_NIL: [null],
 	}
 	return values.get(type, [])
+
+
+func _cloud(size):
+	var corners = [Vector3.ZERO, Vector3.RIGHT, Vector3.UP, Vector3.BACK, Vector3.ONE]
+	return PackedVector3Array(corners.map(func(corner): return corner * size))
 
 
 func _ordinary(argument):

@@ -27,4 +27,4 @@ mod simulation;
 pub use character::Character;
 pub use event::Event;
 pub use part::{Part, PartSet, Side};
-pub use simulation::{Attention, Census, Shown, Simulation};
+pub use simulation::{Attention, Census, Shown, Simulation, Stage};

@@ -51,8 +51,9 @@ pub fn align(from: [Vec3; 2], to: [Vec3; 2]) -> Quat {
 /// Splits `rotation` into `swing * twist`, and gives the twist as an angle about the unit `axis`.
 pub fn swing_twist(rotation: Quat, axis: Vec3) -> (Quat, f32) {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
-    let twist = 2.0 * rotation.xyz().dot(axis).atan2(rotation.w);
-    (rotation * Quat::from_axis_angle(axis, -twist), twist)
+    let along = rotation.xyz().dot(axis);
+    let untwist = (axis * -along).extend(rotation.w).normalize_or(glam::Vec4::W);
+    (rotation * Quat::from_vec4(untwist), 2.0 * along.atan2(rotation.w))
 }
 
 /// `vector` without its vertical part.
@@ -131,7 +132,12 @@ impl Similarity {
         // Nearly every bone is unscaled, and each is read in every frame.
         let scale = if (volume - 1.0).abs() < 1e-5 { 1.0 } else { volume.cbrt() };
         let usable = scale.is_finite() && scale > 1e-6 && translation.length() < Self::WORLD_RADIUS;
-        usable.then(|| Self::new(translation, frame(x, y), scale))
+        let is_square = scale == 1.0
+            && (x.length_squared() + y.length_squared() + z.length_squared() - 3.0).abs() < 1e-5
+            && x.dot(y).abs() < 1e-5;
+        let rotation =
+            || if is_square { Quat::from_mat3(&Mat3::from_cols(x, y, z)).normalize() } else { frame(x, y) };
+        usable.then(|| Self::new(translation, rotation(), scale))
     }
 
     pub fn point(&self, local: Vec3) -> Vec3 {

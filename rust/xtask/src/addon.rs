@@ -8,10 +8,20 @@ pub fn folder() -> PathBuf {
     files::root().join("addons").join("embrace")
 }
 
+/// For tests and the demo. It rebuilds in seconds.
 pub fn build() -> Result {
+    build_with("release")
+}
+
+/// As it ships: up to a sixth faster, and minutes to rebuild.
+pub fn build_to_ship() -> Result {
+    build_with("dist")
+}
+
+fn build_with(profile: &str) -> Result {
     process::announce("Building the addon (the first build takes about five minutes)");
-    process::cargo(&["build", "--release", "--locked", "--package", "embrace-godot"])?;
-    let built = files::target()?.join("release").join(format!("{DLL_PREFIX}embrace{DLL_SUFFIX}"));
+    process::cargo(&["build", "--profile", profile, "--locked", "--package", "embrace-godot"])?;
+    let built = files::target()?.join(profile).join(format!("{DLL_PREFIX}embrace{DLL_SUFFIX}"));
     // The names that embrace.gdextension lists.
     let platform = match (OS, ARCH) {
         ("macos", _) => OS.to_owned(),

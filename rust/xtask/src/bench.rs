@@ -6,11 +6,14 @@ use std::path::Path;
 use std::time::Duration;
 
 /// The benchmarks that are scripts in `tests/benchmarks`.
-const IN_GODOT: [&str; 2] = ["frames", "soak"];
+const IN_GODOT: [&str; 3] = ["frames", "scaling", "soak"];
+
+/// Those of them that time the library.
+const TIMED: [&str; 2] = ["frames", "scaling"];
 
 pub fn run(name: Option<&str>) -> Result {
     let engine = Engine::find()?;
-    addon::build()?;
+    if name.is_none_or(|name| TIMED.contains(&name)) { addon::build_to_ship() } else { addon::build() }?;
     let (staged, rigs) = (test::stage(&engine, "tests")?, files::scratch("rigs")?);
     let chosen = IN_GODOT.into_iter().filter(|own| name.is_none_or(|name| name == *own));
     let results: Vec<Result> = chosen.map(|own| run_in_godot(&engine, &staged, own)).collect();

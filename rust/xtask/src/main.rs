@@ -55,7 +55,7 @@ fn run(mut arguments: Vec<String>) -> Result {
         (["bench"], None) => bench::run(None),
         (["bench", name], None) => bench::run(Some(name)),
         (["screenshots"], None) => editor::take_screenshots(),
-        (["build"], None) => addon::build(),
+        (["build"], None) => addon::build_to_ship(),
         (["lint"], None) => lint::run(),
         _ => Err(format!(
             "\"{}\" is not a command, or not with these options.\n\n{USAGE}",

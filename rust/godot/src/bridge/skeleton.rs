@@ -3,7 +3,7 @@
 use crate::convert::{affine, quaternion, similarity, vec3, vector3};
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::BoneEdit;
-use embrace_sim::rig::{Bone, RigError, Skeleton, Skin, Surface};
+use embrace_sim::rig::{Bone, RigError, Skeleton, Skin, Surface, check_size};
 use godot::classes::mesh::{ArrayType, BlendShapeMode, PrimitiveType};
 use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
@@ -12,6 +12,7 @@ use godot::prelude::*;
 pub const COPY_META: &str = "_embrace_copy";
 
 pub fn read_skeleton(skeleton: &Gd<Skeleton3D>) -> Result<Skeleton, RigError> {
+    check_size(skeleton.get_bone_count() as usize, 0)?;
     let bone = |index: i32| {
         let name = skeleton.get_bone_name(index).to_string();
         let rest = similarity(skeleton.get_bone_rest(index))
@@ -74,9 +75,14 @@ pub fn skinned_meshes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
 }
 
 /// Each visible mesh, with its blend shapes as they are now.
-pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Skin {
+pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Result<Skin, RigError> {
+    let visible = meshes.iter().filter(|instance| instance.is_instance_valid() && instance.is_visible());
+    let imported = visible.clone().filter_map(|instance| instance.get_mesh()?.try_cast::<ArrayMesh>().ok());
+    let lengths =
+        imported.flat_map(|mesh| (0..mesh.get_surface_count()).map(move |at| mesh.surface_get_array_len(at)));
+    check_size(skeleton.get_bone_count() as usize, lengths.map(|length| length.max(0) as usize).sum())?;
     let mut skin = Skin::default();
-    for instance in meshes.iter().filter(|instance| instance.is_instance_valid() && instance.is_visible()) {
+    for instance in visible {
         let Some(mesh) = instance.get_mesh() else { continue };
         let binds = read_binds(skeleton, instance).into_iter();
         let binds: Vec<_> = binds.map(|bind| bind.map(|(bone, pose)| (bone, affine(pose)))).collect();
@@ -101,7 +107,7 @@ pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Sk
             skin.add(&surface, skeleton.get_bone_count() as usize);
         }
     }
-    skin
+    Ok(skin)
 }
 
 fn blend(vertices: &mut PackedVector3Array, instance: &Gd<MeshInstance3D>, mesh: &Gd<Mesh>, surface: i32) {

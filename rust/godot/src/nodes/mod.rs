@@ -28,6 +28,11 @@ pub fn child_of_type<T: Inherits<Node>>(parent: &Gd<Node3D>) -> Option<Gd<T>> {
     parent.get_children().iter_shared().find_map(|child| child.try_cast().ok())
 }
 
+/// A node that may have been freed since it was noted. Even a copy of a freed one panics.
+pub fn if_alive<T: GodotClass>(node: &Option<Gd<T>>) -> Option<Gd<T>> {
+    node.as_ref().filter(|node| node.is_instance_valid()).cloned()
+}
+
 /// The node's parent, or what to tell the user if that is not a `T`.
 fn parent_of_type<T: Inherits<Node>>(node: &Node) -> Result<Gd<T>, String> {
     let fault = |found: String| {

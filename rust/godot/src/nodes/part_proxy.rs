@@ -13,7 +13,7 @@ pub const DEFAULT_PROXY_LAYER: i64 = 1 << 15;
 
 /// A proxy is moved once its part has moved by this many metres, which most of a calm body's do not in most ticks.
 pub const SLACK: f32 = 0.0005;
-pub const DOZING_SLACK: f32 = 0.005;
+pub const DOZING_SLACK: f32 = 0.01;
 
 /// A turn counts as the move that it makes at this distance, in metres.
 const LEVER: f32 = 0.4;

@@ -132,12 +132,12 @@ impl Seat {
         self.stage.upgrade()?.borrow_mut().sim.character_mut(self.id).map(edit)
     }
 
-    /// Whether the character dozes through the coming tick. If so, its stage is still stepped.
-    fn naps(&self, dt: f32) -> bool {
-        let Some(stage) = self.stage.upgrade() else { return false };
-        let mut stage = stage.borrow_mut();
-        let naps = stage.sim.character(self.id).is_some_and(|character| !character.ragdoll.is_look_due());
-        stage.due = stage.due.or(naps.then_some(dt));
-        naps
+    /// Whether the character dozes through the coming tick.
+    fn naps(&self) -> bool {
+        self.edit(|character| character.ragdoll.is_look_due()) == Some(false)
+    }
+
+    fn request_step(&self, dt: f32) {
+        self.stage.upgrade().inspect(|stage| stage.borrow_mut().due = Some(dt));
     }
 }

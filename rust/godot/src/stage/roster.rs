@@ -57,7 +57,21 @@ impl Entry {
 
     pub fn gather(&self, tick_length: &mut Option<f32>) {
         let Ok(mut node) = self.node.try_borrow_mut() else { return };
-        self.has_gathered.set(true);
+        let naps = self.nap.borrow().as_ref().is_some_and(|(seat, last)| {
+            // Only a body is carried by its place, and only a body has its stage stepped.
+            seat.naps()
+                && (self.rank != Rank::Body || (node.can_process() && node.get_global_transform() == *last))
+        });
+        self.has_gathered.set(!naps);
+        let mut dt = || *tick_length.get_or_insert_with(|| node.get_physics_process_delta_time() as f32);
+        if naps {
+            return self
+                .nap
+                .borrow()
+                .iter()
+                .filter(|_| self.rank == Rank::Body)
+                .for_each(|nap| nap.0.request_step(dt()));
+        }
         if !node.can_process() {
             // A disabled node leaves the world, as Godot's own bodies do.
             if !node.get_tree().is_paused() {
@@ -66,20 +80,14 @@ impl Entry {
             }
             return;
         }
-        let dt = *tick_length.get_or_insert_with(|| node.get_physics_process_delta_time() as f32);
-        // Only a body is carried by its place.
-        let place = |node: &Gd<Node3D>| {
-            if self.rank == Rank::Body { node.get_global_transform() } else { Transform3D::IDENTITY }
-        };
-        if self.nap.borrow().as_ref().is_some_and(|(seat, last)| seat.naps(dt) && place(&node) == *last) {
-            return self.has_gathered.set(false);
-        }
+        let dt = dt();
         let seat = {
             let mut member = node.dyn_bind_mut();
             member.gather(dt);
             member.seat().filter(|seat| seat.edit(|own| own.ragdoll.is_dozing()) == Some(true))
         };
-        self.nap.replace(seat.filter(|_| self.is_present.get()).map(|seat| (seat, place(&node))));
+        self.nap
+            .replace(seat.filter(|_| self.is_present.get()).map(|seat| (seat, node.get_global_transform())));
     }
 
     pub fn publish(&self) {

@@ -9,6 +9,7 @@ use super::{Stage, monitors, roster, signals, stages};
 use embrace_sim::Simulation;
 use godot::classes::Engine;
 use godot::prelude::*;
+use std::time::Instant;
 
 /// Ticks between surveys for the planner, where those cannot be made on demand.
 const SURVEY_TICKS: u64 = 16;
@@ -41,11 +42,11 @@ fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
             surveyed.into_iter().for_each(|region| level.survey(&mut sim.world, region, dt));
         }
     });
-    sim.step(dt);
-    [Phase::Drive, Phase::Solve, Phase::Sense]
-        .into_iter()
-        .zip(sim.timings)
-        .for_each(|(phase, time)| monitors::spend(phase, time));
+    let mut start = Instant::now();
+    sim.step_observed(dt, |ended| {
+        let before = std::mem::replace(&mut start, Instant::now());
+        monitors::spend([Phase::Drive, Phase::Solve, Phase::Sense][ended as usize], start - before);
+    });
     timed(Phase::Level, || level.publish(&mut sim.world));
     for (id, event) in sim.drain_events().collect::<Vec<_>>() {
         signals::translate(id, event, stage, emissions);

@@ -176,7 +176,8 @@ impl Subject {
         let depth = |part: Part| {
             let (envelope, local) =
                 (self.anatomy.envelope(part), self.frame(part).inverse_transform_point(point));
-            (envelope.distance(local) < 0.0).then(|| -envelope.shape.distance_to_local_point(local, false))
+            (envelope.overlap(local, 0.0) > 0.0)
+                .then(|| -envelope.shape.distance_to_local_point(local, false))
         };
         Part::ALL.into_iter().filter_map(depth).fold(0.0, f32::max)
     }

@@ -16,6 +16,7 @@ pub use bone_name::{BoneName, Landmark};
 pub use derive::derive_limits;
 pub use grip::{GripDef, GripMark, PropFile};
 pub use json::MAX_FILE_BYTES;
+pub(crate) use json::decode;
 pub use limits::Ranges;
 pub use spelling::{Catalogue, closest, fold};
 pub use touch::{ContactDef, Elbow, Look, Motion, Pick, PostureKind, Reaction, TouchDef};

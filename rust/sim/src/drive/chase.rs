@@ -131,11 +131,10 @@ impl VelocityMotor {
 
     fn output(&self, world: &World) -> Vec3 {
         // Rapier keeps the last substep's impulse on the first body, which is the ground.
-        let per_second = world.substeps_a_second();
         world
             .physics
             .impulse_joints
             .get(self.joint)
-            .map_or(Vec3::ZERO, |joint| -self.impulse(&joint.data) * per_second)
+            .map_or(Vec3::ZERO, |joint| -self.impulse(&joint.data) * world.substeps_a_second(joint.body2()))
     }
 }

@@ -91,7 +91,7 @@ impl Joint {
         let rotation = self.rotation(world);
         let (angles, axes) = range.measure(rotation);
         let allowed = allowed.map_or(range.min, |allowed| range.measure(allowed).0);
-        let coefficients = softness.coefficients(world.substeps_a_second());
+        let coefficients = softness.coefficients(world.substeps_a_second(self.child.body));
         let (below, above) = (range.min.min(allowed) - angles, range.max.max(allowed) - angles);
         let spin = world.body(self.child).angvel().distance(world.body(self.parent).angvel());
         let reach = lookout + spin * world.physics.integration_parameters.dt;

@@ -30,7 +30,7 @@ impl Tether {
     pub fn tension(&self, world: &World) -> f32 {
         let joint =
             world.physics.impulse_joints.get(self.joint).filter(|joint| !joint.data.motor_axes.is_empty());
-        joint.map_or(0.0, |joint| joint.data.motors[0].impulse * world.substeps_a_second())
+        joint.map_or(0.0, |joint| joint.data.motors[0].impulse * world.substeps_a_second(self.bodies[0]))
     }
 
     /// Ties the `anchors`, each in its body's space, for the coming step.

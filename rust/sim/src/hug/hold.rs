@@ -25,6 +25,9 @@ const SHOVE_SHARE: f32 = 0.7;
 /// Chests within this gap, in metres, are chest on chest.
 const CHEST_ON_CHEST: f32 = 0.06;
 
+/// Beyond this gap, and the greatest that a hug may have, nothing depends on how wide it is.
+const FAR: f32 = 0.5;
+
 /// A touch on an arm presses on the torso when it is within this distance of it, in metres.
 const ARM_ON_TORSO: f32 = 0.2;
 
@@ -89,11 +92,14 @@ impl Hold {
         }
         // A player who leans away has left, however hard the character holds on.
         let leaving = (holder.trunk[1] - holder.chest_goal).dot(toward).max(0.0);
-        let gap = (held.gap(world, holder) + leaving) / holder.size;
+        let gap =
+            (held.gap(world, holder, settings.max_chest_gap.max(FAR) * holder.size) + leaving) / holder.size;
         let mut shove = 0.0f32;
         for side in Side::BOTH {
             let reach = Reach::new([held, holder], side, gap, &mut passages[side as usize], dt);
-            arms[side as usize].wrap = reach.wrap * near(world, [held, holder], side) * raised(holder, side);
+            let wrap = reach.wrap * raised(holder, side);
+            arms[side as usize].wrap =
+                if wrap > 0.0 { wrap * near(world, [held, holder], side) } else { 0.0 };
             shove = shove.max(reach.shove);
         }
         let [left, right] = arms.map(|arm| arm.wrap);

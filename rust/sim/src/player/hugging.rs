@@ -51,7 +51,12 @@ pub(super) struct Hugging {
 }
 
 impl Player {
-    pub(crate) fn feel_hugs(&mut self, world: &World, hugs: &[Hugged], dt: f32) {
+    pub(crate) fn feel_hugs<'a>(
+        &mut self,
+        world: &World,
+        hugs: impl Iterator<Item = Hugged<'a>> + Clone,
+        dt: f32,
+    ) {
         let is_an_arm =
             |by: crate::world::Owner| by.body().and_then(|body| by.part_of(body)).is_some_and(Part::is_arm);
         let on_torso = world
@@ -59,13 +64,13 @@ impl Player {
             .filter(|(part, contact)| *part == Part::Chest && is_an_arm(contact.by));
         let held: f32 = on_torso.map(|(_, contact)| contact.normal_force).sum();
         let wraps = Side::BOTH.map(|side| {
-            let hug = hugs.iter().max_by(|a, b| a.wraps[side as usize].total_cmp(&b.wraps[side as usize]));
-            self.wrap(world, hug.filter(|_| self.settings.eases_hug_arms)?, side)
+            let hug = hugs.clone().max_by(|a, b| a.wraps[side as usize].total_cmp(&b.wraps[side as usize]));
+            self.wrap(world, &hug.filter(|_| self.settings.eases_hug_arms)?, side)
         });
-        let hugging = &mut self.hugging;
+        let (hugging, first) = (&mut self.hugging, hugs.clone().next());
         hugging.held = [held, hugging.held[1] + (held - hugging.held[1]) * lag_step(PAT_LAG, dt)];
-        hugging.weight += (f32::from(!hugs.is_empty()) - hugging.weight) * lag_step(LAG, dt);
-        hugging.breath = hugs.first().map_or(0.0, |hug| hug.breath);
+        hugging.weight += (f32::from(first.is_some()) - hugging.weight) * lag_step(LAG, dt);
+        hugging.breath = first.map_or(0.0, |hug| hug.breath);
         for (wrap, wanted) in hugging.wraps.iter_mut().zip(wraps) {
             let weight =
                 wrap.weight + (wanted.map_or(0.0, |wanted| wanted.weight) - wrap.weight) * lag_step(LAG, dt);

@@ -19,6 +19,7 @@ mod marks;
 mod outline;
 mod proportions;
 mod reach;
+mod recording;
 mod stance;
 mod step;
 mod tracking;
@@ -30,12 +31,13 @@ pub use dummy::Dummy;
 pub(crate) use hugging::Hugged;
 pub use outline::Outline;
 pub use proportions::Proportions;
+pub use recording::{MAX_RECORDING_BYTES, Recording, Sample};
 pub(crate) use stance::heading;
 pub use tracking::Trackers;
 
 use crate::math::{Pose, Quat, Vec3};
 use crate::rig::FingerCurls;
-use crate::world::{BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, PartHandle, World};
+use crate::world::{BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, Pace, PartHandle, World};
 use crate::{Event, Part, Side};
 use follower::Follower;
 use gait::Gait;
@@ -92,6 +94,7 @@ pub struct Player {
     hugging: hugging::Hugging,
     likeness: Option<likeness::Likeness>,
     contact_log: ContactLog,
+    pace: Pace,
     /// What has happened since the last tick ended.
     events: Vec<Event>,
 }
@@ -120,6 +123,7 @@ impl Player {
             tugs,
             hugging,
             likeness: None,
+            pace: Pace::default(),
             contact_log,
             events,
         }

@@ -25,6 +25,12 @@ impl Player {
         self.fit_likeness();
         self.stance.advance(&self.tracking, &self.proportions, dt);
         self.update_grips(world, &carry, dt);
+        let is_free = self.tugs.is_empty()
+            && self.hands.iter().all(|hand| hand.grip.is_none())
+            && world.contacts_of(self.id).next().is_none();
+        let mut pace = std::mem::take(&mut self.pace);
+        pace.set(world, self.handles().map(|(_, handle)| handle), is_free, dt);
+        self.pace = pace;
 
         if self.tracking.leap.is_some() {
             self.torso.recall();

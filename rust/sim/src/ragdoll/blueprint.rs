@@ -7,7 +7,7 @@ use crate::anatomy::Anatomy;
 use crate::content::Content;
 use crate::drive::{JointAngles, JointRange, Spring};
 use crate::math::{Pose, Quat, Similarity, Vec3};
-use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, Skin, round_inertia};
+use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, Skin, check_size, round_inertia};
 use crate::world::{Bounds, Solid};
 use crate::{Part, PartSet};
 use rapier3d::prelude::{Aabb, MassProperties, SharedShape};
@@ -102,6 +102,8 @@ pub struct Blueprint {
     pub(crate) asked_shares: Vec<f32>,
     /// The parts whose bones the profile has named.
     pub assigned: PartSet,
+    /// The parts' bones and all that are above them, in order. No other bone moves a part.
+    pub(crate) frame_bones: Vec<usize>,
     parts: Vec<PartPlan>,
 }
 
@@ -113,6 +115,7 @@ impl Blueprint {
         total_mass: f32,
         profile: &Profile,
     ) -> Result<Self, RigError> {
+        check_size(skeleton.bones().len(), mesh.vertex_count())?;
         let skin = &mesh.points()[..];
         let mut strays = Vec::new();
         let chosen = profile.chosen_bones(&skeleton, &mut strays);
@@ -169,7 +172,9 @@ impl Blueprint {
             load: loads[index],
             draft,
         };
+        let bears_a_part = |&bone: &usize| drafts.iter().any(|draft| skeleton.is_within(draft.bone, bone));
         Ok(Self {
+            frame_bones: (0..skeleton.bones().len()).filter(bears_a_part).collect(),
             skeleton,
             skin: mesh,
             anatomy,

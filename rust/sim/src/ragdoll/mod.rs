@@ -7,6 +7,7 @@
 mod balance;
 mod blend;
 mod blueprint;
+mod calm;
 mod chain_plan;
 mod direction;
 mod doze;
@@ -18,6 +19,7 @@ mod place;
 mod profile;
 mod rest;
 mod step;
+mod veil;
 mod write_back;
 
 pub use balance::State;
@@ -33,14 +35,18 @@ use crate::content::{Catalogue, ZoneDef};
 use crate::drive::{Chase, Joint, JointSoftness, Tether};
 use crate::math::{Pose, Similarity, Vec3};
 use crate::rig::SkeletonPose;
-use crate::world::{BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, PartDef, PartHandle, World};
+use crate::world::{
+    BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, Pace, PartDef, PartHandle, World,
+};
 use crate::{Part, PartSet, Side};
 use balance::Balance;
 use blend::Blend;
-use doze::{Calm, Doze};
+use calm::Calm;
+use doze::Doze;
 use motors::Muscle;
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 use std::sync::Arc;
+use veil::Veil;
 
 /// No push speeds a part up by more than this in one tick, in m/s. More would tear the joints.
 const MAX_KICK: f32 = 40.0;
@@ -118,10 +124,12 @@ pub struct Ragdoll {
     is_led: bool,
     /// Seconds for which it has lain slack and undisturbed. Infinite while it sleeps.
     drowsy_for: f32,
+    pace: Pace,
     calm: Calm,
     /// Set while its parts are out of the solver, and in the tick that brings them back.
     doze: Option<Box<Doze>>,
     has_woken: bool,
+    veil: Veil,
     /// The hand that it hangs by, and the rope to what that holds.
     hanging: Option<(Part, Tether)>,
     carrier: Carrier,
@@ -132,8 +140,9 @@ pub struct Ragdoll {
     /// The parts in this tick before any touch edits them, relative to the root.
     unedited: Frames,
     is_posed: bool,
-    /// Scratch space for `write_back`.
+    /// What `write_back` last gave, and whether that was for the present animation.
     drawn: SkeletonPose,
+    is_drawn: bool,
     /// Each part's target in the last tick.
     last_targets: [Pose; Part::COUNT],
     /// The parts relative to the skeleton's root, after the last two ticks.
@@ -194,8 +203,11 @@ impl Ragdoll {
             is_led: false,
             drowsy_for: 0.0,
             calm: Calm::starting_at(number),
+            pace: Pace::default(),
             doze: None,
             has_woken: false,
+            veil: Veil::default(),
+            is_drawn: false,
             hanging: None,
             carrier: Carrier::new(pose.root.pose),
             root_shift: None,
@@ -251,6 +263,7 @@ impl Ragdoll {
 
     /// The animated bones in their parents' spaces, for the host to overwrite.
     pub fn animation_mut(&mut self) -> &mut [Similarity] {
+        self.is_drawn = false;
         &mut self.animation.local
     }
 

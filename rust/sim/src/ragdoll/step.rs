@@ -1,6 +1,7 @@
 //! What a ragdoll does before and after each step.
 
 use super::balance::{Senses, Sole, Support};
+use super::motors::Muscle;
 use super::{MAX_KICK, Mode, Ragdoll, State};
 use crate::content::Content;
 use crate::drive::{ChaseBudget, ChaseTuning, Spring};
@@ -119,6 +120,8 @@ impl Ragdoll {
                 .zip(targets)
                 .for_each(|(&part, target)| world.body_mut(part).set_position(target, true));
         }
+        let is_easy = support.is_easy && self.is_left_alone(world);
+        self.pace.set(world, self.parts.iter().copied(), is_easy, dt);
         self.hold_on(world);
         self.free_trapped_arms(world, &targets);
         self.drive_joints(world, content, &targets, &support, dt);
@@ -128,6 +131,22 @@ impl Ragdoll {
         }
         self.last_targets = targets;
         self.momentum = world.momentum(&self.parts);
+    }
+
+    /// Whether no body or prop is on it, nothing strikes it, and neither a touch nor a force works its light limbs.
+    fn is_left_alone(&self, world: &World) -> bool {
+        let is_spared = |(part, muscle): (Part, &Muscle)| {
+            muscle.effort.is_infinite()
+                && muscle.impulse == Vec3::ZERO
+                && (part.is_torso() || muscle.force == Vec3::ZERO)
+        };
+        Part::ALL.into_iter().zip(&self.muscles).all(is_spared) && !self.is_involved(world)
+    }
+
+    /// Whether it is in contact with another body or a prop, or tied to one.
+    pub(super) fn is_involved(&self, world: &World) -> bool {
+        world.contacts_of(self.id).any(|(_, contact)| world.is_live(contact.by, self.id))
+            || world.is_tied_to_others(&self.parts)
     }
 
     fn keep_balance(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) -> Support {

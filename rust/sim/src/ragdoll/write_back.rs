@@ -20,9 +20,11 @@ impl Ragdoll {
     pub fn write_back(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
         edits.clear();
         if self.is_dozing() {
-            return edits.extend(self.dozing_edits());
+            return edits.extend(self.veil.edits(&self.animation.local));
         }
         self.draw(fraction);
+        self.veil.cover(&mut self.drawn.local, &self.animation.local);
+        self.is_drawn = true;
         let root = self.blueprint.part(crate::Part::Hips).draft.bone;
         for (bone, (drawn, animated)) in self.drawn.local.iter().zip(&self.animation.local).enumerate() {
             let places_root = self.blueprint.skeleton.is_within(root, bone);
@@ -40,6 +42,7 @@ impl Ragdoll {
     /// The body as it is now, for a touch. `None` unless it is humanoid. `pose` is only for its memory.
     pub(crate) fn subject(&mut self, world: &World, mut pose: SkeletonPose) -> Option<Subject> {
         let anatomy = self.blueprint.anatomy.clone()?;
+        self.calm.study();
         self.draw(1.0);
         pose.copy_from(&self.drawn);
         pose.refresh(&self.blueprint.skeleton);
@@ -70,8 +73,10 @@ impl Ragdoll {
 
     /// Only the local poses of `drawn` are all up to date after this.
     pub(super) fn draw(&mut self, fraction: f32) {
+        self.is_drawn = false;
         if self.is_dozing() {
-            return self.draw_dozing();
+            self.drawn.copy_from(&self.animation);
+            return self.veil.cover(&mut self.drawn.local, &self.animation.local);
         }
         let (blueprint, skeleton, drawn) = (&self.blueprint, &self.blueprint.skeleton, &mut self.drawn);
         drawn.copy_from(&self.target);

@@ -33,10 +33,24 @@ pub(crate) use posture::hinge;
 use crate::Part;
 use std::fmt;
 
+/// Larger rigs are refused before they are read. A film's face rig has under 1,000 bones.
+pub const MAX_BONES: usize = 2048;
+pub const MAX_VERTICES: usize = 1_000_000;
+
+/// Refuses a rig that is too large to fit in a reasonable time.
+pub fn check_size(bones: usize, vertices: usize) -> Result<(), RigError> {
+    if bones > MAX_BONES {
+        return Err(RigError::TooManyBones(bones));
+    }
+    if vertices > MAX_VERTICES { Err(RigError::TooManyVertices(vertices)) } else { Ok(()) }
+}
+
 /// Why a skeleton cannot be used. Its `Display` text is what the user reads.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RigError {
     NoBones,
+    TooManyBones(usize),
+    TooManyVertices(usize),
     BadHierarchy {
         bone: String,
     },
@@ -55,6 +69,14 @@ impl fmt::Display for RigError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::NoBones => write!(f, "its Skeleton3D has no bones. Use the skeleton of a rigged model."),
+            Self::TooManyBones(count) => write!(
+                f,
+                "its Skeleton3D has {count} bones, and the most is {MAX_BONES}. Export the model with its deforming bones alone."
+            ),
+            Self::TooManyVertices(count) => write!(
+                f,
+                "its visible meshes have {count} vertices, and the most is {MAX_VERTICES}. Reduce them, or hide some."
+            ),
             Self::BadHierarchy { bone } => {
                 write!(f, "bone \"{bone}\" does not descend from a root bone. Correct its parent.")
             }

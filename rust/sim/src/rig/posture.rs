@@ -124,11 +124,20 @@ impl Posture<'_> {
     /// Blends a hand's fingers from their present pose to `curls`.
     pub fn curl_fingers(&mut self, side: Side, curls: FingerCurls, weight: f32) {
         let skeleton = self.humanoid.skeleton();
-        for finger in &self.humanoid.fingers[side as usize] {
+        let fingers = &self.humanoid.fingers[side as usize];
+        for finger in fingers {
             let rest = skeleton.bones()[finger.bone].rest.pose.rotation;
             let curled = rest * Quat::from_scaled_axis(finger.fist * curls[finger.finger as usize]);
-            let rotation = self.pose.local[finger.bone].pose.rotation.slerp(curled, weight);
-            self.pose.set_local_rotation(skeleton, finger.bone, rotation);
+            let rotation = &mut self.pose.local[finger.bone].pose.rotation;
+            *rotation = if weight < 1.0 { rotation.slerp(curled, weight) } else { curled }.normalize();
+        }
+        // A joint that hangs from the one before it is refreshed with that.
+        for finger in fingers
+            .iter()
+            .enumerate()
+            .filter(|(at, finger)| *at == 0 || !skeleton.is_within(finger.bone, fingers[at - 1].bone))
+        {
+            self.pose.refresh_subtree(skeleton, finger.1.bone);
         }
     }
 }

@@ -156,6 +156,10 @@ impl SkeletonPose {
         self.local[bone].pose.translation = self.parent_space(skeleton, bone).inverse_point(position);
     }
 
+    pub(crate) fn refresh_subtree(&mut self, skeleton: &Skeleton, bone: usize) {
+        self.refresh_bones(skeleton, skeleton.subtree(bone));
+    }
+
     /// Refreshes only the bones on the way down to `bone`, from below `top` or else from the root.
     pub(crate) fn refresh_lineage(&mut self, skeleton: &Skeleton, top: Option<usize>, bone: usize) {
         if let Some(parent) = skeleton.bones[bone].parent.filter(|&parent| Some(parent) != top) {

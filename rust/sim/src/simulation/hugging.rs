@@ -29,14 +29,14 @@ impl Simulation {
     /// Tells each player whom they hug, for their haptics and their drawn arms.
     pub(super) fn share_hugs(&mut self, dt: f32) {
         for player in &mut self.players {
+            let hugger_id = player.id();
             let hugs = self.characters.iter().filter_map(|character| {
                 let (hug, id) = (character.hug.as_ref()?, character.ragdoll.id());
-                let (_, wraps) = hug.wraps().filter(|hugger| hugger.0 == player.id())?;
+                let (_, wraps) = hug.wraps().filter(|hugger| hugger.0 == hugger_id)?;
                 let breath = hug.embrace().map_or(0.0, |embrace| embrace.breath);
                 Some(Hugged { figure: self.figures.iter().find(|figure| figure.id == id)?, wraps, breath })
             });
-            let hugs: Vec<Hugged> = hugs.collect();
-            player.feel_hugs(&self.world, &hugs, dt);
+            player.feel_hugs(&self.world, hugs, dt);
         }
     }
 }

@@ -18,7 +18,6 @@ use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
 use crate::{Character, Event, Part};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 /// A longer tick is simulated as this long, in seconds. The solver is not stable far beyond it.
 const MAX_STEP: f32 = 1.0 / 20.0;
@@ -36,12 +35,18 @@ pub enum Attention {
     Idle,
 }
 
+/// The parts of a step, in order.
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    Drive,
+    Solve,
+    Sense,
+}
+
 #[derive(Default)]
 pub struct Simulation {
     pub world: World,
     pub content: Arc<Content>,
-    /// How long the last step took to drive, to solve and to sense.
-    pub timings: [Duration; 3],
     players: Vec<Player>,
     characters: Vec<Character>,
     /// Where in `characters` each one is.
@@ -165,15 +170,19 @@ impl Simulation {
     }
 
     pub fn step(&mut self, dt: f32) {
+        self.step_observed(dt, |_| {});
+    }
+
+    /// Likewise, and tells of each stage as it ends.
+    pub fn step_observed(&mut self, dt: f32, mut has_ended: impl FnMut(Stage)) {
         let Some(dt) = Self::step_length(dt) else { return };
-        let start = Instant::now();
         self.intend_and_drive(dt);
         self.excuse_shared_hugs();
-        let driven = Instant::now();
+        has_ended(Stage::Drive);
         self.world.step(dt);
-        let solved = Instant::now();
+        has_ended(Stage::Solve);
         self.sense(dt);
-        self.timings = [driven - start, solved - driven, solved.elapsed()];
+        has_ended(Stage::Sense);
     }
 
     /// What has happened since the last call, in order.

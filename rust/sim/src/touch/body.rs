@@ -8,6 +8,7 @@ use crate::math::{Pose, Quat, Vec3, flat, smoothstep};
 use crate::ragdoll::{Blueprint, Place, heading};
 use crate::rig::{Posture, hinge};
 use crate::{Part, Side};
+use std::cell::OnceCell;
 
 /// The shares of a bend, a sway and a twist that the hips, the spine and the chest take.
 const BEND_SHARES: [f32; 3] = [0.6, 0.22, 0.18];
@@ -70,7 +71,10 @@ pub(super) struct Body<'a> {
     /// As the clip has it.
     pub base: Frames,
     pub place: Place,
-    ranges: [Option<AdmittedRange>; Part::COUNT],
+    content: Option<&'a Content>,
+    /// The rotations that the ranges give way to, and each range once it has been needed.
+    joints: [Quat; Part::COUNT],
+    ranges: [OnceCell<Option<AdmittedRange>>; Part::COUNT],
 }
 
 fn pelvis(frames: &Frames) -> Vec3 {
@@ -79,12 +83,11 @@ fn pelvis(frames: &Frames) -> Vec3 {
 
 impl<'a> Body<'a> {
     /// With no `content`, no joint is limited.
-    pub fn new(blueprint: &'a Blueprint, base: Frames, content: Option<&Content>) -> Self {
-        let range = |part: Part| {
-            let joint = base[part.parent()? as usize].rotation.inverse() * base[part as usize].rotation;
-            Some(blueprint.range(part, content?)?.admitting(joint))
-        };
-        Self { blueprint, base, place: blueprint.place(&base), ranges: Part::ALL.map(range) }
+    pub fn new(blueprint: &'a Blueprint, base: Frames, content: Option<&'a Content>) -> Self {
+        let joints = Part::ALL.map(|part| {
+            base[part.parent().unwrap_or(part) as usize].rotation.inverse() * base[part as usize].rotation
+        });
+        Self { blueprint, base, place: blueprint.place(&base), content, joints, ranges: Default::default() }
     }
 
     /// Whether the feet are side by side.
@@ -143,7 +146,10 @@ impl<'a> Body<'a> {
 
     /// Turns a part toward `rotation` as far as its joint allows. Gives the radians to spare, negative if it was stopped.
     pub fn allow(&self, part: Part, parent: Quat, rotation: Quat) -> (Quat, f32) {
-        self.ranges[part as usize].map_or((rotation, 1.0), |range| {
+        let range = self.ranges[part as usize].get_or_init(|| {
+            Some(self.blueprint.range(part, self.content?)?.admitting(self.joints[part as usize]))
+        });
+        range.map_or((rotation, 1.0), |range| {
             let (joint, spare) = range.clamp(parent.inverse() * rotation);
             (parent * joint, spare)
         })

@@ -43,7 +43,8 @@ impl Toucher {
             .or(handled)
             .into_iter()
             .flat_map(|prop| &prop.pieces);
-        for body in pieces.filter_map(|&piece| world.scenery_body(piece)).collect::<Vec<_>>() {
+        for &piece in pieces {
+            let Some(body) = world.scenery_body(piece) else { continue };
             Part::ALL.into_iter().for_each(|part| world.pass_through(ragdoll.handle(part), body, 0.02));
         }
 

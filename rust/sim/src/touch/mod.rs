@@ -135,6 +135,8 @@ pub struct Toucher {
     has_eyes_closed: bool,
     /// Touches that were stopped before their first tick.
     cancelled: Vec<String>,
+    /// The corrections of one tick, and the kinds that have been reported for this touch.
+    log: Vec<Correction>,
     logged: Vec<Correction>,
 }
 
@@ -271,7 +273,7 @@ impl Toucher {
         });
         let (setting, mut log) = (
             Setting { world, content, own, partner, bystanders, debug: self.debug, entered, dt },
-            Vec::new(),
+            std::mem::take(&mut self.log),
         );
         if let Some(playing) = &mut self.playing {
             let stage = playing.stage;
@@ -285,7 +287,9 @@ impl Toucher {
         let is_hugging_back =
             self.playing.as_ref().is_some_and(|playing| matches!(playing.request.task, Task::HugBack));
         let passed = if self.debug.ignores_hull { PartSet::ALL } else { entered };
-        for ((part, pose), partner) in lying.into_iter().zip(partner.into_iter().cycle()) {
+        for (part, (pose, partner)) in
+            Part::ALL.into_iter().zip(lying).filter_map(|(part, pose)| Some((part, pose.zip(partner)?)))
+        {
             dent::dent(
                 world,
                 partner,
@@ -337,7 +341,7 @@ impl Toucher {
         }
     }
 
-    fn report(&mut self, log: Vec<Correction>, events: &mut Vec<Event>) {
+    fn report(&mut self, mut log: Vec<Correction>, events: &mut Vec<Event>) {
         let closes = self
             .playing
             .as_ref()
@@ -345,12 +349,13 @@ impl Toucher {
         if std::mem::replace(&mut self.has_eyes_closed, closes) != closes {
             events.push(Event::Eyes { are_closed: closes });
         }
-        for correction in log.into_iter().filter(|_| self.debug.logs_corrections) {
+        for correction in log.drain(..).filter(|_| self.debug.logs_corrections) {
             if !self.logged.contains(&correction.kind()) {
                 self.logged.push(correction.kind());
                 events.push(Event::TouchCorrected(correction));
             }
         }
+        self.log = log;
         let is_over = |playing: &mut Playing| {
             playing.stage == Stage::Over && playing.presence == 0.0 && playing.gaze.is_nearly_at_rest()
         };

@@ -30,14 +30,14 @@ const MAX_EXTRA_BEND: f32 = 0.3;
 const BENDING_RATE: f32 = 12.0;
 
 impl Toucher {
-    /// Gives the parts that are to lie on the partner, with their poses there.
+    /// Gives the pose there of each part that is to lie on the partner.
     pub(super) fn perform(
         &mut self,
         setting: &Setting,
         ragdoll: &mut Ragdoll,
         log: &mut Vec<Correction>,
-    ) -> Vec<(Part, Pose)> {
-        let mut lying = Vec::new();
+    ) -> [Option<Pose>; Part::COUNT] {
+        let mut lying = [None; Part::COUNT];
         if let Some(playing) = &mut self.playing {
             let embrace = self.embrace.filter(|embrace| {
                 playing.request.def.close.is_some() && playing.request.partner == Some(embrace.partner)
@@ -57,15 +57,15 @@ impl Toucher {
                     _ => forces[0],
                 };
                 let is_brisk = (squeeze.is_none() && playing.stage != Stage::Hold) || hand.is_moving();
-                lying.extend(pose_hand(
-                    hand,
-                    setting,
-                    ragdoll,
-                    (progress, force + SPARE_EFFORT[usize::from(is_brisk)]),
-                    log,
-                ));
+                let effort = force + SPARE_EFFORT[usize::from(is_brisk)];
+                let poses = pose_hand(hand, setting, ragdoll, (progress, effort), log).into_iter().flatten();
+                hand.side
+                    .arm()
+                    .into_iter()
+                    .zip(poses)
+                    .for_each(|(part, pose)| lying[part as usize] = Some(pose));
             }
-            lying.extend(playing.mouth.as_ref().map(|mouth| (Part::Head, mouth.lying(setting.own))));
+            lying[Part::Head as usize] = playing.mouth.as_ref().map(|mouth| mouth.lying(setting.own));
         }
         if let Some(carry) = &mut self.carry {
             carry.aim(setting.own, ragdoll.place(), ragdoll.blueprint().lowest(&ragdoll.unedited()));
@@ -90,11 +90,9 @@ fn pose_hand(
     ragdoll: &mut Ragdoll,
     (progress, effort): (f32, f32),
     log: &mut Vec<Correction>,
-) -> Vec<(Part, Pose)> {
+) -> Option<[Pose; 3]> {
     let (base, arm) = (ragdoll.unedited(), hand.side.arm());
-    let Some((mut posture, blueprint)) = ragdoll.target().filter(|_| progress > 0.0) else {
-        return Vec::new();
-    };
+    let (mut posture, blueprint) = ragdoll.target().filter(|_| progress > 0.0)?;
     let lying =
         hand.apply(setting, &Body::new(blueprint, base, setting.limits()), &mut posture, progress, log);
     for part in arm {
@@ -104,7 +102,7 @@ fn pose_hand(
             ragdoll.unlimit(part);
         }
     }
-    arm.into_iter().zip(lying).collect()
+    Some(lying)
 }
 
 impl Playing {

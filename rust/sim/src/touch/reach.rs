@@ -68,6 +68,11 @@ impl<'a> Reach<'a> {
             self.landed.frames[2],
             smoothstep(0.0, 1.0, progress),
         );
+        if progress >= 1.0 {
+            let parents = [arm.chest, self.landed.frames[0], self.landed.frames[1]];
+            return [0, 1, 2]
+                .map(|bone| parents[bone].rotation.inverse() * self.landed.frames[bone].rotation);
+        }
         let (ends, off) = ([self.from, to.translation], self.on.normal * APPROACH * arm.length());
         let wrist = if way.goes_round {
             round(ends, self.centre, arm.shoulder, weight, SWING_OUT * arm.length())

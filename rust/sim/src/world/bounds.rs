@@ -31,6 +31,10 @@ impl Bounds {
         self.merged(Self { min: self.min + by, max: self.max + by })
     }
 
+    pub fn gap(&self, other: &Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length()
+    }
+
     pub fn intersects(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

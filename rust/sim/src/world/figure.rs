@@ -1,6 +1,6 @@
 //! What one body knows about another, whether that is a player or a character.
 
-use super::{BodyId, PartHandle, Solid, World};
+use super::{BodyId, Bounds, PartHandle, Solid, World};
 use crate::Part;
 use crate::math::{Pose, Vec3, flat};
 
@@ -61,15 +61,22 @@ impl Figure {
 
     /// From the upper body. Zero for a point inside.
     pub fn distance_to(&self, world: &World, point: Vec3) -> f32 {
-        self.upper_body(world).map(|solid| solid.distance_to(point)).fold(f32::MAX, f32::min)
+        self.least(world, Bounds::around(point, 0.0), f32::MAX, |solid| solid.distance_to(point))
     }
 
-    /// The distance between this upper body's surface and the other's chest.
-    pub fn gap(&self, world: &World, other: &Figure) -> f32 {
+    /// The distance between this upper body's surface and the other's chest, up to `most`.
+    pub fn gap(&self, world: &World, other: &Figure, most: f32) -> f32 {
         let chest = other.upper_body(world).next();
-        chest
-            .iter()
-            .flat_map(|chest| self.upper_body(world).map(|solid| solid.gap(chest)))
-            .fold(f32::MAX, f32::min)
+        chest.map_or(most, |chest| {
+            self.least(world, chest.rough_bounds().into(), most, |solid| solid.gap(&chest))
+        })
+    }
+
+    /// The least distance from the upper body to something within `bounds`, up to `most`.
+    fn least(&self, world: &World, bounds: Bounds, most: f32, measure: impl Fn(&Solid) -> f32) -> f32 {
+        self.upper_body(world).fold(most, |least, solid| {
+            let may_be_nearer = bounds.gap(&solid.rough_bounds().into()) < least;
+            if may_be_nearer { least.min(measure(&solid)) } else { least }
+        })
     }
 }

@@ -5,6 +5,7 @@ mod carrier;
 mod contacts;
 mod figure;
 mod filter;
+mod pace;
 mod query;
 mod rounded;
 mod scenery;
@@ -16,6 +17,8 @@ pub use carrier::{Carrier, Carry};
 pub use contacts::{Contact, ContactLog};
 pub(crate) use figure::Figure;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
+pub(crate) use pace::Pace;
+pub use pace::{ITERATIONS, SUBSTEPS};
 pub(crate) use query::{Ground, Solid};
 pub(crate) use rounded::RoundedHull;
 pub use scenery::SceneryShape;
@@ -28,11 +31,6 @@ use contacts::Contacts;
 use filter::{Filter, Tag};
 use rapier3d::prelude::*;
 use std::collections::BTreeMap;
-
-/// Solver substeps in a tick, and iterations in each, unless the host asks for others. With one iteration,
-/// a body that lands on its own arm can wedge it far past its range.
-pub const SUBSTEPS: usize = 4;
-pub const ITERATIONS: usize = 2;
 
 /// Overlaps are pushed apart no faster than this, in m/s, so that none launches anything.
 const MAX_SEPARATION_SPEED: f32 = 1.5;
@@ -78,13 +76,14 @@ pub struct World {
     /// Wherever the scenery has changed or is moving, since the last step.
     stirs: Vec<Bounds>,
     queries_are_stale: bool,
+    /// What a body gets on top of the least, unless it has an easy time of it.
+    extra_substeps: usize,
 }
 
 impl Default for World {
     fn default() -> Self {
         let mut physics = PhysicsWorld::new();
         let solver = &mut physics.integration_parameters;
-        (solver.num_solver_iterations, solver.num_internal_pgs_iterations) = (SUBSTEPS, ITERATIONS);
         // Without it, a 1 kg foot cannot hold up a 70 kg body in one iteration a substep.
         solver.warmstart_joints = true;
         // Otherwise friction misses the pass that moves bodies, and the leg motors walk the feet away.
@@ -95,17 +94,23 @@ impl Default for World {
         solver.normalized_max_corrective_velocity = MAX_SEPARATION_SPEED;
         let ground = physics.insert_body(RigidBodyBuilder::fixed());
         let (filter, contacts, scenery, new_twins, stirs) = Default::default();
-        Self { physics, ground, filter, contacts, scenery, new_twins, stirs, queries_are_stale: false }
+        let mut world = Self {
+            physics,
+            ground,
+            filter,
+            contacts,
+            scenery,
+            new_twins,
+            stirs,
+            queries_are_stale: false,
+            extra_substeps: 0,
+        };
+        world.set_solver(SUBSTEPS, ITERATIONS);
+        world
     }
 }
 
 impl World {
-    pub fn set_solver(&mut self, substeps: usize, iterations: usize) {
-        let solver = &mut self.physics.integration_parameters;
-        (solver.num_solver_iterations, solver.num_internal_pgs_iterations) =
-            (substeps.clamp(1, 32), iterations.clamp(1, 32));
-    }
-
     pub fn set_gravity(&mut self, gravity: Vec3) {
         if gravity.is_finite() && gravity != self.physics.gravity {
             self.physics.gravity = gravity;
@@ -140,17 +145,12 @@ impl World {
         self.contacts.gather(&self.physics);
     }
 
-    /// Turns a joint's impulse, which Rapier keeps for the last substep only, into a force.
-    pub(crate) fn substeps_a_second(&self) -> f32 {
-        self.physics.integration_parameters.inv_dt()
-            * self.physics.integration_parameters.num_solver_iterations as f32
-    }
-
     pub(crate) fn add_part(&mut self, def: PartDef) -> PartHandle {
         let body = RigidBodyBuilder::dynamic()
             .pose(def.pose)
             .additional_mass_properties(def.mass)
             .gravity_scale(def.gravity_scale)
+            .additional_solver_iterations(self.extra_substeps)
             .can_sleep(false);
         let tag = Tag {
             owner: Owner::Part(def.owner, def.part),

@@ -97,6 +97,7 @@ impl World {
         }
         let body = &mut self.physics.bodies[handle];
         body.set_body_type(RigidBodyType::KinematicPositionBased, true);
+        body.set_additional_solver_iterations(0);
         let step = from
             .translation
             .distance(pose.translation)

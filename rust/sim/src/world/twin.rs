@@ -86,6 +86,7 @@ impl World {
             );
             body.recompute_mass_properties_from_colliders(&self.physics.colliders);
             body.set_gravity_scale(0.0, true);
+            body.set_additional_solver_iterations(self.extra_substeps);
             body.enable_gyroscopic_forces(false);
             body.set_soft_ccd_prediction(LOOK_AHEAD);
         }

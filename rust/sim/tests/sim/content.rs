@@ -3,7 +3,7 @@ use embrace_sim::{Part, Side};
 
 const PAT: &str = "{\n\"zone\": \"forearm\",\n\"motion\": \"pat\",\n\"reaction\": \"headBack\",\n\"closeEyes\": true,\n\"gap\": 2,\n\"label\": \"Café\"\n}";
 
-fn shipped() -> Content {
+pub fn shipped() -> Content {
     let (mut content, folder) =
         (Content::default(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../addons/embrace/content"));
     for entry in [folder.to_owned(), format!("{folder}/touches")]

@@ -1,9 +1,11 @@
 //! Tests of the sim through its public interface. They are one program, so that it links once.
 
+mod allocations;
 mod content;
 mod ik;
 mod player;
 mod ragdoll;
+mod recording;
 mod rig;
 mod support;
 mod workshop;

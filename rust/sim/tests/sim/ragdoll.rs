@@ -19,6 +19,7 @@ fn on_a_floor(root: Similarity) -> Simulation {
 #[test]
 fn the_floor_carries_a_standing_body() {
     let mut sim = on_a_floor(Similarity::IDENTITY);
+    sim.character_mut(DOLL).unwrap().ragdoll.settings.can_sleep = false;
     run(&mut sim, 3.0);
     let carried =
         sim.world.contact_force(DOLL, Part::LeftFoot) + sim.world.contact_force(DOLL, Part::RightFoot);

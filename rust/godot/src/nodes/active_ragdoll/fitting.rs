@@ -4,7 +4,7 @@ use crate::bridge::skeleton;
 use crate::nodes::touch_interaction::is_eyelid;
 use crate::resources::RagdollProfile;
 use embrace_sim::ragdoll::{Blueprint, Profile};
-use embrace_sim::rig::RigError;
+use embrace_sim::rig::{MAX_BONES, RigError};
 use godot::classes::{Engine, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -106,7 +106,9 @@ impl Fitting {
             self.fitted = last;
             return self.fitted.as_ref().map_or(Err(String::new()), |fitted| fitted.blueprint.clone());
         }
-        let meshes = unchanged.map_or_else(|| skeleton::skinned_meshes(skeleton), |last| last.meshes.clone());
+        let meshes = unchanged
+            .filter(|last| last.meshes.iter().all(Gd::is_instance_valid))
+            .map_or_else(|| skeleton::skinned_meshes(skeleton), |last| last.meshes.clone());
         let said = profile.as_ref().map(|profile| profile.bind().read()).transpose()?;
         let is_own = said.is_none()
             || self.generated.as_ref().is_some_and(|own| {
@@ -160,7 +162,7 @@ fn build(
         .with_borrow(|cache| cache.iter().find(|entry| entry.0 == key).map(|entry| entry.2.skin.clone()));
     let blueprint = Arc::new(Blueprint::new(
         skeleton::read_skeleton(skeleton)?,
-        skin.unwrap_or_else(|| Arc::new(skeleton::read_skin(skeleton, meshes))),
+        skin.map_or_else(|| skeleton::read_skin(skeleton, meshes).map(Arc::new), Ok)?,
         scale,
         total_mass,
         wishes,
@@ -177,7 +179,7 @@ fn fingerprint(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>], scale: 
     let mut hasher = DefaultHasher::new();
     (scale.to_bits(), total_mass.to_bits(), skeleton.get_concatenated_bone_names().to_string())
         .hash(&mut hasher);
-    for bone in 0..skeleton.get_bone_count() {
+    for bone in 0..skeleton.get_bone_count().min(MAX_BONES as i32) {
         (
             skeleton.get_bone_parent(bone),
             crate::convert::affine(skeleton.get_bone_rest(bone)).to_cols_array().map(f32::to_bits),

@@ -58,6 +58,7 @@ pub struct ActiveRagdoll {
     /// The node that is moved when it steps. By default the nearest `CharacterBody3D` above, else the
     /// model's root. It must be above the skeleton.
     #[export]
+    #[var(get)]
     character: Option<Gd<Node3D>>,
     /// A clip of the model's `AnimationPlayer` that starts face down. Without one, it finds its own way up.
     #[export]
@@ -147,6 +148,11 @@ impl ActiveRagdoll {
     /// Follows the animation exactly, reports contacts and pushes nothing.
     #[constant]
     const MODE_SENSOR: i32 = 3;
+
+    #[func]
+    fn get_character(&self) -> Option<Gd<Node3D>> {
+        super::if_alive(&self.character)
+    }
 
     #[func]
     fn set_mode(&mut self, value: i32) {

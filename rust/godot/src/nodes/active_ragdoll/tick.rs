@@ -200,6 +200,7 @@ impl ActiveRagdoll {
         } else {
             1.0
         };
+        let is_whole = ragdoll.wants_every_bone();
         let (wanted, local) = ragdoll.animation_to_read();
         let bad_bone = skeleton::read_pose(skeleton, local, wanted);
         ragdoll.write_back(fraction, &mut self.edits);
@@ -210,9 +211,7 @@ impl ActiveRagdoll {
                 "the pose of bone \"{bone}\" is mirrored, far away or not finite, and is ignored. Check what sets it."
             ))
         });
-        if self.pose_complaint.concerns(&fault)
-            && (fault.is_err() || self.read(|own, _| own.ragdoll.is_dozing()) != Some(true))
-        {
+        if is_whole && self.pose_complaint.concerns(&fault) {
             self.pose_complaint.warn(&self.node(), fault);
         }
     }

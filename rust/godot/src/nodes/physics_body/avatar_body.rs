@@ -41,7 +41,7 @@ impl AvatarBody {
         camera: Option<Gd<Camera3D>>,
         head_layer: u32,
     ) -> Result<Self, RigError> {
-        let skin = skeleton::read_skin(&skeleton, &skeleton::skinned_meshes(&skeleton));
+        let skin = skeleton::read_skin(&skeleton, &skeleton::skinned_meshes(&skeleton))?;
         let humanoid =
             Humanoid::fit(&skeleton::read_skeleton(&skeleton)?, &skin.points(), &Default::default())?;
         let is_head = |bone| humanoid.skeleton().is_within(bone, humanoid.bone(Part::Head));

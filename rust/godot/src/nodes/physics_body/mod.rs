@@ -1,9 +1,10 @@
 mod avatar_body;
 mod dummy_body;
+mod tape;
 mod tick;
 
 use super::part_proxy::{self, Proxies};
-use super::{ActiveRagdoll, parent_of_type};
+use super::{ActiveRagdoll, if_alive, parent_of_type};
 use crate::bridge::trackers::XrRig;
 use crate::convert::{transform, vector3};
 use crate::report::{self, Complaint};
@@ -16,6 +17,7 @@ use embrace_sim::{Part, Side};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Skeleton3D, XrOrigin3D};
 use godot::prelude::*;
+use tape::{Recorder, Replay};
 
 /// The last of the render layers that a camera sees by default.
 const DEFAULT_HEAD_LAYER: i64 = 1 << 19;
@@ -30,15 +32,19 @@ const FORCE_RANGE: [f32; 2] = [0.0, 100_000.0];
 pub struct PhysicsBody {
     /// What the head follows. By default, the `XRCamera3D` beside this node.
     #[export]
+    #[var(get)]
     head: Option<Gd<Node3D>>,
     /// What the left palm follows. By default, the `left_hand` controller beside this node.
     #[export]
+    #[var(get)]
     left_hand: Option<Gd<Node3D>>,
     /// What the right palm follows. By default, the `right_hand` controller beside this node.
     #[export]
+    #[var(get)]
     right_hand: Option<Gd<Node3D>>,
     /// An avatar's skeleton, which is posed as the player. Without one, a plain body is drawn.
     #[export]
+    #[var(get)]
     skeleton: Option<Gd<Skeleton3D>>,
     /// The most force with which each palm chases its controller.
     #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "N"))]
@@ -119,6 +125,8 @@ pub struct PhysicsBody {
     avatar_source: Option<AvatarSource>,
     /// Holders that are tied on in the next tick, each with its part if it is a character.
     new_holders: Vec<(Gd<Node3D>, Part)>,
+    recorder: Option<Recorder>,
+    replay: Option<Replay>,
     headless_for: f32,
     complaint: Complaint,
     base: Base<Node3D>,
@@ -149,6 +157,30 @@ impl PhysicsBody {
     /// A hold on the torso broke or was detached. `by` is null if it has been freed.
     #[signal]
     fn detached(by: Option<Gd<Node>>, by_part: StringName);
+
+    /// A replay has reached the end of the file at `path`, and the body follows its trackers again.
+    #[signal]
+    fn replay_finished(path: GString);
+
+    #[func]
+    fn get_head(&self) -> Option<Gd<Node3D>> {
+        if_alive(&self.head)
+    }
+
+    #[func]
+    fn get_left_hand(&self) -> Option<Gd<Node3D>> {
+        if_alive(&self.left_hand)
+    }
+
+    #[func]
+    fn get_right_hand(&self) -> Option<Gd<Node3D>> {
+        if_alive(&self.right_hand)
+    }
+
+    #[func]
+    fn get_skeleton(&self) -> Option<Gd<Skeleton3D>> {
+        if_alive(&self.skeleton)
+    }
 
     #[func]
     fn set_tug_break_distance(&mut self, value: f32) {
@@ -256,7 +288,7 @@ impl PhysicsBody {
     /// Frees the torso from `by`.
     #[func]
     fn detach_from_torso(&mut self, by: Option<Gd<Node3D>>) {
-        self.new_holders.retain(|holder| Some(&holder.0) != by.as_ref());
+        self.new_holders.retain(|holder| holder.0.is_instance_valid() && Some(&holder.0) != by.as_ref());
         let (Some(link), Some(by)) = (&self.link, by) else { return };
         let Stage { sim, level, .. } = &mut *link.stage_mut();
         let is_meant = |holder: Owner| owner_node(holder, level) == Some(by.instance_id());
@@ -272,6 +304,47 @@ impl PhysicsBody {
         measured
             .map(|body| (self.eye_height, self.arm_length) = (body.eye_height(), body.arm_length()))
             .is_some()
+    }
+
+    /// Writes what the trackers say in each tick to a file, in place of any recording that is there or under way.
+    /// Returns false if it cannot.
+    #[func]
+    fn start_recording(&mut self, path: GString) -> bool {
+        self.stop_recording();
+        self.recorder = Recorder::start(&path).map_err(|fault| report::error(&self.node(), &fault)).ok();
+        self.is_recording()
+    }
+
+    /// Ends the recording. So does freeing this node.
+    #[func]
+    fn stop_recording(&mut self) {
+        self.recorder = None;
+    }
+
+    /// Whether a recording is being written.
+    #[func]
+    fn is_recording(&self) -> bool {
+        self.recorder.is_some()
+    }
+
+    /// Has the body follow a recording from the next tick on, and not its trackers. The origin and the camera stay where they are.
+    /// Returns false, and changes nothing, if the file cannot be used.
+    #[func]
+    fn start_replay(&mut self, path: GString) -> bool {
+        let opened = Replay::open(&path).map_err(|fault| report::error(&self.node(), &fault));
+        opened.map(|replay| self.replay = Some(replay)).is_ok()
+    }
+
+    /// Ends a replay early, with no signal.
+    #[func]
+    fn stop_replay(&mut self) {
+        self.replay = None;
+    }
+
+    /// Whether the body follows a recording.
+    #[func]
+    fn is_replaying(&self) -> bool {
+        self.replay.is_some()
     }
 }
 

@@ -8,7 +8,7 @@ use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
 use crate::nodes::{ActiveRagdoll, parent_of_type};
 use crate::report;
 use crate::stage::{Link, Member, Stage, farewell, owner_node};
-use embrace_sim::player::{PlayerSettings, Proportions, Trackers};
+use embrace_sim::player::{PlayerSettings, Proportions, Sample, Trackers};
 use embrace_sim::world::{Layers, Owner};
 use embrace_sim::{Event, Side};
 use godot::classes::node::InternalMode;
@@ -30,6 +30,9 @@ impl PhysicsBody {
             Err(fault) => return (None, Err(fault)),
         };
         rig.find([&self.head, &self.left_hand, &self.right_hand]);
+        if let Some(replay) = &self.replay {
+            return (Some(replay.sample().trackers), Ok(()));
+        }
         if rig.node(Tracked::Head).is_none() {
             let fault = "it has no head to follow. Add an XRCamera3D beside it, or set its head.";
             return (None, if self.headless_for > CAMERA_GRACE { Err(fault.to_owned()) } else { Ok(()) });
@@ -62,7 +65,12 @@ impl PhysicsBody {
             grab_on_squeeze: self.grab_on_squeeze,
             eases_hug_arms: self.ease_hug_arms,
             tug_break_distance: self.tug_break_distance,
-            proportions: Proportions::new(self.eye_height, self.arm_length),
+            proportions: self
+                .replay
+                .as_ref()
+                .map_or(Proportions::new(self.eye_height, self.arm_length), |replay| {
+                    replay.sample().proportions
+                }),
             layers: Layers { layer: self.collision_layer as u32, mask: self.collision_mask as u32 },
         }
     }
@@ -125,10 +133,7 @@ impl PhysicsBody {
 
     /// Follows the `skeleton` property.
     fn update_avatar(&mut self) {
-        let skeleton = self
-            .skeleton
-            .clone()
-            .filter(|skeleton| skeleton.is_instance_valid() && skeleton.is_inside_tree());
+        let skeleton = self.get_skeleton().filter(|skeleton| skeleton.is_inside_tree());
         let head = skeleton.as_ref().and_then(|_| self.rig.as_ref()?.node(Tracked::Head).cloned());
         let camera = head.and_then(|head| head.try_cast::<Camera3D>().ok());
         let source = skeleton
@@ -169,6 +174,10 @@ impl PhysicsBody {
 #[godot_dyn]
 impl Member for PhysicsBody {
     fn gather(&mut self, dt: f32) {
+        if let Some(replay) = self.replay.take_if(|replay| !replay.advance()) {
+            self.base_mut()
+                .call_deferred("emit_signal", &["replay_finished".to_variant(), replay.path.to_variant()]);
+        }
         let (trackers, fault) = self.read_trackers();
         if self.complaint.concerns(&fault) {
             self.complaint.check(&self.node(), fault);
@@ -177,9 +186,15 @@ impl Member for PhysicsBody {
         let settings = self.settings();
         let Some(link) = self.join() else { return };
         link.request_step(dt);
-        if let Some(player) = link.stage_mut().sim.player_mut(link.id) {
-            player.settings = settings;
-            player.trackers = trackers.unwrap_or(player.trackers);
+        let sample = link.stage_mut().sim.player_mut(link.id).map(|player| {
+            (player.settings, player.trackers) = (settings, trackers.unwrap_or(player.trackers));
+            Sample { trackers: player.trackers, proportions: settings.proportions }
+        });
+        if let Some(Err(fault)) =
+            self.recorder.as_mut().zip(sample).map(|(recorder, sample)| recorder.add(&sample))
+        {
+            self.recorder = None;
+            report::error(&self.node(), &fault);
         }
         self.attach_holders(dt);
     }
@@ -202,7 +217,7 @@ impl Member for PhysicsBody {
         }
         self.update_avatar();
         self.use_grip_markers();
-        if self.base().can_process() {
+        if self.replay.is_none() && self.base().can_process() {
             self.vibrate();
         }
     }

@@ -149,6 +149,7 @@ impl Stand {
                 0.0
             },
             is_grounded: ground_velocity.is_some(),
+            is_easy: is_easy && ground_velocity == Some(Vec3::ZERO) && next.is_none(),
             is_borne: is_jumping && ground_velocity.is_none(),
             soles: self.motion.skates.map(|skate| skate.map_or(Sole::Grips, Sole::Skates)),
             poses: legs(),

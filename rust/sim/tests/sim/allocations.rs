@@ -1,0 +1,107 @@
+//! Counts what a tick allocates. Each test's thread has its own count.
+
+use crate::support::{DT, person};
+use embrace_sim::hug::HugDetector;
+use embrace_sim::math::{Pose, Quat, Similarity, Vec3};
+use embrace_sim::player::{HandInput, Trackers};
+use embrace_sim::ragdoll::Blueprint;
+use embrace_sim::workshop::Scene;
+use embrace_sim::world::BodyId;
+use embrace_sim::{Part, Side, Stage};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::sync::Arc;
+
+const PLAYER: BodyId = BodyId(100);
+
+/// Rapier drops its list of changed bodies in each step. For one character's 16 parts it grows again to 4, 8 and 16.
+const RAPIERS_LIST: usize = 3;
+
+thread_local! {
+    static COUNT: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call is passed on to the system's allocator as it is. `realloc` is built on these two.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        COUNT.set(COUNT.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The allocations of 200 ticks and their drawing, apart from Rapier's own, after some ticks that fill the buffers.
+fn allocations(scene: &mut Scene, mut before_tick: impl FnMut(&mut Scene, f32)) -> usize {
+    let (mut edits, mut total) = (Vec::with_capacity(64), 0);
+    for tick in 0..700 {
+        before_tick(scene, tick as f32 * DT);
+        let (start, mut in_rapier) = (COUNT.get(), 0);
+        scene.sim.step_observed(DT, |stage| match stage {
+            Stage::Drive => in_rapier = COUNT.get(),
+            Stage::Solve => in_rapier = COUNT.get() - in_rapier,
+            Stage::Sense => {}
+        });
+        scene.sim.drain_events().for_each(drop);
+        for index in 0..scene.actors.len() {
+            scene.ragdoll_mut(BodyId(index as u64)).write_back(0.5, &mut edits);
+        }
+        total += if tick < 500 { 0 } else { COUNT.get() - start - in_rapier - RAPIERS_LIST };
+    }
+    total
+}
+
+fn people(count: usize) -> Scene {
+    let blueprint =
+        Arc::new(Blueprint::new(person(), Arc::default(), 1.0, 70.0, &Default::default()).unwrap());
+    let mut scene = Scene::with_floor();
+    scene.sim.content = Arc::new(crate::content::shipped());
+    for index in 0..count {
+        let root = Similarity::new(Vec3::X * 4.0 * index as f32, Quat::IDENTITY, 1.0);
+        let id = scene.add(&blueprint, blueprint.skeleton.rest_pose(root), None);
+        let character = scene.sim.character_mut(id).unwrap();
+        (character.hug, character.toucher.is_attended) = (Some(HugDetector::default()), true);
+    }
+    scene
+}
+
+/// A player whose hands go round the first character within two seconds.
+fn hugger(time: f32) -> Trackers {
+    let closing = (time / 2.0).min(1.0) * 2.4;
+    let hand = |side: Side| {
+        let reach = 0.45 - 0.13 * closing;
+        let place =
+            Vec3::new(-side.sign() * reach * (0.4 + closing).sin(), 1.15, reach * (0.4 + closing).cos());
+        Some(HandInput::from_controller(Pose::from_translation(place), 0.0, 0.0))
+    };
+    let head = Pose::from_translation(Vec3::new(0.1, 1.6, 0.6 - 0.15 * closing));
+    Trackers { head: Some(head), hands: Side::BOTH.map(hand), ..Trackers::default() }
+}
+
+#[test]
+fn pushed_and_dozing_characters_allocate_nothing() {
+    let mut scene = people(3);
+    let push = |scene: &mut Scene, time: f32| {
+        scene.ragdoll_mut(BodyId(0)).apply_force(Part::Chest, Vec3::Z * 15.0 * time.cos())
+    };
+    assert_eq!(allocations(&mut scene, push), 0);
+    assert_eq!([0, 1, 2].map(|id| scene.ragdoll(BodyId(id)).is_dozing()), [false, true, true]);
+}
+
+#[test]
+fn a_hug_allocates_nothing() {
+    let mut scene = people(1);
+    scene.sim.add_player(PLAYER, hugger(0.0));
+    let hug = |scene: &mut Scene, time: f32| scene.sim.player_mut(PLAYER).unwrap().trackers = hugger(time);
+    let count = allocations(&mut scene, hug);
+    let character = scene.sim.character(BodyId(0)).unwrap();
+    assert_eq!(character.toucher.current(), Some(("hug", Some(PLAYER))));
+    assert_eq!(count, 0);
+}
