@@ -18,10 +18,17 @@ func dolls(count):
 func pushed(count):
 	_add_floor()
 	var actors = range(count).map(func(index): return _add_actor(_place(index)))
+	var ragdolls = actors.map(func(actor): return actor.ragdoll) if has_embrace else []
 	drive = func():
 		var force = Vector3(0, 0, 20) * sin(Engine.get_physics_frames() * 0.03)
-		for actor in actors.filter(func(actor): return actor.ragdoll):
-			actor.ragdoll.apply_force(&"Chest", force)
+		for ragdoll in ragdolls:
+			ragdoll.apply_force(&"Chest", force)
+
+
+func idle(count):
+	_add_floor()
+	for index in count:
+		_add_actor(_place(index))
 
 
 func player_in_level(size):
@@ -72,6 +79,30 @@ func crowd(count):
 		_add_actor(near if index < 4 else _place(index - 4))
 	var visitor = _add_visitor(Vector3.LEFT * 6)
 	drive = func(): visitor.pose()
+
+
+## The player walks between two of its rows, so that characters keep waking and dozing off.
+func waking(count):
+	idle(count)
+	var visitor = _add_visitor(Vector3(13.5, 0, 24))
+	drive = func():
+		visitor.origin.position.z -= 1.5 * tick_length()
+		visitor.pose()
+
+
+## Each touch is cut short by the next.
+func planning(_count):
+	Scenery.ground(self)
+	var actor = _add_actor(Vector3.ZERO)
+	var visitor = _add_visitor(Vector3(0, 0, 0.6))
+	var touches = ["touch_shoulder", "pat_head", "hug", "high_five"]
+	var clock = [0]
+	drive = func():
+		visitor.pose()
+		clock[0] += 1
+		if has_embrace and clock[0] % 120 == 0:
+			touches.push_back(touches.pop_front())
+			assert(actor.touch.start(touches[0], visitor.body))
 
 
 func _add_floor():

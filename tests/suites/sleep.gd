@@ -98,7 +98,8 @@ func test_whatever_concerns_it_wakes_it():
 		"a strength": func(): _actor.ragdoll.strength = 0.5,
 		"a part's strength": func(): _actor.ragdoll.set_part_strength("Head", 0.5),
 		"can_sleep": func(): _actor.ragdoll.can_sleep = false,
-		"an order": func(): _actor.touch.move_to(Scenery.block(self, Vector3.ONE, Vector3.BACK * 3)),
+		"an order":
+		func(): _actor.touch.move_to(Scenery.block(self, Vector3.ONE, Vector3.BACK * 3)),
 		"an invitation": func(): _actor.detector.invite(),
 		"a teleport": func(): _actor.model.position.x += 5.0,
 		"a player who appears": func(): Visitor.new(self).enter(),

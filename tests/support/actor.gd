@@ -71,10 +71,14 @@ func _init(from_model):
 	skeleton = model.find_children("*", "Skeleton3D", true, false)[0]
 
 
-func enter(parent):
+func equip():
 	ragdoll.add_child(touch)
 	ragdoll.add_child(detector)
 	skeleton.add_child(ragdoll)
+
+
+func enter(parent):
+	equip()
 	parent.add_child(model)
 	return self
 

@@ -37,4 +37,6 @@ fn try_it(bytes: &mut Unstructured) -> Result<()> {
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = try_it(&mut Unstructured::new(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    try_it(&mut Unstructured::new(bytes)).ok();
+});

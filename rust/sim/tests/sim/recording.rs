@@ -8,10 +8,14 @@ fn samples() -> Vec<Sample> {
         let [origin, head, left, right] =
             [(); 4].map(|()| Pose::from_parts(direction(&mut random), rotation(&mut random)));
         let hands = [(left, 2), (right, 3)].map(|(grip, every)| {
-            (tick % every > 0).then(|| HandInput::from_controller(grip, random.f32(), 0.3))
+            (!tick.is_multiple_of(every)).then(|| HandInput::from_controller(grip, random.f32(), 0.3))
         });
-        let trackers =
-            Trackers { origin, scale: 0.5 + random.f32(), head: (tick % 5 > 0).then_some(head), hands };
+        let trackers = Trackers {
+            origin,
+            scale: 0.5 + random.f32(),
+            head: (!tick.is_multiple_of(5)).then_some(head),
+            hands,
+        };
         Sample { trackers, proportions: Proportions::new(1.2 + 0.5 * random.f32(), 0.5) }
     };
     (0..60).map(&mut sample).collect()
