@@ -5,7 +5,7 @@ extends Node
 signal scripted_hug_finished
 
 const HELP: String = """WASD walks, dragging looks, C crouches, Q and E reach, Shift grabs
-Space hugs, H plays a scripted hug, Tab goes to the next scene"""
+Space hugs, H plays a scripted hug, Tab goes to the hub"""
 const CROUCH_DEPTH: float = 0.75
 const WALK_SPEED: float = 1.1
 const LOOK_RADIANS_A_PIXEL: float = 0.004

@@ -1,9 +1,12 @@
 extends Node3D
 ## A room with a character to hug.
 ##
-## After `--`, `--scripted-hug` plays the scripted hug and quits. `--capture DIR` saves frames.
+## After `--`, `--scripted-hug` plays the scripted hug, has the character make a touch from this
+## project's own content folder, and quits. `--capture DIR` saves frames.
+## `--check-headset` measures how the palms follow the controllers, and quits.
 
 const CAPTURE_SECONDS: float = 0.1
+const OWN_TOUCH: StringName = &"tap_arm"
 
 var _seconds: float = 0.0
 var _peak_pressure: float = 0.0
@@ -15,12 +18,14 @@ var _hug_was_completed: bool = false
 
 
 func _ready() -> void:
+	var arguments: PackedStringArray = OS.get_cmdline_user_args()
+	if "--check-headset" in arguments:
+		_player.add_child(HeadsetCheck.new())
 	if not _player.desk:
 		return
-	var arguments: PackedStringArray = OS.get_cmdline_user_args()
 	_player.desk.character = $Character
-	if "--scripted-hug" in arguments or DisplayServer.get_name() == "headless":
-		_player.desk.scripted_hug_finished.connect(_quit)
+	if "--scripted-hug" in arguments:
+		_player.desk.scripted_hug_finished.connect(_say_goodbye)
 		_player.desk.play_hug()
 	var capture: int = arguments.find("--capture")
 	if capture >= 0 and capture + 1 < arguments.size():
@@ -43,8 +48,11 @@ func _on_hug_started(_partner: Node3D) -> void:
 	_tell("The hug started, with a pressure of %.0f N." % _detector.get_pressure())
 
 
-func _on_contact_made(_touch: StringName) -> void:
-	_tell("The character hugs back: its hands are on the player's back.")
+func _on_contact_made(touch: StringName) -> void:
+	if touch == OWN_TOUCH:
+		_tell("The character taps the player's arm, which is the demo's own touch.")
+	else:
+		_tell("The character hugs back: its hands are on the player's back.")
 
 
 func _on_hug_ended(_partner: Node3D, duration: float) -> void:
@@ -60,7 +68,12 @@ func _tell(what: String) -> void:
 	print("%5.2f s  %s" % [_seconds, what])
 
 
-func _quit() -> void:
+func _say_goodbye() -> void:
+	var toucher: TouchInteraction = $Character/Mannequin/ActiveRagdoll/TouchInteraction
+	if toucher.move_to(_player.body):
+		await toucher.finished
+	if toucher.start(OWN_TOUCH, _player.body):
+		await toucher.finished
 	if not _hug_was_completed:
 		push_error("The scripted hug was not recognised.")
 	get_tree().quit(0 if _hug_was_completed else 1)

@@ -19,6 +19,8 @@ const FINGERS: Dictionary[String, Array] = {
 const FINGER_JOINTS: Array[float] = [0.0, 0.45, 0.75]
 
 @export var color: Color = Color(0.87, 0.6, 0.4)
+## Scales the trunk from front to back, and half as much from side to side.
+@export_range(0.8, 1.5) var girth: float = 1.0
 ## Whether it plays its idle. Turn this off to pose it by other means.
 @export var breathes: bool = true
 

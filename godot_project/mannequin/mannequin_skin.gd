@@ -56,6 +56,11 @@ func _add_trunk() -> void:
 		[Vector3(0.0, 1.51, -0.01), 0.046, 0.047, "Neck"],
 		[Vector3(0.0, 1.57, 0.0), 0.044, 0.046, "Head"],
 	]
+	for ring: Array in torso:
+		var belly: float = (_rig.girth - 1.0) * smoothstep(1.46, 1.2, ring[0].y)
+		ring[0] += Vector3.BACK * ring[2] * belly / 2.0
+		ring[1] *= 1.0 + belly / 2.0
+		ring[2] *= 1.0 + belly
 	_add_tube(torso, Vector3.RIGHT, Vector3.BACK)
 	_add_blob(Vector3(0.0, 1.645, 0.005), Vector3(0.076, 0.105, 0.094))
 	_add_blob(Vector3(0.0, 1.6, 0.028), Vector3(0.06, 0.072, 0.067))

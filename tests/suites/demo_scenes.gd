@@ -74,3 +74,40 @@ func test_the_gallery_tours_every_touch_and_fetches_the_vase():
 	await during(14.0)
 	snap(Vector3(0, 1.2, -1.8), 1.6)
 	check_equal(toucher.get_held(), scene.get_node("Vase"), "what it holds")
+
+
+func test_each_character_of_the_hub_answers_by_its_temperament():
+	for name in ["Reserved", "Warm", "Aloof"]:
+		clear()
+		var hub = load("res://demo/hub.tscn").instantiate()
+		add_child(hub)
+		var host = hub.get_node("Hosts/" + name)
+		hub.get_node("Player").global_position = host.to_global(Vector3(0, 0, 1.3))
+		var hugged_back = record(host.find_child("TouchInteraction").contact_made)
+		var declined = record(host.detector.hug_declined)
+		await during(1.0)
+		await _press(KEY_H, 0.1)
+		var fullest = 0.0
+		for moment in 6:
+			await during(0.8)
+			snap(host.position + Vector3.UP, 1.1)
+			fullest = maxf(fullest, host.get_node("%Bar").scale.x)
+		var expected = [0, 1] if name == "Aloof" else [1, 0]
+		check_equal([hugged_back.size(), declined.size()], expected, name + "'s hugs and refusals")
+		check(name == "Aloof" or fullest > 0.15, "%s's bar fills, to %.2f" % [name, fullest])
+
+
+func test_each_doorway_of_the_hub_leads_to_its_scene_and_tab_leads_back():
+	get_tree().change_scene_to_file(DemoPlayer.HUB)
+	await during(0.5)
+	for index in get_tree().current_scene.get_node("Doorways").get_child_count():
+		var doorway = get_tree().current_scene.get_node("Doorways").get_child(index)
+		var wanted = doorway.scene
+		var before = doorway.global_transform.translated_local(Vector3.BACK * 1.5)
+		get_tree().current_scene.get_node("Player").global_transform = before
+		await during(0.2)
+		await _press(KEY_W, 1.1)
+		check_equal(get_tree().current_scene.scene_file_path, wanted, "the scene")
+		await _press(KEY_TAB, 0.3)
+		check_equal(get_tree().current_scene.scene_file_path, DemoPlayer.HUB, "the scene after Tab")
+	get_tree().unload_current_scene()

@@ -22,13 +22,17 @@ fn build_with(profile: &str) -> Result {
     process::announce("Building the addon (the first build takes about five minutes)");
     process::cargo(&["build", "--profile", profile, "--locked", "--package", "embrace-godot"])?;
     let built = files::target()?.join(profile).join(format!("{DLL_PREFIX}embrace{DLL_SUFFIX}"));
-    // The names that embrace.gdextension lists.
+    files::copy(&built, &library())?;
+    process::announce("The addon is ready in addons/embrace");
+    Ok(())
+}
+
+/// This machine's, by the name that embrace.gdextension lists.
+pub fn library() -> PathBuf {
     let platform = match (OS, ARCH) {
         ("macos", _) => OS.to_owned(),
         (_, "aarch64") => format!("{OS}.arm64"),
         _ => format!("{OS}.{ARCH}"),
     };
-    files::copy(&built, &folder().join("bin").join(format!("{DLL_PREFIX}embrace.{platform}{DLL_SUFFIX}")))?;
-    process::announce("The addon is ready in addons/embrace");
-    Ok(())
+    folder().join("bin").join(format!("{DLL_PREFIX}embrace.{platform}{DLL_SUFFIX}"))
 }

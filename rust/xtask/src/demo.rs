@@ -3,6 +3,7 @@
 use crate::engine::{self, Engine, Screen};
 use crate::{Result, addon, log, openxr, process, project};
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 pub fn run(capture: Option<&Path>) -> Result {
@@ -35,11 +36,26 @@ pub fn run(capture: Option<&Path>) -> Result {
 
 /// Plays the scripted hug, and gives what the demo printed.
 pub fn play_headless(engine: &Engine, show: impl Fn(&str) -> bool) -> Result<Vec<String>> {
-    let mut command = engine.headless(&project::demo());
+    play(engine.headless(&project::demo()), show)
+}
+
+/// Likewise with any command that starts the demo headless.
+pub fn play(mut command: Command, show: impl Fn(&str) -> bool) -> Result<Vec<String>> {
     command.args(["--", "--scripted-hug"]);
     let output = process::capture(command, Duration::from_secs(300), show)?;
     log::check("The demo", &output, log::is_error)?;
     Ok(output.lines)
+}
+
+/// Whether the scripted hug went as it should.
+pub fn check_story(lines: &[String]) -> Result {
+    let told = |words: &&str| lines.iter().filter(|line| line.contains(words)).count() == 1;
+    let missing = ["No headset", "hug started", "hugs back", "hug ended", "demo's own touch"]
+        .into_iter()
+        .find(|words| !told(words));
+    missing.map_or(Ok(()), |words| {
+        Err(format!("expected one line with \"{words}\" in:\n{}", lines.join("\n")).into())
+    })
 }
 
 fn is_story(line: &str) -> bool {

@@ -28,10 +28,7 @@ pub fn run(engine: &Engine, folder: &str, options: &[String]) -> Result<Output> 
         (test::stage(engine, "editor")?, files::scratch("home")?, Screen::start_virtual()?);
     let settings = staged.join("project.godot");
     let plugin = "[editor_plugins]\nenabled=PackedStringArray(\"res://editor/plugin.cfg\")";
-    files::write(
-        &settings,
-        &format!("{}\n{plugin}\n", files::named(&settings, std::fs::read_to_string(&settings))?),
-    )?;
+    files::write(&settings, &format!("{}\n{plugin}\n", files::read(&settings)?))?;
     let editor = || {
         let mut command = engine.command(&staged);
         screen.attach(&mut command);

@@ -31,6 +31,10 @@ pub fn make_folder(path: &Path) -> Result {
     named(path, fs::create_dir_all(path))
 }
 
+pub fn read(path: &Path) -> Result<String> {
+    named(path, fs::read_to_string(path))
+}
+
 pub fn write(path: &Path, text: &str) -> Result {
     path.parent().map_or(Ok(()), make_folder)?;
     named(path, fs::write(path, text))
@@ -64,15 +68,18 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Every file under `folder` with this extension, leaving out hidden folders.
-pub fn find(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+/// Every file under `folder`, leaving out what is hidden.
+pub fn all(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in children(folder)? {
-        if path.is_dir() && !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')) {
-            found.extend(find(&path, extension)?);
-        } else if path.extension().is_some_and(|own| own == extension) {
-            found.push(path);
+        if !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')) {
+            found.extend(if path.is_dir() { all(&path)? } else { vec![path] });
         }
     }
     Ok(found)
+}
+
+/// Those of them with this extension.
+pub fn find(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    Ok(all(folder)?.into_iter().filter(|path| path.extension().is_some_and(|own| own == extension)).collect())
 }

@@ -23,6 +23,10 @@ pub fn is_error(line: &str) -> bool {
     is_fatal(line) || line.starts_with("ERROR:")
 }
 
+pub fn is_error_or_warning(line: &str) -> bool {
+    is_error(line) || line.starts_with("WARNING:")
+}
+
 /// The runner's lines about a test, and not those of an error's backtrace.
 pub fn is_verdict(line: &str) -> bool {
     ["ok ", "FAIL ", "skip ", "     "].iter().any(|start| line.starts_with(start))

@@ -9,8 +9,10 @@ mod files;
 mod lint;
 mod log;
 mod openxr;
+mod package;
 mod process;
 mod project;
+mod shipping;
 mod test;
 
 use std::path::PathBuf;
@@ -27,6 +29,9 @@ Usage: cargo xtask <command>
   bench [NAME]                 Run the benchmarks, or the one of that name, and print their tables
   screenshots                  Take the screenshots of the editor's page in docs again
   build                        Leave an optimised addon in addons/embrace
+  package [--require-all] [--prebuilt DIR]
+                               Write dist/embrace-<version>.zip, for each platform that can be built here.
+                               --require-all makes a missing one an error. --prebuilt takes libraries from DIR
   lint                         Run rustfmt, clippy, gdlint and Godot's type check
 
 Godot 4.5 or later is taken from $GODOT or the PATH, and is otherwise fetched into a cache.";
@@ -43,12 +48,18 @@ fn main() -> ExitCode {
 
 fn run(mut arguments: Vec<String>) -> Result {
     let capture = take_folder(&mut arguments, "--capture")?;
+    capture.as_deref().map_or(Ok(()), files::make_folder)?;
+    let prebuilt = take_folder(&mut arguments, "--prebuilt")?;
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match (&arguments[..], capture.as_deref()) {
         ([] | ["help"] | [.., "--help" | "-h"], _) => {
             println!("{USAGE}");
             Ok(())
         }
+        (["package", flags @ ..], None) if matches!(flags, [] | ["--require-all"]) => {
+            package::run(&package::Options { requires_all: !flags.is_empty(), prebuilt })
+        }
+        _ if prebuilt.is_some() => Err("--prebuilt is an option of package".into()),
         (["demo"], capture) => demo::run(capture),
         (["test"], capture) => test::run(None, capture),
         (["test", name], capture) if !name.starts_with('-') => test::run(Some(name), capture),
@@ -65,11 +76,10 @@ fn run(mut arguments: Vec<String>) -> Result {
     }
 }
 
-/// Takes `option` and its value out of the arguments, and makes that folder.
+/// Takes `option` and its value out of the arguments.
 fn take_folder(arguments: &mut Vec<String>, option: &str) -> Result<Option<PathBuf>> {
     let Some(at) = arguments.iter().position(|argument| argument == option) else { return Ok(None) };
     let folder = std::path::absolute(arguments.get(at + 1).ok_or(format!("{option} needs a folder"))?)?;
     arguments.drain(at..=at + 1);
-    files::make_folder(&folder)?;
     Ok(Some(folder))
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::{Engine, Screen};
 use crate::process::{self, Running};
-use crate::{Result, files, log, project};
+use crate::{Result, files, log};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -46,17 +46,18 @@ impl Monado {
         Ok(Self { service, manifest })
     }
 
-    pub fn test_demo(&self, engine: &Engine) -> Result {
+    /// `demo` is a command that starts the demo.
+    pub fn test_demo(&self, engine: &Engine, demo: Command) -> Result {
         // A private runtime folder keeps this apart from any Monado that the user runs. It is not
         // under the checkout, because a socket's path has to be short.
         let private = std::env::temp_dir().join(format!("embrace-xr-{}", std::process::id()));
         files::make_folder(&private)?;
-        let result = self.run_session(engine, &private);
+        let result = self.run_session(engine, demo, &private);
         files::remove(&private)?;
         result
     }
 
-    fn run_session(&self, engine: &Engine, private: &Path) -> Result {
+    fn run_session(&self, engine: &Engine, mut godot: Command, private: &Path) -> Result {
         let screen = Screen::start_virtual()?;
         let isolate = |command: &mut Command| {
             screen.attach(command);
@@ -85,11 +86,8 @@ impl Monado {
             std::thread::sleep(Duration::from_millis(50));
         }
 
-        let mut godot = engine.command(&project::demo());
         isolate(&mut godot);
-        godot
-            .args(["--audio-driver", "Dummy", "--script"])
-            .arg(files::root().join("tests/openxr_session.gd"));
+        godot.args(["--audio-driver", "Dummy", "--", "--check-headset"]);
         let mut output =
             process::capture(godot, Duration::from_secs(300), |line| line.starts_with("     session:"))?;
         // At exit Godot logs OpenXR errors and leaks of its own, with no addon loaded too.

@@ -20,6 +20,10 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
 }
 
 pub fn cargo(arguments: &[&str]) -> Result {
+    run(cargo_command().args(arguments))
+}
+
+pub fn cargo_command() -> Command {
     let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
     let mut command = Command::new(cargo);
     // These describe xtask itself, and some build scripts would run again whenever they change.
@@ -27,7 +31,21 @@ pub fn cargo(arguments: &[&str]) -> Result {
     {
         command.env_remove(name);
     }
-    run(command.args(arguments).current_dir(crate::files::root()))
+    command.current_dir(crate::files::root());
+    command
+}
+
+/// Runs a command, and gives its standard output.
+pub fn read(command: &mut Command) -> Result<String> {
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(|error| format!("cannot run {}: {error}", name(command)))?;
+    if output.status.success() {
+        Ok(String::from_utf8(output.stdout)?)
+    } else {
+        Err(format!("{} failed ({})", name(command), output.status).into())
+    }
 }
 
 /// Runs a command in this terminal.

@@ -15,6 +15,11 @@ pub fn prepare(engine: &Engine, project: &Path) -> Result {
     let installed = project.join("addons").join("embrace");
     files::remove(&installed)?;
     files::copy(&addon::folder(), &installed)?;
+    import(engine, project, log::is_error)
+}
+
+/// Has Godot import a project that has the addon.
+pub fn import(engine: &Engine, project: &Path, is_fault: fn(&str) -> bool) -> Result {
     // An import that discovers an extension for itself aborts at exit.
     files::write(
         &project.join(".godot").join("extension_list.cfg"),
@@ -22,5 +27,5 @@ pub fn prepare(engine: &Engine, project: &Path) -> Result {
     )?;
     let mut import = engine.headless(project);
     import.arg("--import");
-    log::check("The import", &process::capture(import, Duration::from_secs(600), |_| false)?, log::is_error)
+    log::check("The import", &process::capture(import, Duration::from_secs(600), |_| false)?, is_fault)
 }

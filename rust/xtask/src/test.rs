@@ -1,8 +1,9 @@
 //! `cargo xtask test`.
 
-use crate::engine::{Engine, Screen};
-use crate::{Result, addon, demo, editor, files, log, openxr, process, project};
+use crate::engine::{Engine, HEADLESS, Screen};
+use crate::{Result, addon, demo, editor, files, log, openxr, process, project, shipping};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 /// Folders of the demo that the tests use too.
@@ -41,9 +42,9 @@ impl Tally {
         }
     }
 
-    /// For a test whose tools are missing. In CI that is a failure.
+    /// For a test whose tools or data are missing. In CI a missing tool is a failure.
     fn skip(&mut self, name: &str, reason: Box<dyn std::error::Error>) {
-        if std::env::var_os("CI").is_some() {
+        if std::env::var_os("CI").is_some() && !reason.to_string().contains("EMBRACE_TEST_DATA") {
             return self.record(name, Err(reason));
         }
         self.skipped += 1;
@@ -97,7 +98,7 @@ pub fn run(filter: Option<&str>, capture: Option<&Path>) -> Result {
             Err(reason) => tally.skip("editor", reason),
         }
     }
-    run_demo_tests(&engine, filter.unwrap_or_default(), &mut tally)?;
+    run_whole_programs(&engine, filter.unwrap_or_default(), &mut tally)?;
 
     let Tally { passed, failed, skipped } = tally;
     println!(
@@ -124,6 +125,12 @@ pub fn stage(engine: &Engine, name: &str) -> Result<PathBuf> {
     files::copy(&files::root().join("tests"), &staged)?;
     for folder in BORROWED {
         files::copy(&project::demo().join(folder), &staged.join(folder))?;
+    }
+    // The tests run the manual's samples.
+    for page in
+        files::find(&files::root().join("docs"), "md")?.into_iter().chain([files::root().join("README.md")])
+    {
+        files::copy(&page, &staged.join("manual").join(page.file_name().unwrap_or_default()))?;
     }
     project::prepare(engine, &staged)?;
     Ok(staged)
@@ -168,29 +175,52 @@ fn run_suites(engine: &Engine, filter: &str, capture: Option<&Path>, tally: &mut
     Ok(())
 }
 
-/// These start the demo as a user would, so each is a process of its own.
-fn run_demo_tests(engine: &Engine, filter: &str, tally: &mut Tally) -> Result {
-    const HEADLESS: &str = "demo.plays_the_scripted_hug_headless";
-    const OPENXR: &str = "demo.follows_the_controllers_of_a_real_openxr_session";
-    if HEADLESS.contains(filter) || OPENXR.contains(filter) {
+/// These start Godot or an exported game as a user would, so each is a process of its own.
+fn run_whole_programs(engine: &Engine, filter: &str, tally: &mut Tally) -> Result {
+    type Test<'a> = &'a dyn Fn() -> Result<Result>;
+    let monado = || openxr::Monado::find(engine);
+    let exported = std::cell::OnceCell::new();
+    let game = || {
+        let template = engine.release_template().ok_or("it needs Godot's export templates for Linux")?;
+        let game = exported
+            .get_or_init(|| shipping::export_demo(engine, &template).map_err(|error| error.to_string()));
+        Result::Ok(game.clone().map(Command::new).map_err(Box::<dyn std::error::Error>::from))
+    };
+    let play = |mut command: Command| {
+        command.args(HEADLESS);
+        demo::check_story(&demo::play(command, |_| false)?)
+    };
+    // The outer error of each says why it is skipped.
+    let tests: [(&str, Test); 6] = [
+        ("demo.plays_the_scripted_hug_headless", &|| Ok(play(engine.command(&project::demo())))),
+        ("demo.follows_the_controllers_of_a_real_openxr_session", &|| {
+            Ok(monado()?.test_demo(engine, engine.command(&project::demo())))
+        }),
+        ("export.plays_the_scripted_hug_and_a_touch_of_its_own", &|| Ok(game()?.and_then(play))),
+        ("export.follows_the_controllers_of_a_real_openxr_session", &|| {
+            let monado = monado()?;
+            Ok(game()?.and_then(|game| monado.test_demo(engine, game)))
+        }),
+        ("export.stops_with_a_message_if_the_platforms_library_is_missing", &|| {
+            let template = engine.release_template().ok_or("it needs Godot's export templates for Linux")?;
+            Ok(shipping::export_without_library(engine, &template))
+        }),
+        ("package.imports_cleanly_into_an_empty_project_and_hugs", &|| {
+            let rig = Some(test_data()?.join("rigs/mesh2motion_female.glb")).filter(|rig| rig.is_file());
+            Ok(shipping::try_zip(
+                engine,
+                &rig.ok_or("it needs the data folder that EMBRACE_TEST_DATA names")?,
+            ))
+        }),
+    ];
+    let chosen: Vec<_> = tests.into_iter().filter(|test| test.0.contains(filter)).collect();
+    if !chosen.is_empty() {
         project::prepare(engine, &project::demo())?;
     }
-    if HEADLESS.contains(filter) {
-        let story = demo::play_headless(engine, |_| false).and_then(|lines| {
-            let told = |words: &&str| lines.iter().filter(|line| line.contains(words)).count() == 1;
-            let missing = ["No headset", "hug started", "hugs back", "hug ended"]
-                .into_iter()
-                .find(|words| !told(words));
-            missing.map_or(Ok(()), |words| {
-                Err(format!("expected one line with \"{words}\" in:\n{}", lines.join("\n")).into())
-            })
-        });
-        tally.record(HEADLESS, story);
-    }
-    if OPENXR.contains(filter) {
-        match openxr::Monado::find(engine) {
-            Ok(monado) => tally.record(OPENXR, monado.test_demo(engine)),
-            Err(reason) => tally.skip(OPENXR, reason),
+    for (name, test) in chosen {
+        match test() {
+            Ok(result) => tally.record(name, result),
+            Err(reason) => tally.skip(name, reason),
         }
     }
     Ok(())

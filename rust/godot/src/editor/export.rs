@@ -1,9 +1,27 @@
-//! Puts the content files into an exported game, whatever its export filters say.
+//! Puts the content files into an exported game, whatever its export filters say, and tells of a missing library.
 
 use crate::content;
 use embrace_sim::content::{Content, PropFile};
-use godot::classes::{EditorExportPlatform, EditorExportPlugin, FileAccess, IEditorExportPlugin};
+use godot::classes::editor_export_platform::ExportMessageType;
+use godot::classes::{ConfigFile, EditorExportPlatform, EditorExportPlugin, FileAccess, IEditorExportPlugin};
 use godot::prelude::*;
+
+const ADDON: &str = "res://addons/embrace";
+
+/// What to tell the user, if the addon has no library for an export with these features.
+fn lack_of_library(features: &PackedStringArray) -> Option<String> {
+    let mut manifest = ConfigFile::new_gd();
+    manifest.load(&format!("{ADDON}/embrace.gdextension"));
+    let keys = manifest.has_section("libraries").then(|| manifest.get_section_keys("libraries"))?;
+    let applies = |key: &&GString| key.to_string().split('.').all(|tag| features.contains(tag));
+    let Some(key) = keys.as_slice().iter().find(applies) else {
+        return Some("there is no library for this platform. Export for Linux or Windows on x86-64, Android on arm64, or macOS.".to_owned());
+    };
+    let path = format!("{ADDON}/{}", manifest.get_value("libraries", key));
+    (!FileAccess::file_exists(&path)).then(|| {
+        format!("{path} is missing, so the game would have no bodies. Unpack a zip of Embrace that has it, or build one with cargo xtask package.")
+    })
+}
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorExportPlugin)]
@@ -18,7 +36,14 @@ impl IEditorExportPlugin for EmbraceExportPlugin {
         "Embrace".into()
     }
 
-    fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
+    fn export_begin(&mut self, features: PackedStringArray, _is_debug: bool, path: GString, _flags: u32) {
+        // A pack has no libraries in any case.
+        let is_pack = ["pck", "zip"].contains(&path.get_extension().to_string().as_str());
+        if let Some((fault, mut platform)) =
+            lack_of_library(&features).filter(|_| !is_pack).zip(self.base().get_export_platform())
+        {
+            platform.add_message(ExportMessageType::ERROR, "Embrace", &fault);
+        }
         let folders = content::project_folders().into_iter().filter(|folder| folder.starts_with("res://"));
         let sidecars = content::files_in(&"res://".into(), |name| {
             PropFile::ENDINGS.iter().any(|ending| name.ends_with(ending))

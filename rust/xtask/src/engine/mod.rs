@@ -12,6 +12,8 @@ use std::process::Command;
 
 const OLDEST: (u32, u32) = (4, 5);
 
+pub const HEADLESS: [&str; 5] = ["--headless", "--xr-mode", "off", "--fixed-fps", "90"];
+
 pub struct Engine {
     program: PathBuf,
 }
@@ -69,6 +71,22 @@ impl Engine {
         self.program.ancestors().nth(3).filter(|root| root.join("openxr-runtime.json").is_file())
     }
 
+    /// A Linux export template for release, from beside an unpacked Godot or from where the editor installs them.
+    pub fn release_template(&self) -> Option<PathBuf> {
+        let unpacked = self.debian_root().map(|root| root.join("usr/bin/godot-template-release"));
+        let installed = || {
+            let version =
+                process::read(Command::new(&self.program).args(["--headless", "--version"])).ok()?;
+            let folders =
+                files::children(&std::env::home_dir()?.join(".local/share/godot/export_templates")).ok()?;
+            let is_own = |folder: &PathBuf| {
+                folder.file_name().is_some_and(|name| version.contains(&*name.to_string_lossy()))
+            };
+            Some(folders.into_iter().find(is_own)?.join("linux_release.x86_64"))
+        };
+        unpacked.or_else(installed).filter(|path| cfg!(target_os = "linux") && path.is_file())
+    }
+
     /// An unpacked Godot has its own C library, so it cannot load the system's Vulkan drivers.
     pub fn use_own_drivers(&self, command: &mut Command) {
         if let Some(driver) = self.debian_root().and_then(debian::software_vulkan) {
@@ -86,7 +104,7 @@ impl Engine {
     /// Runs as fast as it can, one physics tick a frame.
     pub fn headless(&self, project: &Path) -> Command {
         let mut command = self.command(project);
-        command.args(["--headless", "--xr-mode", "off", "--fixed-fps", "90"]);
+        command.args(HEADLESS);
         command
     }
 
