@@ -67,7 +67,7 @@ func _dance(files):
 			var least = 5 * FLICKER if key is String else FLICKER
 			check_over(
 				switches[key][index] - switches[key][index - 1],
-				least - 1e-6,
+				least,
 				"the time between two of %s" % [key]
 			)
 	var figures = [seconds, worst.speed, worst.snag, switches.get("hug", []).size() / 2]

@@ -22,6 +22,7 @@ const STORIES = {
 	"_shove": ["ActiveRagdoll.staggered", "ActiveRagdoll.fell", "ActiveRagdoll.got_up"],
 	"_grab": ["PhysicsBody.grabbed", "PhysicsBody.released"],
 	"_tug": ["PhysicsBody.tugged", "PhysicsBody.detached"],
+	"_replay": ["PhysicsBody.replay_finished"],
 	"_kiss":
 	[
 		"TouchInteraction.started",
@@ -83,6 +84,16 @@ func _tug(tick):
 		_thing.position = _visitor.at("Chest") + Vector3.RIGHT
 		_visitor.body.attach_to_torso(_thing)
 	_thing.position.x += 0.5 * tick_length()
+
+
+func _replay(tick):
+	var path = "user://signal_story.csv"
+	if tick == 0:
+		_visitor.body.start_recording(path)
+	elif tick == 20:
+		_visitor.body.stop_recording()
+		_visitor.body.start_replay(path)
+		DirAccess.remove_absolute(path)
 
 
 func _kiss(tick):

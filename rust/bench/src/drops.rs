@@ -6,7 +6,7 @@ use embrace_sim::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, swing_twist};
 use embrace_sim::ragdoll::Mode;
 use embrace_sim::rig::Humanoid;
 use embrace_sim::workshop::{DT, Scene};
-use embrace_sim::world::BodyId;
+use embrace_sim::world::{BodyId, Bounds};
 use embrace_sim::{Part, Side};
 use std::path::Path;
 
@@ -59,11 +59,16 @@ pub fn stage(rig: &Rig, seed: u64) -> Scene {
     // Its lowest point starts clear of the top step.
     let mut probe = Scene::default();
     rig.enter(&mut probe, Pose::from_rotation(tumble));
-    let bounds = probe.ragdoll(DOLL).bounds(&probe.sim.world);
+    let bounds = bounds(rig, &probe);
     let under = bounds.min.midpoint(bounds.max).with_y(bounds.min.y);
     rig.enter(&mut scene, Pose::from_parts(Vec3::Y * (0.9 + 1.1 * random.f32()) - under, tumble));
     scene.ragdoll_mut(DOLL).settings.mode = Mode::Limp;
     scene
+}
+
+fn bounds(rig: &Rig, scene: &Scene) -> Bounds {
+    let hulls = rig.blueprint.parts().map(|part| scene.ragdoll(DOLL).hull(&scene.sim.world, part));
+    hulls.fold(Bounds::EMPTY, |all, (pose, hull)| all.merged(hull.bounds(&pose)))
 }
 
 pub fn drop_once(rig: &Rig, seed: u64) -> [f32; LIMITS.len()] {
@@ -93,7 +98,7 @@ pub fn drop_once(rig: &Rig, seed: u64) -> [f32; LIMITS.len()] {
         let range = rig.blueprint.range(part, &scene.sim.content);
         excess = excess.max(range.map_or(0.0, |range| range.excess(last.rotation)));
     }
-    let depth = -scene.ragdoll(DOLL).bounds(&scene.sim.world).min.y;
+    let depth = -bounds(rig, &scene).min.y;
     let [bent, behind, front, out, turn] = rig
         .blueprint
         .humanoid

@@ -5,14 +5,15 @@ use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 7] = [
+const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("set_up", set_up::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
     ("hugs", hugs::run),
     ("gestures", hugs::gestures::run),
     ("long_hugs", hugs::long::run),
     ("planning", planning::run),
-    ("touches", touches::run),
+    ("some_touches", |rigs| touches::run(rigs, 5)),
+    ("touches", |rigs| touches::run(rigs, 1)),
 ];
 
 fn main() -> Result {

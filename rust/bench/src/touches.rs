@@ -80,13 +80,15 @@ pub fn cases<'a>(touch: &'a str, rigs: &'a [[Rig; 3]]) -> Vec<Case<'a>> {
         .collect()
 }
 
-pub fn run(folder: &Path) -> Result<bool> {
+/// Tries one case in `stride`.
+pub fn run(folder: &Path, stride: usize) -> Result<bool> {
     let (content, rigs, mut is_met) = (shipped_content()?, load_rigs(folder)?, true);
     println!(
         "| Touch | Landed | Refused | Inexact | Failed | In a hull, mm: median, most | Past a range, most |\n|---|---|---|---|---|---|---|"
     );
     for (touch, _) in content.touches.iter() {
-        let trials = in_parallel(&cases(touch, &rigs), |case| try_case(case, &content, |_| {}));
+        let chosen: Vec<Case> = cases(touch, &rigs).into_iter().step_by(stride).collect();
+        let trials = in_parallel(&chosen, |case| try_case(case, &content, |_| {}));
         is_met &= print_row(touch, &trials);
     }
     Ok(is_met)

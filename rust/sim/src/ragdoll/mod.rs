@@ -360,6 +360,7 @@ impl Ragdoll {
         self.hanging = hold.map(|(part, body)| (part, Tether::new(world, [self.handle(part).body, body])));
     }
 
+    /// A quick box round it, with room to spare.
     pub fn bounds(&self, world: &World) -> Bounds {
         self.doze.as_ref().map_or_else(|| self.blueprint.bounds(&self.frames(world)), |doze| doze.bounds)
     }

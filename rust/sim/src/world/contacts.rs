@@ -9,7 +9,7 @@ use rapier3d::prelude::*;
 const TOUCH_DISTANCE: f32 = 0.002;
 
 /// A contact ends once it has been absent this long, in seconds, so that a bounce is one contact.
-const END_DELAY: f32 = 0.05;
+const END_DELAY: f32 = 0.1;
 
 /// One collider pair, seen from one side. Every pair is listed from both.
 #[derive(Clone, Copy, Debug)]

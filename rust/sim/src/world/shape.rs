@@ -112,6 +112,11 @@ impl PartialEq for Hull {
 }
 
 impl Hull {
+    /// The tightest box round it at `pose`.
+    pub fn bounds(&self, pose: &Pose) -> super::Bounds {
+        self.0.compute_aabb(pose).into()
+    }
+
     /// Points on the surface, whose convex hull is close to the shape.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         const POINTS: usize = 160;

@@ -119,7 +119,7 @@ mod tests {
 
     /// A library with one function, which calls one of glibc 2.25.
     fn library(function: &str, page: u64) -> Vec<u8> {
-        let folder = files::scratch(&format!("{function}_{page}")).unwrap();
+        let folder = std::env::temp_dir().join(format!("embrace-library-{}", std::process::id()));
         let source = format!(
             "int getentropy(void *, unsigned long); int {function}(void *to) {{ return getentropy(to, 1); }}"
         );
@@ -129,7 +129,9 @@ mod tests {
             .args(["-shared", "-fPIC", "a.c", &format!("-Wl,-z,max-page-size={page}")])
             .current_dir(&folder);
         process::run(&mut compiler).unwrap();
-        std::fs::read(folder.join("a.out")).unwrap()
+        let bytes = std::fs::read(folder.join("a.out")).unwrap();
+        files::remove(&folder).unwrap();
+        bytes
     }
 
     #[test]
