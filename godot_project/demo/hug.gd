@@ -60,8 +60,8 @@ func _on_hug_ended(_partner: Node3D, duration: float) -> void:
 	_tell("The hug ended after %.1f s. The pressure peaked at %.0f N." % [duration, _peak_pressure])
 
 
-func _on_touch_finished(_touch: StringName, _outcome: StringName) -> void:
-	_tell("The character has let go.")
+func _on_touch_finished(touch: StringName, _outcome: StringName) -> void:
+	_tell("The character has walked up." if touch == &"move_to" else "The character has let go.")
 
 
 func _tell(what: String) -> void:
