@@ -7,6 +7,7 @@ pub mod landing;
 pub mod planning;
 pub mod rig;
 pub mod set_up;
+pub mod soft_bodies;
 pub mod touches;
 
 /// The first four are full humanoids, with a neck and fingers.

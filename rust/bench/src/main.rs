@@ -1,17 +1,18 @@
 //! `embrace-bench RIG_FOLDER [NAME]` prints each benchmark's table, and fails if a figure misses its limit.
 
-use embrace_bench::{Result, drops, hugs, planning, set_up, touches};
+use embrace_bench::{Result, drops, hugs, planning, set_up, soft_bodies, touches};
 use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 8] = [
+const BENCHMARKS: [(&str, Benchmark); 9] = [
     ("set_up", set_up::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
     ("hugs", hugs::run),
     ("gestures", hugs::gestures::run),
     ("long_hugs", hugs::long::run),
     ("planning", planning::run),
+    ("soft_bodies", soft_bodies::run),
     ("some_touches", |rigs| touches::run(rigs, 5)),
     ("touches", |rigs| touches::run(rigs, 1)),
 ];

@@ -92,3 +92,20 @@ pub fn sentence(fault: String) -> GString {
     let mut letters = fault.chars();
     GString::from(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
 }
+
+/// Brings numbers into their ranges as they are read, and remembers the first that is not a number.
+#[derive(Default)]
+pub struct Sanity(Option<&'static str>);
+
+impl Sanity {
+    pub fn number(&mut self, name: &'static str, value: f32, usual: f32, [least, most]: [f32; 2]) -> f32 {
+        self.0 = self.0.or(value.is_nan().then_some(name));
+        if value.is_nan() { usual } else { value.clamp(least, most) }
+    }
+
+    pub fn verdict(self) -> Result<(), String> {
+        self.0.map_or(Ok(()), |name| {
+            Err(format!("{name} is not a number, so its default is used. Give it one."))
+        })
+    }
+}

@@ -5,15 +5,19 @@
 //! its name says otherwise, in world space. `docs/architecture.md` has the overview.
 
 pub mod anatomy;
+pub mod cloth;
 pub mod content;
 pub mod drive;
+pub mod fracture;
 pub mod hug;
 pub mod ik;
 pub mod math;
 pub mod player;
 pub mod ragdoll;
 pub mod rig;
+pub mod rope;
 pub mod sketch;
+pub mod soft;
 pub mod touch;
 pub mod walker;
 pub mod workshop;
@@ -23,6 +27,7 @@ mod character;
 mod event;
 mod part;
 mod simulation;
+mod weld;
 
 pub use character::Character;
 pub use event::Event;

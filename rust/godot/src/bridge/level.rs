@@ -7,9 +7,11 @@ use super::shapes::ShapeCache;
 use super::stand_ins::StandIns;
 use crate::convert::{pose, vec3};
 use embrace_sim::Attention;
-use embrace_sim::world::{Bounds, SceneryId, World};
+use embrace_sim::math::Vec3;
+use embrace_sim::soft::{handle_of, handled};
+use embrace_sim::world::{BodyId, Bounds, SceneryId, World};
 use godot::classes::physics_server_3d::AreaParameter;
-use godot::classes::{PhysicsServer3D, RigidBody3D, World3D};
+use godot::classes::{PhysicsBody3D, PhysicsServer3D, RigidBody3D, World3D};
 use godot::prelude::*;
 use std::collections::BTreeMap;
 
@@ -30,9 +32,6 @@ const RESTING_TICKS: usize = 16;
 
 /// Ticks between clear-outs of what is no longer needed.
 const SWEEP_TICKS: usize = 64;
-
-/// Marks the id of a plain node that holds a torso. No body's RID has this bit.
-const ANCHOR: u64 = 1 << 63;
 
 pub struct Level {
     world: Gd<World3D>,
@@ -101,9 +100,17 @@ impl Level {
     }
 
     pub fn node_of(&self, id: SceneryId) -> Option<InstanceId> {
-        let anchor = || self.anchors.iter().copied().find(|&node| anchor_id(node) == id);
+        let anchor = || InstanceId::try_from_i64(handled(id)?.0 as i64);
         let departed = || self.departed.iter().find(|gone| gone.0 == id)?.1;
         self.mirrors.get(&Rid::new(id.0)).map_or_else(|| anchor().or_else(departed), |mirror| mirror.node)
+    }
+
+    /// The stand-ins that have been met, and are within `reach` of a point.
+    pub fn stand_ins_near(&self, point: Vec3, reach: f32) -> Vec<Rid> {
+        let is_near = |body: &Gd<PhysicsBody3D>| {
+            body.is_inside_tree() && vec3(body.get_global_position()).distance(point) < reach
+        };
+        self.stand_ins.met().filter(is_near).map(|body| body.get_rid()).collect()
     }
 
     /// The mirrored bodies that are `root` or lie under it.
@@ -217,9 +224,10 @@ impl Level {
 
     fn adopt(&mut self, body: Rid, node: Option<InstanceId>, world: &mut World, dt: f32) {
         let mut mirror = Mirror::new(body, node);
-        if !is_stand_in(&mirror, &self.stand_ins)
-            && mirror.update(self.space, world, &mut self.cache, true, dt).is_some()
-        {
+        let is_intangible = mirror.node::<Node>().is_some_and(|node| node.has_meta(super::INTANGIBLE_META));
+        if is_stand_in(&mirror, &self.stand_ins) {
+            self.stand_ins.meet(node);
+        } else if !is_intangible && mirror.update(self.space, world, &mut self.cache, true, dt).is_some() {
             mirror.updated = self.tick;
             self.proxies.spare(body, mirror.mask);
             self.mirrors.insert(body, mirror);
@@ -271,10 +279,7 @@ impl Level {
                 .and_then(|node| pose(node.get_global_transform()));
             match place {
                 Some(place) => world.move_scenery(id, place, dt),
-                None => {
-                    world.remove_scenery(id);
-                    self.departed.push((id, Some(anchor), self.tick));
-                }
+                None => world.remove_scenery(id),
             }
             place.is_some()
         });
@@ -282,7 +287,7 @@ impl Level {
 }
 
 fn anchor_id(node: InstanceId) -> SceneryId {
-    SceneryId(ANCHOR | node.to_i64() as u64)
+    handle_of(BodyId(node.to_i64() as u64))
 }
 
 fn is_stand_in(mirror: &Mirror, stand_ins: &StandIns) -> bool {

@@ -1,6 +1,7 @@
 //! Reads a `Skeleton3D` and its skin, and writes poses back.
 
 use crate::convert::{affine, quaternion, similarity, vec3, vector3};
+use crate::nodes::loose;
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::BoneEdit;
 use embrace_sim::rig::{Bone, RigError, Skeleton, Skin, Surface, check_size};
@@ -74,18 +75,22 @@ pub fn skinned_meshes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
         .collect()
 }
 
-/// Each visible mesh, with its blend shapes as they are now.
+/// Each visible mesh, with its blend shapes as they are now, but for what cloth and ropes move.
 pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Result<Skin, RigError> {
     let visible = meshes.iter().filter(|instance| instance.is_instance_valid() && instance.is_visible());
     let imported = visible.clone().filter_map(|instance| instance.get_mesh()?.try_cast::<ArrayMesh>().ok());
     let lengths =
         imported.flat_map(|mesh| (0..mesh.get_surface_count()).map(move |at| mesh.surface_get_array_len(at)));
     check_size(skeleton.get_bone_count() as usize, lengths.map(|length| length.max(0) as usize).sum())?;
-    let mut skin = Skin::default();
+    let (mut skin, roped) = (Skin::default(), loose::rope_bones(skeleton));
     for instance in visible {
         let Some(mesh) = instance.get_mesh() else { continue };
         let binds = read_binds(skeleton, instance).into_iter();
         let binds: Vec<_> = binds.map(|bind| bind.map(|(bone, pose)| (bone, affine(pose)))).collect();
+        let mut draped = loose::cloth_vertices(instance).into_iter();
+        let is_roped = |bind: i32| {
+            binds.get(bind as usize).copied().flatten().is_some_and(|bind| roped.contains(&(bind.0 as i32)))
+        };
         for surface in 0..mesh.get_surface_count() {
             let arrays = mesh.surface_get_arrays(surface);
             let array = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
@@ -93,7 +98,18 @@ pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Re
             blend(&mut vertices, instance, &mesh, surface);
             let [bones, indices] = [ArrayType::BONES, ArrayType::INDEX]
                 .map(|kind| array(kind).try_to::<PackedInt32Array>().unwrap_or_default());
-            let weights: PackedFloat32Array = array(ArrayType::WEIGHTS).try_to().unwrap_or_default();
+            let mut weights: PackedFloat32Array = array(ArrayType::WEIGHTS).try_to().unwrap_or_default();
+            let stride = (weights.len() / vertices.len().max(1)).max(1);
+            let mut bonds = weights.as_mut_slice().chunks_mut(stride).zip(bones.as_slice().chunks(stride));
+            for (is_draped, bonds) in (0..vertices.len()).map(|_| (draped.next() == Some(true), bonds.next()))
+            {
+                let Some((weights, bones)) = bonds else { continue };
+                if is_draped
+                    || weights.iter().zip(bones).any(|(weight, &bind)| *weight > 0.25 && is_roped(bind))
+                {
+                    weights.fill(0.0);
+                }
+            }
             let has_triangles = (mesh.clone().try_cast::<ArrayMesh>().ok())
                 .is_none_or(|mesh| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES);
             let surface = Surface {

@@ -1,8 +1,9 @@
 //! Tells the bodies that are only Godot's stand-ins for someone whose parts are simulated: a walking capsule,
 //! a physical bone or a hand's collider. One of those would keep everyone from touching the parts.
 
+use godot::classes::PhysicsBody3D;
 use godot::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Where in the tree the simulation's members are. Each entry counts the members that it holds for.
 #[derive(Default)]
@@ -11,6 +12,7 @@ pub struct StandIns {
     lineages: BTreeMap<InstanceId, Vec<InstanceId>>,
     ancestors: BTreeMap<InstanceId, usize>,
     parents: BTreeMap<InstanceId, usize>,
+    met: BTreeSet<InstanceId>,
 }
 
 fn above(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
@@ -34,6 +36,17 @@ impl StandIns {
                 counts.extend(others.map(|count| (*id, count - 1)));
             }
         }
+    }
+
+    /// Notes that a node has turned out to be one.
+    pub fn meet(&mut self, node: Option<InstanceId>) {
+        if node.is_some_and(|node| self.met.insert(node)) {
+            self.met.retain(|node| node.lookup_validity());
+        }
+    }
+
+    pub fn met(&self) -> impl Iterator<Item = Gd<PhysicsBody3D>> {
+        self.met.iter().filter_map(|&node| Gd::try_from_instance_id(node).ok())
     }
 
     pub fn include(&self, body: &Gd<Node>) -> bool {

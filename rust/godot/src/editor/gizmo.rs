@@ -1,10 +1,11 @@
-//! Draws the desk's view on its ragdoll and a ghost hand on each `GripMarker`, and passes on the drags of handles.
+//! Draws the desk's view on its ragdoll, a ghost hand on each `GripMarker` and the workings of a selected cloth, rope
+//! or breakable. It also passes on the drags of handles.
 
 use super::desk::Desk;
 use super::{inbox, mouse};
 use crate::bridge::sketch::Painter;
 use crate::convert::vector3;
-use crate::nodes::{ActiveRagdoll, GripMarker};
+use crate::nodes::{ActiveRagdoll, EmbraceBreakable, EmbraceCloth, EmbraceRope, GripMarker};
 use embrace_sim::sketch::Sketch;
 use godot::classes::{
     ArrayMesh, Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin,
@@ -12,6 +13,21 @@ use godot::classes::{
 use godot::prelude::*;
 
 const HANDLES: &str = "handles";
+
+/// The classes that have a gizmo. The last three draw their own while they are selected.
+pub const CLASSES: [&str; 5] =
+    ["ActiveRagdoll", "GripMarker", "EmbraceCloth", "EmbraceRope", "EmbraceBreakable"];
+
+pub fn is_sketched(node: &Node3D) -> bool {
+    CLASSES[2..].iter().any(|class| node.is_class(*class))
+}
+
+fn sketch_of(node: &Gd<Node3D>) -> Option<Sketch> {
+    super::one_click::selected().filter(|selected| selected.instance_id() == node.instance_id())?;
+    let cloth = || node.clone().try_cast::<EmbraceCloth>().ok()?.bind().sketch();
+    let rope = || node.clone().try_cast::<EmbraceRope>().ok()?.bind().sketch();
+    cloth().or_else(rope).or_else(|| node.clone().try_cast::<EmbraceBreakable>().ok()?.bind().sketch())
+}
 
 struct Drawing {
     node: Gd<ActiveRagdoll>,
@@ -78,6 +94,10 @@ impl EmbraceGizmos {
             gizmo.add_collision_segments(&edges.map(|point| to_local * vector3(point)).collect());
             return Some(());
         }
+        if is_sketched(&node) {
+            gizmo.add_mesh_ex(&self.painter.mesh(&sketch_of(&node)?)).transform(to_local).done();
+            return Some(());
+        }
         let material = self.base_mut().get_material(HANDLES)?;
         let drawing = self
             .drawing
@@ -99,7 +119,7 @@ impl IEditorNode3DGizmoPlugin for EmbraceGizmos {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        node.is_some_and(|node| node.is_class("ActiveRagdoll") || node.is_class("GripMarker"))
+        node.is_some_and(|node| CLASSES.iter().any(|class| node.is_class(*class)))
     }
 
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {

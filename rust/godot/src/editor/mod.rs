@@ -7,6 +7,7 @@
 //!                         panel, gizmo
 //! ```
 
+mod brush;
 mod desk;
 mod drafts;
 mod export;
@@ -23,6 +24,7 @@ mod trying;
 mod widgets;
 mod zones;
 
+use brush::Brush;
 use desk::Desk;
 use export::EmbraceExportPlugin;
 use gizmo::EmbraceGizmos;
@@ -37,6 +39,7 @@ struct Tools {
     export: Gd<EmbraceExportPlugin>,
     gizmos: Gd<EmbraceGizmos>,
     one_click: OneClick,
+    brush: Brush,
     panel: Panel,
     desk: Desk,
     press: mouse::Press,
@@ -68,6 +71,7 @@ impl IEditorPlugin for EmbraceEditorPlugin {
             export: EmbraceExportPlugin::new_gd(),
             gizmos: EmbraceGizmos::create(),
             one_click: OneClick::new(),
+            brush: Brush::new(),
             panel: Panel::new(),
             desk: Desk::new(),
             press: mouse::Press::default(),
@@ -76,7 +80,9 @@ impl IEditorPlugin for EmbraceEditorPlugin {
         let mut plugin = self.base_mut();
         plugin.add_export_plugin(&tools.export);
         plugin.add_node_3d_gizmo_plugin(&tools.gizmos);
-        plugin.add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &tools.one_click.bar);
+        for bar in [&tools.one_click.bar, &tools.brush.bar] {
+            plugin.add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, bar);
+        }
         plugin.add_control_to_bottom_panel(&tools.panel.root, "Embrace");
         plugin.set_input_event_forwarding_always_enabled();
         drop(plugin);
@@ -95,10 +101,11 @@ impl IEditorPlugin for EmbraceEditorPlugin {
         let mut plugin = self.base_mut();
         plugin.remove_export_plugin(&tools.export);
         plugin.remove_node_3d_gizmo_plugin(&tools.gizmos);
-        plugin
-            .remove_control_from_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &tools.one_click.bar);
+        for bar in [tools.one_click.bar, tools.brush.bar] {
+            plugin.remove_control_from_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &bar);
+            bar.free();
+        }
         plugin.remove_control_from_bottom_panel(&tools.panel.root);
-        tools.one_click.bar.free();
         tools.panel.root.free();
         inbox::take();
     }
@@ -106,7 +113,9 @@ impl IEditorPlugin for EmbraceEditorPlugin {
     fn process(&mut self, delta: f64) {
         /// The toolbar searches the selected node's descendants, so only once in this many seconds.
         const TOOLBAR_INTERVAL: f32 = 0.25;
-        let Some(Tools { gizmos, one_click, panel, desk, toolbar, .. }) = &mut self.tools else { return };
+        let Some(Tools { gizmos, one_click, brush, panel, desk, toolbar, .. }) = &mut self.tools else {
+            return;
+        };
         let (selected, last) = (one_click::selected(), desk.ragdoll.as_ref().map(Gd::instance_id_unchecked));
         desk.follow(selected.as_ref());
         for note in inbox::take() {
@@ -122,6 +131,7 @@ impl IEditorPlugin for EmbraceEditorPlugin {
         if toolbar.0 != selected.as_ref().map(Gd::instance_id) || toolbar.1 > TOOLBAR_INTERVAL {
             *toolbar = (selected.as_ref().map(Gd::instance_id), 0.0);
             one_click.show();
+            brush.show();
         }
         if desk.ragdoll.as_ref().is_some_and(|ragdoll| Some(ragdoll.instance_id()) != last) {
             let root = panel.root.clone();
@@ -132,7 +142,7 @@ impl IEditorPlugin for EmbraceEditorPlugin {
     fn forward_3d_gui_input(&mut self, camera: Option<Gd<Camera3D>>, event: Option<Gd<InputEvent>>) -> i32 {
         let is_used = self.tools.as_mut().zip(camera.zip(event)).is_some_and(|(tools, (camera, event))| {
             tools.desk.follow(one_click::selected().as_ref());
-            tools.press.handle(&mut tools.desk, &camera, event)
+            tools.brush.handle(&camera, &event) || tools.press.handle(&mut tools.desk, &camera, event)
         });
         if is_used { AfterGuiInput::STOP } else { AfterGuiInput::PASS }.ord()
     }
@@ -164,7 +174,7 @@ impl IEditorPlugin for EmbraceEditorPlugin {
 /// Godot asks for a node's gizmos once. After a reload of the library, the open scene's nodes have to ask again.
 fn renew_gizmos() {
     let Some(root) = EditorInterface::singleton().get_edited_scene_root() else { return };
-    for class in ["ActiveRagdoll", "GripMarker"] {
+    for class in gizmo::CLASSES {
         for node in root.find_children_ex("*").type_(class).owned(false).done().iter_shared() {
             if let Ok(mut node) = node.try_cast::<Node3D>() {
                 node.clear_gizmos();

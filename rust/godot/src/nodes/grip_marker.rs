@@ -80,12 +80,8 @@ impl GripMarker {
 
 #[godot_api]
 impl INode3D for GripMarker {
-    // The ghost hand and the warning follow any property. Both are renewed later in the frame.
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        if self.base().is_part_of_edited_scene() {
-            self.base_mut().update_gizmos();
-            self.base_mut().call_deferred("update_configuration_warnings", &[]);
-        }
+        super::renew_in_editor(&mut self.base_mut());
         false
     }
 

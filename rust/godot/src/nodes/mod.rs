@@ -1,21 +1,30 @@
 //! The public nodes. Each file holds properties, methods and signals, and what they need to reach the sim.
 
 mod active_ragdoll;
+mod breakable;
+mod cloth;
 mod debug_view;
 mod employer;
 mod grip_marker;
 mod hug_detector;
+pub mod loose;
+mod mounting;
 mod part_proxy;
 mod physics_body;
+mod rope;
+mod softness;
 mod touch_interaction;
 mod touch_zone;
 mod walker;
 mod zones;
 
 pub use active_ragdoll::ActiveRagdoll;
+pub use breakable::EmbraceBreakable;
+pub use cloth::EmbraceCloth;
 pub use grip_marker::GripMarker;
 pub use hug_detector::HugDetector;
 pub use physics_body::PhysicsBody;
+pub use rope::EmbraceRope;
 pub use touch_interaction::TouchInteraction;
 pub use touch_zone::TouchZone;
 
@@ -59,4 +68,12 @@ fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<Option<Arc<Anatomy>>, St
     let Ok(blueprint) = ragdoll.bind().trial_fit() else { return Ok(None) };
     let fault = "it needs an upright humanoid, and its ActiveRagdoll is one of bone chains. Assign the humanoid's bones, or remove this node.";
     blueprint.anatomy.clone().map(Some).ok_or(fault.to_owned())
+}
+
+/// For `_set`: the gizmo and the warnings follow any property. Both are renewed later in the frame.
+fn renew_in_editor(node: &mut Node3D) {
+    if node.is_part_of_edited_scene() {
+        node.update_gizmos();
+        node.call_deferred("update_configuration_warnings", &[]);
+    }
 }

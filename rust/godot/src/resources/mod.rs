@@ -1,9 +1,11 @@
 //! The public resources.
 
+mod fracture;
 mod hug_temperament;
 mod ragdoll_part;
 mod ragdoll_profile;
 
+pub use fracture::EmbraceFracture;
 pub use hug_temperament::HugTemperament;
 pub use ragdoll_part::RagdollPart;
 pub use ragdoll_profile::RagdollProfile;

@@ -88,9 +88,12 @@ pub struct Link {
 impl Link {
     /// `None` for a node that is in no world.
     pub fn new(node: &Gd<Node3D>) -> Option<Self> {
-        let link = Self { id: body_id(node.instance_id()), stage: stage_of(node.get_world_3d()?) };
-        link.stage_mut().level.add_member(node);
-        Some(link)
+        Self::bodiless(node).inspect(|link| link.stage_mut().level.add_member(node))
+    }
+
+    /// Likewise for cloth or a rope, which no body of Godot's is a stand-in for.
+    pub fn bodiless(node: &Gd<Node3D>) -> Option<Self> {
+        Some(Self { id: body_id(node.instance_id()), stage: stage_of(node.get_world_3d()?) })
     }
 
     pub fn stage(&self) -> Ref<'_, Stage> {

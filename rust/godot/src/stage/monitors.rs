@@ -19,11 +19,12 @@ pub enum Phase {
     Drive,
     Solve,
     Sense,
+    Soft,
     Publish,
     Draw,
 }
 
-const PHASES: [&str; 7] = ["Gather", "Level", "Drive", "Solve", "Sense", "Publish", "Draw"];
+const PHASES: [&str; 8] = ["Gather", "Level", "Drive", "Solve", "Sense", "Soft", "Publish", "Draw"];
 
 pub fn begin_tick() {
     TIMES.set([Default::default(), TIMES.get()[0]]);

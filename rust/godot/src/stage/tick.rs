@@ -45,7 +45,10 @@ fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
     let mut start = Instant::now();
     sim.step_observed(dt, |ended| {
         let before = std::mem::replace(&mut start, Instant::now());
-        monitors::spend([Phase::Drive, Phase::Solve, Phase::Sense][ended as usize], start - before);
+        monitors::spend(
+            [Phase::Drive, Phase::Solve, Phase::Sense, Phase::Soft][ended as usize],
+            start - before,
+        );
     });
     timed(Phase::Level, || level.publish(&mut sim.world));
     for (id, event) in sim.drain_events().collect::<Vec<_>>() {

@@ -1,12 +1,12 @@
 //! One hand: its palm, its arm, its fingers and what it holds.
 
 use super::arm::Arm;
-use super::follower::Follower;
+use super::follower::{Follower, Load};
 use super::grip::Grip;
 use super::{HandInput, Proportions};
 use crate::math::{Pose, lag_step, move_toward};
 use crate::rig::FingerCurls;
-use crate::world::{BodyId, Owner, World};
+use crate::world::{BodyId, Owner, SceneryId, World};
 use crate::{Event, Side};
 
 /// The squeeze at which a hand grabs, and the lower one at which it lets go.
@@ -29,11 +29,17 @@ const SETTLE_TIME: f32 = 0.15;
 /// A free palm that is farther than this from its target, in metres, is drawn where it really is.
 const DRAWN_LAG: f32 = 0.15;
 
+/// What a palm is ready to move while it holds cloth or a rope.
+const SOFT_LOAD: Load = Load { mass: 1.0, inertia: 0.0, is_shared: false };
+
 pub(super) struct Hand {
     pub side: Side,
     pub palm: Follower,
     pub arm: Arm,
     pub grip: Option<Grip>,
+    /// The cloth or rope that it holds, and the nearest that it could, with the distance.
+    pinch: Option<SceneryId>,
+    pub offer: Option<(SceneryId, f32)>,
     pub curls: FingerCurls,
     /// 1 draws the hand on the newest tracker pose, and 0 on the simulated palm.
     pub freedom: f32,
@@ -56,6 +62,8 @@ impl Hand {
             palm: Follower::palm(world, id, side, palm, proportions),
             arm: Arm::new(side, chest, palm, proportions),
             grip: None,
+            pinch: None,
+            offer: None,
             curls: HandInput::from_controller(palm, 0.0, 0.0).curls,
             freedom: 1.0,
             felt_force: 0.0,
@@ -65,33 +73,39 @@ impl Hand {
     }
 
     pub fn held(&self) -> Option<Owner> {
-        self.grip.as_ref().map(|grip| grip.held)
+        self.grip.as_ref().map(|grip| grip.held).or(self.pinch.map(Owner::Scenery))
     }
 
     /// Whether the hand holds something now.
     pub fn grab(&mut self, world: &mut World, proportions: &Proportions, events: &mut Vec<Event>) -> bool {
         self.grabbing_for = GRAB_PATIENCE;
         self.try_grab(world, proportions, events);
-        self.grip.is_some()
+        self.held().is_some()
     }
 
     fn try_grab(&mut self, world: &mut World, proportions: &Proportions, events: &mut Vec<Event>) {
-        if self.grip.is_none() {
+        if self.held().is_none() {
             let wrist = proportions.hand_frame(world.pose(self.palm.handle), self.side);
             self.grip = Grip::take(world, self.palm.handle, self.side, wrist, proportions.size);
+            // A cape is grabbed before the back under it.
+            if let Some((thing, _)) =
+                self.offer.filter(|_| self.held().is_none_or(|held| held.body().is_some()))
+            {
+                self.grip.take().into_iter().for_each(|grip| grip.release(world));
+                (self.pinch, self.palm.load) = (Some(thing), Some(SOFT_LOAD));
+            }
             events.extend(self.held().map(|other| Event::Grabbed { part: self.side.hand(), other }));
         }
-        if self.grip.is_some() {
+        if self.held().is_some() {
             self.grabbing_for = 0.0;
         }
     }
 
     pub fn release(&mut self, world: &mut World, events: &mut Vec<Event>) {
         (self.grabbing_for, self.palm.load) = (0.0, None);
-        if let Some(grip) = self.grip.take() {
-            events.push(Event::Released { part: self.side.hand(), other: grip.held });
-            grip.release(world);
-        }
+        events.extend(self.held().map(|other| Event::Released { part: self.side.hand(), other }));
+        self.pinch = None;
+        self.grip.take().into_iter().for_each(|grip| grip.release(world));
     }
 
     /// Grabs and lets go as the hand closes and opens. While it is not tracked, nothing changes.
@@ -116,12 +130,10 @@ impl Hand {
         dt: f32,
         events: &mut Vec<Event>,
     ) {
-        let must_go = |grip: &Grip| {
-            !grip.is_intact(world)
-                || self.palm.lag(world) > BREAK_DISTANCE * proportions.size.max(1.0)
-                || (has_jumped && grip.loose_prop(world, lift).is_none())
-        };
-        if self.grip.as_ref().is_some_and(must_go) {
+        let must_go =
+            |grip: &Grip| !grip.is_intact(world) || (has_jumped && grip.loose_prop(world, lift).is_none());
+        let is_kept_back = || self.palm.lag(world) > BREAK_DISTANCE * proportions.size.max(1.0);
+        if self.grip.as_ref().is_some_and(must_go) || (self.held().is_some() && is_kept_back()) {
             self.release(world, events);
         }
         if self.grabbing_for > 0.0 && !has_jumped {
@@ -133,18 +145,19 @@ impl Hand {
     pub fn sense(&mut self, world: &World, id: BodyId, input: Option<&HandInput>, dt: f32) {
         let parts = [self.side.hand(), self.side.arm()[1]];
         self.palm.sense(world, id, &parts, dt);
+        self.offer = None;
         let is_felt = |part, on: Owner| {
             parts.iter().any(|own| Some(*own) == part) || (Some(on) == self.held() && on.body().is_none())
         };
         let felt = world.contacts().iter().filter(|contact| is_felt(contact.on.part_of(id), contact.on));
         self.felt_force = felt.map(|contact| contact.normal_force).sum();
 
-        let is_free = !self.palm.is_blocked && self.grip.is_none() && self.palm.lag(world) < DRAWN_LAG;
+        let is_free = !self.palm.is_blocked && self.held().is_none() && self.palm.lag(world) < DRAWN_LAG;
         self.freedom = if is_free { move_toward(self.freedom, 1.0, dt / SETTLE_TIME) } else { 0.0 };
         let limits = self.grip.as_ref().map_or([1.0; 5], |grip| grip.curl_limits);
+        // A hand that a script has closed holds on without a squeeze.
+        let is_clenched = self.held().is_some() && !self.is_squeezing;
         for (finger, curl) in self.curls.iter_mut().enumerate() {
-            // A hand that a script has closed holds on without a squeeze.
-            let is_clenched = self.grip.is_some() && !self.is_squeezing;
             let wanted = if is_clenched { 1.0 } else { input.map_or(*curl, |input| input.curls[finger]) };
             *curl += (wanted.min(limits[finger]) - *curl) * lag_step(CURL_LAG, dt);
         }

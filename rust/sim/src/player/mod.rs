@@ -37,7 +37,9 @@ pub use tracking::Trackers;
 
 use crate::math::{Pose, Quat, Vec3};
 use crate::rig::FingerCurls;
-use crate::world::{BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, Pace, PartHandle, World};
+use crate::world::{
+    BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, Pace, PartHandle, SceneryId, World,
+};
 use crate::{Event, Part, Side};
 use follower::Follower;
 use gait::Gait;
@@ -182,7 +184,7 @@ impl Player {
         }
     }
 
-    /// Takes hold of the nearest prop or character's part. If there is none, it goes on trying for a moment.
+    /// Takes hold of the nearest prop, cloth, rope or character's part. If there is none, it goes on trying for a moment.
     pub fn grab(&mut self, world: &mut World, side: Side) -> bool {
         self.hands[side as usize].grab(world, &self.proportions, &mut self.events)
     }
@@ -203,12 +205,30 @@ impl Player {
         self.tugs.attach(world, self.torso.handle, by, body);
     }
 
+    /// Keeps a rope on the torso for the coming step. False once it has broken free or been detached.
+    pub(crate) fn leash(&mut self, world: &mut World, by: Owner, is_new: bool, lead: tug::Lead) -> bool {
+        if is_new {
+            self.attach(world, by, lead.0);
+        }
+        self.tugs.reroute(world, by, lead)
+    }
+
+    pub(crate) fn tension(&self, world: &World, by: Owner) -> f32 {
+        self.tugs.tension(world, by)
+    }
+
+    /// Says that a hand could grab cloth or a rope before the next step. It takes the nearest.
+    pub(crate) fn offer(&mut self, side: Side, thing: SceneryId, distance: f32) {
+        let offer = &mut self.hands[side as usize].offer;
+        *offer = offer.filter(|other| other.1 < distance).or(Some((thing, distance)));
+    }
+
     /// Frees the torso from each holder that `is_meant`.
     pub fn detach(&mut self, world: &mut World, is_meant: impl Fn(Owner) -> bool) {
         self.tugs.detach(world, is_meant, &mut self.events);
     }
 
-    fn handles(&self) -> impl Iterator<Item = (Part, PartHandle)> {
+    pub(crate) fn handles(&self) -> impl Iterator<Item = (Part, PartHandle)> {
         let sides = self.hands.iter().flat_map(|hand| {
             let arm = hand.side.arm().into_iter().zip(hand.arm.handles());
             arm.chain([(hand.side.hand(), hand.palm.handle)])

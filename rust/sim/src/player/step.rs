@@ -19,14 +19,17 @@ fn budget(max_force: f32, lever: f32) -> ChaseBudget {
 
 impl Player {
     pub(crate) fn drive(&mut self, world: &mut World, dt: f32) {
-        let carry =
-            self.tracking.advance(&self.trackers, self.hands.each_ref().map(|hand| hand.grip.is_some()), dt);
+        let carry = self.tracking.advance(
+            &self.trackers,
+            self.hands.each_ref().map(|hand| hand.held().is_some()),
+            dt,
+        );
         self.resize(world);
         self.fit_likeness();
         self.stance.advance(&self.tracking, &self.proportions, dt);
         self.update_grips(world, &carry, dt);
         let is_free = self.tugs.is_empty()
-            && self.hands.iter().all(|hand| hand.grip.is_none())
+            && self.hands.iter().all(|hand| hand.held().is_none())
             && world.contacts_of(self.id).next().is_none();
         let mut pace = std::mem::take(&mut self.pace);
         pace.set(world, self.handles().map(|(_, handle)| handle), is_free, dt);
@@ -97,7 +100,7 @@ impl Player {
                 hand.release(world, &mut self.events);
             }
             hand.update_grip(world, (carry.jump.is_some(), lift), &self.proportions, dt, &mut self.events);
-            if hand.grip.is_none() && (track.has_leapt || self.tracking.leap.is_some()) {
+            if hand.held().is_none() && (track.has_leapt || self.tracking.leap.is_some()) {
                 hand.palm.recall();
             }
         }

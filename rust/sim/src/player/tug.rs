@@ -18,13 +18,17 @@ const EASED_FORCE: f32 = 8.0;
 /// The shortest that a hold is, in metres. A rope of no length has no direction to pull in.
 const MIN_LENGTH: f32 = 0.02;
 
-/// A rope from the torso's centre to the holder's origin, as long as they were apart when it was tied.
+/// A rope from the torso to its holder.
 struct Hold {
     by: Owner,
     tether: Tether,
+    anchors: [Vec3; 2],
     length: f32,
     is_tugging: bool,
 }
+
+/// The body that a hold leads to, its anchors on the torso and on that, and its length.
+pub(crate) type Lead = (RigidBodyHandle, [Vec3; 2], f32);
 
 #[derive(Default)]
 pub(super) struct Tugs(Vec<Hold>);
@@ -34,12 +38,28 @@ impl Tugs {
         self.0.is_empty()
     }
 
+    /// Ties the torso's centre to the holder's origin, as far apart as they are now.
     pub fn attach(&mut self, world: &mut World, torso: PartHandle, by: Owner, body: RigidBodyHandle) {
         if self.0.iter().all(|hold| hold.by != by) {
             let tether = Tether::new(world, [torso.body, body]);
             let length = tether.span(world, [Vec3::ZERO; 2]).map_or(0.0, Vec3::length).max(MIN_LENGTH);
-            self.0.push(Hold { by, tether, length, is_tugging: false });
+            self.0.push(Hold { by, tether, anchors: [Vec3::ZERO; 2], length, is_tugging: false });
         }
+    }
+
+    /// Has an existing hold lead to another body, between other anchors. False if there is none.
+    pub fn reroute(&mut self, world: &mut World, by: Owner, (body, anchors, length): Lead) -> bool {
+        let Some(hold) = self.0.iter_mut().find(|hold| hold.by == by) else { return false };
+        let [torso, holder] = hold.tether.bodies();
+        if holder != body {
+            std::mem::replace(&mut hold.tether, Tether::new(world, [torso, body])).remove(world);
+        }
+        (hold.anchors, hold.length) = (anchors, length.max(MIN_LENGTH));
+        true
+    }
+
+    pub fn tension(&self, world: &World, by: Owner) -> f32 {
+        self.0.iter().filter(|hold| hold.by == by).map(|hold| hold.tether.tension(world)).sum()
     }
 
     pub fn detach(&mut self, world: &mut World, is_meant: impl Fn(Owner) -> bool, events: &mut Vec<Event>) {
@@ -59,7 +79,7 @@ impl Tugs {
     ) {
         let is_broken = |hold: &&Hold, world: &World| {
             hold.tether
-                .span(world, [Vec3::ZERO; 2])
+                .span(world, hold.anchors)
                 .is_none_or(|span| span.length() > hold.length + break_distance)
         };
         while let Some(broken) = self.0.iter().find(|hold| is_broken(hold, world)).map(|hold| hold.by) {
@@ -68,7 +88,7 @@ impl Tugs {
         for hold in &self.0 {
             hold.tether.tie(
                 world,
-                [Vec3::ZERO; 2],
+                hold.anchors,
                 hold.length,
                 SPRING,
                 FORCE_SHARE * torso_max_force / self.0.len() as f32,
@@ -81,7 +101,7 @@ impl Tugs {
             let (tension, was_tugging) = (hold.tether.tension(world), hold.is_tugging);
             hold.is_tugging = tension > if was_tugging { EASED_FORCE } else { TUG_FORCE };
             if let Some(span) =
-                hold.tether.span(world, [Vec3::ZERO; 2]).filter(|_| hold.is_tugging && !was_tugging)
+                hold.tether.span(world, hold.anchors).filter(|_| hold.is_tugging && !was_tugging)
             {
                 events.push(Event::Tugged { by: hold.by, force: span.normalize_or_zero() * tension });
             }

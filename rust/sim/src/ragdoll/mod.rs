@@ -14,6 +14,7 @@ mod doze;
 mod footing;
 mod humanoid_plan;
 mod lead;
+mod leash;
 mod motors;
 mod place;
 mod profile;
@@ -122,6 +123,7 @@ pub struct Ragdoll {
     /// How slack each arm is, from 0 to 1, and whether it is walking after one.
     slack_arms: [f32; 2],
     is_led: bool,
+    leash: leash::Leash,
     /// Seconds for which it has lain slack and undisturbed. Infinite while it sleeps.
     drowsy_for: f32,
     pace: Pace,
@@ -201,6 +203,7 @@ impl Ragdoll {
             blend: Blend::default(),
             slack_arms: [0.0; 2],
             is_led: false,
+            leash: Default::default(),
             drowsy_for: 0.0,
             calm: Calm::starting_at(number),
             pace: Pace::default(),
@@ -368,6 +371,10 @@ impl Ragdoll {
     /// A part's shape, and the pose that it is given in.
     pub fn hull(&self, world: &World, part: Part) -> (Pose, Hull) {
         (self.part_pose(world, part), world.hull(self.handle(part)).1)
+    }
+
+    pub fn has(&self, part: Part) -> bool {
+        (part as usize) < self.parts.len()
     }
 
     pub(crate) fn handle(&self, part: Part) -> PartHandle {

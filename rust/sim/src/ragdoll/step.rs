@@ -150,10 +150,12 @@ impl Ragdoll {
     }
 
     fn keep_balance(&mut self, world: &mut World, dt: f32, events: &mut Vec<Event>) -> Support {
+        let on_leash = self.leash.take_errand();
         if self.mode != Mode::Active || self.hanging.is_some() || self.pinned != PartSet::default() {
             return Support::NONE;
         }
-        let lead = self.blueprint.humanoid.is_ok().then(|| self.follow_hands(world, dt)).flatten();
+        let lead =
+            self.blueprint.humanoid.is_ok().then(|| self.follow_hands(world, dt)).flatten().or(on_leash);
         let Ok(humanoid) = &self.blueprint.humanoid else { return Support::WITHOUT_BALANCE };
         world.refresh_queries();
         let senses = Senses {

@@ -3,6 +3,7 @@
 mod dozing;
 mod hugging;
 mod showing;
+mod soft;
 mod touching;
 
 pub use showing::{Census, Shown};
@@ -41,6 +42,8 @@ pub enum Stage {
     Drive,
     Solve,
     Sense,
+    /// Cloth and rope, if there are any.
+    Soft,
 }
 
 #[derive(Default)]
@@ -53,6 +56,7 @@ pub struct Simulation {
     places: BTreeMap<BodyId, usize>,
     /// How many characters have ever been added.
     added: u32,
+    soft: soft::Things,
     figures: Vec<Figure>,
     /// The bodies that touches have to see in this tick.
     subjects: Vec<Subject>,
@@ -88,6 +92,7 @@ impl Simulation {
     }
 
     pub fn remove(&mut self, id: BodyId) {
+        self.remove_soft(id);
         for player in self.players.extract_if(.., |player| player.id() == id) {
             player.remove(&mut self.world);
         }
@@ -98,7 +103,7 @@ impl Simulation {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.players.is_empty() && self.characters.is_empty()
+        self.players.is_empty() && self.characters.is_empty() && self.soft.is_empty()
     }
 
     pub fn player(&self, id: BodyId) -> Option<&Player> {
@@ -154,14 +159,16 @@ impl Simulation {
     /// A box round each body, and how closely the host has to mirror the scenery near it in the coming tick.
     pub fn body_bounds(&self) -> impl Iterator<Item = (Bounds, Attention)> {
         let players = self.players.iter().map(|player| (player.bounds(&self.world), Attention::Close));
-        players.chain(self.characters.iter().map(|Character { ragdoll, .. }| {
-            let attention = match (ragdoll.is_dozing(), ragdoll.is_survey_due()) {
-                (false, _) => Attention::Close,
-                (true, true) => Attention::Lookout,
-                (true, false) => Attention::Idle,
-            };
-            (ragdoll.bounds(&self.world), attention)
-        }))
+        players.chain(self.soft.bounds()).chain(self.characters.iter().map(
+            |Character { ragdoll, .. }| {
+                let attention = match (ragdoll.is_dozing(), ragdoll.is_survey_due()) {
+                    (false, _) => Attention::Close,
+                    (true, true) => Attention::Lookout,
+                    (true, false) => Attention::Idle,
+                };
+                (ragdoll.bounds(&self.world), attention)
+            },
+        ))
     }
 
     /// The length of time that a tick of `dt` seconds is simulated as. `None` if it is skipped.
@@ -183,6 +190,10 @@ impl Simulation {
         has_ended(Stage::Solve);
         self.sense(dt);
         has_ended(Stage::Sense);
+        if !self.soft.is_empty() {
+            self.step_soft(dt);
+            has_ended(Stage::Soft);
+        }
     }
 
     /// What has happened since the last call, in order.
@@ -196,6 +207,7 @@ impl Simulation {
         wanted.extend(self.characters.iter().flat_map(Character::subjects));
         wanted.sort_unstable();
         wanted.dedup();
+        self.rouse_tied();
         self.rouse(&wanted, dt);
         self.gather_subjects(&wanted);
         self.wanted = wanted;
@@ -205,6 +217,7 @@ impl Simulation {
         for character in awake(&mut self.characters) {
             character.ragdoll.begin_tick(&mut self.world, dt);
         }
+        self.tie_soft(dt);
         let mut cues = std::mem::take(&mut self.cues);
         cues.clear();
         cues.extend(

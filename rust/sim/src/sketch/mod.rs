@@ -2,6 +2,7 @@
 
 mod joint;
 mod outline;
+mod things;
 
 pub(crate) use joint::JointView;
 pub use outline::Outlines;

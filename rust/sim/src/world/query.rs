@@ -180,6 +180,14 @@ impl World {
         self.physics.intersect_shape(Pose::from_translation(centre), &cuboid, filter).next().is_none()
     }
 
+    /// The scenery's colliders whose boxes meet `bounds`.
+    pub(crate) fn scenery_in(&self, bounds: Bounds) -> impl Iterator<Item = (ColliderHandle, Solid<'_>)> {
+        let near =
+            self.physics.intersect_aabb_conservative(Aabb::new(bounds.min, bounds.max), QueryFilter::new());
+        near.filter(|(_, collider)| Owner::of(collider).body().is_none())
+            .map(|(handle, collider)| (handle, solid_of(&self.physics, collider)))
+    }
+
     /// The first scenery that `part` collides with, straight down from `from`. Held things do not count.
     pub(crate) fn ground_under(&self, part: PartHandle, from: Vec3, depth: f32) -> Option<Ground> {
         let is_ground = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !self.is_scenery_tied(id));

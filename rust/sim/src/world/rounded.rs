@@ -1,7 +1,7 @@
 //! A rounded convex hull, as every part has. It is parry's own shape, with quicker answers to what is asked in every tick.
 
-use crate::math::{Pose, Vec3};
-use glam::{Mat3, Vec4};
+use crate::math::{Pose, Vec3, sphere};
+use glam::{Mat3, Mat4, Vec3A, Vec4};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingSphere, BoundingVolume};
 use rapier3d::parry::query::details::{
     local_point_projection_on_support_map, local_ray_intersection_with_support_map_with_params,
@@ -13,6 +13,7 @@ use rapier3d::parry::shape::{
     Shape, ShapeType, SupportMap, TypedShape,
 };
 use rapier3d::prelude::{MassProperties, SharedShape};
+use std::sync::OnceLock;
 
 /// A polyhedral core, swept by a ball.
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub(crate) struct RoundedHull {
     ball: BoundingSphere,
     /// At a density of 1.
     mass: MassProperties,
+    /// The normals' X, Y and Z and the offsets of planes that enclose it, four at a time. Only cloth and rope ask.
+    planes: OnceLock<Vec<[Vec4; 4]>>,
 }
 
 #[derive(Clone)]
@@ -45,6 +48,7 @@ impl RoundedHull {
             bounds: polyhedron.local_aabb().loosened(radius),
             ball: polyhedron.local_bounding_sphere().loosened(radius),
             mass: polyhedron.mass_properties(1.0),
+            planes: OnceLock::new(),
             core: Core {
                 lanes: lanes.collect(),
                 plain: RoundShape { inner_shape: polyhedron, border_radius: radius },
@@ -59,6 +63,45 @@ impl RoundedHull {
     /// Of the core.
     pub fn corners(&self) -> &[Vec3] {
         self.core.polyhedron().points()
+    }
+
+    /// The normal of the enclosing plane that a point is farthest in front of, and how far. That is a few
+    /// millimetres short of the true distance at most, near the surface. `None` beyond `reach`.
+    #[inline]
+    pub fn nearest_plane(&self, point: Vec3A, reach: f32) -> Option<(Vec3A, f32)> {
+        let planes = self.planes.get_or_init(|| self.enclosing_planes());
+        let [x, y, z, reach] = [point.x, point.y, point.z, reach].map(Vec4::splat);
+        let (mut best, mut found, mut indices) = (Vec4::MIN, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+        for four in planes {
+            let distances = four[0] * x + four[1] * y + (four[2] * z - four[3]);
+            if distances.cmpgt(reach).any() {
+                return None;
+            }
+            found = Vec4::select(distances.cmpgt(best), indices, found);
+            (best, indices) = (distances.max(best), indices + 4.0);
+        }
+        let distance = best.max_element();
+        let index = Vec4::select(best.cmpeq(Vec4::splat(distance)), found, Vec4::ZERO).max_element() as usize;
+        Some((Vec3A::from_array([0, 1, 2].map(|axis| planes[index / 4][axis][index % 4])), distance))
+    }
+
+    /// Its faces, but for those that are nearly one, and bevels wherever no face looks.
+    fn enclosing_planes(&self) -> Vec<[Vec4; 4]> {
+        /// The cosines within which a face, and then a bevel, adds nothing to an earlier plane.
+        const ALIKE: [f32; 2] = [0.995, 0.94];
+        let faces = self.core.polyhedron().faces().iter().map(|face| (face.normal, ALIKE[0]));
+        let mut normals: Vec<Vec3> = Vec::new();
+        for (normal, alike) in faces.chain(sphere(64).map(|normal| (normal, ALIKE[1]))) {
+            if normal.is_normalized() && normals.iter().all(|other| other.dot(normal) < alike) {
+                normals.push(normal);
+            }
+        }
+        let plane = |normal: Vec3| normal.extend(self.local_support_point_toward(normal).dot(normal));
+        let lanes = normals.chunks(4).map(|four| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|at| plane(four[at.min(four.len() - 1)]));
+            Mat4::from_cols(a, b, c, d).transpose().to_cols_array_2d().map(Vec4::from_array)
+        });
+        lanes.collect()
     }
 }
 

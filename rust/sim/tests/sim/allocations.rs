@@ -47,7 +47,7 @@ fn allocations(scene: &mut Scene, mut before_tick: impl FnMut(&mut Scene, f32)) 
         scene.sim.step_observed(DT, |stage| match stage {
             Stage::Drive => in_rapier = COUNT.get(),
             Stage::Solve => in_rapier = COUNT.get() - in_rapier,
-            Stage::Sense => {}
+            Stage::Sense | Stage::Soft => {}
         });
         scene.sim.drain_events().for_each(drop);
         for index in 0..scene.actors.len() {
@@ -104,4 +104,24 @@ fn a_hug_allocates_nothing() {
     let character = scene.sim.character(BodyId(0)).unwrap();
     assert_eq!(character.toucher.current(), Some(("hug", Some(PLAYER))));
     assert_eq!(count, 0);
+}
+
+#[test]
+fn a_cloth_and_a_rope_on_a_character_allocate_nothing() {
+    use embrace_sim::{cloth, rope, soft::Mount, world::Owner};
+    let mut scene = people(1);
+    let on = |part, z| Mount {
+        on: Some(Owner::Part(BodyId(0), part)),
+        local: glam::Affine3A::from_translation(Vec3::new(0.0, 0.1, z)),
+    };
+    let pattern = cloth::Pattern::new(&crate::cloth::sheet(12), crate::cloth::CUT).unwrap();
+    let mut cape = cloth::Cloth::new(BodyId(7), Arc::new(pattern));
+    cape.mount(0, on(Part::Chest, -0.15));
+    (cape.settings.self_collision, cape.settings.soft.wind) = (true, Vec3::Z);
+    let mut strap = rope::Rope::new(BodyId(8), rope::Form::Straight { length: 1.0 }, 16);
+    (strap.root, strap.end) = (on(Part::Chest, 0.15), Some(on(Part::Hips, 0.15)));
+    scene.sim.add_cloth(cape);
+    scene.sim.add_rope(strap);
+    assert_eq!(allocations(&mut scene, |_, _| {}), 0);
+    assert!(scene.sim.cloth(BodyId(7)).unwrap().revision() > 600);
 }

@@ -193,5 +193,6 @@ fn fingerprint(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>], scale: 
         (0..mesh.get_blend_shape_count())
             .for_each(|shape| ((value(shape) * 20.0).round() as i32).hash(&mut hasher));
     }
+    crate::nodes::loose::hash(skeleton, meshes, &mut hasher);
     hasher.finish()
 }

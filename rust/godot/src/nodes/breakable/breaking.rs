@@ -1,0 +1,370 @@
+//! Takes an `EmbraceBreakable` apart, and puts it together again.
+
+use super::EmbraceBreakable;
+use super::kit::Kit;
+use super::model::Model;
+use super::piece::{Motion, Piece, Wardrobe};
+use crate::bridge::INTANGIBLE_META;
+use crate::convert::{affine, vec3, vector3};
+use crate::stage::existing_stage;
+use embrace_sim::fracture::{Group, Hit, Wreck, burst, knock_out};
+use embrace_sim::math::Vec3;
+use godot::classes::node::InternalMode;
+use godot::classes::rigid_body_3d::{CenterOfMassMode, FreezeMode};
+use godot::classes::{Engine, MeshInstance3D, PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// The node goes on as its largest piece while that is more than this share of it.
+const REMAINDER: f32 = 0.5;
+
+/// Debris passes through the stand-ins of those who are within this many metres when it is made.
+const DEBRIS_RANGE: f32 = 10.0;
+
+pub(super) struct Remains {
+    pub wreck: Wreck,
+    /// The node itself comes first, and then its debris from the oldest on.
+    pub pieces: Vec<Piece>,
+    pub wardrobe: Wardrobe,
+    kit: Rc<Kit>,
+    model: Model,
+    /// Set once it has broken.
+    whole: Option<Whole>,
+}
+
+/// What the node was like before it broke.
+struct Whole {
+    mass: f32,
+    centre: Vector3,
+    inertia: Vector3,
+    is_frozen: bool,
+    density: f32,
+    hidden: Vec<Gd<MeshInstance3D>>,
+    disabled: Vec<u32>,
+}
+
+impl Remains {
+    pub fn is_broken(&self) -> bool {
+        self.whole.is_some()
+    }
+
+    pub fn debris(&self) -> impl Iterator<Item = Gd<RigidBody3D>> {
+        self.pieces[1..].iter().filter(|piece| piece.is_present()).map(|piece| piece.body.clone())
+    }
+
+    pub fn remove(&mut self, piece: usize) {
+        let mut piece = self.pieces.remove(piece);
+        if piece.body.is_instance_valid() {
+            piece.body.set_collision_layer(0);
+            piece.body.set_collision_mask(0);
+            piece.body.queue_free();
+        }
+    }
+
+    /// Hides the meshes, and turns the node's own shapes off.
+    fn open(&mut self) -> Whole {
+        let mut body = self.pieces[0].body.clone();
+        let shown = self
+            .model
+            .instances
+            .iter()
+            .filter(|instance| instance.is_instance_valid() && instance.is_visible());
+        let hidden: Vec<_> = shown.cloned().collect();
+        hidden.iter().for_each(|instance| instance.clone().hide());
+        let owners = body.get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
+        let is_users = |owner: &u32| {
+            body.shape_owner_get_owner(*owner).is_some_and(|by| by.instance_id() != body.instance_id())
+        };
+        let disabled: Vec<u32> =
+            owners.filter(is_users).filter(|&owner| !body.is_shape_owner_disabled(owner)).collect();
+        disabled.iter().for_each(|&owner| body.shape_owner_set_disabled(owner, true));
+        let (mass, centre, inertia) = (body.get_mass(), body.get_center_of_mass(), body.get_inertia());
+        body.set_inertia(Vector3::ZERO);
+        Whole {
+            mass,
+            centre,
+            inertia,
+            is_frozen: body.is_freeze_enabled(),
+            density: mass / self.pieces[0].group.volume,
+            hidden,
+            disabled,
+        }
+    }
+}
+
+impl EmbraceBreakable {
+    /// Its remains, which are made if there are none or the model has changed while it is whole.
+    pub(super) fn make(&mut self) -> Option<&mut Remains> {
+        if self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() && !self.is_broken() {
+            let model = self.model();
+            let key = model.as_ref().map(|model| self.key_of(model)).unwrap_or_default();
+            if self.made.as_ref().is_none_or(|made| made.0 != key) {
+                self.unmake();
+                self.made = Some((key, self.assemble(model)));
+            }
+        }
+        self.made.as_mut()?.1.as_mut()
+    }
+
+    fn assemble(&mut self, model: Result<Model, String>) -> Option<Remains> {
+        let (node, kit) = (self.node(), model.and_then(|model| Ok((self.kit(&model)?, model))));
+        let ((kit, staleness), model) = self.complaints[0].check(&node, kit)?;
+        self.complaints[1].warn(&node, staleness);
+        let wreck = Wreck::new(kit.structure.clone());
+        let mut own = Piece::new(self.to_gd().upcast(), wreck.group((0..kit.looks.len()).collect()));
+        let _guard = self.base_mut();
+        if own.body.get_shape_owners().is_empty() {
+            own.fit_shapes(&kit);
+        } else {
+            warm_up(&kit, &own.body);
+        }
+        if own.body.get_center_of_mass_mode() == CenterOfMassMode::AUTO {
+            own.centre_mass();
+        }
+        // A static body is told of no contacts.
+        own.body.set_freeze_mode(FreezeMode::KINEMATIC);
+        own.listen();
+        Some(Remains {
+            wreck,
+            pieces: vec![own],
+            wardrobe: Wardrobe::new(&kit, &model),
+            kit,
+            model,
+            whole: None,
+        })
+    }
+
+    /// Leaves the node as it was before it had any remains.
+    pub(super) fn unmake(&mut self) {
+        self.lookout_ticks = 0;
+        let Some((_, Some(mut remains))) = self.made.take() else { return };
+        let _guard = self.base_mut();
+        (1..remains.pieces.len()).rev().for_each(|piece| remains.remove(piece));
+        remains.pieces[0].remove_shapes();
+        let (body, Some(whole)) = (&mut remains.pieces[0].body, remains.whole) else { return };
+        whole.hidden.into_iter().filter(Gd::is_instance_valid).for_each(|mut instance| instance.show());
+        let owners = body.get_shape_owners();
+        let left = whole.disabled.into_iter().filter(|owner| owners.contains(*owner as i32));
+        left.for_each(|owner| body.shape_owner_set_disabled(owner, false));
+        body.set_mass(whole.mass);
+        body.set_center_of_mass(whole.centre);
+        body.set_inertia(whole.inertia);
+        body.set_freeze_enabled(whole.is_frozen);
+    }
+
+    pub(super) fn strike_nearest(&mut self, point: Vec3, impulse: Vec3) -> Option<()> {
+        /// In m/s.
+        const FASTEST: f32 = 200.0;
+        let remains = self.make()?;
+        let distance = |piece: &Piece| {
+            remains
+                .wreck
+                .distance(&piece.group, affine(piece.motion().place).inverse().transform_point3(point))
+        };
+        let present = remains
+            .pieces
+            .iter()
+            .enumerate()
+            .filter(|(_, piece)| piece.is_present() && !piece.group.chunks.is_empty());
+        let (index, _) =
+            present.map(|(index, piece)| (index, distance(piece))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let piece = &mut remains.pieces[index];
+        let (place, impulse) =
+            (affine(piece.motion().place), impulse.clamp(Vec3::splat(-1e9), Vec3::splat(1e9)));
+        if !piece.body.is_freeze_enabled() {
+            // A blow from far off would only spin it.
+            let (centre, reach) =
+                (place.transform_point3(piece.group.centre), 2.0 * piece.group.volume.cbrt());
+            let at = centre
+                + (point - centre).clamp(Vec3::splat(-1e6), Vec3::splat(1e6)).clamp_length_max(reach)
+                - Vec3::from(place.translation);
+            let felt = impulse.clamp_length_max(FASTEST * piece.body.get_mass());
+            piece.body.apply_impulse_ex(vector3(felt)).position(vector3(at)).done();
+        }
+        self.strike(index, Hit { point, impulse })
+    }
+
+    /// Does the damage of a hit, in world space, that a piece has already been moved by. `None` if nothing comes off.
+    pub(super) fn strike(&mut self, piece: usize, hit: Hit) -> Option<()> {
+        let toughness = self.settings().0.toughness;
+        let remains = self.made.as_mut()?.1.as_mut()?;
+        let local = localised(hit, &remains.pieces[piece].motion());
+        (remains.wreck.strike(&remains.pieces[piece].group, local, toughness) > 0)
+            .then(|| self.come_apart(piece, hit))?
+    }
+
+    pub(super) fn shatter_all(&mut self) -> Option<()> {
+        let remains = self.make()?;
+        let bodies: Vec<_> = remains
+            .pieces
+            .iter()
+            .filter(|piece| piece.can_break())
+            .map(|piece| piece.body.instance_id())
+            .collect();
+        for body in bodies {
+            let remains = self.made.as_mut()?.1.as_mut()?;
+            let Some(index) =
+                remains.pieces.iter().position(|piece| piece.body.instance_id_unchecked() == body)
+            else {
+                continue;
+            };
+            let piece = &remains.pieces[index];
+            remains.wreck.shatter(&piece.group);
+            let point = affine(piece.motion().place).transform_point3(piece.group.centre);
+            self.come_apart(index, Hit { point, impulse: Vec3::ZERO });
+        }
+        Some(())
+    }
+
+    /// Makes bodies of the groups that a piece has fallen into.
+    fn come_apart(&mut self, index: usize, hit: Hit) -> Option<()> {
+        let (key, mut remains) =
+            self.made.take_if(|made| made.1.is_some()).and_then(|made| Some((made.0, made.1?)))?;
+        let groups = remains.wreck.split(&remains.pieces[index].group);
+        let debris = (groups.len() > 1).then(|| self.scatter_groups(&mut remains, index, groups, hit));
+        self.made = Some((key, Some(remains)));
+        let arguments = vslice!["broke", vector3(hit.point), vector3(hit.impulse), debris?];
+        self.base_mut().call_deferred("emit_signal", arguments);
+        Some(())
+    }
+
+    fn scatter_groups(
+        &mut self,
+        remains: &mut Remains,
+        index: usize,
+        groups: Vec<Group>,
+        hit: Hit,
+    ) -> Array<Gd<RigidBody3D>> {
+        let (settings, motion, most) =
+            (self.settings().0, remains.pieces[index].motion(), self.max_debris.clamp(0, 1024) as usize);
+        let (mould, cut_material) = (Mould::new(self), self.cut_material.clone());
+        // Scripts hear of new nodes at once, and may call this one.
+        let _guard = self.base_mut();
+        if !remains.is_broken() {
+            remains.wardrobe.dress(&remains.kit, &remains.model, cut_material);
+            remains.whole = Some(remains.open());
+        }
+        let (density, parent) =
+            (remains.whole.as_ref().map_or(1.0, |whole| whole.density), &remains.pieces[index]);
+        let (turn, centre, local) =
+            (affine(motion.place).matrix3, parent.group.centre, localised(hit, &motion));
+        let mut stays: Option<(Group, Vec3)>;
+        let mut loose: Vec<(Group, Vec3)>;
+        if index == 0 && parent.body.is_freeze_enabled() {
+            let is_founded = |group: &Group| {
+                group.chunks.len() > 1 && remains.wreck.is_founded(group, turn.transpose() * Vec3::Y)
+            };
+            let (founded, groups): (Vec<Group>, Vec<Group>) = groups.into_iter().partition(is_founded);
+            let mut chunks: Vec<usize> = founded.into_iter().flat_map(|group| group.chunks).collect();
+            chunks.sort_unstable();
+            let kicks: Vec<Vec3> = knock_out(&groups, local, (density, settings.toughness.spread)).collect();
+            (stays, loose) =
+                (Some((remains.wreck.group(chunks), Vec3::ZERO)), groups.into_iter().zip(kicks).collect());
+        } else {
+            let kicks: Vec<Vec3> =
+                burst(&groups, settings.scatter * hit.impulse.length() / (density * parent.group.volume))
+                    .collect();
+            let goes_on = index == 0
+                && groups[0].chunks.len() > 1
+                && groups[0].volume > REMAINDER * parent.group.volume;
+            loose = groups.into_iter().zip(kicks).collect();
+            stays = goes_on.then(|| loose.remove(0));
+        }
+        let velocity_of = |group: &Group, kick: Vec3| {
+            motion.velocity + motion.spin.cross(turn * (group.centre - centre)) + turn * kick
+        };
+        loose
+            .drain(most.min(loose.len())..)
+            .for_each(|(group, _)| remains.wardrobe.discard(group.chunks.into_iter()));
+        let made = loose.into_iter().rev().map(|(group, kick)| {
+            let velocity = velocity_of(&group, kick);
+            mould.cast(remains, group, density, Motion { velocity, ..motion })
+        });
+        let made: Vec<Piece> = made.collect();
+        if index > 0 {
+            remains.remove(index);
+        } else {
+            let (group, kick) = stays.take().unwrap_or_else(|| (remains.wreck.group(Vec::new()), Vec3::ZERO));
+            let (own, velocity) = (&mut remains.pieces[0], velocity_of(&group, kick));
+            own.group = group;
+            own.fit_shapes(&remains.kit);
+            remains.wardrobe.show(own, 1.0);
+            if own.group.chunks.is_empty() {
+                own.body.set_freeze_enabled(true);
+            } else {
+                own.weigh(density);
+                own.body.set_linear_velocity(vector3(velocity));
+            }
+        }
+        let bodies = made.iter().map(|piece| piece.body.clone()).collect();
+        remains.pieces.extend(made);
+        (most + 1..remains.pieces.len()).for_each(|_| remains.remove(1));
+        bodies
+    }
+}
+
+fn localised(hit: Hit, motion: &Motion) -> Hit {
+    let into_body = affine(motion.place).inverse();
+    Hit { point: into_body.transform_point3(hit.point), impulse: into_body.transform_vector3(hit.impulse) }
+}
+
+/// Has the physics engine build the chunks' shapes now, which it would otherwise do in the middle of the break.
+fn warm_up(kit: &Kit, beside: &Gd<RigidBody3D>) {
+    let mut server = PhysicsServer3D::singleton();
+    let (body, space) = (server.body_create(), server.body_get_space(beside.get_rid()));
+    kit.shapes.iter().for_each(|shape| server.body_add_shape(body, shape.get_rid()));
+    server.body_set_space(body, space);
+    server.free_rid(body);
+}
+
+/// What all of a break's debris has in common.
+struct Mould {
+    parent: Gd<RigidBody3D>,
+    layers: [u32; 2],
+    is_tangible: bool,
+    stand_ins: Vec<Rid>,
+}
+
+impl Mould {
+    fn new(node: &EmbraceBreakable) -> Self {
+        let parent: Gd<RigidBody3D> = node.to_gd().upcast();
+        let (stage, at) = (
+            parent.get_world_3d().and_then(|world| existing_stage(&world)),
+            vec3(parent.get_global_position()),
+        );
+        let stand_ins =
+            stage.map(|stage| stage.borrow().level.stand_ins_near(at, DEBRIS_RANGE)).unwrap_or_default();
+        let layers = [node.debris_layer, node.debris_mask].map(|layers| layers as u32);
+        Self { parent, layers, is_tangible: node.debris_meets_bodies, stand_ins }
+    }
+
+    fn cast(&self, remains: &mut Remains, group: Group, density: f32, motion: Motion) -> Piece {
+        let mut piece = Piece::new(RigidBody3D::new_alloc(), group);
+        let (body, parent) = (&mut piece.body, &self.parent);
+        body.set_as_top_level(true);
+        body.set_transform(motion.place);
+        body.set_collision_layer(self.layers[0]);
+        body.set_collision_mask(self.layers[1]);
+        body.set_physics_material_override(parent.get_physics_material_override().as_ref());
+        body.set_gravity_scale(parent.get_gravity_scale());
+        body.set_linear_damp_mode(parent.get_linear_damp_mode());
+        body.set_linear_damp(parent.get_linear_damp());
+        body.set_angular_damp_mode(parent.get_angular_damp_mode());
+        body.set_angular_damp(parent.get_angular_damp());
+        body.set_linear_velocity(vector3(motion.velocity));
+        body.set_angular_velocity(vector3(motion.spin));
+        if !self.is_tangible {
+            body.set_meta(INTANGIBLE_META, &true.to_variant());
+        }
+        let rid = body.get_rid();
+        self.stand_ins
+            .iter()
+            .for_each(|&other| PhysicsServer3D::singleton().body_add_collision_exception(rid, other));
+        piece.weigh(density);
+        piece.fit_shapes(&remains.kit);
+        piece.listen();
+        remains.wardrobe.show(&mut piece, 1.0);
+        parent.clone().add_child_ex(&piece.body).internal(InternalMode::BACK).done();
+        piece
+    }
+}

@@ -1,0 +1,209 @@
+//! A cloth's tick.
+
+use super::Cloth;
+use crate::math::{Pose, Vec3, lag_step, normalized};
+use crate::soft::{Cast, PLACING_TIME, Particles, handle_of, rigid, within};
+use crate::world::Carrier;
+use glam::{Mat3A, Vec3A};
+
+/// The drag on light cloth that faces the wind, per metre: it falls flat at 2 m/s. Edge on, it has this share of that.
+const DRAG: f32 = 2.4;
+const EDGE_DRAG: f32 = 0.04;
+
+/// Cloth of stiffness 1 ends no tick more than this many times as long as at rest, unless a contact makes it.
+const MOST_STRETCH: f32 = 1.02;
+
+/// From a pin that is inside its wearer's hull, the cloth climbs out at this slope.
+const CLIMB: f32 = 0.35;
+
+/// A frame has moved once any of its numbers has changed by this much.
+const STIR: f32 = 2e-5;
+
+impl Cloth {
+    pub(crate) fn step(&mut self, cast: &mut Cast, dt: f32) {
+        let (own, soft) = (handle_of(self.id), self.settings.soft);
+        if soft.is_frozen && self.age > 0.0 {
+            return self.freeze(cast);
+        }
+        let mut is_stirred = std::mem::replace(&mut self.stepped_with, self.settings) != self.settings;
+        for &frame in &self.used_frames {
+            let place = cast.place(&self.mounts[frame]).unwrap_or(self.frames[frame]);
+            if !place.abs_diff_eq(self.frames[frame], STIR) {
+                (self.frames[frame], is_stirred) = (place, true);
+            }
+        }
+        if self.age < PLACING_TIME || !self.particles.is_finite() {
+            return self.place(cast, dt);
+        }
+        self.age += dt;
+        self.follow_hands(cast, dt);
+        self.follow_skin(dt);
+        let region = (self.particles.bounds(dt).grown(self.settings.thickness), soft.layers(), self.wearer());
+        is_stirred |= self.obstacles.gather(cast, region, |owner| self.holds.has(owner), dt);
+        if is_stirred || soft.wind != Vec3::ZERO || !self.holds.0.is_empty() {
+            self.repose.wake();
+        }
+        if !self.repose.is_asleep() {
+            self.solve(cast.world.physics.gravity, dt);
+            self.publish();
+        }
+        self.repose.watch(&self.particles, dt);
+        if soft.is_grabbable {
+            self.holds.offer(cast, (own, self.bounds), (&self.particles, self.free()), |_| false);
+        }
+    }
+
+    pub(super) fn free(&self) -> std::ops::Range<usize> {
+        self.pattern.pinned..self.particles.at.len()
+    }
+
+    fn publish(&mut self) {
+        self.pattern.drape.orient(&self.particles.at, &mut self.axes);
+        (self.bounds, self.revision) = (self.particles.bounds(0.0), self.revision + 1);
+    }
+
+    /// It rides along, rigidly.
+    fn freeze(&mut self, cast: &mut Cast) {
+        self.let_go(cast);
+        let Some(anchor) = cast.place(&self.mounts[self.pattern.anchor]).filter(|now| *now != self.anchor())
+        else {
+            return;
+        };
+        let jump = rigid(&anchor) * self.carrier.frame().inverse();
+        self.carry(normalized(jump));
+        self.axes.iter_mut().for_each(|axes| *axes = Mat3A::from_quat(jump.rotation) * *axes);
+        (self.frames[self.pattern.anchor], self.carrier) = (anchor, Carrier::new(rigid(&anchor)));
+        self.bounds = self.particles.bounds(0.0);
+    }
+
+    pub(super) fn carry(&mut self, jump: Pose) {
+        self.particles.carry(jump);
+        self.skinned.iter_mut().for_each(|[_, now]| *now = jump.rotation * *now);
+        self.obstacles.forget();
+    }
+
+    /// Puts every particle where the skin has it.
+    fn place(&mut self, cast: &mut Cast, dt: f32) {
+        self.let_go(cast);
+        let (pattern, thickness) = (&self.pattern, self.settings.thickness);
+        self.particles.origin = pattern.skinned(0, &self.frames).round();
+        for particle in 0..pattern.particle_count() {
+            let at = self.particles.local(pattern.skinned(particle, &self.frames));
+            (self.particles.at[particle], self.skinned[particle]) = (at, [at; 2]);
+        }
+        self.particles.velocities.fill(Vec3A::ZERO);
+        let region = (self.particles.bounds(0.0), self.settings.soft.layers(), self.wearer());
+        self.obstacles.gather(cast, region, |_| false, dt);
+        for (particle, &(pin, distance)) in pattern.tethers.iter().enumerate() {
+            self.clearances[particle] = match particle < pattern.pinned {
+                true => self.obstacles.clearance(self.particles.position(particle), thickness),
+                false if distance.is_finite() => self.clearances[pin as usize] + CLIMB * distance,
+                false => f32::INFINITY,
+            };
+        }
+        (self.carrier, self.age) = (Carrier::new(rigid(&self.anchor())), self.age + dt);
+        self.repose.wake();
+        self.publish();
+    }
+
+    fn follow_skin(&mut self, dt: f32) {
+        if let Some(jump) = self.carrier.advance(rigid(&self.anchor()), self.particles.position(0), dt).jump {
+            self.carry(jump);
+        }
+        let origin = self.particles.origin;
+        self.particles.recentre();
+        let shift = Vec3A::from(self.particles.origin - origin);
+        for particle in (0..self.pattern.pinned).chain(self.pattern.limited.iter().map(|&at| at as usize)) {
+            let now = self.particles.local(self.pattern.skinned(particle, &self.frames));
+            self.skinned[particle] = [self.skinned[particle][1] - shift, now];
+        }
+    }
+
+    fn solve(&mut self, gravity: Vec3, dt: f32) {
+        let (settings, pinned) = (self.settings, self.pattern.pinned);
+        let substeps = ((settings.substeps as f32 * dt * 90.0).round() as usize).clamp(2, 64);
+        let (h, length) = (dt / substeps as f32, 1.0 / substeps as f32);
+        self.feel_the_air(gravity * settings.soft.gravity_scale, (dt, h));
+        if settings.self_collision {
+            self.folds.prepare(&self.pattern.net, &mut self.particles, settings.thickness, (substeps, h));
+        }
+        let on_wearer = |particle: usize| self.clearances[particle].min(settings.thickness);
+        self.obstacles.find((&self.particles, pinned), (settings.thickness, on_wearer), dt);
+        // One that starts inside something is put out without being thrown.
+        for touch in &self.obstacles.touches {
+            let at = &mut self.particles.at[touch.point as usize];
+            *at += touch.normal * touch.depth(*at, 0.0).max(0.0);
+        }
+        self.particles.begin(h);
+        let give = 1.0 + 2.0 * (1.0 - settings.stretch_stiffness).powi(2);
+        for substep in 0..substeps {
+            let share = (substep + 1) as f32 * length;
+            self.particles.coast(&self.pushes);
+            self.keep_within_reach(share, give);
+            let weave = &self.pattern.weave;
+            weave.resist_bending(&mut self.particles.at, settings.bend_stiffness, (substep, h));
+            weave.keep_lengths(&mut self.particles.at, settings.stretch_stiffness, h);
+            if substep + 1 == substeps && pinned > 0 {
+                weave.limit_stretch(
+                    &mut self.particles.at,
+                    &mut self.particles.before,
+                    MOST_STRETCH * give * give,
+                );
+            }
+            if settings.self_collision {
+                self.folds.separate(&mut self.particles, pinned, settings.soft.friction);
+            }
+            let Particles { at, before, .. } = &mut self.particles;
+            for touch in &self.obstacles.touches {
+                let (at, before) = (&mut at[touch.point as usize], before[touch.point as usize]);
+                let depth = touch.depth(*at, share);
+                if depth > 0.0 {
+                    *at += touch.correction(depth, *at - before, length, settings.soft.friction);
+                }
+            }
+        }
+        self.particles.end(h);
+    }
+
+    /// Gravity, the wind and damping, as a push in each substep. The drag is implicit, so no wind is too strong.
+    fn feel_the_air(&mut self, gravity: Vec3, (dt, h): (f32, f32)) {
+        let (soft, pinned, particles) = (&self.settings.soft, self.pattern.pinned, &self.particles);
+        let carried = match pinned {
+            0 => particles.mean_velocity(),
+            _ => {
+                self.skinned[..pinned].iter().map(|[from, to]| to - from).sum::<Vec3A>()
+                    / (pinned as f32 * dt)
+            }
+        };
+        let (damping, fall, origin) =
+            (lag_step(soft.damping.recip(), dt), Vec3A::from(gravity) * dt, Vec3A::from(particles.origin));
+        for particle in pinned..particles.at.len() {
+            let (velocity, normal) = (particles.velocities[particle], self.axes[particle].z_axis);
+            let air = soft.wind_at(origin + particles.at[particle], self.age) - velocity;
+            let drag = DRAG * soft.air_drag * air.length() * dt;
+            let blown = (normal * air.dot(normal)).lerp(air, EDGE_DRAG) * (drag / (1.0 + drag));
+            self.pushes[particle] = (fall + blown + (carried - velocity - blown) * damping) * (h * h / dt);
+        }
+    }
+
+    /// Moves the pins on to a `share` of the tick, and keeps the rest in reach of the hands, the pins and the skin.
+    fn keep_within_reach(&mut self, share: f32, give: f32) {
+        let (pattern, origin, at) = (&*self.pattern, self.particles.origin, &mut self.particles.at[..]);
+        for (at, [from, to]) in at.iter_mut().zip(&self.skinned).take(pattern.pinned) {
+            *at = from.lerp(*to, share);
+        }
+        for hold in &self.holds.0 {
+            let palm = (hold.path[0].lerp(hold.path[1], share) - origin).into();
+            for (at, reach) in at.iter_mut().zip(&hold.reaches).skip(pattern.pinned) {
+                *at = within(*at, palm, reach * give);
+            }
+        }
+        for &particle in &pattern.limited {
+            let ([from, to], at) = (self.skinned[particle as usize], &mut at[particle as usize]);
+            *at = within(*at, from.lerp(to, share), pattern.freedoms[particle as usize]);
+        }
+        for (particle, &(pin, distance)) in pattern.tethers.iter().enumerate().skip(pattern.pinned) {
+            at[particle] = within(at[particle], at[pin as usize], distance * give);
+        }
+    }
+}

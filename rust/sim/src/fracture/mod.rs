@@ -1,0 +1,44 @@
+//! Things that break. The host's engine moves the pieces, and this decides what they are.
+//!
+//! ```text
+//! closed mesh --shatter--> shards --+
+//! an artist's meshes ---------------+--> chunks --bonded--> Structure --> Wreck --strike, split--> groups
+//! ```
+
+mod clip;
+mod skin;
+mod solid;
+mod structure;
+mod triangulate;
+mod voronoi;
+mod wreck;
+
+pub use skin::{blend_of, cut_texture};
+pub use solid::{Flaw, MAX_CHUNKS, MAX_TRIANGLES, Origin};
+pub use structure::{Bond, Chunk, Structure};
+pub use voronoi::{Recipe, Shard, shatter};
+pub use wreck::{Group, Hit, Toughness, Wreck, burst, knock_out};
+
+/// Disjoint sets of numbers.
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    /// False if they were one already.
+    fn join(&mut self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|member| self.root(member));
+        self.0[a.max(b)] = a.min(b);
+        a != b
+    }
+}

@@ -1,0 +1,17 @@
+//! What a shard's vertices look like.
+
+use crate::math::Vec3;
+
+/// The shares of a triangle's corners that make up a point in it. They blend its normals, colours and so on.
+pub fn blend_of(point: Vec3, corners: [Vec3; 3]) -> [f32; 3] {
+    let [a, b, c] = corners.map(|corner| (corner - point).as_dvec3());
+    let areas = [b.cross(c), c.cross(a), a.cross(b)].map(|area| area.length());
+    let total: f64 = areas.iter().sum();
+    if total > 0.0 { areas.map(|area| (area / total) as f32) } else { [1.0, 0.0, 0.0] }
+}
+
+/// The texture coordinates of a point on a cut, in metres, and the way that U runs.
+pub fn cut_texture(point: Vec3, normal: Vec3) -> ([f32; 2], Vec3) {
+    let u = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+    ([point.dot(u), point.dot(u.cross(normal))], u)
+}

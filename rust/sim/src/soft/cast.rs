@@ -1,0 +1,71 @@
+//! The bodies that cloth and rope meet.
+
+use super::{Mount, affine};
+use crate::Character;
+use crate::math::Pose;
+use crate::player::Player;
+use crate::ragdoll::Ragdoll;
+use crate::world::{BodyId, Owner, World};
+use glam::Affine3A;
+use rapier3d::prelude::RigidBodyHandle;
+use std::collections::BTreeMap;
+
+pub(crate) struct Cast<'a> {
+    pub world: &'a mut World,
+    pub players: &'a mut [Player],
+    pub characters: &'a mut [Character],
+    /// Where in `characters` each one is.
+    pub places: &'a BTreeMap<BodyId, usize>,
+}
+
+impl Cast<'_> {
+    pub fn player(&self, id: BodyId) -> Option<&Player> {
+        self.players.iter().find(|player| player.id() == id)
+    }
+
+    pub fn ragdoll(&self, id: BodyId) -> Option<&Ragdoll> {
+        self.places.get(&id).map(|&place| &self.characters[place].ragdoll)
+    }
+
+    pub fn act<T>(&mut self, id: BodyId, action: impl FnOnce(&mut Player, &mut World) -> T) -> Option<T> {
+        Some(action(self.players.iter_mut().find(|player| player.id() == id)?, self.world))
+    }
+
+    pub fn act_on_ragdoll<T>(
+        &mut self,
+        id: BodyId,
+        action: impl FnOnce(&mut Ragdoll, &mut World) -> T,
+    ) -> Option<T> {
+        Some(action(&mut self.characters[*self.places.get(&id)?].ragdoll, self.world))
+    }
+
+    /// The frame that a [`Mount`] on `owner` is relative to.
+    pub fn frame(&self, owner: Owner) -> Option<Pose> {
+        match owner {
+            Owner::Part(id, part) => match self.ragdoll(id) {
+                Some(ragdoll) => ragdoll.has(part).then(|| ragdoll.bone_pose(self.world, part)),
+                None => self.player(id)?.part_pose(self.world, part),
+            },
+            Owner::Scenery(_) => Some(*self.world.physics.bodies[self.body(owner)?].position()),
+        }
+    }
+
+    /// `None` if what it rides on is gone.
+    pub fn place(&self, mount: &Mount) -> Option<Affine3A> {
+        let place = match mount.on {
+            Some(owner) => affine(self.frame(owner)?) * mount.local,
+            None => mount.local,
+        };
+        place.is_finite().then_some(place)
+    }
+
+    pub fn body(&self, owner: Owner) -> Option<RigidBodyHandle> {
+        match owner {
+            Owner::Part(id, part) => match self.ragdoll(id) {
+                Some(ragdoll) => ragdoll.has(part).then(|| ragdoll.handle(part).body),
+                None => self.player(id)?.handles().find(|own| own.0 == part).map(|own| own.1.body),
+            },
+            Owner::Scenery(id) => self.world.scenery_body(id),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Collides particles with parts and scenery.
+//!
+//! Shapes are asked once a tick, about where each particle starts. The answer is a plane that moves with the shape,
+//! and the substeps only see those planes. A particle is so kept on the side that it came from, however thin the shape.
+
+use super::{Cast, Particles, affine};
+use crate::math::{Pose, Vec3};
+use crate::ragdoll::Mode;
+use crate::world::{BodyId, Bounds, Layers, Owner, RoundedHull, Solid};
+use glam::Vec3A;
+use rapier3d::prelude::*;
+
+/// A particle gets a plane if it comes within this many metres of touching, since its neighbours may drag it there.
+const MARGIN: f32 = 0.02;
+
+/// A shape that moves faster than this, in m/s, was teleported, and pushes nothing on its way.
+const TELEPORT_SPEED: f32 = 25.0;
+
+/// The planes that there is room for from the start, for each particle.
+const ROOM: usize = 4;
+
+struct Obstacle {
+    key: ColliderHandle,
+    owner: Owner,
+    shape: SharedShape,
+    /// Before and after the step.
+    poses: [Pose; 2],
+}
+
+/// A plane that one point stays in front of during a tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Touch {
+    pub normal: Vec3A,
+    /// How far the surface moves in the tick.
+    slide: Vec3A,
+    /// Where along the normal the plane starts, and how far it moves.
+    offset: [f32; 2],
+    pub point: u32,
+    pub is_wearers: bool,
+}
+
+impl Touch {
+    /// How far behind the plane a point is, at a `share` of the tick.
+    #[inline]
+    pub fn depth(&self, at: Vec3A, share: f32) -> f32 {
+        self.offset[0] + self.offset[1] * share - self.normal.dot(at)
+    }
+
+    /// Puts a point back by `depth`, and rubs off what friction can of its `step` in a substep of this `length`.
+    #[inline]
+    pub fn correction(&self, depth: f32, step: Vec3A, length: f32, friction: f32) -> Vec3A {
+        let slip = step - self.slide * length;
+        let slip = slip - self.normal * slip.dot(self.normal);
+        self.normal * depth - slip.clamp_length_max(friction * depth)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Obstacles {
+    /// The wearer's come last, so that they win over whatever presses on them.
+    near: Vec<Obstacle>,
+    earlier: Vec<Obstacle>,
+    wearer: Option<BodyId>,
+    pub touches: Vec<Touch>,
+}
+
+impl Obstacles {
+    /// Takes all to have been where it next is.
+    pub fn forget(&mut self) {
+        self.near.clear();
+    }
+
+    /// Finds what reaches into `bounds` and is not `spared`. True if any of it has come, gone or moved.
+    pub fn gather(
+        &mut self,
+        cast: &Cast,
+        (bounds, layers, wearer): (Bounds, Layers, Option<BodyId>),
+        is_spared: impl Fn(Owner) -> bool,
+        dt: f32,
+    ) -> bool {
+        std::mem::swap(&mut self.near, &mut self.earlier);
+        self.near.clear();
+        self.wearer = wearer;
+        let (world, bounds, groups) = (&*cast.world, bounds.grown(2.0 * MARGIN), layers.groups());
+        let mut add = |key: ColliderHandle, pose: Pose| {
+            let collider = &world.physics.colliders[key];
+            let (owner, shape) = (Owner::of(collider), collider.shared_shape());
+            let is_seen =
+                groups.test(collider.collision_groups()) || (wearer.is_some() && owner.body() == wearer);
+            let is_near =
+                || owner.body().is_none() || bounds.intersects(&Solid { pose, shape }.rough_bounds().into());
+            if is_seen && !is_spared(owner) && is_near() {
+                let is_own = |old: &&Obstacle| {
+                    old.key == key
+                        && old.poses[1].translation.distance(pose.translation) < TELEPORT_SPEED * dt
+                };
+                let before = self.earlier.iter().find(is_own).map_or(pose, |old| old.poses[1]);
+                self.near.push(Obstacle { key, owner, shape: shape.clone(), poses: [before, pose] });
+            }
+        };
+        world.scenery_in(bounds).for_each(|(key, solid)| add(key, solid.pose));
+        for player in cast.players.iter() {
+            player.handles().for_each(|(_, handle)| add(handle.collider, world.pose(handle)));
+        }
+        for ragdoll in cast.characters.iter().map(|character| &character.ragdoll) {
+            let is_solid =
+                || ragdoll.settings.mode != Mode::Sensor && ragdoll.bounds(world).intersects(&bounds);
+            if wearer == Some(ragdoll.id()) || is_solid() {
+                for part in ragdoll.blueprint().parts() {
+                    add(ragdoll.handle(part).collider, ragdoll.part_pose(world, part));
+                }
+            }
+        }
+        self.near.sort_unstable_by_key(|near| {
+            (
+                wearer.is_some() && near.owner.body() == wearer,
+                near.owner.body().is_none(),
+                near.key.into_raw_parts(),
+            )
+        });
+        let is_as_it_was = |(near, old): (&Obstacle, &Obstacle)| {
+            near.key == old.key
+                && near.poses[1].translation.abs_diff_eq(old.poses[1].translation, 2e-5)
+                && near.poses[1].rotation.abs_diff_eq(old.poses[1].rotation, 2e-5)
+        };
+        self.near.len() != self.earlier.len() || !self.near.iter().zip(&self.earlier).all(is_as_it_was)
+    }
+
+    /// How far outside the wearer a point in the world is, up to `most`.
+    pub fn clearance(&self, point: Vec3, most: f32) -> f32 {
+        let own = self.near.iter().filter(|near| self.is_wearers(near));
+        let distances = own.filter_map(|near| {
+            nearest(
+                &near.shape,
+                RoundedHull::of(&near.shape),
+                near.poses[1].inverse_transform_point(point).into(),
+                most,
+            )
+        });
+        distances.map(|(_, distance)| distance).fold(most, f32::min)
+    }
+
+    fn is_wearers(&self, obstacle: &Obstacle) -> bool {
+        self.wearer.is_some() && obstacle.owner.body() == self.wearer
+    }
+
+    /// Finds this tick's planes for the `points` from `first` on. Each keeps `radius` from a shape, or from the
+    /// wearer what `on_wearer` gives.
+    pub fn find(
+        &mut self,
+        (points, first): (&Particles, usize),
+        (radius, on_wearer): (f32, impl Fn(usize) -> f32),
+        dt: f32,
+    ) {
+        let mut touches = std::mem::take(&mut self.touches);
+        touches.clear();
+        touches.reserve(ROOM * points.at.len());
+        for obstacle in &self.near {
+            let (hull, is_wearers) = (RoundedHull::of(&obstacle.shape), self.is_wearers(obstacle));
+            let [from, to] = obstacle.poses.map(|pose| affine(pose.append_translation(-points.origin)));
+            let [into_from, into_to] =
+                obstacle.poses.map(|pose| affine(pose.append_translation(-points.origin).inverse()));
+            let extent = obstacle.shape.compute_local_aabb();
+            let [least, most] =
+                [extent.mins - (radius + MARGIN), extent.maxs + (radius + MARGIN)].map(Vec3A::from);
+            for (index, (&at, &velocity)) in points.at.iter().zip(&points.velocities).enumerate().skip(first)
+            {
+                let [start, end] =
+                    [into_from.transform_point3a(at), into_to.transform_point3a(at + velocity * dt)];
+                if (start.max(end).cmplt(least) | start.min(end).cmpgt(most)).any() {
+                    continue;
+                }
+                let (radius, travel) =
+                    (if is_wearers { on_wearer(index) } else { radius }, start.distance(end));
+                let Some((normal, distance)) =
+                    nearest(&obstacle.shape, hull, start, radius + MARGIN + travel)
+                else {
+                    continue;
+                };
+                if distance + normal.dot(end - start).min(0.0) > radius + MARGIN + 0.5 * travel {
+                    continue;
+                }
+                let (spot, normal) = (start - normal * distance, to.transform_vector3a(normal));
+                let (first, last) = (normal.dot(at) - distance, normal.dot(to.transform_point3a(spot)));
+                touches.push(Touch {
+                    normal,
+                    slide: to.transform_point3a(spot) - from.transform_point3a(spot),
+                    offset: [first + radius, last - first],
+                    point: index as u32,
+                    is_wearers,
+                });
+            }
+        }
+        self.touches = touches;
+    }
+}
+
+/// A shape's outward normal near a point, and the distance, which is negative inside. `None` beyond `reach`.
+#[inline]
+fn nearest(
+    shape: &SharedShape,
+    hull: Option<&RoundedHull>,
+    point: Vec3A,
+    reach: f32,
+) -> Option<(Vec3A, f32)> {
+    if let Some(hull) = hull {
+        return hull.nearest_plane(point, reach);
+    }
+    // The search's limit would also hide the surface from a point that is deep inside.
+    let found = shape.project_local_point_with_max_dist(point.into(), true, reach)?;
+    let found = if found.is_inside { shape.project_local_point(point.into(), false) } else { found };
+    let (offset, sign) = (point - Vec3A::from(found.point), if found.is_inside { -1.0 } else { 1.0 });
+    Some((offset.try_normalize()? * sign, offset.length() * sign))
+}
