@@ -111,3 +111,47 @@ func test_each_doorway_of_the_hub_leads_to_its_scene_and_tab_leads_back():
 		await _press(KEY_TAB, 0.3)
 		check_equal(get_tree().current_scene.scene_file_path, DemoPlayer.HUB, "the scene after Tab")
 	get_tree().unload_current_scene()
+
+
+func test_the_cloth_scene_has_a_hug_in_a_cape_and_a_laid_table():
+	var scene = load("res://demo/cloth.tscn").instantiate()
+	add_child(scene)
+	await during(2.0)
+	snap(Vector3(0, 1, -1.4), 1.6)
+	await _press(KEY_H, 0.1)
+	await during(4.0)
+	snap(Vector3(0, 1, -1.4))
+	snap(Vector3(1.7, 0.8, -1.4), 0.6)
+	check(scene.find_child("HugDetector").is_hugging(), "it is hugged")
+	var table = Tailor.bounds(scene.get_node("Tablecloth/EmbraceCloth").get_points())
+	check(table.end.y > 0.84 and table.position.y > 0.3, "the tablecloth lies in %s" % table)
+
+
+func test_the_rope_scenes_character_follows_the_player():
+	var scene = load("res://demo/rope.tscn").instantiate()
+	add_child(scene)
+	await during(1.0)
+	snap(Vector3(0, 1.2, -1.2), 1.5)
+	for step in 6:
+		await _press(KEY_S, 0.25)
+		await during(0.4)
+	await during(1.5)
+	snap(Vector3(0, 1.2, 0), 1.5)
+	var hips = scene.find_child("ActiveRagdoll").get_part_transform("Hips").origin
+	check(hips.z > -0.3 and hips.y > 0.8, "it has walked to %s" % hips)
+	check_over(scene.get_node("Cane").get_points()[-1].y, 1.4, "the cane's height")
+
+
+func test_the_breakables_scenes_wall_is_struck_and_mends():
+	var scene = load("res://demo/breakables.tscn").instantiate()
+	add_child(scene)
+	var things = scene.get_node("Things").get_children()
+	var broken = func(): return things.filter(func(thing): return thing.is_broken())
+	await during(1.0)
+	snap(Vector3(0, 1, -1.5), 1.4)
+	await _press(KEY_B, 0.1)
+	await during(1.0)
+	snap(Vector3(0, 1, -1.5), 1.4)
+	check_equal(broken.call(), [things[0]], "what is broken")
+	await during(8.0)
+	check_equal(broken.call(), [], "what is broken later")

@@ -83,6 +83,12 @@ func enter(parent):
 	return self
 
 
+func play(clip):
+	var animator = model.get_node("AnimationPlayer")
+	animator.get_animation(clip).loop_mode = Animation.LOOP_LINEAR
+	animator.play(clip, 0.3)
+
+
 func at(part):
 	return ragdoll.get_part_transform(part).origin
 

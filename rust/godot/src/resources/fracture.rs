@@ -11,8 +11,8 @@ pub struct EmbraceFracture {
     /// The layout that it was saved in. It is 0 while it holds nothing.
     #[export(storage)]
     format_version: i64,
+    /// What it holds. Its layout belongs to the format, and is not for scripts.
     #[export(storage)]
-    #[var(rename = _data)]
     contents: VarDictionary,
     base: Base<Resource>,
 }
