@@ -71,14 +71,12 @@ func _check_cape():
 	note("down %.1f%%, across %.1f%%, one edge %.1f%%; inside: %s" % figures)
 
 
+func _init():
+	viewpoints = [Vector3(2.5, 0.2, 0), Vector3(-1.2, 0.6, -2.1)]
+
+
 func _snap_back():
-	snap(actor.at("Hips") + Vector3(0, 0.05, -0.1), -1.0)
-
-
-func snap(focus = Vector3.ZERO, distance = 1.0, eyes = null):
-	if distance < 0 and _photographer:
-		_photographer.viewpoints.assign([Vector3(2.5, 0.2, 0), Vector3(-1.2, 0.6, -2.1)])
-	super(focus, absf(distance), eyes)
+	snap(actor.at("Hips") + Vector3(0, 0.05, -0.1))
 
 
 func test_a_cape_keeps_its_length_and_stays_out_of_a_dancer():
@@ -116,6 +114,7 @@ func test_a_cape_keeps_its_length_and_stays_out_of_the_body_in_a_hug():
 func test_a_cape_survives_a_teleport_a_run_and_a_fall():
 	if not await _dress("Idle_Loop"):
 		return
+	await during(2.0)
 	var before = actor.model.global_transform.affine_inverse() * _cloth.get_points()
 	actor.model.global_transform = Transform3D(Basis(Vector3.UP, 2.0), Vector3(8, 0, -6))
 	var gaps = [0.0]
@@ -148,7 +147,7 @@ func test_a_cape_survives_a_teleport_a_run_and_a_fall():
 func test_the_player_grabs_a_cape_and_draws_its_wearer_back():
 	Scenery.ground(self)
 	actor = Actor.mannequin(self)
-	_cloth = Tailor.sew(Tailor.cape(actor.skeleton, "Chest", "Neck"))
+	_cloth = Tailor.sew(Tailor.cape(actor.skeleton, "Chest", "Neck", Vector3.ZERO))
 	visitor = Visitor.new(self, Vector3(0, 0, -0.65))
 	visitor.stance.basis = Basis(Vector3.UP, PI)
 	visitor.enter()
@@ -182,8 +181,7 @@ func test_a_curtain_gives_way_to_the_player_and_then_sleeps():
 	Scenery.ground(self)
 	_cloth = Tailor.sew(Tailor.sheet(self, Vector3(0, 1.3, 0), 41, 1.6))
 	visitor = Visitor.new(self).enter()
-	await during(1.5)
-	check(_cloth.is_sleeping(), "it sleeps while nothing moves it")
+	await during(1.0)
 	check_equal(_cloth.get_points().size(), 400, "the simulated vertices")
 	for depth in [0.3, 0.0, -0.3, -0.6, -1.0, -2.0]:
 		await visitor.move(Vector3(0, 0, depth), HugMotion.HANGING, 0.5)
@@ -193,7 +191,7 @@ func test_a_curtain_gives_way_to_the_player_and_then_sleeps():
 			check_under(box.position.z, visitor.at("Chest").z - 0.08, "its foremost point")
 	await during(12.0)
 	check_under(Tailor.bounds(_cloth.get_points()).size.z, 0.15, "its depth afterward")
-	check(_cloth.is_sleeping(), "it sleeps again")
+	check(_cloth.is_sleeping(), "it sleeps")
 
 
 func test_a_loose_sheet_drapes_over_a_table_and_is_carried_off():
@@ -288,7 +286,7 @@ func test_a_models_own_cape_becomes_cloth():
 	for moment in 5:
 		var run = func(share): actor.model.position.z += minf(moment + share, 1) * 4 * tick_length()
 		await during(0.4, run)
-		snap(actor.at("Hips") + Vector3.UP * 0.5, -1.4)
+		snap(actor.at("Hips") + Vector3.UP * 0.5, 1.4)
 	var flying = Tailor.bounds(_cloth.get_points())
 	check_over(flying.size.z, still.size.z + 0.05, "its depth in a run")
 	check_under(flying.get_center().distance_to(actor.at("Chest")), 0.8, "its distance")

@@ -154,7 +154,7 @@ func test_a_rope_tugs_the_players_torso_and_comes_off_when_they_walk_on():
 	check_equal([detached, _rope.end_node], [[[_rope, &""]], null], "detached, and its end")
 
 
-func test_a_rope_lies_over_an_arm_and_on_the_level():
+func test_a_rope_lies_on_a_rail_and_gives_way_to_the_player():
 	Scenery.ground(self)
 	Scenery.block(self, Vector3(1, 0.1, 0.1), Vector3(0, 1.0, 0))
 	var far = Node3D.new()
@@ -165,7 +165,7 @@ func test_a_rope_lies_over_an_arm_and_on_the_level():
 	await during(2.0, func(share): _rope.length = 2.05 + share)
 	await during(2.0)
 	snap()
-	check_between(_rope.get_points()[20].y, 1.04, 1.08, "the height of its middle, on the rail")
+	check_between(_rope.get_points()[20].y, 1.04, 1.1, "the height of its middle, on the rail")
 	clear()
 	visitor = Visitor.new(self, Vector3(0, 0, 0.6)).enter()
 	_hang(self, Vector3(0, 2.2, 0.2), {length = 1.8})

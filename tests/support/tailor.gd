@@ -2,13 +2,16 @@ class_name Tailor
 ## Capes and sheets, and how far they stretch.
 
 
-## Puts the demo's cape on a skeleton that stands at the origin and faces +Z.
-static func cape(skeleton, chest = "DEF-spine.003", neck = "DEF-neck"):
+## Puts the demo's cape on a skeleton that stands at the origin and faces +Z. `lift` takes its collar
+## from the neck's bone to clear of the shoulders. The defaults are the main rig's.
+static func cape(
+	skeleton, chest = "DEF-spine.003", neck = "DEF-neck", lift = Vector3(0, 0.04, -0.04)
+):
 	var cloak = DemoCape.new()
 	cloak.bone = chest
 	var place = skeleton.global_transform
 	var collar = place * skeleton.get_bone_global_rest(skeleton.find_bone(neck)).origin
-	cloak.collar = place.affine_inverse() * Transform3D(Basis(), collar)
+	cloak.collar = place.affine_inverse() * Transform3D(Basis(), collar + lift)
 	skeleton.add_child(cloak)
 	return cloak
 

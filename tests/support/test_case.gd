@@ -6,6 +6,7 @@ var logged
 var strip_path = ""
 var notes = []
 var skipped = false
+var viewpoints = [Vector3(2.5, 0.2, 0), Vector3(-1.9, 1.2, 1.2)]
 
 var _failures = []
 var _checks = 0
@@ -103,7 +104,7 @@ func snap(focus = Vector3(0, 1, 0.1), distance = 1.0, eyes = null):
 	if not _photographer:
 		_photographer = Photographer.new()
 		_photographer.picture_size = Vector2i(320, 400)
-		_photographer.viewpoints.assign([Vector3(2.5, 0.2, 0), Vector3(-1.9, 1.2, 1.2)])
+		_photographer.viewpoints.assign(viewpoints)
 		add_child(_photographer)
 		_light()
 	_photographer.global_position = focus

@@ -45,7 +45,13 @@ impl Pattern {
         }
         let mut triangles: Vec<[u32; 3]> =
             fabric.triangles.iter().filter_map(|&corners| weld.triangle(corners)).collect();
-        let fault = if triangles.is_empty() { Flaw::Empty } else { Flaw::AllPinned };
+        let has_area = |spots: &[u32; 3]| {
+            let [a, b, c] = spots.map(|spot| posed[weld.firsts[spot as usize] as usize]);
+            (b - a).cross(c - a).length() > 1e-5 * a.distance_squared(b)
+        };
+        if !triangles.iter().any(has_area) {
+            return Err(Flaw::Empty);
+        }
         // The pinned triangles that border on loose ones are kept too, for those to bend against.
         let is_loose = |spots: &[u32; 3]| spots.iter().any(|&spot| spot_freedoms[spot as usize] > 0.0);
         let sides = |spots: &[u32; 3]| edges_of(*spots).map(|[a, b]| [a.min(b), a.max(b)]);
@@ -65,7 +71,7 @@ impl Pattern {
             })
             .collect();
         match loose.len() {
-            0 => return Err(fault),
+            0 => return Err(Flaw::AllPinned),
             vertices if vertices > MAX_LOOSE_VERTICES => return Err(Flaw::TooLoose { vertices }),
             _ => {}
         }

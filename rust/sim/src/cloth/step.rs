@@ -2,7 +2,7 @@
 
 use super::Cloth;
 use crate::math::{Pose, Vec3, lag_step, normalized};
-use crate::soft::{Cast, PLACING_TIME, Particles, handle_of, rigid, within};
+use crate::soft::{Cast, PLACING_TIME, Particles, Source, Touch, handle_of, rigid, within};
 use crate::world::Carrier;
 use glam::{Mat3A, Vec3A};
 
@@ -14,7 +14,7 @@ const EDGE_DRAG: f32 = 0.04;
 const MOST_STRETCH: f32 = 1.02;
 
 /// From a pin that is inside its wearer's hull, the cloth climbs out at this slope.
-const CLIMB: f32 = 0.35;
+const CLIMB: f32 = 0.6;
 
 /// A frame has moved once any of its numbers has changed by this much.
 const STIR: f32 = 2e-5;
@@ -129,6 +129,7 @@ impl Cloth {
         }
         let on_wearer = |particle: usize| self.clearances[particle].min(settings.thickness);
         self.obstacles.find((&self.particles, pinned), (settings.thickness, on_wearer), dt);
+        self.obstacles.press(&self.particles.at, settings.thickness);
         // One that starts inside something is put out without being thrown.
         for touch in &self.obstacles.touches {
             let at = &mut self.particles.at[touch.point as usize];
@@ -143,6 +144,10 @@ impl Cloth {
             let weave = &self.pattern.weave;
             weave.resist_bending(&mut self.particles.at, settings.bend_stiffness, (substep, h));
             weave.keep_lengths(&mut self.particles.at, settings.stretch_stiffness, h);
+        // The cloth cannot stop another body, so that passes through it rather than tear it.
+        let touches = &self.obstacles.touches;
+        let (yielding, firm) = touches.split_at(touches.partition_point(|touch| touch.source == Source::Body));
+            collide(&mut self.particles, yielding, (share, length), settings.soft.friction);
             if substep + 1 == substeps && pinned > 0 {
                 weave.limit_stretch(
                     &mut self.particles.at,
@@ -153,14 +158,7 @@ impl Cloth {
             if settings.self_collision {
                 self.folds.separate(&mut self.particles, pinned, settings.soft.friction);
             }
-            let Particles { at, before, .. } = &mut self.particles;
-            for touch in &self.obstacles.touches {
-                let (at, before) = (&mut at[touch.point as usize], before[touch.point as usize]);
-                let depth = touch.depth(*at, share);
-                if depth > 0.0 {
-                    *at += touch.correction(depth, *at - before, length, settings.soft.friction);
-                }
-            }
+            collide(&mut self.particles, firm, (share, length), settings.soft.friction);
         }
         self.particles.end(h);
     }
@@ -204,6 +202,18 @@ impl Cloth {
         }
         for (particle, &(pin, distance)) in pattern.tethers.iter().enumerate().skip(pattern.pinned) {
             at[particle] = within(at[particle], at[pin as usize], distance * give);
+        }
+    }
+}
+
+/// Puts the particles out of their planes at a `share` of the tick, with the friction of a substep of this `length`.
+fn collide(particles: &mut Particles, touches: &[Touch], (share, length): (f32, f32), friction: f32) {
+    let Particles { at, before, .. } = particles;
+    for touch in touches {
+        let (at, before) = (&mut at[touch.point as usize], before[touch.point as usize]);
+        let depth = touch.depth(*at, share);
+        if depth > 0.0 {
+            *at += touch.correction(depth, *at - before, length, friction);
         }
     }
 }

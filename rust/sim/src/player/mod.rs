@@ -213,6 +213,11 @@ impl Player {
         self.tugs.reroute(world, by, lead)
     }
 
+    /// The middle of the skull, which only cloth and rope collide with.
+    pub(crate) fn skull(&self) -> Pose {
+        self.tracking.head() * Pose::from_translation(Vec3::new(0.0, 0.02, 0.06) * self.proportions.size)
+    }
+
     pub(crate) fn tension(&self, world: &World, by: Owner) -> f32 {
         self.tugs.tension(world, by)
     }

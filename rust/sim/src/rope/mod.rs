@@ -96,7 +96,7 @@ impl Rope {
             Form::Posed(joints) => joints.len().saturating_sub(1),
         }
         .clamp(1, MAX_LINKS);
-        let (settings, obstacles, holds, ties, repose, pins, probe_places, clearances) = Default::default();
+        let (settings, obstacles, holds, repose, pins, probe_places, clearances) = Default::default();
         Self {
             settings,
             form,
@@ -120,7 +120,7 @@ impl Rope {
             carrier: Carrier::new(Pose::IDENTITY),
             obstacles,
             holds,
-            ties,
+            ties: Ties::leading(),
             tension: 0.0,
             repose,
             age: 0.0,

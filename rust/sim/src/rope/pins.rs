@@ -123,10 +123,14 @@ impl Rope {
     }
 
     pub(crate) fn let_go(&mut self, cast: &mut Cast) {
+        self.slip_from_hands(cast);
+        self.ties.finish(cast, handle_of(self.id));
+    }
+
+    pub(super) fn slip_from_hands(&mut self, cast: &mut Cast) {
         // A hand may have grabbed it since the last step.
         self.holds.follow(cast, handle_of(self.id), (&self.particles, 0..self.along.len()), 0.0);
         self.holds.release(cast, |_| true);
-        self.ties.finish(cast, handle_of(self.id));
     }
 }
 

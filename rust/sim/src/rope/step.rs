@@ -2,7 +2,7 @@
 
 use super::{Form, MIN_LINK, Rope, sag};
 use crate::math::{Pose, Vec3, lag_step, normalized};
-use crate::soft::{Cast, Hold, Mount, PLACING_TIME, Particles, handle_of, rigid};
+use crate::soft::{Cast, Hold, Mount, PLACING_TIME, Particles, Source, handle_of, rigid};
 use crate::world::{BodyId, Carrier, Owner};
 use glam::Vec3A;
 
@@ -135,7 +135,7 @@ impl Rope {
 
     /// Lays it out in its form, or in a curve between its ends.
     fn place(&mut self, cast: &mut Cast, dt: f32) {
-        self.let_go(cast);
+        self.slip_from_hands(cast);
         let (length, down) = (self.length(), -Vec3::from(self.frame.y_axis).normalize_or(Vec3::Y));
         let start = self.tips[0].map_or(self.frame.translation.into(), |[_, now]| now);
         self.earlier.clear();
@@ -231,7 +231,7 @@ impl Rope {
         self.obstacles.touches.retain(|touch| {
             let (link, share) = self.probe_places[touch.point as usize];
             let along = self.along[link] + share * (self.along[link + 1] - self.along[link]);
-            touch.is_wearers || (along >= knots[0] && total - along >= knots[1] - MIN_LINK)
+            touch.source == Source::Wearer || (along >= knots[0] && total - along >= knots[1] - MIN_LINK)
         });
         // One that starts inside something is put out without being thrown.
         self.collide(0.0, None);

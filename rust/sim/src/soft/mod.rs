@@ -11,7 +11,7 @@ mod ties;
 
 pub(crate) use cast::Cast;
 pub(crate) use holds::{Hold, Holds};
-pub(crate) use obstacles::Obstacles;
+pub(crate) use obstacles::{Obstacles, Source, Touch};
 pub(crate) use particles::{Particles, Repose};
 pub(crate) use ties::{End, Ties};
 

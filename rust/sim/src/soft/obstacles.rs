@@ -4,6 +4,7 @@
 //! and the substeps only see those planes. A particle is so kept on the side that it came from, however thin the shape.
 
 use super::{Cast, Particles, affine};
+use crate::Part;
 use crate::math::{Pose, Vec3};
 use crate::ragdoll::Mode;
 use crate::world::{BodyId, Bounds, Layers, Owner, RoundedHull, Solid};
@@ -19,12 +20,31 @@ const TELEPORT_SPEED: f32 = 25.0;
 /// The planes that there is room for from the start, for each particle.
 const ROOM: usize = 4;
 
+/// The radius of a player's head, in metres at size 1. It keeps cloth beyond the camera's near plane.
+const SKULL: f32 = 0.125;
+
+/// What is pressed onto its wearer keeps this many metres from it.
+const PRESSED: f32 = 0.004;
+
+/// A body is under the cloth, and lifts it, if it pushes within this cosine of straight off the wearer.
+const LIFTING: f32 = 0.7;
+
 struct Obstacle {
     key: ColliderHandle,
     owner: Owner,
     shape: SharedShape,
     /// Before and after the step.
     poses: [Pose; 2],
+}
+
+impl Obstacle {
+    fn source(&self, wearer: Option<BodyId>) -> Source {
+        match self.owner.body() {
+            None => Source::Scenery,
+            body if body == wearer => Source::Wearer,
+            _ => Source::Body,
+        }
+    }
 }
 
 /// A plane that one point stays in front of during a tick.
@@ -35,8 +55,18 @@ pub(crate) struct Touch {
     slide: Vec3A,
     /// Where along the normal the plane starts, and how far it moves.
     offset: [f32; 2],
+    /// How much nearer to the surface than usual the plane is.
+    dip: f32,
     pub point: u32,
-    pub is_wearers: bool,
+    pub source: Source,
+}
+
+/// Where two disagree, the later wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Source {
+    Body,
+    Scenery,
+    Wearer,
 }
 
 impl Touch {
@@ -57,10 +87,14 @@ impl Touch {
 
 #[derive(Default)]
 pub(crate) struct Obstacles {
-    /// The wearer's come last, so that they win over whatever presses on them.
+    /// In the order of their sources.
     near: Vec<Obstacle>,
     earlier: Vec<Obstacle>,
     wearer: Option<BodyId>,
+    /// The shape of the players' heads, and its radius.
+    skull: Option<(SharedShape, f32)>,
+    /// For each point, the touch of the wearer that it lies on.
+    beds: Vec<Option<u32>>,
     pub touches: Vec<Touch>,
 }
 
@@ -82,9 +116,8 @@ impl Obstacles {
         self.near.clear();
         self.wearer = wearer;
         let (world, bounds, groups) = (&*cast.world, bounds.grown(2.0 * MARGIN), layers.groups());
-        let mut add = |key: ColliderHandle, pose: Pose| {
-            let collider = &world.physics.colliders[key];
-            let (owner, shape) = (Owner::of(collider), collider.shared_shape());
+        let mut add_shape = |key: ColliderHandle, collider: &Collider, shape: &SharedShape, pose: Pose| {
+            let owner = Owner::of(collider);
             let is_seen =
                 groups.test(collider.collision_groups()) || (wearer.is_some() && owner.body() == wearer);
             let is_near =
@@ -97,6 +130,21 @@ impl Obstacles {
                 let before = self.earlier.iter().find(is_own).map_or(pose, |old| old.poses[1]);
                 self.near.push(Obstacle { key, owner, shape: shape.clone(), poses: [before, pose] });
             }
+        };
+        for (index, player) in (0..).zip(cast.players.iter()) {
+            let radius = SKULL * player.proportions().size;
+            self.skull.take_if(|skull| skull.1 != radius);
+            let (skull, _) = self.skull.get_or_insert_with(|| (SharedShape::ball(radius), radius));
+            // It has no collider of its own, and goes by the torso's layers.
+            let torso = player.handles().find(|own| own.0 == Part::Chest).map(|own| own.1.collider);
+            if let Some(torso) = torso {
+                let key = ColliderHandle::from_raw_parts(u32::MAX, index);
+                add_shape(key, &world.physics.colliders[torso], skull, player.skull());
+            }
+        }
+        let mut add = |key: ColliderHandle, pose: Pose| {
+            let collider = &world.physics.colliders[key];
+            add_shape(key, collider, collider.shared_shape(), pose);
         };
         world.scenery_in(bounds).for_each(|(key, solid)| add(key, solid.pose));
         for player in cast.players.iter() {
@@ -111,13 +159,7 @@ impl Obstacles {
                 }
             }
         }
-        self.near.sort_unstable_by_key(|near| {
-            (
-                wearer.is_some() && near.owner.body() == wearer,
-                near.owner.body().is_none(),
-                near.key.into_raw_parts(),
-            )
-        });
+        self.near.sort_unstable_by_key(|near| (near.source(wearer), near.key.into_raw_parts()));
         let is_as_it_was = |(near, old): (&Obstacle, &Obstacle)| {
             near.key == old.key
                 && near.poses[1].translation.abs_diff_eq(old.poses[1].translation, 2e-5)
@@ -128,7 +170,7 @@ impl Obstacles {
 
     /// How far outside the wearer a point in the world is, up to `most`.
     pub fn clearance(&self, point: Vec3, most: f32) -> f32 {
-        let own = self.near.iter().filter(|near| self.is_wearers(near));
+        let own = self.near.iter().filter(|near| near.source(self.wearer) == Source::Wearer);
         let distances = own.filter_map(|near| {
             nearest(
                 &near.shape,
@@ -140,10 +182,6 @@ impl Obstacles {
         distances.map(|(_, distance)| distance).fold(most, f32::min)
     }
 
-    fn is_wearers(&self, obstacle: &Obstacle) -> bool {
-        self.wearer.is_some() && obstacle.owner.body() == self.wearer
-    }
-
     /// Finds this tick's planes for the `points` from `first` on. Each keeps `radius` from a shape, or from the
     /// wearer what `on_wearer` gives.
     pub fn find(
@@ -153,10 +191,11 @@ impl Obstacles {
         dt: f32,
     ) {
         let mut touches = std::mem::take(&mut self.touches);
+        let usual = radius;
         touches.clear();
         touches.reserve(ROOM * points.at.len());
         for obstacle in &self.near {
-            let (hull, is_wearers) = (RoundedHull::of(&obstacle.shape), self.is_wearers(obstacle));
+            let (hull, source) = (RoundedHull::of(&obstacle.shape), obstacle.source(self.wearer));
             let [from, to] = obstacle.poses.map(|pose| affine(pose.append_translation(-points.origin)));
             let [into_from, into_to] =
                 obstacle.poses.map(|pose| affine(pose.append_translation(-points.origin).inverse()));
@@ -171,7 +210,7 @@ impl Obstacles {
                     continue;
                 }
                 let (radius, travel) =
-                    (if is_wearers { on_wearer(index) } else { radius }, start.distance(end));
+                    (if source == Source::Wearer { on_wearer(index) } else { radius }, start.distance(end));
                 let Some((normal, distance)) =
                     nearest(&obstacle.shape, hull, start, radius + MARGIN + travel)
                 else {
@@ -186,12 +225,45 @@ impl Obstacles {
                     normal,
                     slide: to.transform_point3a(spot) - from.transform_point3a(spot),
                     offset: [first + radius, last - first],
+                    dip: usual - radius,
                     point: index as u32,
-                    is_wearers,
+                    source,
                 });
             }
         }
         self.touches = touches;
+    }
+
+    /// Has other bodies press what lies on the wearer flat. They would otherwise plough it along, since a hand leaves
+    /// no room under itself.
+    pub fn press(&mut self, at: &[Vec3A], radius: f32) {
+        let [bodies, wearers] = [Source::Scenery, Source::Wearer]
+            .map(|source| self.touches.partition_point(|touch| touch.source < source));
+        self.beds.clear();
+        self.beds.resize(at.len(), None);
+        if bodies == 0 {
+            return;
+        }
+        for (index, touch) in (0..).zip(&self.touches).skip(wearers) {
+            let depth = |touch: &Touch| touch.depth(at[touch.point as usize], 0.0);
+            let bed = &mut self.beds[touch.point as usize];
+            if depth(touch) > bed.map_or(-radius, |bed| depth(&self.touches[bed as usize])) {
+                *bed = Some(index);
+            }
+        }
+        for index in 0..bodies {
+            let touch = self.touches[index];
+            let Some(bed) = self.beds[touch.point as usize] else { continue };
+            let (bed, at) = (&mut self.touches[bed as usize], at[touch.point as usize]);
+            if touch.normal.dot(bed.normal) > LIFTING {
+                continue;
+            }
+            let dent = touch.depth(at + bed.normal * bed.depth(at, 0.0), 0.0);
+            let dip = dent.clamp(0.0, (radius - PRESSED - bed.dip).max(0.0));
+            (bed.offset[0], bed.dip) = (bed.offset[0] - dip, bed.dip + dip);
+            let lid = [-bed.offset[0] + dent.min(0.0), -bed.offset[1]];
+            self.touches[index] = Touch { normal: -bed.normal, offset: lid, source: Source::Body, ..*bed };
+        }
     }
 }
 

@@ -38,9 +38,15 @@ enum Tie {
 pub(crate) struct Ties {
     all: Vec<Option<Tie>>,
     used: usize,
+    /// Whether a character walks after it. Otherwise it is only pulled.
+    leads: bool,
 }
 
 impl Ties {
+    pub fn leading() -> Self {
+        Self { leads: true, ..Self::default() }
+    }
+
     /// Keeps two ends within `length` in the coming step. False if a player's torso has broken free.
     pub fn pull(
         &mut self,
@@ -82,7 +88,7 @@ impl Ties {
         }
         let tie = slot.get_or_insert_with(|| Tie::Spring(Tether::new(cast.world, bodies)));
         if let Tie::Spring(tether) = tie {
-            tighten(cast, tether, (ends, anchors), length, dt);
+            tighten(cast, tether, (ends, anchors), (length, self.leads), dt);
         }
         true
     }
@@ -116,12 +122,12 @@ impl Tie {
     }
 }
 
-fn tighten(cast: &mut Cast, tether: &Tether, (ends, anchors): ([End; 2], [Vec3; 2]), length: f32, dt: f32) {
+fn tighten(cast: &mut Cast, tether: &Tether, (ends, anchors): ([End; 2], [Vec3; 2]), (length, leads): (f32, bool), dt: f32) {
     let (span, tension) = (ends[1].at - ends[0].at, tether.tension(cast.world));
     let (way, stretch) = (span.normalize_or_zero(), span.length() - length);
     let mut max_force = f32::MAX;
     for (end, toward) in ends.iter().zip([way, -way]) {
-        let Some(id) = end.on.and_then(Owner::body) else { continue };
+        let Some(id) = end.on.and_then(Owner::body).filter(|_| leads) else { continue };
         let borne =
             cast.act_on_ragdoll(id, |ragdoll, _| ragdoll.feel_leash(toward, (length, stretch), tension));
         max_force = max_force.min(borne.unwrap_or(f32::MAX));

@@ -152,10 +152,20 @@ impl EmbraceBreakable {
         body.set_freeze_enabled(whole.is_frozen);
     }
 
+    /// Tells the physics server of where a script has moved the pieces, which it would only hear of later.
+    fn catch_up(&mut self) -> Option<()> {
+        let present = self.make()?.pieces.iter().filter(|piece| piece.is_present());
+        let bodies: Vec<_> = present.map(|piece| piece.body.clone()).collect();
+        let _guard = self.base_mut();
+        bodies.into_iter().for_each(|mut body| body.force_update_transform());
+        Some(())
+    }
+
     pub(super) fn strike_nearest(&mut self, point: Vec3, impulse: Vec3) -> Option<()> {
         /// In m/s.
         const FASTEST: f32 = 200.0;
-        let remains = self.make()?;
+        self.catch_up()?;
+        let remains = self.made.as_mut()?.1.as_mut()?;
         let distance = |piece: &Piece| {
             remains
                 .wreck
@@ -194,7 +204,8 @@ impl EmbraceBreakable {
     }
 
     pub(super) fn shatter_all(&mut self) -> Option<()> {
-        let remains = self.make()?;
+        self.catch_up()?;
+        let remains = self.remains()?;
         let bodies: Vec<_> = remains
             .pieces
             .iter()

@@ -63,8 +63,6 @@ impl Piece {
         }
         let [velocity, spin] = [BodyState::LINEAR_VELOCITY, BodyState::ANGULAR_VELOCITY]
             .map(|kind| vec3(server.body_get_state(body, kind).try_to().unwrap_or_default()));
-        // A script may have moved the node, which the server only hears of later.
-        self.body.clone().force_update_transform();
         Motion {
             place: server.body_get_state(body, BodyState::TRANSFORM).try_to().unwrap_or_default(),
             velocity,
