@@ -7,6 +7,10 @@ var has_embrace = true
 ## Is called before each tick.
 var drive = func(): pass
 
+## Gives a cape's vertices, in a scene that has one.
+var _cape_points
+var _cape_rest
+
 
 func dolls(count):
 	for index in count if has_embrace else 0:
@@ -103,6 +107,95 @@ func planning(_count):
 		if has_embrace and clock[0] % 120 == 0:
 			touches.push_back(touches.pop_front())
 			assert(actor.touch.start(touches[0], visitor.body))
+
+
+## In this and the following, only the thing in question is left out of the scene without Embrace.
+func cape(_count):
+	await _dress(
+		func(cloak, _skeleton):
+			var cloth = Tailor.sew(cloak)
+			await ticks(5)
+			var order = Tailor.match_up(_cape_rest, cloth.get_points())
+			_cape_points = func():
+				var points = cloth.get_points()
+				return order.map(func(at): return points[at])
+	)
+
+
+## The same cape as a SoftBody3D. At a `precision` of 0 it has Godot's defaults, and else full stiffness.
+func soft_body(precision):
+	await _dress(
+		func(cloak, skeleton):
+			var collar = BoneAttachment3D.new()
+			collar.bone_name = cloak.bone
+			skeleton.add_child(collar)
+			await ticks(2)
+			var soft = SoftBody3D.new()
+			var arrays = cloak.mesh.surface_get_arrays(0)
+			soft.mesh = Tailor.mesh_of(_cape_rest, arrays[Mesh.ARRAY_INDEX])
+			soft.collision_mask = -1
+			if precision > 0:
+				soft.simulation_precision = precision
+				soft.linear_stiffness = 1.0
+			cloak.free()
+			add_child(soft)
+			var pins = collar.global_transform.affine_inverse() * _cape_rest.slice(0, DemoCape.SIDE)
+			for pin in pins.size():
+				soft.set_point_pinned(pin, true)
+			# The node moves its pins only when it is drawn, which it is not without a display.
+			var body = soft.get_physics_rid()
+			drive = func():
+				for pin in pins.size():
+					PhysicsServer3D.soft_body_move_point(body, pin, collar.global_transform * pins[pin])
+			_cape_points = func(): return range(_cape_rest.size()).map(soft.get_point_transform)
+	)
+
+
+func ropes(count):
+	for index in count:
+		var weight = Scenery.floating(self, 10.0, Vector3.ONE * 0.16, _place(index) + Vector3(0, 0, 1))
+		weight.gravity_scale = 1.0
+		if has_embrace:
+			var rope = EmbraceRope.new()
+			rope.position = _place(index) + Vector3.UP * sqrt(3.0)
+			rope.length = 2.0
+			rope.end_node = weight
+			add_child(rope)
+
+
+func vases(count):
+	_add_floor()
+	var mesh = DemoVase.turn()
+	var hull = mesh.create_convex_shape()
+	for index in count:
+		var vase = EmbraceBreakable.new() if has_embrace else RigidBody3D.new()
+		vase.position = _place(index)
+		vase.add_child(CollisionShape3D.new())
+		vase.get_child(0).shape = hull
+		Tailor.show(vase, mesh)
+		add_child(vase)
+
+
+## The worst of Tailor.stretches in four more seconds.
+func watch_stretch():
+	var worst = Vector3.ZERO
+	for tick in 360 if _cape_points else 0:
+		drive.call()
+		await ticks()
+		worst = worst.max(Tailor.stretches(_cape_points.call(), _cape_rest))
+	return worst
+
+
+func _dress(sew):
+	_add_floor()
+	var actor = Actor.from_file(self, Actor.MAIN_RIG)
+	var cloak = Tailor.cape(actor.skeleton)
+	_cape_rest = cloak.global_transform * cloak.mesh.surface_get_arrays(0)[Mesh.ARRAY_VERTEX]
+	if has_embrace:
+		await sew.call(cloak, actor.skeleton)
+	else:
+		cloak.free()
+	actor.play("Dance_Loop")
 
 
 func _add_floor():

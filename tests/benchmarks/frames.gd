@@ -10,6 +10,9 @@ const ROWS = [
 	["A crowd of 100", "crowd", 100, 1, 30.0],
 	["The player walks through that crowd", "waking", 100, 1, INF],
 	["A touch is planned every 1.3 s", "planning", 1, 1, INF],
+	["A cape on a dancer", "cape", 1, 1, 4.0],
+	["One of 10 ropes that swing a weight", "ropes", 10, 10, INF],
+	["One of 100 breakable vases at rest", "vases", 100, 100, INF],
 ]
 
 

@@ -2,7 +2,7 @@ extends SceneTree
 ## Times whole frames of the scenes in frame_scenes.gd. See docs/performance.md.
 
 const Scenes = preload("frame_scenes.gd")
-const STAGES = ["Gather", "Level", "Drive", "Solve", "Sense", "Publish", "Draw"]
+const STAGES = ["Gather", "Level", "Drive", "Solve", "Sense", "Soft", "Publish", "Draw"]
 const TICKS = 360
 
 ## A shared machine's speed drifts, so the dolls and a scene take turns. The middle round counts.
@@ -40,11 +40,12 @@ func _measure(scene, size, has_embrace):
 				"Embrace stages/%s (ms)" % STAGES[index]
 			)
 	var mean = scenes.mean(times)
+	var stretch = await scenes.watch_stretch()
 	scenes.free()
 	times.sort()
 	var at = func(share): return times[int(share * TICKS)]
 	var spread = {"median": at.call(0.5), "slow": at.call(0.99), "worst": times[-1]}
-	return spread.merged({"mean": mean, "stages": stages})
+	return spread.merged({"mean": mean, "stages": stages, "stretch": stretch})
 
 
 ## In MB. Godot's own count leaves out the library's memory, so this asks Linux. NAN elsewhere.

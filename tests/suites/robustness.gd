@@ -10,8 +10,11 @@ const NODES = [
 	"GripMarker",
 	"TouchZone",
 	"EmbraceDebugView",
+	"EmbraceCloth",
+	"EmbraceRope",
+	"EmbraceBreakable",
 ]
-const RESOURCES = ["RagdollProfile", "RagdollPart", "HugTemperament"]
+const RESOURCES = ["RagdollProfile", "RagdollPart", "HugTemperament", "EmbraceFracture"]
 const NUMBERS = [NAN, INF, -INF, -1.0, 0.0, 1e30, -1e30, 1e-30]
 
 
@@ -82,6 +85,7 @@ func test_a_scene_with_every_class_loads_on_a_thread():
 	var model = actor.model
 	for node in [actor.skeleton, actor.ragdoll] + actor.ragdoll.get_children():
 		node.owner = model
+	find_children("*", "EmbraceCloth", true, false)[0].owner = model
 	visitor.origin.reparent(model)
 	for node in [visitor.origin] + visitor.origin.get_children():
 		node.owner = model
@@ -236,10 +240,23 @@ func _complete():
 	for node in [GripMarker.new(), TouchZone.new(), EmbraceDebugView.new()]:
 		actor.ragdoll.add_child(node)
 	actor.detector.temperament = HugTemperament.new()
+	Tailor.sew(Tailor.sheet(actor.ragdoll, Vector3(0, 1, -0.2), 5, 0.5))
+	var rope = EmbraceRope.new()
+	rope.position = Vector3(0, 1.3, -0.8)
+	rope.end_node = actor.ragdoll
+	actor.ragdoll.add_child(rope)
+	var vase = EmbraceBreakable.new()
+	vase.position = Vector3(1, 0.5, 0)
+	vase.chunk_count = 4
+	vase.top_level = true
+	Tailor.show(vase, BoxMesh.new())
+	actor.ragdoll.add_child(vase)
+	vase.bake()
 	var objects = {
 		"RagdollProfile": actor.ragdoll.profile,
 		"RagdollPart": actor.ragdoll.profile.get_part("LeftLowerArm"),
 		"HugTemperament": actor.detector.temperament,
+		"EmbraceFracture": vase.fracture,
 	}
 	for type in NODES:
 		objects[type] = find_children("*", type, true, false)[0]
@@ -256,6 +273,7 @@ func _extremes(type):
 		TYPE_STRING_NAME: [&"", &"no such name"],
 		TYPE_PACKED_STRING_ARRAY: [PackedStringArray(), PackedStringArray(["", "no such name"])],
 		TYPE_PACKED_VECTOR3_ARRAY: NUMBERS.map(_cloud) + [PackedVector3Array()],
+		TYPE_PACKED_FLOAT32_ARRAY: NUMBERS.map(_paint),
 		TYPE_OBJECT: [null],
 		TYPE_NIL: [null],
 	}
@@ -265,6 +283,10 @@ func _extremes(type):
 func _cloud(size):
 	var corners = [Vector3.ZERO, Vector3.RIGHT, Vector3.UP, Vector3.BACK, Vector3.ONE]
 	return PackedVector3Array(corners.map(func(corner): return corner * size))
+
+
+func _paint(share):
+	return PackedFloat32Array(range(25).map(func(vertex): return share if vertex > 4 else 0.0))
 
 
 func _ordinary(argument):

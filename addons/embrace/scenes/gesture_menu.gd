@@ -8,7 +8,7 @@ extends Node3D
 ## A gesture was started or stopped, or an entry of the game's own was chosen.
 signal chosen(id: StringName)
 
-const _ITEM: GDScript = preload("gesture_menu_item.gd")
+const _ITEM: GDScript = preload("_gesture_menu_item.gd")
 const _INNER_RADIUS: float = 0.15
 const _SPACING: float = 0.115
 

@@ -67,8 +67,8 @@ func test_scenes_are_switched_and_closed_and_nodes_deleted_in_mid_preview():
 func test_every_class_has_an_icon_and_every_member_has_help():
 	var manifest = ConfigFile.new()
 	manifest.load(EXTENSION)
-	var classes = Array(ClassDB.get_class_list()).filter(_is_public)
-	check_over(classes.size(), 11, "the number of classes")
+	var classes = Surface.classes()
+	check_over(classes.size(), 15, "the number of classes")
 	for named in classes:
 		var icon = EXTENSION.get_base_dir().path_join(manifest.get_value("icons", named, "none"))
 		check(ResourceLoader.exists(icon, "Texture2D"), "%s has an icon" % named)
@@ -118,11 +118,6 @@ func test_a_grip_marker_draws_a_hand_in_its_grip():
 	var fist = await picture()
 	marker.set("curl", 0.0)
 	check_over(await difference(fist), 0.003, "the share that changes as the hand opens")
-
-
-func _is_public(named):
-	var is_ours = ClassDB.class_get_api_type(named) == ClassDB.API_EXTENSION
-	return is_ours and not ClassDB.get_parent_class(named).begins_with("Editor")
 
 
 ## The text that F1 shows.

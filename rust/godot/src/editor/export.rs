@@ -1,6 +1,7 @@
-//! Puts the content files into an exported game, whatever its export filters say, and tells of a missing library.
+//! Puts the content files and the shader of cut faces into an exported game, whatever its export filters say, and tells of a missing library.
 
 use crate::content;
+use crate::nodes::GRAIN_SHADER;
 use embrace_sim::content::{Content, PropFile};
 use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::{ConfigFile, EditorExportPlatform, EditorExportPlugin, FileAccess, IEditorExportPlugin};
@@ -51,6 +52,7 @@ impl IEditorExportPlugin for EmbraceExportPlugin {
         self.added = folders
             .flat_map(|folder| content::files_in(&(&folder).into(), Content::reads))
             .chain(sidecars)
+            .chain([GRAIN_SHADER.into()].into_iter().filter(FileAccess::file_exists))
             .collect();
         for path in self.added.clone() {
             self.base_mut().add_file(&path, &FileAccess::get_file_as_bytes(&path), false);

@@ -19,7 +19,7 @@ mod walker;
 mod zones;
 
 pub use active_ragdoll::ActiveRagdoll;
-pub use breakable::EmbraceBreakable;
+pub use breakable::{EmbraceBreakable, GRAIN_SHADER};
 pub use cloth::EmbraceCloth;
 pub use grip_marker::GripMarker;
 pub use hug_detector::HugDetector;

@@ -5,6 +5,8 @@ mod kit;
 mod model;
 mod piece;
 
+pub use piece::GRAIN_SHADER;
+
 use super::if_alive;
 use crate::convert::vector3;
 use crate::report::{self, Complaint, Sanity};

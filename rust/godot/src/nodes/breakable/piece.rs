@@ -13,7 +13,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-const GRAIN_SHADER: &str = "res://addons/embrace/shaders/solid_grain.gdshader";
+pub const GRAIN_SHADER: &str = "res://addons/embrace/shaders/solid_grain.gdshader";
 
 /// The contacts that a body which can still break is told of.
 const CONTACTS: i32 = 8;
