@@ -37,7 +37,10 @@ static func turn(glaze: Color = Color(0.2, 0.4, 0.7)) -> ArrayMesh:
 				_point(ring, side + 1),
 			]
 			for first: int in [0, 2]:
-				if corners[first + 1] != corners[(first + 2) % 4] and corners[first] != corners[first + 1]:
+				if (
+					corners[first + 1] != corners[(first + 2) % 4]
+					and corners[first] != corners[first + 1]
+				):
 					for corner: int in 3:
 						tool.add_vertex(corners[(first + corner) % 4])
 	tool.index()

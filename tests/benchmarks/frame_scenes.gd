@@ -146,14 +146,18 @@ func soft_body(precision):
 			var body = soft.get_physics_rid()
 			drive = func():
 				for pin in pins.size():
-					PhysicsServer3D.soft_body_move_point(body, pin, collar.global_transform * pins[pin])
+					PhysicsServer3D.soft_body_move_point(
+						body, pin, collar.global_transform * pins[pin]
+					)
 			_cape_points = func(): return range(_cape_rest.size()).map(soft.get_point_transform)
 	)
 
 
 func ropes(count):
 	for index in count:
-		var weight = Scenery.floating(self, 10.0, Vector3.ONE * 0.16, _place(index) + Vector3(0, 0, 1))
+		var weight = Scenery.floating(
+			self, 10.0, Vector3.ONE * 0.16, _place(index) + Vector3(0, 0, 1)
+		)
 		weight.gravity_scale = 1.0
 		if has_embrace:
 			var rope = EmbraceRope.new()

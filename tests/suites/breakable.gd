@@ -208,7 +208,9 @@ func test_debris_passes_through_bodies_unless_asked_and_is_capped():
 		check_equal(pieces.size(), 10, "the pieces")
 		check_equal(contacts.any(func(contact): return contact[1] in pieces), meets, "any contact")
 		if not meets:
-			var heap = Tailor.bounds(pieces.map(func(own): return own.to_global(own.center_of_mass)))
+			var heap = Tailor.bounds(
+				pieces.map(func(own): return own.to_global(own.center_of_mass))
+			)
 			check(heap.end.y < 0.3 and heap.position.y > 0, "they lie on the floor, in %s" % heap)
 		await during(0.6)
 		check_equal(_thing.get_debris(), [], "the pieces after their lifetime")
@@ -224,7 +226,9 @@ func test_a_bake_is_saved_and_a_stale_one_is_told_of():
 	packed.pack(_thing)
 	ResourceSaver.save(packed, "user://baked.tscn")
 	clear()
-	_thing = ResourceLoader.load("user://baked.tscn", "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+	_thing = (
+		ResourceLoader.load("user://baked.tscn", "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+	)
 	add_child(_thing)
 	check_equal(range(_thing.get_bond_count()).map(_thing.get_bond_position), places, "its bonds")
 	check_equal(logged.take(), [], "the log")
@@ -234,7 +238,9 @@ func test_a_bake_is_saved_and_a_stale_one_is_told_of():
 
 
 func test_a_mesh_that_will_not_do_gets_a_message():
-	var corners = [Vector3.ZERO, Vector3.RIGHT, Vector3.UP, Vector3.BACK, Vector3.DOWN, Vector3.FORWARD]
+	var corners = [
+		Vector3.ZERO, Vector3.RIGHT, Vector3.UP, Vector3.BACK, Vector3.DOWN, Vector3.FORWARD
+	]
 	var solid = [0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2]
 	var dense = SphereMesh.new()
 	dense.radial_segments = 200

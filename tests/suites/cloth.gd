@@ -154,7 +154,8 @@ func test_the_player_grabs_a_cape_and_draws_its_wearer_back():
 	await during(2.0)
 	var grabs = record(visitor.body.grabbed)
 	var spot = Array(_cloth.get_points()).reduce(
-		func(best, point): return point if absf(point.y - 0.9) < 0.05 and point.z < best.z else best,
+		func(best, point):
+			return point if absf(point.y - 0.9) < 0.05 and point.z < best.z else best,
 		Vector3.BACK
 	)
 	await visitor.reach(1, spot + Vector3.FORWARD * 0.04, 0.8)
@@ -324,7 +325,9 @@ func test_a_mesh_that_will_not_do_gets_a_message():
 func test_closed_and_non_manifold_meshes_are_cloth_too():
 	Scenery.ground(self)
 	var fins = [Vector3.ZERO, Vector3.UP, Vector3.RIGHT, Vector3.LEFT, Vector3.BACK]
-	for mesh in [SphereMesh.new(), BoxMesh.new(), Tailor.mesh_of(fins, [0, 1, 2, 0, 1, 3, 0, 1, 4])]:
+	for mesh in [
+		SphereMesh.new(), BoxMesh.new(), Tailor.mesh_of(fins, [0, 1, 2, 0, 1, 3, 0, 1, 4])
+	]:
 		var instance = Tailor.show(self, mesh, Vector3.UP)
 		_cloth = Tailor.sew(instance, {pins = EmbraceCloth.PINS_NONE})
 		await during(2.0)

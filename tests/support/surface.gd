@@ -25,7 +25,8 @@ static func lines():
 		var members = {
 			"constants": constants,
 			"properties": ClassDB.class_get_property_list(named, true),
-			"default": func(property): return ClassDB.class_get_property_default_value(named, property),
+			"default":
+			func(property): return ClassDB.class_get_property_default_value(named, property),
 			"methods": ClassDB.class_get_method_list(named, true),
 			"signals": ClassDB.class_get_signal_list(named, true),
 		}

@@ -52,7 +52,7 @@ impl IEditorExportPlugin for EmbraceExportPlugin {
         self.added = folders
             .flat_map(|folder| content::files_in(&(&folder).into(), Content::reads))
             .chain(sidecars)
-            .chain([GRAIN_SHADER.into()].into_iter().filter(FileAccess::file_exists))
+            .chain(FileAccess::file_exists(GRAIN_SHADER).then(|| GRAIN_SHADER.into()))
             .collect();
         for path in self.added.clone() {
             self.base_mut().add_file(&path, &FileAccess::get_file_as_bytes(&path), false);

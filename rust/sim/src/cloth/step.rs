@@ -144,9 +144,10 @@ impl Cloth {
             let weave = &self.pattern.weave;
             weave.resist_bending(&mut self.particles.at, settings.bend_stiffness, (substep, h));
             weave.keep_lengths(&mut self.particles.at, settings.stretch_stiffness, h);
-        // The cloth cannot stop another body, so that passes through it rather than tear it.
-        let touches = &self.obstacles.touches;
-        let (yielding, firm) = touches.split_at(touches.partition_point(|touch| touch.source == Source::Body));
+            // The cloth cannot stop another body, so that passes through it rather than tear it.
+            let touches = &self.obstacles.touches;
+            let (yielding, firm) =
+                touches.split_at(touches.partition_point(|touch| touch.source == Source::Body));
             collide(&mut self.particles, yielding, (share, length), settings.soft.friction);
             if substep + 1 == substeps && pinned > 0 {
                 weave.limit_stretch(

@@ -122,7 +122,13 @@ impl Tie {
     }
 }
 
-fn tighten(cast: &mut Cast, tether: &Tether, (ends, anchors): ([End; 2], [Vec3; 2]), (length, leads): (f32, bool), dt: f32) {
+fn tighten(
+    cast: &mut Cast,
+    tether: &Tether,
+    (ends, anchors): ([End; 2], [Vec3; 2]),
+    (length, leads): (f32, bool),
+    dt: f32,
+) {
     let (span, tension) = (ends[1].at - ends[0].at, tether.tension(cast.world));
     let (way, stretch) = (span.normalize_or_zero(), span.length() - length);
     let mut max_force = f32::MAX;

@@ -68,9 +68,9 @@ fn a_sheet_dropped_in_folds_ends_with_no_self_crossing() {
         assert!((0.08..0.3).contains(&size.y) || !self_collision, "it lies in {bounds:?}");
         crossings(&fabric, &points)
     };
-    let drops = [(0.02, 0.0), (0.05, 0.1), (0.1, 0.4), (0.03, 0.78), (0.15, 0.0), (0.01, 0.25)];
-    assert_eq!(drops.map(|(tilt, roll)| drop(tilt, roll, true)), [0; 6]);
-    assert!(drops.iter().map(|&(tilt, roll)| drop(tilt, roll, false)).sum::<usize>() > 20);
+    let drops: [_; 30] = std::array::from_fn(|at| (0.01 + 0.025 * (at % 6) as f32, 0.19 * (at / 6) as f32));
+    assert_eq!(drops.map(|(tilt, roll)| drop(tilt, roll, true)), [0; 30]);
+    assert!(drops.iter().step_by(5).map(|&(tilt, roll)| drop(tilt, roll, false)).sum::<usize>() > 20);
 }
 
 #[test]
