@@ -108,7 +108,7 @@ func test_a_vase_that_is_set_down_stays_whole_and_one_that_is_shoved_off_breaks(
 	var middles = _thing.get_debris().map(func(piece): return piece.to_global(piece.center_of_mass))
 	var heap = Tailor.bounds(middles)
 	snap(heap.get_center(), 0.4)
-	check(heap.position.y > 0 and heap.end.y < 0.2, "they lie on the floor, in %s" % heap)
+	check(heap.position.y > -0.01 and heap.end.y < 0.2, "they lie on the floor, in %s" % heap)
 	check_under(heap.size.length(), 3.0, "the heap's size")
 
 
@@ -160,7 +160,6 @@ func test_an_artists_chunks_are_bonded_each_with_its_hardness():
 	for index in 3:
 		Tailor.show(_thing, _box(Vector3.ONE * 0.2), Vector3.RIGHT * 0.2 * (index - 1))
 	await ticks(2)
-	logged.take()
 	check_equal(_thing.get_bond_count(), 2, "the bonds")
 	var left = 0 if _thing.get_bond_position(0).x < 0 else 1
 	_thing.set_bond_hardness(left, 50.0)

@@ -33,7 +33,7 @@ func test_a_baked_fracture_is_used():
 	block.shatter()
 	var masses = Array(block.get_debris()).map(func(piece): return piece.mass)
 	check_equal(masses.size(), 6, "the pieces")
-	check_between(masses.max(), 0.0, 1.0, "the heaviest")
+	check_between(masses.max(), 0.279, 0.28, "the heaviest")
 
 
 func test_a_recording_replays():

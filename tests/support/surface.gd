@@ -19,18 +19,20 @@ static func classes():
 static func lines():
 	var all = []
 	for named in classes():
+		var instance = ClassDB.instantiate(named) if ClassDB.can_instantiate(named) else null
 		var constants = {}
 		for constant in ClassDB.class_get_integer_constant_list(named, true):
 			constants[constant] = ClassDB.class_get_integer_constant(named, constant)
 		var members = {
 			"constants": constants,
 			"properties": ClassDB.class_get_property_list(named, true),
-			"default":
-			func(property): return ClassDB.class_get_property_default_value(named, property),
+			"default": instance.get if instance else null,
 			"methods": ClassDB.class_get_method_list(named, true),
 			"signals": ClassDB.class_get_signal_list(named, true),
 		}
 		all += _describe(named, ClassDB.get_parent_class(named), members)
+		if instance is Node:
+			instance.free()
 	for path in SCRIPTS:
 		var script = load(ADDON.path_join(path))
 		var instance = script.new()
@@ -56,10 +58,10 @@ static func lines():
 
 ## A default is part of the surface, since Godot saves no value that equals it.
 static func _describe(named, base, members):
-	var is_public = func(member): return member.name[0] not in "_@"
+	var is_public = func(member): return member.name[0] not in "_@" and "__" not in member.name
 	var headings = PROPERTY_USAGE_GROUP | PROPERTY_USAGE_CATEGORY
 	var own = []
-	for constant in members.constants.keys().filter(func(constant): return constant[0] != "_"):
+	for constant in members.constants.keys().filter(func(each): return not each.begins_with("_")):
 		own.append("const %s.%s = %s" % [named, constant, members.constants[constant]])
 	for property in members.properties.filter(is_public):
 		if not property.usage & headings:

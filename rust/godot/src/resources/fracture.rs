@@ -13,13 +13,13 @@ pub struct EmbraceFracture {
     format_version: i64,
     /// What it holds. Its layout belongs to the format, and is not for scripts.
     #[export(storage)]
-    contents: VarDictionary,
+    _contents: VarDictionary,
     base: Base<Resource>,
 }
 
 impl EmbraceFracture {
     pub fn holding(data: VarDictionary) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self { format_version: FORMAT_VERSION, contents: data, base })
+        Gd::from_init_fn(|base| Self { format_version: FORMAT_VERSION, _contents: data, base })
     }
 
     pub fn data(&self) -> Result<VarDictionary, String> {
@@ -29,6 +29,6 @@ impl EmbraceFracture {
                 self.format_version
             ));
         }
-        Ok(self.contents.clone())
+        Ok(self._contents.clone())
     }
 }

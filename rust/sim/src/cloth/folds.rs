@@ -6,7 +6,7 @@ use crate::soft::Particles;
 use glam::Vec3A;
 
 /// A ball's diameter, in radii of the circle round a large triangle. Below the root of 2, two long edges can cross.
-const HOLE_COVER: f32 = 1.55;
+const HOLE_COVER: f32 = 1.45;
 
 /// A particle moves by at most this share of a diameter in a substep, relative to the cloth as a whole.
 const MOST_STEP: f32 = 0.2;

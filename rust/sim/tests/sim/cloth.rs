@@ -4,8 +4,6 @@ use embrace_sim::soft::Mount;
 use embrace_sim::workshop::Scene;
 use embrace_sim::world::BodyId;
 use glam::Affine3A;
-use rapier3d::parry::query::{Ray, RayCast};
-use rapier3d::parry::shape::Triangle;
 use std::sync::Arc;
 
 const ID: BodyId = BodyId(99);
@@ -39,13 +37,15 @@ fn cloth(scene: &mut Scene) -> &mut Cloth {
     scene.sim.cloth_mut(ID).unwrap()
 }
 
+/// In double precision, since parry's ray hits triangles far off that lie in its plane.
 fn crossings(fabric: &Fabric, points: &[Vec3]) -> usize {
     let edges = fabric.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let crosses = |edge: &[u32; 2], corners: &[u32; 3]| {
-        let [from, to] = edge.map(|end| points[end as usize]);
-        !edge.iter().any(|end| corners.contains(end))
-            && Triangle::from(corners.map(|corner| points[corner as usize]))
-                .intersects_local_ray(&Ray::new(from, to - from), 1.0)
+        let [from, to] = edge.map(|end| points[end as usize].as_dvec3());
+        let [a, b, c] = corners.map(|corner| points[corner as usize].as_dvec3());
+        let [start, end] = [from, to].map(|point| (point - a).dot((b - a).cross(c - a)));
+        let sides = [[a, b], [b, c], [c, a]].map(|[p, q]| (to - from).dot((p - from).cross(q - from)) > 0.0);
+        !edge.iter().any(|end| corners.contains(end)) && start * end < 0.0 && sides == [sides[0]; 3]
     };
     edges.filter(|edge| fabric.triangles.iter().any(|corners| crosses(edge, corners))).count()
 }

@@ -157,13 +157,13 @@ impl TouchInteraction {
         self.held.as_ref().and_then(Held::node)
     }
 
-    /// Plays a clip of the held prop's rigged twin. Unless it is to `loop`, `Hang` follows. Returns whether it plays.
+    /// Plays a clip of the held prop's rigged twin. Unless it is to `looping`, `Hang` follows. Returns whether it plays.
     #[func]
-    fn play_held_clip(&mut self, clip: StringName, #[opt(default = false)] r#loop: bool) -> bool {
+    fn play_held_clip(&mut self, clip: StringName, #[opt(default = false)] looping: bool) -> bool {
         let twin = self.held.as_mut().and_then(Held::twin);
         let played = twin
             .ok_or("it holds no prop that has a rigged twin, so there is no clip to play.".to_owned())
-            .and_then(|twin| twin.play(&clip, r#loop));
+            .and_then(|twin| twin.play(&clip, looping));
         played.map_err(|fault| report::error(&self.node(), &fault)).is_ok()
     }
 
