@@ -1,3 +1,6 @@
+// The accessors of a property whose name starts with an underscore have two in a row.
+#![allow(non_snake_case)]
+
 use godot::prelude::*;
 
 const FORMAT_VERSION: i64 = 1;
@@ -13,13 +16,14 @@ pub struct EmbraceFracture {
     format_version: i64,
     /// What it holds. Its layout belongs to the format, and is not for scripts.
     #[export(storage)]
-    _contents: VarDictionary,
+    #[var(rename = _contents)]
+    contents: VarDictionary,
     base: Base<Resource>,
 }
 
 impl EmbraceFracture {
     pub fn holding(data: VarDictionary) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self { format_version: FORMAT_VERSION, _contents: data, base })
+        Gd::from_init_fn(|base| Self { format_version: FORMAT_VERSION, contents: data, base })
     }
 
     pub fn data(&self) -> Result<VarDictionary, String> {
@@ -29,6 +33,6 @@ impl EmbraceFracture {
                 self.format_version
             ));
         }
-        Ok(self._contents.clone())
+        Ok(self.contents.clone())
     }
 }

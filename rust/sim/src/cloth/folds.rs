@@ -6,21 +6,28 @@ use crate::soft::Particles;
 use glam::Vec3A;
 
 /// A ball's diameter, in radii of the circle round a large triangle. Below the root of 2, two long edges can cross.
-const HOLE_COVER: f32 = 1.45;
+const HOLE_COVER: f32 = 1.5;
 
 /// A particle moves by at most this share of a diameter in a substep, relative to the cloth as a whole.
 const MOST_STEP: f32 = 0.2;
 
+/// Pairs are listed while they are this share of a diameter from touching.
+const SKIN: f32 = 0.5;
+
 /// The pairs that there is room for from the start, for each particle.
-const ROOM: usize = 24;
+const ROOM: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Folds {
+    /// The least diameter that covers the holes, and the one in use.
+    cover: f32,
     diameter: f32,
-    /// Each particle's extent along the cloth's longest axis, sorted.
-    spans: Vec<(f32, f32, u16)>,
-    /// Those that may meet in this tick, and how near they may come.
+    /// Each particle's place along the cloth's longest axis, sorted.
+    order: Vec<(f32, u16)>,
+    /// Those that may meet, and how near they may come.
     pairs: Vec<([u16; 2], f32)>,
+    /// Where the particles were when those were listed.
+    listed_at: Vec<Vec3A>,
 }
 
 impl Folds {
@@ -33,48 +40,51 @@ impl Folds {
         };
         let mut radii: Vec<f32> = net.triangles.iter().map(radius).collect();
         radii.sort_by(f32::total_cmp);
-        Self { diameter: HOLE_COVER * radii.get(radii.len() * 9 / 10).unwrap_or(&0.0), ..Self::default() }
+        Self { cover: HOLE_COVER * radii.get(radii.len() * 9 / 10).unwrap_or(&0.0), ..Self::default() }
     }
 
-    /// Caps the speeds, and finds the pairs for a tick of `substeps` times `h`.
-    pub fn prepare(
-        &mut self,
-        net: &Net,
-        particles: &mut Particles,
-        thickness: f32,
-        (substeps, h): (usize, f32),
-    ) {
-        let (diameter, mean) = (self.diameter.max(2.0 * thickness), particles.mean_velocity());
+    /// Caps the speeds for substeps of `h`.
+    pub fn prepare(&mut self, particles: &mut Particles, thickness: f32, h: f32) {
+        let (diameter, mean) = (self.cover.max(2.0 * thickness), particles.mean_velocity());
+        if std::mem::replace(&mut self.diameter, diameter) != diameter {
+            self.listed_at.clear();
+        }
         for velocity in &mut particles.velocities {
             *velocity = mean + (*velocity - mean).clamp_length_max(MOST_STEP * diameter / h);
         }
-        let bounds = particles.bounds(0.0);
-        let (axis, reach) = ((bounds.max - bounds.min).max_position(), 1.3 * diameter);
-        let travel = |index: usize| (particles.velocities[index] - mean) * (substeps as f32 * h);
-        self.spans.clear();
-        self.spans.extend(particles.at.iter().enumerate().map(|(index, at)| {
-            let (from, to) = (at[axis], at[axis] + travel(index)[axis]);
-            (from.min(to), from.max(to) + reach, index as u16)
-        }));
-        self.spans.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    }
+
+    /// Whether two that are not listed may have met.
+    fn is_stale(&self, at: &[Vec3A]) -> bool {
+        let moves = || at.iter().zip(&self.listed_at).map(|(now, then)| now - then);
+        let (mean, most) = (moves().sum::<Vec3A>() / at.len() as f32, 0.5 * SKIN * self.diameter);
+        self.listed_at.is_empty() || moves().any(|own| own.distance_squared(mean) > most * most)
+    }
+
+    fn list(&mut self, net: &Net, particles: &Particles) {
+        let (bounds, at) = (particles.bounds(0.0), &particles.at);
+        let (axis, reach) = ((bounds.max - bounds.min).max_position(), (1.0 + SKIN) * self.diameter);
+        self.listed_at.clone_from(at);
+        self.order.clear();
+        self.order.extend(at.iter().zip(0..).map(|(at, index)| (at[axis], index)));
+        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         self.pairs.clear();
-        self.pairs.reserve(ROOM * self.spans.len());
-        for (place, &(_, end, first)) in self.spans.iter().enumerate() {
-            let (at, moves) = (particles.at[first as usize], travel(first as usize));
-            for &(.., second) in self.spans[place + 1..].iter().take_while(|span| span.0 < end) {
-                let (gap, closing) = (particles.at[second as usize] - at, travel(second as usize) - moves);
-                if (gap + 0.5 * closing).length_squared()
-                    < (reach + 0.5 * closing.abs().element_sum()).powi(2)
-                {
+        self.pairs.reserve(ROOM * at.len());
+        for (place, &(start, first)) in self.order.iter().enumerate() {
+            for &(_, second) in self.order[place + 1..].iter().take_while(|next| next.0 < start + reach) {
+                if at[first as usize].distance_squared(at[second as usize]) < reach * reach {
                     // Neighbours are nearer than a diameter to begin with, and have to be free to bend.
-                    let least = diameter.min(0.85 * net.distance(first.into(), second.into()));
+                    let least = self.diameter.min(0.85 * net.distance(first.into(), second.into()));
                     self.pairs.push(([first, second], least));
                 }
             }
         }
     }
 
-    pub fn separate(&self, particles: &mut Particles, pinned: usize, friction: f32) {
+    pub fn separate(&mut self, net: &Net, particles: &mut Particles, pinned: usize, friction: f32) {
+        if self.is_stale(&particles.at) {
+            self.list(net, particles);
+        }
         let Particles { at, before, .. } = particles;
         for &(pair, least) in &self.pairs {
             let [a, b] = pair.map(usize::from);

@@ -125,7 +125,7 @@ impl Cloth {
         let (h, length) = (dt / substeps as f32, 1.0 / substeps as f32);
         self.feel_the_air(gravity * settings.soft.gravity_scale, (dt, h));
         if settings.self_collision {
-            self.folds.prepare(&self.pattern.net, &mut self.particles, settings.thickness, (substeps, h));
+            self.folds.prepare(&mut self.particles, settings.thickness, h);
         }
         let on_wearer = |particle: usize| self.clearances[particle].min(settings.thickness);
         self.obstacles.find((&self.particles, pinned), (settings.thickness, on_wearer), dt);
@@ -157,7 +157,7 @@ impl Cloth {
                 );
             }
             if settings.self_collision {
-                self.folds.separate(&mut self.particles, pinned, settings.soft.friction);
+                self.folds.separate(&self.pattern.net, &mut self.particles, pinned, settings.soft.friction);
             }
             collide(&mut self.particles, firm, (share, length), settings.soft.friction);
         }

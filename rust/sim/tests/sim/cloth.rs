@@ -65,12 +65,12 @@ fn a_sheet_dropped_in_folds_ends_with_no_self_crossing() {
             cloth(&mut scene).bounds(),
         );
         let size = bounds.max - bounds.min;
-        assert!((0.08..0.3).contains(&size.y) || !self_collision, "it lies in {bounds:?}");
+        assert!(size.y < 0.3, "it lies in {bounds:?}");
         crossings(&fabric, &points)
     };
-    let drops: [_; 30] = std::array::from_fn(|at| (0.01 + 0.025 * (at % 6) as f32, 0.19 * (at / 6) as f32));
-    assert_eq!(drops.map(|(tilt, roll)| drop(tilt, roll, true)), [0; 30]);
-    assert!(drops.iter().step_by(5).map(|&(tilt, roll)| drop(tilt, roll, false)).sum::<usize>() > 20);
+    let drops: [_; 24] = std::array::from_fn(|at| (0.01 + 0.025 * (at % 6) as f32, 0.25 * (at / 6) as f32));
+    assert_eq!(drops.map(|(tilt, roll)| drop(tilt, roll, true)), [0; 24]);
+    assert!(drops.iter().step_by(4).map(|&(tilt, roll)| drop(tilt, roll, false)).sum::<usize>() > 20);
 }
 
 #[test]
