@@ -89,12 +89,10 @@ pub fn run(filter: Option<&str>, capture: Option<&Path>) -> Result {
     }
     if is_for_editor || filter.is_none() {
         process::announce("Running the tests inside the editor");
+        let options = std::iter::once(format!("--filter={}", filter.unwrap_or_default()))
+            .chain(capture.map(|folder| format!("--capture={}", folder.display())));
         match editor::check_tools() {
-            Ok(()) => tally.add_run(&editor::run(
-                &engine,
-                "suites",
-                &[format!("--filter={}", filter.unwrap_or_default())],
-            )?),
+            Ok(()) => tally.add_run(&editor::run(&engine, "suites", &options.collect::<Vec<_>>())?),
             Err(reason) => tally.skip("editor", reason),
         }
     }

@@ -2,6 +2,8 @@ extends "../editor_case.gd"
 ## The tools and gizmos of cloth, ropes and breakable things.
 
 const PLACE = Vector3(3, 1, 0)
+## A rope looks for a change this often.
+const PREVIEW_FRAMES = 6
 
 
 func _open_with(node, child = null):
@@ -15,10 +17,10 @@ func _open_with(node, child = null):
 	await look_from(PLACE + Vector3(0.3, 0.2, 1.4), PLACE)
 
 
-func _shoot(named):
+func _shoot():
 	if strip_path:
 		RenderingServer.force_draw()
-		get_window().get_texture().get_image().save_png(strip_path.get_base_dir().path_join(named))
+		get_window().get_texture().get_image().save_png(strip_path)
 
 
 func test_a_cloths_pins_are_painted_undone_and_saved():
@@ -35,7 +37,7 @@ func test_a_cloths_pins_are_painted_undone_and_saved():
 	check_between(pins.size(), 4, 12, "the pins below the top edge")
 	check(pins.all(func(at): return vertices[at].x < -0.35), "they are under the stroke")
 	check_over(await difference(unpainted), 0.0001, "the share of the view that changes")
-	_shoot("cloth.png")
+	_shoot()
 	await undo()
 	check(find("EmbraceCloth").vertex_freedom.is_empty(), "one undo takes the stroke back")
 	await redo()
@@ -54,12 +56,14 @@ func test_a_rope_is_drawn_to_its_end_and_saves_only_itself():
 	rope.position = PLACE + Vector3(-0.6, 0.4, 0)
 	scene().add_child(rope, true)
 	rope.owner = scene()
+	await frames(PREVIEW_FRAMES)
 	check_over(await difference(empty), 0.001, "the share of the view that it covers")
 	var hanging = await picture()
 	rope.set("end_node", find("Marker3D"))
+	await frames(PREVIEW_FRAMES)
 	check_over(await difference(hanging), 0.001, "the share that changes as it is tied")
 	await select(rope)
-	_shoot("rope.png")
+	_shoot()
 	check("Mesh" not in await save(), "its tube is not saved")
 
 
@@ -73,7 +77,7 @@ func test_chunks_are_drawn_baked_undone_and_saved():
 	find("EmbraceBreakable").set("fracture_seed", 3)
 	check_over(await difference(first), 0.001, "the share of the view that a seed changes")
 	await click("Bake chunks")
-	_shoot("breakable.png")
+	_shoot()
 	check(find("EmbraceBreakable").fracture != null, "it is baked")
 	await undo()
 	check(find("EmbraceBreakable").fracture == null, "an undo takes the bake back")
