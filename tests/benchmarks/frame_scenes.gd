@@ -122,7 +122,7 @@ func cape(_count):
 	)
 
 
-## The same cape as a SoftBody3D. At a `precision` of 0 it has Godot's defaults, and else full stiffness.
+## The same cape as a SoftBody3D: Godot's defaults at a `precision` of 0, and else full stiffness.
 func soft_body(precision):
 	await _dress(
 		func(cloak, skeleton):

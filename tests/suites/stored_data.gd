@@ -1,5 +1,5 @@
 extends TouchCase
-## Opens what released versions have saved. The fixtures are never changed: a new format gets a new folder.
+## Opens what released versions have saved. No fixture is changed: a new format gets a new folder.
 
 const SAMPLES = "res://fixtures/format_1/"
 

@@ -2,8 +2,8 @@ class_name Tailor
 ## Capes and sheets, and how far they stretch.
 
 
-## Puts the demo's cape on a skeleton that stands at the origin and faces +Z. `lift` takes its collar
-## from the neck's bone to clear of the shoulders. The defaults are the main rig's.
+## Puts the demo's cape on a skeleton that stands at the origin and faces +Z. `lift` takes its
+## collar from the neck's bone to clear of the shoulders. The defaults are the main rig's.
 static func cape(
 	skeleton, chest = "DEF-spine.003", neck = "DEF-neck", lift = Vector3(0, 0.04, -0.04)
 ):
