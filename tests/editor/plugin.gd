@@ -9,6 +9,17 @@ func _ready():
 	for argument in OS.get_cmdline_user_args():
 		if argument.begins_with("--suites="):
 			_run(argument.get_slice("=", 1))
+		elif argument == "--warm-up":
+			_warm_up()
+
+
+## At its first start Godot loads every script on a thread, the root folder's last, for their help.
+## It can crash if it quits meanwhile.
+func _warm_up():
+	while not ResourceLoader.has_cached("res://runner.gd"):
+		await get_tree().process_frame
+	await get_tree().create_timer(2.0).timeout
+	get_tree().quit()
 
 
 func _run(folder):

@@ -37,14 +37,14 @@ pub fn run(engine: &Engine, folder: &str, options: &[String]) -> Result<Output> 
             .envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"].map(|variable| (variable, &home)));
         // The software renderer's cache has crashed the editor at its start.
         command.env("MESA_SHADER_CACHE_DISABLE", "true");
-        command.args(OPTIONS.split(' ')).args(["--", &format!("--suites=res://editor/{folder}")]);
+        command.args(OPTIONS.split(' ')).arg("--");
         command
     };
     // On its very first start, Godot leaves out the help of every extension.
     let (mut first, mut command) = (editor(), editor());
-    first.arg("--filter=no test");
+    first.arg("--warm-up");
     log::check("The editor", &process::capture(first, TIME_LIMIT, |_| false)?, log::is_error)?;
-    command.args(options);
+    command.arg(format!("--suites=res://editor/{folder}")).args(options);
     process::capture(command, TIME_LIMIT, log::is_verdict)
 }
 
