@@ -3,6 +3,8 @@ extends EditorPlugin
 ## Runs the folder that `--suites=` names in the real editor, and quits.
 
 const Run = preload("res://support/run.gd")
+## Drawing in software takes most of a frame, so the tests draw one frame in this many.
+const DRAWN_EVERY = 25
 
 
 func _ready():
@@ -29,4 +31,10 @@ func _run(folder):
 	await get_tree().create_timer(2.0).timeout
 	while EditorInterface.get_resource_filesystem().is_scanning():
 		await get_tree().process_frame
+	if folder.ends_with("suites"):
+		get_tree().process_frame.connect(_ration_drawing)
 	get_tree().quit(await Run.new().run(folder))
+
+
+func _ration_drawing():
+	RenderingServer.render_loop_enabled = Engine.get_process_frames() % DRAWN_EVERY == 0

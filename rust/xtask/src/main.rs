@@ -13,6 +13,7 @@ mod package;
 mod process;
 mod project;
 mod shipping;
+mod suites;
 mod test;
 
 use std::path::PathBuf;

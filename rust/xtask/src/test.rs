@@ -1,25 +1,12 @@
 //! `cargo xtask test`.
 
-use crate::engine::{Engine, HEADLESS, Screen};
-use crate::{Result, addon, demo, editor, files, log, openxr, process, project, shipping};
+use crate::engine::{Engine, HEADLESS};
+use crate::{Result, addon, demo, editor, files, log, openxr, process, project, shipping, suites};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 /// Folders of the demo that the tests use too.
 const BORROWED: [&str; 3] = ["demo", "mannequin", "tools"];
-
-/// The physics engine, and whether it has a thread of its own. The first runs every test, and the
-/// others the tests that depend on the engine.
-const PHYSICS: [(&str, bool); 4] =
-    [("Jolt Physics", false), ("GodotPhysics3D", false), ("Jolt Physics", true), ("GodotPhysics3D", true)];
-
-const TIME_LIMIT: Duration = Duration::from_secs(1200);
-
-/// With physics on its own thread, Godot can deadlock in any getter of the physics server (Godot's issue
-/// 120941). Such a run is started again once it has been silent for this long, up to this many times in all.
-const DEADLOCK_SILENCE: Duration = Duration::from_secs(45);
-const THREADED_TRIES: usize = 3;
 
 #[derive(Default)]
 struct Tally {
@@ -85,7 +72,9 @@ pub fn run(filter: Option<&str>, capture: Option<&Path>) -> Result {
     let mut tally = Tally::default();
     let is_for_editor = filter.is_some_and(|filter| filter.starts_with("editor"));
     if !is_for_editor {
-        run_suites(&engine, filter.unwrap_or_default(), capture, &mut tally)?;
+        suites::run(&engine, filter.unwrap_or_default(), capture)?
+            .iter()
+            .for_each(|output| tally.add_run(output));
     }
     if is_for_editor || filter.is_none() {
         process::announce("Running the tests inside the editor");
@@ -132,45 +121,6 @@ pub fn stage(engine: &Engine, name: &str) -> Result<PathBuf> {
     }
     project::prepare(engine, &staged)?;
     Ok(staged)
-}
-
-fn run_suites(engine: &Engine, filter: &str, capture: Option<&Path>, tally: &mut Tally) -> Result {
-    let staged = stage(engine, "tests")?;
-    let screen = capture.map(|_| Screen::open()).transpose()?;
-    for (index, (physics, threaded)) in
-        PHYSICS.into_iter().enumerate().take(if capture.is_some() { 1 } else { PHYSICS.len() })
-    {
-        process::announce(&format!(
-            "Running the tests inside Godot, on {physics}{}",
-            if threaded { " with its own thread" } else { "" }
-        ));
-        let settings =
-            format!("[physics]\n3d/physics_engine=\"{physics}\"\n3d/run_on_separate_thread={threaded}\n");
-        files::write(&staged.join("override.cfg"), &settings)?;
-        let run = |patience: Duration| {
-            let mut command = screen
-                .as_ref()
-                .map_or_else(|| engine.headless(&staged), |screen| engine.rendering(&staged, screen));
-            command.env("EMBRACE_TEST_DATA", test_data()?).args([
-                "--script",
-                "res://runner.gd",
-                "--",
-                &format!("--filter={filter}"),
-            ]);
-            command.args((index > 0).then_some("--engine-dependent"));
-            command.args(capture.map(|folder| format!("--capture={}", folder.display())));
-            process::watch(command, TIME_LIMIT, patience, log::is_verdict)
-        };
-        let mut output = run(if threaded { DEADLOCK_SILENCE } else { TIME_LIMIT });
-        for _ in 1..THREADED_TRIES {
-            if threaded && output.as_ref().is_err_and(|error| error.is::<process::Stalled>()) {
-                process::announce("Godot has hung with physics on its own thread. Starting that run again");
-                output = run(DEADLOCK_SILENCE);
-            }
-        }
-        tally.add_run(&output?);
-    }
-    Ok(())
 }
 
 /// These start Godot or an exported game as a user would, so each is a process of its own.
