@@ -43,7 +43,7 @@ func _momentum():
 
 func _broken_bonds():
 	var bonds = range(_thing.get_bond_count())
-	return bonds.filter(func(bond): return _thing.get_bond_hardness(bond) == 0)
+	return bonds.filter(func(bond): return _thing.get_bond_hardness_scale(bond) == 0)
 
 
 func test_a_hit_breaks_only_past_the_threshold_and_only_near_it_and_keeps_momentum():
@@ -162,7 +162,7 @@ func test_an_artists_chunks_are_bonded_each_with_its_hardness():
 	await ticks(2)
 	check_equal(_thing.get_bond_count(), 2, "the bonds")
 	var left = 0 if _thing.get_bond_position(0).x < 0 else 1
-	_thing.set_bond_hardness(left, 50.0)
+	_thing.set_bond_hardness_scale(left, 50.0)
 	_thing.hit(Vector3.UP, Vector3.BACK * 10.0)
 	check_equal(_broken_bonds(), [1 - left], "the broken bonds")
 	check_between(_thing.mass, 0.66, 0.67, "the mass that is left")
@@ -199,7 +199,7 @@ func test_debris_passes_through_bodies_unless_asked_and_is_capped():
 	for meets in [false, true]:
 		await meet()
 		var contacts = record(actor.ragdoll.contact_started)
-		var properties = {debris_meets_bodies = meets, max_debris = 10, debris_lifetime = 2.0}
+		var properties = {debris_touchable = meets, max_debris = 10, debris_lifetime = 2.0}
 		_add(_box(Vector3(0.5, 0.1, 0.3)), Vector3(0, 2.0, 0), properties)
 		_thing.shatter()
 		await during(1.5)
@@ -234,6 +234,51 @@ func test_a_bake_is_saved_and_a_stale_one_is_told_of():
 	_thing.fracture_seed = 8
 	check(range(_thing.get_bond_count()).map(_thing.get_bond_position) != places, "a seed matters")
 	check_one_message(["other meshes or settings", "Bake it again"])
+	clear()
+	_add_floating(BoxMesh.new()).bake()
+	_thing.get_child(0).mesh = PrismMesh.new()
+	await ticks(35)
+	check_one_message(["other meshes or settings"])
+	check_between(_thing.center_of_mass.y, -0.17, -0.16, "the centre of a prism in the same bounds")
+
+
+func test_one_large_chunk_goes_on_as_the_node():
+	for is_frozen in [false, true]:
+		_add_floating(_box(Vector3.ONE * 0.4), {freeze = is_frozen})
+		Tailor.show(_thing, _box(Vector3.ONE * 0.2), Vector3.UP * 0.3)
+		await ticks(2)
+		check(_thing.hit(Vector3.UP * 1.3, Vector3.BACK * 5.0), "the small one comes off")
+		check_equal(_thing.get_debris().size(), 1, "the pieces")
+		check_between(_thing.mass, 0.88, 0.9, "the mass that is left")
+		clear()
+
+
+func test_a_crack_that_frees_nothing_is_no_break():
+	_add_floating(_box(Vector3.ONE * 0.2), {freeze = true})
+	Tailor.show(_thing, _box(Vector3.ONE * 0.2), Vector3.RIGHT * 0.2)
+	await ticks(2)
+	check(not _thing.hit(Vector3.UP, Vector3.BACK * 5.0), "both stay on their base")
+	await ticks(2)
+	check_equal([_broken_bonds(), _breaks], [[0], []], "the broken bonds, and the signals")
+
+
+func test_it_is_shattered_from_an_areas_signal():
+	var area = Area3D.new()
+	_add_floating(BoxMesh.new(), {max_debris = 0})
+	for body in [area, _thing]:
+		var shape = CollisionShape3D.new()
+		shape.shape = BoxShape3D.new()
+		body.add_child(shape)
+	_thing.repair()
+	area.position = Vector3.UP
+	area.body_entered.connect(func(body): body.shatter(), CONNECT_ONE_SHOT)
+	add_child(area)
+	var ray = PhysicsRayQueryParameters3D.create(Vector3.UP * 3, Vector3.ZERO)
+	await ticks(5)
+	check(not get_world_3d().direct_space_state.intersect_ray(ray), "nothing solid is left")
+	_thing.repair()
+	await ticks(3)
+	check(get_world_3d().direct_space_state.intersect_ray(ray), "it is solid again")
 
 
 func test_a_mesh_that_will_not_do_gets_a_message():

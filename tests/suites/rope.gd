@@ -263,3 +263,20 @@ func test_a_rope_that_will_not_do_gets_a_message():
 	_hang(self, Vector3.UP, {end_node = actor.ragdoll, end_part = "Nose"})
 	await ticks(40)
 	check_one_message(["Nose", "Chest"])
+
+
+func test_far_from_the_camera_a_cable_stays_on_the_floor_and_a_near_end_stays_awake():
+	Scenery.ground(self)
+	var camera = Camera3D.new()
+	camera.position = Vector3(30, 1, 0)
+	add_child(camera)
+	camera.make_current()
+	var post = Marker3D.new()
+	post.position = Vector3(1, 0.2, 0)
+	add_child(post)
+	_hang(self, Vector3.UP * 0.2, {length = 3.0, end_node = post, wind = Vector3.BACK})
+	await during(3.0)
+	check_over(Tailor.bounds(_rope.get_points()).position.y, -0.02, "the cable's lowest point")
+	_hang(self, Vector3(30, 31, 1), {length = 30.0, wind = Vector3.BACK})
+	await during(1.0)
+	check(not _rope.is_sleeping(), "a rope that ends beside the camera is simulated")

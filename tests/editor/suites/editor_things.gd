@@ -67,6 +67,19 @@ func test_a_rope_is_drawn_to_its_end_and_saves_only_itself():
 	check("Mesh" not in await save(), "its tube is not saved")
 
 
+func test_a_rope_under_a_skeleton_is_tied_to_its_ragdoll():
+	await open_scene()
+	await make_huggable()
+	await look_from(Vector3(1, 1, 1.5))
+	var empty = await picture()
+	var rope = EmbraceRope.new()
+	rope.position = Vector3(0, 1.3, 0.7)
+	rope.set("end_node", find("ActiveRagdoll"))
+	find("Skeleton3D").add_child(rope)
+	await frames(PREVIEW_FRAMES)
+	check_over(await difference(empty), 0.0005, "the share of the view that it covers")
+
+
 func test_chunks_are_drawn_baked_undone_and_saved():
 	var vase = MeshInstance3D.new()
 	vase.mesh = DemoVase.turn()

@@ -4,6 +4,7 @@ use crate::convert::vec3;
 use crate::report::Sanity;
 use embrace_sim::math::Vec3;
 use embrace_sim::soft::SoftSettings;
+use embrace_sim::world::Bounds;
 use godot::prelude::*;
 
 /// What is costly to look up is looked up once in this many ticks.
@@ -42,13 +43,15 @@ impl Lookout {
     }
 
     /// Whether this tick is a survey.
-    pub fn advance(&mut self, node: &Node3D, at: Vec3, sleep_distance: f32) -> bool {
+    pub fn advance(&mut self, node: &Node3D, bounds: Option<Bounds>, sleep_distance: f32) -> bool {
         let is_due = self.ticks == 0;
         self.ticks = (self.ticks + 1) % SURVEY_TICKS;
         if is_due {
             let camera = node.get_viewport().and_then(|viewport| viewport.get_camera_3d());
-            let is_far =
-                camera.is_some_and(|camera| vec3(camera.get_global_position()).distance(at) > sleep_distance);
+            let Bounds { min, max } =
+                bounds.unwrap_or_else(|| Bounds::around(vec3(node.get_global_position()), 0.0));
+            let eye = camera.map(|camera| vec3(camera.get_global_position()));
+            let is_far = eye.is_some_and(|eye| eye.distance(eye.max(min).min(max)) > sleep_distance);
             self.is_unseen = (sleep_distance > 0.0 && is_far) || !node.is_visible_in_tree();
         }
         is_due

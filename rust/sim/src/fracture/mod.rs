@@ -13,7 +13,7 @@ mod triangulate;
 mod voronoi;
 mod wreck;
 
-pub use skin::{blend_of, cut_texture};
+pub use skin::{blend_of, cut_texture, imprint};
 pub use solid::{Flaw, MAX_CHUNKS, MAX_TRIANGLES, Origin};
 pub use structure::{Bond, Chunk, Structure};
 pub use voronoi::{Recipe, Shard, shatter};

@@ -42,7 +42,7 @@ pub fn shatter(positions: &[Vec3], triangles: &[[u32; 3]], recipe: Recipe) -> Re
             shards.push(Shard { positions, triangles: piece.triangles, lineage: vec![outer, inner] });
         }
     }
-    Ok(shards)
+    if shards.len() > MAX_CHUNKS { Err(Flaw::TooManyChunks { chunks: shards.len() }) } else { Ok(shards) }
 }
 
 fn split(solid: &Solid, cells: usize, random: &mut Rng) -> Vec<Solid> {

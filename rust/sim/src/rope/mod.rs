@@ -138,7 +138,16 @@ impl Rope {
     }
 
     pub fn is_sleeping(&self) -> bool {
-        self.repose.is_asleep() || self.settings.soft.is_frozen
+        self.repose.is_asleep() || self.is_frozen()
+    }
+
+    /// One that joins two things has to go on holding them.
+    fn is_frozen(&self) -> bool {
+        self.settings.soft.is_frozen && self.pins.len() < 2
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.particles.bounds(0.0)
     }
 
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
@@ -170,8 +179,7 @@ impl Rope {
     }
 
     pub(crate) fn region(&self) -> Option<(Bounds, Attention)> {
-        (self.revision > 0 && !self.settings.soft.is_frozen)
-            .then(|| (self.particles.bounds(0.0), self.repose.attention()))
+        (self.revision > 0 && !self.is_frozen()).then(|| (self.bounds(), self.repose.attention()))
     }
 
     /// The bodies that it is on, and whether those may be pulled.

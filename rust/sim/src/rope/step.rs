@@ -36,7 +36,7 @@ impl Rope {
         }
         self.age += dt;
         self.holds.follow(cast, own, (&self.particles, self.free()), dt);
-        let is_frozen = soft.is_frozen && self.pins.len() < 2;
+        let is_frozen = self.is_frozen();
         self.follow_jumps(is_frozen, dt);
         self.particles.recentre();
         self.find_pins();

@@ -1,10 +1,10 @@
 //! Makes an `EmbraceBreakable`'s chunks from its meshes.
 
 use super::kit::{Kit, Look};
-use super::model::{Model, Source};
+use super::model::{Key, Model, Source};
 use crate::bridge::surface::{Arrays, primitive_of};
 use crate::convert::{affine, vector3};
-use embrace_sim::fracture::{Chunk, Flaw, Origin, Shard, Structure, blend_of, cut_texture, shatter};
+use embrace_sim::fracture::{Chunk, Flaw, Origin, Shard, Structure, blend_of, cut_texture, imprint, shatter};
 use embrace_sim::math::Vec3;
 use glam::{Mat3, Vec4};
 use godot::classes::ArrayMesh;
@@ -54,6 +54,15 @@ pub(super) fn bake(model: &Model) -> Result<Kit, String> {
     }
     let structure = Structure::bonded(chunks, |chunk| model.sources[looks[chunk].source].hardness);
     Ok(Kit::new(structure.ok_or_else(|| blame(&model.sources[0], Flaw::Flat))?, looks))
+}
+
+impl Model {
+    /// The key that a bake is saved with. It reads every vertex, which `key` does not.
+    pub fn full_key(&self) -> Key {
+        let (mut key, soups) = (self.key(), self.sources.iter().map(Soup::new));
+        key.signature.extend(soups.flat_map(|soup| imprint(&soup.positions, &soup.triangles)));
+        key
+    }
 }
 
 impl Soup {

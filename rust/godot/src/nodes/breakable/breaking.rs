@@ -3,13 +3,11 @@
 use super::EmbraceBreakable;
 use super::kit::Kit;
 use super::model::Model;
+use super::mould::Mould;
 use super::piece::{Motion, Piece, Wardrobe};
-use crate::bridge::INTANGIBLE_META;
-use crate::convert::{affine, vec3, vector3};
-use crate::stage::existing_stage;
+use crate::convert::{affine, vector3};
 use embrace_sim::fracture::{Group, Hit, Wreck, burst, knock_out};
 use embrace_sim::math::Vec3;
-use godot::classes::node::InternalMode;
 use godot::classes::rigid_body_3d::{CenterOfMassMode, FreezeMode};
 use godot::classes::{Engine, MeshInstance3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
@@ -18,16 +16,15 @@ use std::rc::Rc;
 /// The node goes on as its largest piece while that is more than this share of it.
 const REMAINDER: f32 = 0.5;
 
-/// Debris passes through the stand-ins of those who are within this many metres when it is made.
-const DEBRIS_RANGE: f32 = 10.0;
-
 pub(super) struct Remains {
     pub wreck: Wreck,
     /// The node itself comes first, and then its debris from the oldest on.
     pub pieces: Vec<Piece>,
     pub wardrobe: Wardrobe,
-    kit: Rc<Kit>,
+    pub kit: Rc<Kit>,
     model: Model,
+    /// Whether its centre of mass was left to be worked out.
+    finds_centre: bool,
     /// Set once it has broken.
     whole: Option<Whole>,
 }
@@ -61,6 +58,20 @@ impl Remains {
         }
     }
 
+    /// The groups that a piece has fallen into, and how many at their head stay with the node. `None` if nothing comes off.
+    fn part(&self, index: usize, may_stay: bool) -> Option<(Vec<Group>, usize)> {
+        let piece = &self.pieces[index];
+        let mut groups = Some(self.wreck.split(&piece.group)).filter(|groups| groups.len() > 1)?;
+        let staying = if may_stay && piece.body.is_freeze_enabled() {
+            let up = affine(piece.motion().place).matrix3.transpose() * Vec3::Y;
+            groups.sort_by_cached_key(|group| !self.wreck.is_founded(group, up));
+            groups.partition_point(|group| self.wreck.is_founded(group, up))
+        } else {
+            usize::from(may_stay && groups[0].volume > REMAINDER * piece.group.volume)
+        };
+        (staying < groups.len()).then_some((groups, staying))
+    }
+
     /// Hides the meshes, and turns the node's own shapes off.
     fn open(&mut self) -> Whole {
         let mut body = self.pieces[0].body.clone();
@@ -72,12 +83,12 @@ impl Remains {
         let hidden: Vec<_> = shown.cloned().collect();
         hidden.iter().for_each(|instance| instance.clone().hide());
         let owners = body.get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
-        let is_users = |owner: &u32| {
-            body.shape_owner_get_owner(*owner).is_some_and(|by| by.instance_id() != body.instance_id())
+        let is_users_and_on = |owner: &u32| {
+            let by = body.shape_owner_get_owner(*owner).filter(|by| by.instance_id() != body.instance_id());
+            by.is_some_and(|by| !by.get("disabled").booleanize())
         };
-        let disabled: Vec<u32> =
-            owners.filter(is_users).filter(|&owner| !body.is_shape_owner_disabled(owner)).collect();
-        disabled.iter().for_each(|&owner| body.shape_owner_set_disabled(owner, true));
+        let disabled: Vec<u32> = owners.filter(is_users_and_on).collect();
+        switch_shapes(&body, disabled.clone(), false);
         let (mass, centre, inertia) = (body.get_mass(), body.get_center_of_mass(), body.get_inertia());
         body.set_inertia(Vector3::ZERO);
         Whole {
@@ -118,7 +129,8 @@ impl EmbraceBreakable {
         } else {
             warm_up(&kit, &own.body);
         }
-        if own.body.get_center_of_mass_mode() == CenterOfMassMode::AUTO {
+        let finds_centre = own.body.get_center_of_mass_mode() == CenterOfMassMode::AUTO;
+        if finds_centre {
             own.centre_mass();
         }
         // A static body is told of no contacts.
@@ -130,6 +142,7 @@ impl EmbraceBreakable {
             wardrobe: Wardrobe::new(&kit, &model),
             kit,
             model,
+            finds_centre,
             whole: None,
         })
     }
@@ -141,13 +154,16 @@ impl EmbraceBreakable {
         let _guard = self.base_mut();
         (1..remains.pieces.len()).rev().for_each(|piece| remains.remove(piece));
         remains.pieces[0].remove_shapes();
-        let (body, Some(whole)) = (&mut remains.pieces[0].body, remains.whole) else { return };
+        let body = &mut remains.pieces[0].body;
+        if remains.finds_centre {
+            body.set_center_of_mass_mode(CenterOfMassMode::AUTO);
+        } else if let Some(whole) = &remains.whole {
+            body.set_center_of_mass(whole.centre);
+        }
+        let Some(whole) = remains.whole else { return };
         whole.hidden.into_iter().filter(Gd::is_instance_valid).for_each(|mut instance| instance.show());
-        let owners = body.get_shape_owners();
-        let left = whole.disabled.into_iter().filter(|owner| owners.contains(*owner as i32));
-        left.for_each(|owner| body.shape_owner_set_disabled(owner, false));
+        switch_shapes(body, whole.disabled, true);
         body.set_mass(whole.mass);
-        body.set_center_of_mass(whole.centre);
         body.set_inertia(whole.inertia);
         body.set_freeze_enabled(whole.is_frozen);
     }
@@ -200,7 +216,7 @@ impl EmbraceBreakable {
         let remains = self.made.as_mut()?.1.as_mut()?;
         let local = localised(hit, &remains.pieces[piece].motion());
         (remains.wreck.strike(&remains.pieces[piece].group, local, toughness) > 0)
-            .then(|| self.come_apart(piece, hit))?
+            .then(|| self.come_apart(piece, hit, true))?
     }
 
     pub(super) fn shatter_all(&mut self) -> Option<()> {
@@ -222,17 +238,17 @@ impl EmbraceBreakable {
             let piece = &remains.pieces[index];
             remains.wreck.shatter(&piece.group);
             let point = affine(piece.motion().place).transform_point3(piece.group.centre);
-            self.come_apart(index, Hit { point, impulse: Vec3::ZERO });
+            self.come_apart(index, Hit { point, impulse: Vec3::ZERO }, false);
         }
         Some(())
     }
 
-    /// Makes bodies of the groups that a piece has fallen into.
-    fn come_apart(&mut self, index: usize, hit: Hit) -> Option<()> {
+    /// Makes bodies of the groups that a piece has fallen into. With `may_stay`, the node can go on as some of them.
+    fn come_apart(&mut self, index: usize, hit: Hit, may_stay: bool) -> Option<()> {
         let (key, mut remains) =
             self.made.take_if(|made| made.1.is_some()).and_then(|made| Some((made.0, made.1?)))?;
-        let groups = remains.wreck.split(&remains.pieces[index].group);
-        let debris = (groups.len() > 1).then(|| self.scatter_groups(&mut remains, index, groups, hit));
+        let groups = remains.part(index, may_stay && index == 0);
+        let debris = groups.map(|groups| self.scatter_groups(&mut remains, index, groups, hit));
         self.made = Some((key, Some(remains)));
         let arguments = vslice!["broke", vector3(hit.point), vector3(hit.impulse), debris?];
         self.base_mut().call_deferred("emit_signal", arguments);
@@ -243,7 +259,7 @@ impl EmbraceBreakable {
         &mut self,
         remains: &mut Remains,
         index: usize,
-        groups: Vec<Group>,
+        (mut groups, staying): (Vec<Group>, usize),
         hit: Hit,
     ) -> Array<Gd<RigidBody3D>> {
         let (settings, motion, most) =
@@ -262,11 +278,7 @@ impl EmbraceBreakable {
         let mut stays: Option<(Group, Vec3)>;
         let mut loose: Vec<(Group, Vec3)>;
         if index == 0 && parent.body.is_freeze_enabled() {
-            let is_founded = |group: &Group| {
-                group.chunks.len() > 1 && remains.wreck.is_founded(group, turn.transpose() * Vec3::Y)
-            };
-            let (founded, groups): (Vec<Group>, Vec<Group>) = groups.into_iter().partition(is_founded);
-            let mut chunks: Vec<usize> = founded.into_iter().flat_map(|group| group.chunks).collect();
+            let mut chunks: Vec<usize> = groups.drain(..staying).flat_map(|group| group.chunks).collect();
             chunks.sort_unstable();
             let kicks: Vec<Vec3> = knock_out(&groups, local, (density, settings.toughness.spread)).collect();
             (stays, loose) =
@@ -275,11 +287,8 @@ impl EmbraceBreakable {
             let kicks: Vec<Vec3> =
                 burst(&groups, settings.scatter * hit.impulse.length() / (density * parent.group.volume))
                     .collect();
-            let goes_on = index == 0
-                && groups[0].chunks.len() > 1
-                && groups[0].volume > REMAINDER * parent.group.volume;
             loose = groups.into_iter().zip(kicks).collect();
-            stays = goes_on.then(|| loose.remove(0));
+            stays = (staying > 0).then(|| loose.remove(0));
         }
         let velocity_of = |group: &Group, kick: Vec3| {
             motion.velocity + motion.spin.cross(turn * (group.centre - centre)) + turn * kick
@@ -314,6 +323,15 @@ impl EmbraceBreakable {
     }
 }
 
+/// GodotPhysics refuses this during one of its signals, so it waits for the end of the frame's calls.
+fn switch_shapes(body: &Gd<RigidBody3D>, owners: Vec<u32>, is_on: bool) {
+    body.clone().run_deferred_gd(move |mut body: Gd<RigidBody3D>| {
+        let present = if body.is_instance_valid() { body.get_shape_owners() } else { return };
+        let left = owners.into_iter().filter(|owner| present.contains(*owner as i32));
+        left.for_each(|owner| body.shape_owner_set_disabled(owner, !is_on));
+    });
+}
+
 fn localised(hit: Hit, motion: &Motion) -> Hit {
     let into_body = affine(motion.place).inverse();
     Hit { point: into_body.transform_point3(hit.point), impulse: into_body.transform_vector3(hit.impulse) }
@@ -326,56 +344,4 @@ fn warm_up(kit: &Kit, beside: &Gd<RigidBody3D>) {
     kit.shapes.iter().for_each(|shape| server.body_add_shape(body, shape.get_rid()));
     server.body_set_space(body, space);
     server.free_rid(body);
-}
-
-/// What all of a break's debris has in common.
-struct Mould {
-    parent: Gd<RigidBody3D>,
-    layers: [u32; 2],
-    is_tangible: bool,
-    stand_ins: Vec<Rid>,
-}
-
-impl Mould {
-    fn new(node: &EmbraceBreakable) -> Self {
-        let parent: Gd<RigidBody3D> = node.to_gd().upcast();
-        let (stage, at) = (
-            parent.get_world_3d().and_then(|world| existing_stage(&world)),
-            vec3(parent.get_global_position()),
-        );
-        let stand_ins =
-            stage.map(|stage| stage.borrow().level.stand_ins_near(at, DEBRIS_RANGE)).unwrap_or_default();
-        let layers = [node.debris_layer, node.debris_mask].map(|layers| layers as u32);
-        Self { parent, layers, is_tangible: node.debris_meets_bodies, stand_ins }
-    }
-
-    fn cast(&self, remains: &mut Remains, group: Group, density: f32, motion: Motion) -> Piece {
-        let mut piece = Piece::new(RigidBody3D::new_alloc(), group);
-        let (body, parent) = (&mut piece.body, &self.parent);
-        body.set_as_top_level(true);
-        body.set_transform(motion.place);
-        body.set_collision_layer(self.layers[0]);
-        body.set_collision_mask(self.layers[1]);
-        body.set_physics_material_override(parent.get_physics_material_override().as_ref());
-        body.set_gravity_scale(parent.get_gravity_scale());
-        body.set_linear_damp_mode(parent.get_linear_damp_mode());
-        body.set_linear_damp(parent.get_linear_damp());
-        body.set_angular_damp_mode(parent.get_angular_damp_mode());
-        body.set_angular_damp(parent.get_angular_damp());
-        body.set_linear_velocity(vector3(motion.velocity));
-        body.set_angular_velocity(vector3(motion.spin));
-        if !self.is_tangible {
-            body.set_meta(INTANGIBLE_META, &true.to_variant());
-        }
-        let rid = body.get_rid();
-        self.stand_ins
-            .iter()
-            .for_each(|&other| PhysicsServer3D::singleton().body_add_collision_exception(rid, other));
-        piece.weigh(density);
-        piece.fit_shapes(&remains.kit);
-        piece.listen();
-        remains.wardrobe.show(&mut piece, 1.0);
-        parent.clone().add_child_ex(&piece.body).internal(InternalMode::BACK).done();
-        piece
-    }
 }

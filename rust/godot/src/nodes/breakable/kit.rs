@@ -8,7 +8,7 @@ use crate::report;
 use crate::resources::EmbraceFracture;
 use embrace_sim::fracture::{Bond, Chunk, Structure};
 use embrace_sim::sketch::Sketch;
-use godot::classes::{ArrayMesh, ConvexPolygonShape3D};
+use godot::classes::{ArrayMesh, ConvexPolygonShape3D, Engine};
 use godot::meta::FromGodot;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -147,10 +147,15 @@ fn cached<E>(key: Key, make: impl FnOnce() -> Result<Kit, E>) -> Result<Rc<Kit>,
     Ok(kit)
 }
 
+/// In the editor a mesh is changed in place. A game asks too often to read every vertex.
+fn live_key(model: &Model) -> Key {
+    if Engine::singleton().is_editor_hint() { model.full_key() } else { model.key() }
+}
+
 impl EmbraceBreakable {
     /// The model's key, with the bake that is to go with it.
     pub(super) fn key_of(&self, model: &Model) -> Key {
-        let mut key = model.key();
+        let mut key = live_key(model);
         key.objects.extend(self.fracture.as_ref().map(Gd::instance_id));
         key
     }
@@ -158,21 +163,24 @@ impl EmbraceBreakable {
     /// Its chunks, and why they had to be made afresh although it has a bake.
     pub(super) fn kit(&self, model: &Model) -> Result<(Rc<Kit>, Result<(), String>), String> {
         const STALE: &str = "its fracture is damaged, or was baked from other meshes or settings, so its chunks are made when the game runs. Bake it again.";
-        let load =
-            |data: VarDictionary| Kit::load(&data, &model.key(), model.sources.len()).ok_or(STALE.to_owned());
-        match self
+        let load = |data: VarDictionary| {
+            Kit::load(&data, &model.full_key(), model.sources.len()).ok_or(STALE.to_owned())
+        };
+        let (kit, staleness) = match self
             .fracture
             .as_ref()
             .map(|baked| cached(self.key_of(model), || baked.bind().data().and_then(load)))
         {
-            Some(Ok(kit)) => Ok((kit, Ok(()))),
-            unusable => Ok((cached(model.key(), || baking::bake(model))?, unusable.transpose().map(drop))),
-        }
+            Some(Ok(kit)) => (kit, Ok(())),
+            unusable => (cached(live_key(model), || baking::bake(model))?, unusable.transpose().map(drop)),
+        };
+        self.last_kit.set(Some(kit.clone()));
+        Ok((kit, staleness))
     }
 
     /// A new bake. What keeps it from being made is reported.
     pub fn baked(&self) -> Option<Gd<EmbraceFracture>> {
-        let stored = self.model().and_then(|model| Ok(baking::bake(&model)?.store(&model.key())));
+        let stored = self.model().and_then(|model| Ok(baking::bake(&model)?.store(&model.full_key())));
         stored.map(EmbraceFracture::holding).map_err(|fault| report::error(&self.node(), &fault)).ok()
     }
 

@@ -3,6 +3,7 @@ mod breaking;
 mod hits;
 mod kit;
 mod model;
+mod mould;
 mod piece;
 
 pub use piece::GRAIN_SHADER;
@@ -17,6 +18,8 @@ use embrace_sim::fracture::{Toughness, Wreck};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
+use std::cell::Cell;
+use std::rc::Rc;
 
 /// Layer 15, which neither Godot's defaults nor Godot XR Tools use.
 const DEBRIS_LAYER: i64 = 1 << 14;
@@ -79,7 +82,7 @@ pub struct EmbraceBreakable {
     debris_mask: i64,
     /// Whether characters and the player can touch, push and grab debris.
     #[export]
-    debris_meets_bodies: bool,
+    debris_touchable: bool,
     /// The most pieces of debris that it has at a time. The oldest go first, and of those the smallest.
     #[export(range = (0.0, 256.0, 1.0))]
     #[init(val = 64)]
@@ -91,6 +94,8 @@ pub struct EmbraceBreakable {
 
     /// What it was last made from, and what came of that.
     made: Option<(model::Key, Option<Remains>)>,
+    /// Keeps its chunks between the editor's redraws.
+    last_kit: Cell<Option<Rc<kit::Kit>>>,
     lookout_ticks: u32,
     /// About its chunks, its bake and its numbers.
     complaints: [Complaint; 3],
@@ -174,13 +179,13 @@ impl EmbraceBreakable {
 
     /// A bond's hardness, as a multiple of `hardness`. It is 0 once the bond has broken.
     #[func]
-    fn get_bond_hardness(&mut self, bond: i64) -> f32 {
+    fn get_bond_hardness_scale(&mut self, bond: i64) -> f32 {
         self.with_bond(bond, |wreck, bond| wreck.hardnesses[bond]).unwrap_or(0.0)
     }
 
     /// Makes an unbroken bond this many times as hard as `hardness`, until the next `repair`.
     #[func]
-    fn set_bond_hardness(&mut self, bond: i64, multiple: f32) {
+    fn set_bond_hardness_scale(&mut self, bond: i64, multiple: f32) {
         let node = self.node();
         self.with_bond(bond, |wreck, bond| {
             let own = &mut wreck.hardnesses[bond];

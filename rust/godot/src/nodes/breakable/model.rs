@@ -7,7 +7,7 @@ use godot::classes::{ArrayMesh, Mesh, MeshInstance3D};
 use godot::prelude::*;
 
 /// A chunk's mesh may have a number under this name: how many times as hard as the whole its bonds are.
-const HARDNESS_META: &str = "hardness";
+const HARDNESS_META: &str = "hardness_scale";
 
 pub(super) struct Source {
     pub instance: Gd<MeshInstance3D>,

@@ -3,7 +3,6 @@
 use super::EmbraceCloth;
 use super::canvas::Canvas;
 use crate::bridge::Tap;
-use crate::convert::vec3;
 use crate::nodes::mounting::{Bearer, Perch, place_of};
 use crate::stage::{Link, Member, Rank};
 use embrace_sim::cloth::{Cloth, Pattern};
@@ -96,8 +95,8 @@ impl Member for EmbraceCloth {
 
     fn gather(&mut self, dt: f32) {
         let node: Gd<Node3D> = self.to_gd().upcast();
-        let at = self.read(|cloth| cloth.bounds().min).unwrap_or_else(|| vec3(node.get_global_position()));
-        if self.lookout.advance(&node, at, self.sleep_distance) || self.sewn.is_none() {
+        let bounds = self.read(|cloth| cloth.bounds());
+        if self.lookout.advance(&node, bounds, self.sleep_distance) || self.sewn.is_none() {
             self.survey();
         }
         let (settings, verdict) = self.settings();

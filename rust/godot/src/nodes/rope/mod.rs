@@ -218,7 +218,9 @@ impl INode3D for EmbraceRope {
         stage::on_notification(self, what);
         match what {
             Node3DNotification::ENTER_WORLD => self.base_mut().set_process_internal(true),
-            Node3DNotification::INTERNAL_PROCESS if Engine::singleton().is_editor_hint() => self.preview(),
+            Node3DNotification::INTERNAL_PROCESS if Engine::singleton().is_editor_hint() => {
+                self.run_deferred_gd(Self::preview)
+            }
             Node3DNotification::INTERNAL_PROCESS => {
                 stage::monitors::timed(stage::monitors::Phase::Draw, || self.draw())
             }

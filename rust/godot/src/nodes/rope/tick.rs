@@ -4,7 +4,6 @@ use super::EmbraceRope;
 use super::chain::{Chain, Exchange};
 use super::ends::{End, Knot};
 use crate::bridge::Tap;
-use crate::convert::vec3;
 use crate::nodes::mounting::{Bearer, Perch, place_of};
 use crate::stage::{Link, Member, Rank};
 use embrace_sim::rope::{Form, Rope};
@@ -95,12 +94,9 @@ impl Member for EmbraceRope {
 
     fn gather(&mut self, dt: f32) {
         let (node, ends): (Gd<Node3D>, _) = (self.to_gd().upcast(), self.ends());
-        let at = self
-            .read(|rope| rope.positions().next())
-            .flatten()
-            .unwrap_or_else(|| vec3(node.get_global_position()));
+        let bounds = self.read(|rope| rope.bounds());
         let is_stale = self.strand.as_ref().is_none_or(|strand| !strand.has_ends(&ends));
-        if self.lookout.advance(&node, at, self.sleep_distance) || is_stale {
+        if self.lookout.advance(&node, bounds, self.sleep_distance) || is_stale {
             self.survey();
         }
         let ((settings, verdict), is_rooted, measures) =

@@ -149,12 +149,18 @@ impl EmbraceRope {
         self.tube = Some(tube);
     }
 
-    /// Shows in the editor how the tube will be laid out.
-    pub(super) fn preview(&mut self) {
-        if !Engine::singleton().get_process_frames().is_multiple_of(PREVIEW_FRAMES) {
-            return;
+    /// Shows in the editor how the tube will be laid out. A ragdoll that it is tied to may read it meanwhile.
+    pub(super) fn preview(mut this: Gd<Self>) {
+        let is_due = Engine::singleton().get_process_frames().is_multiple_of(PREVIEW_FRAMES);
+        if is_due && this.is_instance_valid() && this.is_inside_tree() {
+            let own = this.bind();
+            let points = own.first_bone.is_empty().then(|| own.planned_points()).flatten();
+            drop(own);
+            this.bind_mut().show_plan(points);
         }
-        let points = self.first_bone.is_empty().then(|| self.planned_points()).flatten();
+    }
+
+    fn show_plan(&mut self, points: Option<Vec<Vec3>>) {
         let Some((mut tube, points)) = self.take_tube(points.is_some()).zip(points) else { return };
         if points != tube.shown.0 {
             self.base_mut().update_gizmos();
