@@ -26,6 +26,8 @@ pub(super) struct Calm {
     /// Seconds for which the game still reads its parts, and a touch its skin.
     watched_for: f32,
     studied_for: f32,
+    /// Likewise for cloth that it wears.
+    followed_for: f32,
     /// Counts up from a different number for each body, so that their looks fall on different ticks.
     ticks: u32,
     ticks_a_look: u32,
@@ -41,6 +43,7 @@ impl Calm {
         self.ticks_a_look = ((LOOK_TIME / dt).round() as u32).clamp(1, 16);
         self.watched_for -= dt;
         self.studied_for -= dt;
+        self.followed_for -= dt;
     }
 
     pub fn track(&mut self, frames: &Frames, height: f32, dt: f32) {
@@ -72,6 +75,15 @@ impl Calm {
 
     pub fn is_watched(&self) -> bool {
         self.watched_for > 0.0
+    }
+
+    pub fn follow(&mut self) {
+        self.followed_for = WATCHING_TIME;
+    }
+
+    /// Whether anything needs its parts in every tick.
+    pub fn is_followed(&self) -> bool {
+        self.followed_for > 0.0 || self.is_watched()
     }
 
     pub fn study(&mut self) {

@@ -54,6 +54,11 @@ impl Ragdoll {
         self
     }
 
+    /// Says that cloth needs its parts in every tick. That is drawn on the skeleton, so a dozing body's will do.
+    pub(crate) fn follow(&mut self) {
+        self.calm.follow();
+    }
+
     /// Whether its parts may have moved in the last tick.
     pub fn is_fresh(&self) -> bool {
         self.doze.as_ref().is_none_or(|doze| doze.times[1] == 0.0)
@@ -66,7 +71,7 @@ impl Ragdoll {
 
     /// Whether the coming tick needs its animation and its settings.
     pub fn is_look_due(&self) -> bool {
-        self.doze.as_ref().is_none_or(|doze| doze.is_brisk || self.calm.is_watched() || self.calm.is_due(1))
+        self.doze.as_ref().is_none_or(|doze| doze.is_brisk || self.calm.is_followed() || self.calm.is_due(1))
     }
 
     /// Whether its skeleton can be left as it is in this frame.
@@ -141,7 +146,7 @@ impl Ragdoll {
         if is_carried {
             self.carrier.advance(self.animation.root.pose, doze.frames[0].translation, dt);
         }
-        if is_carried || doze.is_brisk || self.calm.is_watched() || self.calm.is_due(0) {
+        if is_carried || doze.is_brisk || self.calm.is_followed() || self.calm.is_due(0) {
             self.look(is_carried);
         }
     }

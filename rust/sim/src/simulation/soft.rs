@@ -62,11 +62,13 @@ impl Simulation {
         things.ropes.extract_if(.., |rope| rope.id() == id).for_each(|mut rope| rope.let_go(&mut cast));
     }
 
-    /// Keeps the parts exact of each character that wears something, and wakes those that may be pulled.
+    /// Keeps the parts up to date of each character that wears something, and wakes those that may be pulled.
     pub(super) fn rouse_tied(&mut self) {
         let (things, mut cast) = self.cast();
-        let cloths = things.cloths.iter().flat_map(Cloth::bodies);
-        for (id, is_tied) in cloths.chain(things.ropes.iter().flat_map(Rope::bodies)) {
+        for (id, is_held) in things.cloths.iter().flat_map(Cloth::bodies) {
+            cast.act_on_ragdoll(id, |ragdoll, world| if is_held { ragdoll.wake(world) } else { ragdoll.follow() });
+        }
+        for (id, is_tied) in things.ropes.iter().flat_map(Rope::bodies) {
             cast.act_on_ragdoll(id, |ragdoll, world| {
                 ragdoll.watch();
                 if is_tied {
