@@ -103,10 +103,15 @@ impl Writer<'_> {
         let mut put = |at: usize, bytes: &[u8]| {
             self.bytes.get_mut(at..at + bytes.len()).into_iter().for_each(|slot| slot.copy_from_slice(bytes));
         };
-        let pack = |point: Vec2| (point * 65535.0).to_array().map(|share| (share as u16).to_le_bytes());
-        put(12 * index, position.to_array().map(f32::to_le_bytes).as_flattened());
+        let pack =
+            |point: Vec2| ((point.x * 65535.0) as u32 | ((point.y * 65535.0) as u32) << 16).to_le_bytes();
+        let mut bytes = [0; 12];
+        for (slot, axis) in bytes.as_chunks_mut().0.iter_mut().zip(position.to_array()) {
+            *slot = axis.to_le_bytes();
+        }
+        put(12 * index, &bytes);
         if stride >= 4 {
-            put(start + stride * index, pack(octahedral(normal)).as_flattened());
+            put(start + stride * index, &pack(octahedral(normal)));
         }
         if stride >= 8 {
             // The tangent has half of its second number's range, and which half tells the binormal's side.
@@ -114,7 +119,7 @@ impl Writer<'_> {
             let half = point.y.max(1e-4) / 2.0;
             put(
                 start + stride * index + 4,
-                pack(point.with_y(if is_flipped { 0.5 - half } else { 0.5 + half })).as_flattened(),
+                &pack(point.with_y(if is_flipped { 0.5 - half } else { 0.5 + half })),
             );
         }
     }

@@ -70,7 +70,8 @@ impl Drape {
 
 #[inline]
 fn frame(at: &[Vec3A], cross: &[u16; 4]) -> Mat3A {
-    let [a, b, c, d] = cross.map(|particle| at[particle as usize]);
+    let end = |end: usize| at[cross[end] as usize];
+    let (a, b, c, d) = (end(0), end(1), end(2), end(3));
     let (x, z) = ((b - a).normalize_or(Vec3A::X), (b - a).cross(d - c).normalize_or(Vec3A::Z));
     Mat3A::from_cols(x, z.cross(x), z)
 }

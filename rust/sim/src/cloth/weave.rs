@@ -39,11 +39,21 @@ struct Hinge {
     mobility: f32,
 }
 
+/// Four hinges that share no particle, with a lane for each one's numbers.
+struct Hinges {
+    corners: [[u16; 4]; 4],
+    weights: [Vec4; 4],
+    moves: [Vec4; 4],
+    curves: Vec4,
+    stiffnesses: Vec4,
+    mobilities: Vec4,
+}
+
 pub(super) struct Weave {
     threads: Vec<Threads>,
     /// Each thread's end nearer to the pins, its other end and its length, from the pins outward.
     outward: Vec<([u16; 2], f32)>,
-    hinges: [Vec<Hinge>; 2],
+    hinges: [Vec<Hinges>; 2],
 }
 
 impl Weave {
@@ -73,8 +83,9 @@ impl Weave {
             .flat_map(|(&[a, b], wings)| wings.windows(2).map(move |two| [a, b, two[0], two[1]]));
         let mut hinges = [Vec::new(), Vec::new()];
         for (index, colour) in colours(pairs, net.points.len()).into_iter().enumerate() {
-            hinges[index % 2]
-                .extend(colour.into_iter().filter_map(|corners| Hinge::new(net, corners, pinned)));
+            let all: Vec<_> =
+                colour.into_iter().filter_map(|corners| Hinge::new(net, corners, pinned)).collect();
+            hinges[index % 2].extend(all.chunks(4).map(Hinges::new));
         }
         Self { threads, outward, hinges }
     }
@@ -85,13 +96,12 @@ impl Weave {
         let share = spring / (spring + (1.0 - stiffness).powi(2));
         let [pulling, pushing] = [share, share * SHORTENING].map(Vec4::splat);
         for four in &self.threads {
-            let spans = four.ends.map(|[a, b]| at[b as usize] - at[a as usize]);
-            let [a, b, c, d] = spans.map(|span| (span * span).extend(0.0));
-            let squares = Mat4::from_cols(a, b, c, d).transpose();
-            let lengths = (squares.x_axis + squares.y_axis + squares.z_axis).max(Vec4::splat(1e-12)).sqrt();
+            let span = |lane: usize| at[four.ends[lane][1] as usize] - at[four.ends[lane][0] as usize];
+            let spans = [span(0), span(1), span(2), span(3)];
+            let lengths = lengths_of(spans);
             let excess = Vec4::ONE - four.lengths / lengths;
             let excess = excess * Vec4::select(excess.cmpgt(Vec4::ZERO), pulling, pushing);
-            let [near, far] = four.shares.map(|shares| (shares * excess).to_array());
+            let (near, far) = (four.shares[0] * excess, four.shares[1] * excess);
             for lane in 0..4 {
                 at[four.ends[lane][0] as usize] += spans[lane] * near[lane];
                 at[four.ends[lane][1] as usize] -= spans[lane] * far[lane];
@@ -116,16 +126,44 @@ impl Weave {
         let halves = if stiffness > SUPPLE { &self.hinges[..] } else { &self.hinges[substep % 2..][..1] };
         let rigidity =
             STANDARD_GRAVITY * (LONGEST_OVERHANG * stiffness).powi(3) * h * h * 2.0 / halves.len() as f32;
-        for hinge in halves.iter().filter(|_| rigidity > 0.0).flatten() {
-            let (corners, weights) = (hinge.corners.map(usize::from), hinge.weights);
-            let mut bend = (at[corners[0]] * weights.x + at[corners[1]] * weights.y)
-                + (at[corners[2]] * weights.z + at[corners[3]] * weights.w);
-            if hinge.curve > 0.0 {
-                bend *= 1.0 - hinge.curve / bend.length().max(hinge.curve);
+        for four in halves.iter().filter(|_| rigidity > 0.0).flatten() {
+            let bend = |lane: usize| {
+                let ([a, b, c, d], weights) = (four.corners[lane], four.weights[lane]);
+                (at[a as usize] * weights.x + at[b as usize] * weights.y)
+                    + (at[c as usize] * weights.z + at[d as usize] * weights.w)
+            };
+            let bends = [bend(0), bend(1), bend(2), bend(3)];
+            let (lengths, springs) = (lengths_of(bends).max(four.curves), four.stiffnesses * rigidity);
+            let shares = (lengths - four.curves) * springs / (lengths * (springs * four.mobilities + 1.0));
+            for lane in 0..4 {
+                let (bend, moves) = (bends[lane] * shares[lane], four.moves[lane]);
+                for corner in 0..4 {
+                    at[four.corners[lane][corner] as usize] -= bend * moves[corner];
+                }
             }
-            let spring = rigidity * hinge.stiffness;
-            let moves = hinge.moves * (spring / (1.0 + spring * hinge.mobility));
-            corners.into_iter().zip(moves.to_array()).for_each(|(corner, share)| at[corner] -= bend * share);
+        }
+    }
+}
+
+/// None is zero.
+#[inline]
+fn lengths_of([a, b, c, d]: [Vec3A; 4]) -> Vec4 {
+    let square = |vector: Vec3A| (vector * vector).extend(0.0);
+    let squares = Mat4::from_cols(square(a), square(b), square(c), square(d)).transpose();
+    (squares.x_axis + squares.y_axis + squares.z_axis).max(Vec4::splat(1e-12)).sqrt()
+}
+
+impl Hinges {
+    /// A lane that is left over has no stiffness.
+    fn new(some: &[Hinge]) -> Self {
+        let four = [0, 1, 2, 3].map(|lane| some.get(lane).unwrap_or(&some[0]));
+        Self {
+            corners: four.map(|hinge| hinge.corners),
+            weights: four.map(|hinge| hinge.weights),
+            moves: four.map(|hinge| hinge.moves),
+            curves: four.map(|hinge| hinge.curve).into(),
+            stiffnesses: [0, 1, 2, 3].map(|lane| some.get(lane).map_or(0.0, |hinge| hinge.stiffness)).into(),
+            mobilities: four.map(|hinge| hinge.mobility).into(),
         }
     }
 }

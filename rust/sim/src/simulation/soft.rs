@@ -66,7 +66,10 @@ impl Simulation {
     pub(super) fn rouse_tied(&mut self) {
         let (things, mut cast) = self.cast();
         for (id, is_held) in things.cloths.iter().flat_map(Cloth::bodies) {
-            cast.act_on_ragdoll(id, |ragdoll, world| if is_held { ragdoll.wake(world) } else { ragdoll.follow() });
+            cast.act_on_ragdoll(
+                id,
+                |ragdoll, world| if is_held { ragdoll.wake(world) } else { ragdoll.follow() },
+            );
         }
         for (id, is_tied) in things.ropes.iter().flat_map(Rope::bodies) {
             cast.act_on_ragdoll(id, |ragdoll, world| {

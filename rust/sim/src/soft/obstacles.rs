@@ -29,6 +29,9 @@ const PRESSED: f32 = 0.004;
 /// A body is under the cloth, and lifts it, if it pushes within this cosine of straight off the wearer.
 const LIFTING: f32 = 0.7;
 
+/// Points are culled in runs of this many, which lie near each other.
+const RUN: usize = 12;
+
 struct Obstacle {
     key: ColliderHandle,
     owner: Owner,
@@ -95,6 +98,8 @@ pub(crate) struct Obstacles {
     skull: Option<(SharedShape, f32)>,
     /// For each point, the touch of the wearer that it lies on.
     beds: Vec<Option<u32>>,
+    /// A box round all that each run passes in the tick.
+    runs: Vec<[Vec3A; 2]>,
     pub touches: Vec<Touch>,
 }
 
@@ -194,6 +199,10 @@ impl Obstacles {
         let usual = radius;
         touches.clear();
         touches.reserve(ROOM * points.at.len());
+        let run = |start: usize| start..points.at.len().min(start + RUN);
+        let starts = (first..points.at.len()).step_by(RUN);
+        self.runs.clear();
+        self.runs.extend(starts.clone().map(|start| points.sweep(run(start), dt)));
         for obstacle in &self.near {
             let (hull, source) = (RoundedHull::of(&obstacle.shape), obstacle.source(self.wearer));
             let [from, to] = obstacle.poses.map(|pose| affine(pose.append_translation(-points.origin)));
@@ -202,10 +211,17 @@ impl Obstacles {
             let extent = obstacle.shape.compute_local_aabb();
             let [least, most] =
                 [extent.mins - (radius + MARGIN), extent.maxs + (radius + MARGIN)].map(Vec3A::from);
-            for (index, (&at, &velocity)) in points.at.iter().zip(&points.velocities).enumerate().skip(first)
-            {
-                let [start, end] =
-                    [into_from.transform_point3a(at), into_to.transform_point3a(at + velocity * dt)];
+            let (middle, half) = ((least + most) / 2.0, (most - least) / 2.0);
+            let [a, b] = [from, to].map(|pose| (pose.transform_point3a(middle), pose.matrix3.abs() * half));
+            let (low, high) = ((a.0 - a.1).min(b.0 - b.1), (a.0 + a.1).max(b.0 + b.1));
+            let meets = |[least, most]: [Vec3A; 2]| !(most.cmplt(low) | least.cmpgt(high)).any();
+            let near = starts.clone().zip(&self.runs).filter(|(_, sweep)| meets(**sweep));
+            for index in near.flat_map(|(start, _)| run(start)) {
+                let (at, next) = (points.at[index], points.at[index] + points.velocities[index] * dt);
+                if !meets([at.min(next), at.max(next)]) {
+                    continue;
+                }
+                let [start, end] = [into_from.transform_point3a(at), into_to.transform_point3a(next)];
                 if (start.max(end).cmplt(least) | start.min(end).cmpgt(most)).any() {
                     continue;
                 }

@@ -66,12 +66,17 @@ impl Particles {
 
     /// A box round them, and all that they pass in `time`.
     pub fn bounds(&self, time: f32) -> Bounds {
+        let [least, most] = self.sweep(0..self.at.len(), time);
+        Bounds { min: self.origin + Vec3::from(least), max: self.origin + Vec3::from(most) }
+    }
+
+    /// Likewise for some of them, relative to the origin.
+    pub fn sweep(&self, some: std::ops::Range<usize>, time: f32) -> [Vec3A; 2] {
         let widen = |[least, most]: [Vec3A; 2], (&at, &velocity): (&Vec3A, &Vec3A)| {
             let next = at + velocity * time;
             [least.min(at).min(next), most.max(at).max(next)]
         };
-        let [least, most] = self.at.iter().zip(&self.velocities).fold([Vec3A::MAX, Vec3A::MIN], widen);
-        Bounds { min: self.origin + Vec3::from(least), max: self.origin + Vec3::from(most) }
+        self.at[some.clone()].iter().zip(&self.velocities[some]).fold([Vec3A::MAX, Vec3A::MIN], widen)
     }
 
     pub fn mean_velocity(&self) -> Vec3A {
