@@ -3,8 +3,9 @@
 use super::EmbraceBreakable;
 use super::kit::Kit;
 use super::model::Model;
-use super::mould::Mould;
-use super::piece::{Motion, Piece, Wardrobe};
+use super::mould::{Mould, Spares};
+use super::piece::{Motion, Piece};
+use super::wardrobe::Wardrobe;
 use crate::convert::{affine, vector3};
 use embrace_sim::fracture::{Group, Hit, Wreck, burst, knock_out};
 use embrace_sim::math::Vec3;
@@ -20,6 +21,8 @@ pub(super) struct Remains {
     pub wreck: Wreck,
     /// The node itself comes first, and then its debris from the oldest on.
     pub pieces: Vec<Piece>,
+    /// These are dropped before the wardrobe, since they hold some of its nodes.
+    pub spares: Spares,
     pub wardrobe: Wardrobe,
     pub kit: Rc<Kit>,
     model: Model,
@@ -35,6 +38,8 @@ struct Whole {
     centre: Vector3,
     inertia: Vector3,
     is_frozen: bool,
+    /// Its layer and its mask.
+    layers: [u32; 2],
     density: f32,
     hidden: Vec<Gd<MeshInstance3D>>,
     disabled: Vec<u32>,
@@ -96,6 +101,7 @@ impl Remains {
             centre,
             inertia,
             is_frozen: body.is_freeze_enabled(),
+            layers: [body.get_collision_layer(), body.get_collision_mask()],
             density: mass / self.pieces[0].group.volume,
             hidden,
             disabled,
@@ -121,7 +127,7 @@ impl EmbraceBreakable {
         let (node, kit) = (self.node(), model.and_then(|model| Ok((self.kit(&model)?, model))));
         let ((kit, staleness), model) = self.complaints[0].check(&node, kit)?;
         self.complaints[1].warn(&node, staleness);
-        let wreck = Wreck::new(kit.structure.clone());
+        let (wreck, cut_material) = (Wreck::new(kit.structure.clone()), self.cut_material.clone());
         let mut own = Piece::new(self.to_gd().upcast(), wreck.group((0..kit.looks.len()).collect()));
         let _guard = self.base_mut();
         if own.body.get_shape_owners().is_empty() {
@@ -136,10 +142,13 @@ impl EmbraceBreakable {
         // A static body is told of no contacts.
         own.body.set_freeze_mode(FreezeMode::KINEMATIC);
         own.listen();
+        let mut wardrobe = Wardrobe::new(&kit, &model);
+        wardrobe.dress(&kit, &model, cut_material);
         Some(Remains {
+            spares: Spares::new(&kit, &wreck, &mut wardrobe),
             wreck,
             pieces: vec![own],
-            wardrobe: Wardrobe::new(&kit, &model),
+            wardrobe,
             kit,
             model,
             finds_centre,
@@ -163,6 +172,8 @@ impl EmbraceBreakable {
         let Some(whole) = remains.whole else { return };
         whole.hidden.into_iter().filter(Gd::is_instance_valid).for_each(|mut instance| instance.show());
         switch_shapes(body, whole.disabled, true);
+        body.set_collision_layer(whole.layers[0]);
+        body.set_collision_mask(whole.layers[1]);
         body.set_mass(whole.mass);
         body.set_inertia(whole.inertia);
         body.set_freeze_enabled(whole.is_frozen);
@@ -307,12 +318,16 @@ impl EmbraceBreakable {
             let (group, kick) = stays.take().unwrap_or_else(|| (remains.wreck.group(Vec::new()), Vec3::ZERO));
             let (own, velocity) = (&mut remains.pieces[0], velocity_of(&group, kick));
             own.group = group;
-            own.fit_shapes(&remains.kit);
-            remains.wardrobe.show(own, 1.0);
             if own.group.chunks.is_empty() {
+                // It keeps its shapes, since Jolt would rebuild the rest after each that was taken away.
+                own.body.set_collision_layer(0);
+                own.body.set_collision_mask(0);
                 own.body.set_freeze_enabled(true);
             } else {
+                own.fit_shapes(&remains.kit);
+                remains.wardrobe.show(own, 1.0);
                 own.weigh(density);
+                own.centre_mass();
                 own.body.set_linear_velocity(vector3(velocity));
             }
         }

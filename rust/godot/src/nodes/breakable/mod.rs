@@ -5,8 +5,9 @@ mod kit;
 mod model;
 mod mould;
 mod piece;
+mod wardrobe;
 
-pub use piece::GRAIN_SHADER;
+pub use wardrobe::GRAIN_SHADER;
 
 use super::if_alive;
 use crate::convert::vector3;

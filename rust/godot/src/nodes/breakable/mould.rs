@@ -2,22 +2,60 @@
 
 use super::EmbraceBreakable;
 use super::breaking::Remains;
+use super::kit::Kit;
 use super::piece::{Motion, Piece};
+use super::wardrobe::Wardrobe;
 use crate::bridge::INTANGIBLE_META;
 use crate::convert::{vec3, vector3};
 use crate::stage::existing_stage;
-use embrace_sim::fracture::Group;
+use embrace_sim::fracture::{Group, Wreck};
 use godot::classes::node::InternalMode;
-use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::classes::rigid_body_3d::DampMode;
+use godot::classes::{PhysicsMaterial, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 /// Debris passes through the stand-ins of those who are within this many metres when it is made.
 const DEBRIS_RANGE: f32 = 10.0;
 
+/// A body for each chunk by itself. They are made ahead, which takes that work out of the break.
+pub(super) struct Spares(Vec<Option<Piece>>);
+
+impl Spares {
+    pub fn new(kit: &Kit, wreck: &Wreck, wardrobe: &mut Wardrobe) -> Self {
+        Self(
+            (0..kit.looks.len()).map(|chunk| Some(shaped(kit, wardrobe, wreck.group(vec![chunk])))).collect(),
+        )
+    }
+}
+
+impl Drop for Spares {
+    fn drop(&mut self) {
+        self.0
+            .drain(..)
+            .flatten()
+            .filter(|piece| piece.body.is_instance_valid())
+            .for_each(|piece| piece.body.free());
+    }
+}
+
+fn shaped(kit: &Kit, wardrobe: &mut Wardrobe, group: Group) -> Piece {
+    let mut piece = Piece::new(RigidBody3D::new_alloc(), group);
+    piece.body.set_as_top_level(true);
+    piece.centre_mass();
+    piece.fit_shapes(kit);
+    piece.listen();
+    wardrobe.show(&mut piece, 1.0);
+    piece
+}
+
 /// What all of a break's debris has in common.
 pub(super) struct Mould {
     parent: Gd<RigidBody3D>,
     layers: [u32; 2],
+    material: Option<Gd<PhysicsMaterial>>,
+    gravity_scale: f32,
+    /// Linear and angular.
+    damping: [(DampMode, f32); 2],
     is_tangible: bool,
     stand_ins: Vec<Rid>,
 }
@@ -32,22 +70,38 @@ impl Mould {
         let stand_ins =
             stage.map(|stage| stage.borrow().level.stand_ins_near(at, DEBRIS_RANGE)).unwrap_or_default();
         let layers = [node.debris_layer, node.debris_mask].map(|layers| layers as u32);
-        Self { parent, layers, is_tangible: node.debris_touchable, stand_ins }
+        Self {
+            material: parent.get_physics_material_override(),
+            gravity_scale: parent.get_gravity_scale(),
+            damping: [
+                (parent.get_linear_damp_mode(), parent.get_linear_damp()),
+                (parent.get_angular_damp_mode(), parent.get_angular_damp()),
+            ],
+            parent,
+            layers,
+            is_tangible: node.debris_touchable,
+            stand_ins,
+        }
     }
 
     pub fn cast(&self, remains: &mut Remains, group: Group, density: f32, motion: Motion) -> Piece {
-        let mut piece = Piece::new(RigidBody3D::new_alloc(), group);
-        let (body, parent) = (&mut piece.body, &self.parent);
-        body.set_as_top_level(true);
+        let spare = (group.chunks.len() == 1).then(|| remains.spares.0[group.chunks[0]].take()).flatten();
+        let mut piece = spare.unwrap_or_else(|| shaped(&remains.kit, &mut remains.wardrobe, group));
+        let body = &mut piece.body;
         body.set_transform(motion.place);
         body.set_collision_layer(self.layers[0]);
         body.set_collision_mask(self.layers[1]);
-        body.set_physics_material_override(parent.get_physics_material_override().as_ref());
-        body.set_gravity_scale(parent.get_gravity_scale());
-        body.set_linear_damp_mode(parent.get_linear_damp_mode());
-        body.set_linear_damp(parent.get_linear_damp());
-        body.set_angular_damp_mode(parent.get_angular_damp_mode());
-        body.set_angular_damp(parent.get_angular_damp());
+        body.set_gravity_scale(self.gravity_scale);
+        if let Some(material) = &self.material {
+            body.set_physics_material_override(material);
+        }
+        if self.damping != [(DampMode::COMBINE, 0.0); 2] {
+            let [linear, angular] = self.damping;
+            body.set_linear_damp_mode(linear.0);
+            body.set_linear_damp(linear.1);
+            body.set_angular_damp_mode(angular.0);
+            body.set_angular_damp(angular.1);
+        }
         body.set_linear_velocity(vector3(motion.velocity));
         body.set_angular_velocity(vector3(motion.spin));
         if !self.is_tangible {
@@ -58,10 +112,8 @@ impl Mould {
             .iter()
             .for_each(|&other| PhysicsServer3D::singleton().body_add_collision_exception(rid, other));
         piece.weigh(density);
-        piece.fit_shapes(&remains.kit);
-        piece.listen();
         remains.wardrobe.show(&mut piece, 1.0);
-        parent.clone().add_child_ex(&piece.body).internal(InternalMode::BACK).done();
+        self.parent.clone().add_child_ex(&piece.body).internal(InternalMode::BACK).done();
         piece
     }
 }
