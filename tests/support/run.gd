@@ -18,11 +18,17 @@ func run(folder):
 		_options[argument.get_slice("=", 0)] = argument.substr(argument.find("=") + 1)
 	OS.add_logger(_log)
 	for file in DirAccess.get_files_at(folder):
-		if file.ends_with(".gd"):
+		if file.ends_with(".gd") and _is_chosen(file.get_basename()):
 			await _run_suite(folder, file)
 	OS.remove_logger(_log)
 	print("%d passed, %d failed, %d skipped" % _counts.values())
 	return 1 if _counts["FAIL"] else 0
+
+
+## `--only=` and `--except=` each list suites, with commas.
+func _is_chosen(suite):
+	var is_left_out = suite in _options.get("--except", "").split(",")
+	return suite in _options.get("--only", suite).split(",") and not is_left_out
 
 
 func _run_suite(folder, file):

@@ -16,6 +16,9 @@ const MAIN: Physics = ("Jolt Physics", false);
 /// These run the tests that depend on the engine.
 const OTHERS: [Physics; 3] = [("GodotPhysics3D", false), ("Jolt Physics", true), ("GodotPhysics3D", true)];
 
+/// The main engine runs these suites in the second of the two lanes, which makes those about as long.
+const SLOW: &str = "robustness,signal_handlers";
+
 const TIME_LIMIT: Duration = Duration::from_secs(1200);
 
 /// With physics on its own thread, Godot can deadlock in any getter of the physics server (Godot's issue
@@ -39,15 +42,20 @@ pub fn run(engine: &Engine, filter: &str, capture: Option<&Path>) -> Result<Vec<
     }
     let twin = files::scratch("other_engines")?;
     files::copy(&staged, &twin)?;
+    let [only, except] = ["only", "except"].map(|option| format!("--{option}={SLOW}"));
+    let later =
+        || std::iter::once((MAIN, &*only)).chain(OTHERS.map(|physics| (physics, "--engine-dependent")));
     std::thread::scope(|scope| {
-        let others = scope.spawn(|| {
-            let command = || runner(engine.headless(&twin), Some("--engine-dependent"));
-            OTHERS
-                .map(|physics| run_on(physics, &twin, command, |_| false).map_err(|error| error.to_string()))
+        let second_lane = scope.spawn(|| {
+            let run = |(physics, option)| {
+                let command = || runner(engine.headless(&twin), Some(option));
+                run_on(physics, &twin, command, |_| false).map_err(|error| error.to_string())
+            };
+            later().map(run).collect::<Vec<_>>()
         });
-        let mut outputs =
-            vec![run_on(MAIN, &staged, || runner(engine.headless(&staged), None), log::is_verdict)?];
-        for (physics, output) in OTHERS.into_iter().zip(others.join().map_err(|_| "a run panicked")?) {
+        let command = || runner(engine.headless(&staged), Some(&except));
+        let mut outputs = vec![run_on(MAIN, &staged, command, log::is_verdict)?];
+        for ((physics, _), output) in later().zip(second_lane.join().map_err(|_| "a run panicked")?) {
             announce(physics);
             let output = output?;
             output.lines.iter().filter(|line| log::is_verdict(line)).for_each(|line| println!("{line}"));
