@@ -14,7 +14,7 @@ pub const ADDON_FOLDER: &str = "res://addons/embrace/content";
 const MAX_DEPTH: usize = 16;
 
 /// Each file's path, the time of its last change and its size.
-type Listing = Vec<(GString, u64, i64)>;
+type Listing = Vec<(String, u64, i64)>;
 
 /// The folders and the files that were loaded, and what was in them.
 type Loaded = (Vec<String>, Listing, Arc<Content>);
@@ -61,10 +61,9 @@ pub fn files_in(folder: &GString, is_wanted: fn(&str) -> bool) -> Vec<GString> {
 pub fn load() -> Arc<Content> {
     let (folders, mods) =
         (project_folders(), Some(crate::settings::mods_folder()).filter(|mods| !mods.is_empty()));
-    let paths = folders.iter().chain(&mods).flat_map(|folder| files_in(&folder.into(), Content::reads));
+    let paths = folders.iter().chain(&mods).flat_map(|folder| files_in(&folder.into(), Content::concerns));
     let listing: Listing = paths
-        .map(|path| (FileAccess::get_modified_time(&path), FileAccess::get_size(&path), path))
-        .map(|(time, size, path)| (path, time, size))
+        .map(|path| (path.to_string(), FileAccess::get_modified_time(&path), FileAccess::get_size(&path)))
         .collect();
     let known = LOADED.with_borrow(|loaded| {
         loaded
@@ -85,9 +84,7 @@ pub fn load() -> Arc<Content> {
     }
     REPORTED.take();
     let mut content = Content::default();
-    listing
-        .iter()
-        .for_each(|(path, ..)| report_once(content.load(&path.to_string(), read_file(path).as_slice())));
+    listing.iter().for_each(|(path, ..)| report_once(content.load(path, read_file(&path.into()).as_slice())));
     let content = Arc::new(content);
     LOADED.set(Some((folders, listing, content.clone())));
     content
@@ -97,7 +94,7 @@ pub fn load() -> Arc<Content> {
 pub fn touch_files() -> Catalogue<String> {
     let mut files = Catalogue::default();
     LOADED.with_borrow(|loaded| {
-        let paths = loaded.iter().flat_map(|loaded| &loaded.1).map(|file| file.0.to_string());
+        let paths = loaded.iter().flat_map(|loaded| &loaded.1).map(|file| file.0.clone());
         files.extend(paths.filter_map(|path| Some((Content::touch_in(&path)?.to_owned(), path))));
     });
     files

@@ -31,4 +31,14 @@ unsafe impl ExtensionLibrary for Embrace {
             _ => {}
         }
     }
+
+    /// On Windows, thread-local values are dropped after this, when no call into Godot is possible any more. So none
+    /// may hold a value of Godot's by then.
+    fn on_stage_deinit(stage: InitStage) {
+        match stage {
+            InitStage::Editor => editor::shut_down(),
+            InitStage::Scene => stage::shut_down(),
+            _ => {}
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::Event;
 use crate::hug::{HUG_TOUCH, HugDetector};
+use crate::math::Pose;
 use crate::ragdoll::{Ragdoll, State};
 use crate::touch::{Company, Cue, Feel, Greeting, Reactor, Setting, Toucher, Welcome};
 use crate::world::{BodyId, Bounds, World};
@@ -22,6 +23,26 @@ impl Character {
     pub(crate) fn new(ragdoll: Ragdoll) -> Self {
         let (toucher, feel, reactor, welcome) = Default::default();
         Self { ragdoll, toucher, hug: None, feel, reactor, welcome, answered: None }
+    }
+
+    /// Whether it is solved in this tick.
+    pub(crate) fn is_awake(&self) -> bool {
+        !self.ragdoll.is_dozing() && !self.ragdoll.is_suspended()
+    }
+
+    /// Takes what its behaviours remember of the world along with its floor.
+    pub(crate) fn shift(&mut self, by: Pose) {
+        if by != Pose::IDENTITY {
+            self.toucher.shift(by);
+            self.reactor.shift(by);
+        }
+    }
+
+    /// Ends its hug, its touch and its contacts, and reports that. It does the same for a fall if it `is_leaving`.
+    pub fn close_events(&mut self, is_leaving: bool, events: &mut Vec<Event>) {
+        self.hug.iter_mut().for_each(|hug| hug.close_events(events));
+        self.toucher.close_events(events);
+        self.ragdoll.close_events(is_leaving, events);
     }
 
     /// The bodies that it has to see in the coming tick.

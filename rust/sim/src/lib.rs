@@ -25,11 +25,14 @@ pub mod world;
 
 mod character;
 mod event;
+mod pacing;
 mod part;
+mod saved_state;
 mod simulation;
 mod weld;
 
 pub use character::Character;
 pub use event::Event;
 pub use part::{Part, PartSet, Side};
+pub use saved_state::{SavedCharacter, SavedPose};
 pub use simulation::{Attention, Census, Shown, Simulation, Stage};

@@ -148,6 +148,15 @@ impl Similarity {
         self.pose.inverse_transform_point(point) / self.scale
     }
 
+    /// What a child that is at `global` has in this one's space.
+    pub fn local_of(&self, global: &Self) -> Self {
+        Self::new(
+            self.inverse_point(global.pose.translation),
+            (self.pose.rotation.inverse() * global.pose.rotation).normalize(),
+            global.scale / self.scale,
+        )
+    }
+
     /// The transform of a child that has `local` in this one's space.
     pub fn then(&self, local: &Self) -> Self {
         Self::new(

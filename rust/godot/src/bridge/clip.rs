@@ -33,6 +33,7 @@ pub fn frames(
     let sample = |frame: usize| {
         let time = f64::from(frame as f32 / rate);
         let mut local: Vec<Similarity> = skeleton.bones().iter().map(|bone| bone.rest).collect();
+        skeleton.export_pose(&mut local);
         for &(track, kind, bone) in &tracks {
             let mut pose = local[bone].pose;
             if kind == TrackType::ROTATION_3D {
@@ -45,6 +46,7 @@ pub fn frames(
                 local[bone].pose = pose;
             }
         }
+        skeleton.import_pose(&mut local);
         local
     };
     let last = (clip.get_length().min(LONGEST) * rate) as usize;

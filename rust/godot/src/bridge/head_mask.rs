@@ -3,165 +3,215 @@
 //! Each mesh that has some of the head is moved to a render layer which that camera leaves out. A copy
 //! without the head takes its place, and a third instance goes on casting the whole shadow.
 
-use super::skeleton::{COPY_META, read_binds, read_surface, skinned_meshes};
+use super::appearance::Appearance;
+use super::headless_mesh::{Headless, without_head};
+use super::overrides;
+use super::prop::all_of;
+use super::skeleton::{COPY_META, read_binds, skinned_meshes};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
 use godot::classes::node::InternalMode;
-use godot::classes::{
-    ArrayMesh, BoneAttachment3D, Camera3D, Mesh, MeshInstance3D, Skeleton3D, VisualInstance3D,
-};
+use godot::classes::{BoneAttachment3D, Camera3D, GeometryInstance3D, Mesh, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
-/// Holds a moved mesh's own layers, so that a duplicate of it, or a saved scene, still knows them.
+/// Scenes of format 1 have a moved mesh's own layers under this name.
 const LAYERS_META: &str = "_embrace_layers";
-
-fn own_layers(instance: &Gd<VisualInstance3D>) -> u32 {
-    let kept = instance.has_meta(LAYERS_META).then(|| instance.get_meta(LAYERS_META).try_to().ok()).flatten();
-    kept.unwrap_or(instance.get_layer_mask())
-}
 
 /// Dropping it puts everything back.
 pub struct HeadMask {
+    skeleton: Gd<Skeleton3D>,
+    /// Whether each bone is the head or lies under it.
+    head_bones: Vec<bool>,
     layer: u32,
-    /// The camera, and which of the layer's bits it had.
-    camera: (Gd<Camera3D>, u32),
-    /// What was moved, with its own layers.
-    moved: Vec<(Gd<VisualInstance3D>, u32)>,
-    added: Vec<Gd<MeshInstance3D>>,
+    camera: Gd<Camera3D>,
+    meshes: Vec<MaskedMesh>,
+    /// What is attached to the head.
+    worn: Vec<Moved>,
+}
+
+struct MaskedMesh {
+    instance: Gd<MeshInstance3D>,
+    key: Key,
+    /// `None` for a mesh with none of the head.
+    moved: Option<Moved>,
+    copies: Vec<MeshCopy>,
+}
+
+/// A mesh, its skin and its number of surfaces.
+type Key = ([Option<InstanceId>; 2], i32);
+
+struct MeshCopy {
+    instance: Gd<MeshInstance3D>,
+    is_shadow: bool,
+    shown: Appearance,
+}
+
+/// Something that is on the head's layer until this is dropped.
+struct Moved(Gd<GeometryInstance3D>);
+
+impl Moved {
+    fn new(mut instance: Gd<GeometryInstance3D>, layer: u32) -> Self {
+        if instance.has_meta(LAYERS_META) {
+            let own = instance.get_meta(LAYERS_META);
+            instance.set("layers", &own);
+            instance.remove_meta(LAYERS_META);
+        }
+        overrides::set(&mut instance, "layers", layer);
+        Self(instance)
+    }
+
+    /// Layers that the game has set since are its own from now on.
+    fn follow(&mut self, layer: u32) {
+        if self.0.is_instance_valid() && self.0.get_layer_mask() != layer {
+            overrides::forget(&mut self.0, "layers");
+            overrides::set(&mut self.0, "layers", layer);
+        }
+    }
+}
+
+impl Drop for Moved {
+    fn drop(&mut self) {
+        if self.0.is_instance_valid() {
+            overrides::restore(&mut self.0, "layers");
+        }
+    }
+}
+
+impl Drop for MeshCopy {
+    fn drop(&mut self) {
+        if self.instance.is_instance_valid() {
+            self.instance.hide();
+            self.instance.queue_free();
+        }
+    }
+}
+
+fn key_of(instance: &Gd<MeshInstance3D>) -> Key {
+    let ids = [
+        instance.get_mesh().map(|mesh| mesh.instance_id()),
+        instance.get_skin().map(|skin| skin.instance_id()),
+    ];
+    (ids, instance.get_surface_override_material_count())
 }
 
 impl HeadMask {
-    pub fn new(
-        skeleton: &Gd<Skeleton3D>,
-        is_head: impl Fn(usize) -> bool,
-        mut camera: Gd<Camera3D>,
-        layer: u32,
-    ) -> Self {
-        let seen = camera.get_cull_mask();
-        camera.set_cull_mask(seen & !layer);
-        let mut mask = Self { layer, camera: (camera, seen & layer), moved: Vec::new(), added: Vec::new() };
-        for instance in skinned_meshes(skeleton) {
-            let binds: Vec<bool> = read_binds(skeleton, &instance)
-                .iter()
-                .map(|bind| bind.is_some_and(|(bone, _)| is_head(bone)))
-                .collect();
-            let Some((whole, headless)) = instance
-                .get_mesh()
-                .and_then(|mesh| Some((mesh.clone(), without_head(&mesh, &instance, &binds)?)))
-            else {
-                continue;
-            };
-            mask.add_copy(&instance, skeleton, &headless.upcast(), ShadowCastingSetting::OFF);
-            if instance.get_cast_shadows_setting() != ShadowCastingSetting::OFF {
-                mask.add_copy(&instance, skeleton, &whole, ShadowCastingSetting::SHADOWS_ONLY);
-            }
-            mask.hide(instance.upcast());
-        }
-        for attachment in skeleton
-            .get_children()
-            .iter_shared()
-            .filter_map(|child| child.try_cast::<BoneAttachment3D>().ok())
-        {
-            if usize::try_from(skeleton.find_bone(&attachment.get_bone_name())).is_ok_and(&is_head) {
-                let worn = attachment.find_children_ex("*").type_("GeometryInstance3D").owned(false).done();
-                worn.iter_shared()
-                    .filter_map(|node| node.try_cast().ok())
-                    .for_each(|instance| mask.hide(instance));
-            }
-        }
+    pub fn new(skeleton: Gd<Skeleton3D>, head_bones: Vec<bool>, camera: Gd<Camera3D>, layer: u32) -> Self {
+        let mut mask = Self { skeleton, head_bones, layer, camera, meshes: Vec::new(), worn: Vec::new() };
+        mask.survey();
         mask
     }
 
-    fn hide(&mut self, mut instance: Gd<VisualInstance3D>) {
-        let layers = own_layers(&instance);
-        self.moved.push((instance.clone(), layers));
-        instance.set_meta(LAYERS_META, &layers.to_variant());
-        instance.set_layer_mask(self.layer);
+    fn is_head(&self, bone: usize) -> bool {
+        self.head_bones.get(bone) == Some(&true)
+    }
+
+    /// Follows the meshes and attachments that come and go. This adds nodes, which runs user code.
+    pub fn survey(&mut self) {
+        if !self.skeleton.is_instance_valid() {
+            return;
+        }
+        self.mask_camera(true);
+        let meshes = skinned_meshes(&self.skeleton);
+        self.meshes.retain(|own| {
+            own.instance.is_instance_valid()
+                && meshes.contains(&own.instance)
+                && own.key == key_of(&own.instance)
+        });
+        for instance in meshes {
+            if self.meshes.iter().all(|own| own.instance != instance) {
+                self.meshes.push(self.mask(instance));
+            }
+        }
+        let is_on_head = |attachment: &Gd<BoneAttachment3D>| {
+            attachment.get_skeleton().as_ref() == Some(&self.skeleton)
+                && self.is_head(attachment.get_bone_idx() as usize)
+        };
+        let model = self.skeleton.get_parent_node_3d().unwrap_or(self.skeleton.clone().upcast());
+        let attachments = all_of::<BoneAttachment3D>(&model).into_iter().filter(is_on_head);
+        let worn: Vec<Gd<GeometryInstance3D>> =
+            attachments.flat_map(|attachment| all_of(&attachment.upcast())).collect();
+        self.worn.retain(|own| own.0.is_instance_valid() && worn.contains(&own.0));
+        for instance in worn {
+            if self.worn.iter().all(|own| own.0 != instance) {
+                self.worn.push(Moved::new(instance, self.layer));
+            }
+        }
+        self.follow();
+    }
+
+    /// Has the copies look as their meshes do now.
+    pub fn follow(&mut self) {
+        let moved = self.meshes.iter_mut().flat_map(|mesh| &mut mesh.moved);
+        moved.chain(&mut self.worn).for_each(|moved| moved.follow(self.layer));
+        for mesh in
+            self.meshes.iter_mut().filter(|mesh| !mesh.copies.is_empty() && mesh.instance.is_instance_valid())
+        {
+            let (appearance, shadows) =
+                (Appearance::of(&mesh.instance), mesh.instance.get_cast_shadows_setting());
+            for copy in mesh.copies.iter_mut().filter(|copy| copy.instance.is_instance_valid()) {
+                let [own, hiding] = match copy.is_shadow {
+                    true => [ShadowCastingSetting::SHADOWS_ONLY, ShadowCastingSetting::OFF],
+                    false => [ShadowCastingSetting::OFF, ShadowCastingSetting::SHADOWS_ONLY],
+                };
+                let wanted = appearance.clone().with("cast_shadow", own);
+                wanted.apply(&copy.shown, &mut copy.instance);
+                copy.shown = wanted;
+                copy.instance.set_visible(shadows != hiding);
+            }
+        }
+    }
+
+    /// The game may set the camera's other layers at any time.
+    fn mask_camera(&mut self, is_masked: bool) {
+        let Some(mut camera) = self.camera.is_instance_valid().then(|| self.camera.clone()) else { return };
+        let (shown, kept) = (
+            camera.get_cull_mask(),
+            overrides::original(&camera, "cull_mask").try_to::<u32>().unwrap_or_default(),
+        );
+        if is_masked && shown == kept & !self.layer {
+            return;
+        }
+        overrides::forget(&mut camera, "cull_mask");
+        camera.set_cull_mask(shown | (kept & self.layer));
+        if is_masked {
+            overrides::set(&mut camera, "cull_mask", shown & !self.layer);
+        }
+    }
+
+    fn mask(&self, instance: Gd<MeshInstance3D>) -> MaskedMesh {
+        let binds = read_binds(&self.skeleton, &instance).into_iter();
+        let binds: Vec<bool> = binds.map(|bind| bind.is_some_and(|(bone, _)| self.is_head(bone))).collect();
+        let mut masked = MaskedMesh {
+            key: key_of(&instance),
+            moved: None,
+            copies: Vec::new(),
+            instance: instance.clone(),
+        };
+        let Some(whole) = instance.get_mesh() else { return masked };
+        match whole.clone().try_cast().map_or(Headless::Unchanged, |mesh| without_head(&mesh, &binds)) {
+            Headless::Unchanged => return masked,
+            Headless::Nothing => {}
+            Headless::Rest(rest) => masked.copies.push(self.add_copy(&instance, &rest.upcast(), false)),
+        }
+        masked.copies.push(self.add_copy(&instance, &whole, true));
+        masked.moved = Some(Moved::new(instance.upcast(), self.layer));
+        masked
     }
 
     /// It goes under the original, so that it is shown, hidden and freed with that.
-    fn add_copy(
-        &mut self,
-        original: &Gd<MeshInstance3D>,
-        skeleton: &Gd<Skeleton3D>,
-        mesh: &Gd<Mesh>,
-        shadows: ShadowCastingSetting,
-    ) {
-        let mut copy = MeshInstance3D::new_alloc();
-        copy.set_meta(COPY_META, &true.to_variant());
-        copy.set_mesh(mesh);
-        copy.set_skin(original.get_skin().as_ref());
-        copy.set_layer_mask(own_layers(&original.clone().upcast()));
-        copy.set_material_override(original.get_material_override().as_ref());
-        copy.set_cast_shadows_setting(shadows);
-        for shape in 0..copy.get_blend_shape_count().min(original.get_blend_shape_count()) {
-            copy.set_blend_shape_value(shape, original.get_blend_shape_value(shape));
-        }
-        original.clone().add_child_ex(&copy).internal(InternalMode::BACK).done();
-        let path = copy.get_path_to(skeleton);
-        copy.set_skeleton_path(&path);
-        self.added.push(copy);
+    fn add_copy(&self, original: &Gd<MeshInstance3D>, mesh: &Gd<Mesh>, is_shadow: bool) -> MeshCopy {
+        let mut instance = MeshInstance3D::new_alloc();
+        instance.set_meta(COPY_META, &true.to_variant());
+        instance.set_mesh(mesh);
+        instance.set_skin(original.get_skin().as_ref());
+        original.clone().add_child_ex(&instance).internal(InternalMode::BACK).done();
+        let path = instance.get_path_to(&self.skeleton);
+        instance.set_skeleton_path(&path);
+        MeshCopy { instance, is_shadow, shown: Appearance::default() }
     }
 }
 
 impl Drop for HeadMask {
     fn drop(&mut self) {
-        let (camera, seen) = &mut self.camera;
-        if camera.is_instance_valid() {
-            let others = camera.get_cull_mask();
-            camera.set_cull_mask(others | *seen);
-        }
-        for (instance, layers) in self.moved.iter_mut().filter(|moved| moved.0.is_instance_valid()) {
-            instance.set_layer_mask(*layers);
-            instance.remove_meta(LAYERS_META);
-        }
-        self.added.iter_mut().filter(|copy| copy.is_instance_valid()).for_each(|copy| copy.queue_free());
+        self.mask_camera(false);
     }
-}
-
-/// The mesh without the triangles that the head moves. `None` if it has none of those.
-fn without_head(
-    mesh: &Gd<Mesh>,
-    instance: &Gd<MeshInstance3D>,
-    is_head_bind: &[bool],
-) -> Option<Gd<ArrayMesh>> {
-    let mut headless = ArrayMesh::new_gd();
-    let source = mesh.clone().try_cast::<ArrayMesh>().ok()?;
-    headless.set_blend_shape_mode(source.get_blend_shape_mode());
-    (0..source.get_blend_shape_count())
-        .for_each(|shape| headless.add_blend_shape(&source.get_blend_shape_name(shape)));
-    let mut has_head = false;
-    for surface in (0..mesh.get_surface_count())
-        .filter(|&surface| source.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES)
-    {
-        let (mut arrays, slot) = (mesh.surface_get_arrays(surface), ArrayType::INDEX.ord() as usize);
-        let (vertices, binds) = read_surface(mesh, surface)?;
-        let indices = arrays
-            .get(slot)?
-            .try_to::<PackedInt32Array>()
-            .map_or_else(|_| (0..vertices.len() as i32).collect(), |indices| indices.to_vec());
-        let on_head =
-            |index: &i32| binds.get(*index as usize).and_then(|bind| is_head_bind.get(*bind)) == Some(&true);
-        let kept: PackedInt32Array =
-            indices.chunks(3).filter(|corners| !corners.iter().any(on_head)).flatten().copied().collect();
-        has_head |= kept.len() < indices.len();
-        if kept.is_empty() {
-            continue;
-        }
-        arrays.set(slot, &kept.to_variant());
-        // The format's low bits say which arrays there are, and are worked out again.
-        let flags = ArrayFormat::from_ord(
-            source.surface_get_format(surface).ord() & !((1 << ArrayType::MAX.ord()) - 1),
-        );
-        let shapes =
-            mesh.surface_get_blend_shape_arrays(surface).iter_shared().map(Array::upcast_any_array).collect();
-        headless
-            .add_surface_from_arrays_ex(PrimitiveType::TRIANGLES, &arrays)
-            .blend_shapes(&shapes)
-            .flags(flags)
-            .done();
-        let added = headless.get_surface_count() - 1;
-        headless.surface_set_material(added, instance.get_active_material(surface).as_ref());
-    }
-    has_head.then_some(headless)
 }

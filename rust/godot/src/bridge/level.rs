@@ -1,17 +1,18 @@
 //! Chooses which of Godot's bodies the sim sees: those near a simulated body.
 
-use super::mirror::{Mirror, scenery_id};
+use super::attachments::Attachments;
+use super::mirror::{Mirror, Surroundings, scenery_id};
 use super::proxies::ProxyRegister;
 use super::search::Search;
 use super::shapes::ShapeCache;
 use super::stand_ins::StandIns;
 use crate::convert::{pose, vec3};
 use embrace_sim::Attention;
-use embrace_sim::math::Vec3;
+use embrace_sim::math::{Pose, Vec3};
 use embrace_sim::soft::{handle_of, handled};
 use embrace_sim::world::{BodyId, Bounds, SceneryId, World};
 use godot::classes::physics_server_3d::AreaParameter;
-use godot::classes::{PhysicsBody3D, PhysicsServer3D, RigidBody3D, World3D};
+use godot::classes::{Engine, PhysicsBody3D, PhysicsServer3D, RigidBody3D, SceneTree, World3D};
 use godot::prelude::*;
 use std::collections::BTreeMap;
 
@@ -34,6 +35,7 @@ const RESTING_TICKS: usize = 16;
 const SWEEP_TICKS: usize = 64;
 
 pub struct Level {
+    pub attachments: Attachments,
     world: Gd<World3D>,
     space: Rid,
     search: Search,
@@ -52,6 +54,7 @@ pub struct Level {
     regions: Vec<Bounds>,
     attended: Vec<Bounds>,
     is_refreshed: bool,
+    is_paused: bool,
     tick: usize,
 }
 
@@ -75,6 +78,8 @@ impl Level {
             regions,
             attended,
             is_refreshed: false,
+            is_paused: false,
+            attachments: Attachments::default(),
             tick,
         }
     }
@@ -105,6 +110,14 @@ impl Level {
         self.mirrors.get(&Rid::new(id.0)).map_or_else(|| anchor().or_else(departed), |mirror| mirror.node)
     }
 
+    /// What takes a pose near a moving floor from where Godot has it to where the sim still has it.
+    pub fn floor_lag(&self, world: &World, near: Bounds) -> Pose {
+        let lag = |floor: SceneryId| {
+            Some(world.floor_lag(floor, pose(self.mirrors.get(&Rid::new(floor.0))?.place()?)?))
+        };
+        world.floor_near(near).and_then(lag).unwrap_or(Pose::IDENTITY)
+    }
+
     /// The stand-ins that have been met, and are within `reach` of a point.
     pub fn stand_ins_near(&self, point: Vec3, reach: f32) -> Vec<Rid> {
         let is_near = |body: &Gd<PhysicsBody3D>| {
@@ -125,6 +138,9 @@ impl Level {
     /// Brings the sim's gravity and its scenery within `region` up to date, for a step of `dt`.
     pub fn mirror(&mut self, world: &mut World, region: Bounds, attention: Attention, dt: f32) {
         self.refresh(world, dt);
+        // The region is where the last step left it, and Godot has its floor up to two ticks further on.
+        let centre = region.min.midpoint(region.max);
+        let region = region.swept(2.0 * (world.floor_motion_near(region) * centre - centre));
         self.regions.push(region.grown(KEEP_MARGIN));
         match attention {
             Attention::Idle => {}
@@ -169,7 +185,7 @@ impl Level {
 
     /// After the step: gives Godot's bodies what ours gave their twins, and lets go of what is far away.
     pub fn publish(&mut self, world: &mut World) {
-        self.mirrors.values().for_each(|mirror| mirror.react(world));
+        self.mirrors.values().for_each(|mirror| mirror.react(world, self.is_paused));
         let (mut regions, tick) = (std::mem::take(&mut self.regions), self.tick);
         self.drop_mirrors_unless(world, |id, mirror, world, _| {
             mirror.updated != tick
@@ -193,6 +209,8 @@ impl Level {
             server.area_get_param(space, AreaParameter::GRAVITY_VECTOR).try_to().unwrap_or_default();
         world.set_gravity(vec3(down) * strength);
 
+        let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
+        self.is_paused = tree.is_some_and(|tree| tree.is_paused());
         self.tick += 1;
         if self.members_changed || self.tick.is_multiple_of(SWEEP_TICKS) {
             self.cache.sweep();
@@ -224,10 +242,21 @@ impl Level {
 
     fn adopt(&mut self, body: Rid, node: Option<InstanceId>, world: &mut World, dt: f32) {
         let mut mirror = Mirror::new(body, node);
+        let surroundings =
+            Surroundings { space: self.space, attachments: &self.attachments, is_paused: self.is_paused, dt };
         let is_intangible = mirror.node::<Node>().is_some_and(|node| node.has_meta(super::INTANGIBLE_META));
         if is_stand_in(&mirror, &self.stand_ins) {
             self.stand_ins.meet(node);
-        } else if !is_intangible && mirror.update(self.space, world, &mut self.cache, true, dt).is_some() {
+        } else if !is_intangible && mirror.update(surroundings, world, &mut self.cache, true).is_some() {
+            // What turns up beside a rider is taken to be on its floor, until its own moves are known.
+            let lag = self.floor_lag(world, mirror.bounds);
+            if let Some(place) =
+                mirror.place().and_then(pose).filter(|_| lag != Pose::IDENTITY && !mirror.is_dynamic())
+            {
+                world.place_scenery(scenery_id(body), lag * place);
+                world.move_scenery(scenery_id(body), place, dt);
+                mirror.expect_motion();
+            }
             mirror.updated = self.tick;
             self.proxies.spare(body, mirror.mask);
             self.mirrors.insert(body, mirror);
@@ -241,18 +270,21 @@ impl Level {
 
     /// Updates each mirror that has not been in this tick, and for which `is_in_play` has an answer.
     fn update_mirrors(&mut self, world: &mut World, dt: f32, is_in_play: impl Fn(&Mirror) -> Option<bool>) {
-        let (space, tick, mut proxies) = (self.space, self.tick, std::mem::take(&mut self.proxies));
+        let (tick, mut proxies, attachments) =
+            (self.tick, std::mem::take(&mut self.proxies), std::mem::take(&mut self.attachments));
+        let surroundings =
+            Surroundings { space: self.space, attachments: &attachments, is_paused: self.is_paused, dt };
         self.drop_mirrors_unless(world, |id, mirror, world, cache| {
             let Some(is_in_play) = (mirror.updated != tick).then(|| is_in_play(mirror)).flatten() else {
                 return true;
             };
             mirror.updated = tick;
             mirror
-                .update(space, world, cache, is_in_play, dt)
+                .update(surroundings, world, cache, is_in_play)
                 .inspect(|()| proxies.spare(Rid::new(id.0), mirror.mask))
                 .is_some()
         });
-        self.proxies = proxies;
+        (self.proxies, self.attachments) = (proxies, attachments);
     }
 
     fn drop_mirrors_unless(

@@ -1,13 +1,16 @@
 //! Keeps one of Godot's bodies up to date in the sim.
 
+use super::attachments::{Attachments, drives};
 use super::rigid;
 use super::shapes::{Shape, ShapeCache, ShapeKey};
 use crate::convert::affine;
 use embrace_sim::math::Pose;
-use embrace_sim::world::{Bounds, Geometry, Layers, SceneryId, SceneryShape, World};
+use embrace_sim::world::{BodyId, Bounds, Geometry, Layers, SceneryId, SceneryShape, World};
 use glam::{Affine3A, Mat3};
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
-use godot::classes::{CollisionObject3D, CsgShape3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{
+    AnimatableBody3D, CollisionObject3D, CsgShape3D, PhysicsServer3D, RemoteTransform3D, RigidBody3D,
+};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -26,6 +29,16 @@ enum Motion {
     Moving,
 }
 
+/// What every mirror of a level is updated with.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub space: Rid,
+    pub attachments: &'a Attachments,
+    /// Godot's physics stands still, while some of our bodies go on.
+    pub is_paused: bool,
+    pub dt: f32,
+}
+
 pub struct Mirror {
     pub node: Option<InstanceId>,
     pub mask: u32,
@@ -38,6 +51,10 @@ pub struct Mirror {
     object: Option<Gd<CollisionObject3D>>,
     csg: Option<Gd<CsgShape3D>>,
     motion: Motion,
+    /// Whether it was somewhere else at the update before that.
+    has_moved: bool,
+    wearer: Option<BodyId>,
+    remote: Option<Gd<RemoteTransform3D>>,
     /// Known while the body is held.
     is_jointed: Option<bool>,
     /// `None` until the first update.
@@ -62,6 +79,9 @@ impl Mirror {
             object: None,
             csg: None,
             motion: Motion::Moving,
+            has_moved: false,
+            wearer: None,
+            remote: None,
             is_jointed: None,
             shapes: None,
             read_shapes: Vec::new(),
@@ -84,16 +104,22 @@ impl Mirror {
         !matches!(self.motion, Motion::Standing(_))
     }
 
+    /// Where the host has it now. The server learns of a kinematic node's move only in its next step, and the node is what is drawn.
+    pub fn place(&self) -> Option<Transform3D> {
+        let state = || PhysicsServer3D::singleton().body_get_direct_state(self.body);
+        self.object().map(|node| node.get_global_transform()).or_else(|| Some(state()?.get_transform()))
+    }
+
+    /// Has it updated in the next tick, whether or not it has moved by then.
+    pub fn expect_motion(&mut self) {
+        self.has_moved = true;
+    }
+
     /// Whether it has been at rest since its last update. Far cheaper than another, but blind to its shapes and layers.
     pub fn rests(&self) -> bool {
         let state = || PhysicsServer3D::singleton().body_get_direct_state(self.body);
         match self.motion {
-            Motion::Standing(place) => {
-                self.object()
-                    .map(|node| node.get_global_transform())
-                    .or_else(|| Some(state()?.get_transform()))
-                    == Some(place)
-            }
+            Motion::Standing(place) => !self.has_moved && self.place() == Some(place),
             Motion::Asleep => state().is_some_and(|state| state.is_sleeping()),
             Motion::Moving => false,
         }
@@ -103,11 +129,10 @@ impl Mirror {
     /// Unless it `is_in_play`, a dynamic body that sleeps gets no twin.
     pub fn update(
         &mut self,
-        space: Rid,
+        Surroundings { space, attachments, is_paused, dt }: Surroundings,
         world: &mut World,
         cache: &mut ShapeCache,
         is_in_play: bool,
-        dt: f32,
     ) -> Option<()> {
         let (mut server, id) = (PhysicsServer3D::singleton(), scenery_id(self.body));
         // This is the one call that is silent about a body that is gone.
@@ -115,12 +140,13 @@ impl Mirror {
             server.body_get_direct_state(self.body).filter(|_| server.body_get_space(self.body) == space)?;
         let is_dynamic = [BodyMode::RIGID, BodyMode::RIGID_LINEAR].contains(&server.body_get_mode(self.body));
         let node = self.object().cloned();
-        // The server learns of a kinematic node's move only in its next step, and the node is what is drawn.
-        let place = node
-            .as_ref()
-            .filter(|_| !is_dynamic)
-            .map_or_else(|| state.get_transform(), |node| node.get_global_transform());
+        let place = if is_dynamic { state.get_transform() } else { self.place()? };
         let (pose, stretch) = Geometry::split(affine(place))?;
+        let is_new = self.shapes.is_none();
+        let is_synced = |node: Gd<CollisionObject3D>| {
+            node.try_cast::<AnimatableBody3D>().is_ok_and(|body| body.is_sync_to_physics_enabled())
+        };
+        let is_shown_late = is_dynamic || node.clone().is_some_and(is_synced);
         if self.ticks_to_check == 0 {
             self.check_shapes(node, pose, stretch, world, cache);
         } else {
@@ -135,13 +161,22 @@ impl Mirror {
         let friction =
             server.body_get_param(self.body, BodyParameter::FRICTION).try_to::<f32>().map_or(1.0, f32::abs);
         world.set_scenery_surface(id, layers, friction);
+        world.set_scenery_shown_late(id, is_shown_late);
+        let had_moved =
+            std::mem::replace(&mut self.has_moved, !is_new && self.motion != Motion::Standing(place));
+        if is_new || self.has_moved || self.wearer.is_some() {
+            self.wearer =
+                self.find_wearer(attachments, is_dynamic, !is_dynamic && (!had_moved || self.is_dynamic()));
+            world.set_scenery_wearer(id, self.wearer);
+        }
 
         let is_jointed = || self.node().is_some_and(|node| rigid::is_jointed(&node));
         self.is_jointed =
             (is_dynamic && world.is_scenery_tied(id)).then(|| self.is_jointed.unwrap_or_else(is_jointed));
-        let is_asleep = is_dynamic && !is_in_play && self.is_jointed.is_none() && state.is_sleeping();
+        let is_asleep =
+            is_dynamic && self.is_jointed.is_none() && (is_paused || (!is_in_play && state.is_sleeping()));
         let state = || rigid::read(self.body, &state, pose, self.is_jointed == Some(true));
-        if !(is_dynamic && !is_asleep && world.set_scenery_state(id, &state())) {
+        if !(is_dynamic && !is_asleep && world.set_scenery_state(id, &state(), dt)) {
             world.move_scenery(id, pose, dt);
         }
         self.motion = match (is_dynamic, is_asleep) {
@@ -153,13 +188,29 @@ impl Mirror {
         Some(())
     }
 
+    /// A `RemoteTransform3D` is only looked for if it `may_have_remote`, which is when it begins to move.
+    fn find_wearer(
+        &mut self,
+        attachments: &Attachments,
+        is_dynamic: bool,
+        may_have_remote: bool,
+    ) -> Option<BodyId> {
+        let node = self.node::<Node3D>().filter(|node| node.is_inside_tree())?;
+        attachments.wearer_of(&node.clone().upcast(), is_dynamic).or_else(|| {
+            let remote = self.remote.take().filter(|remote| drives(remote, &node.clone().upcast()));
+            self.remote = remote.or_else(|| may_have_remote.then(|| attachments.remote_of(&node))?);
+            attachments.wearer_of(&self.remote.clone()?.upcast(), false)
+        })
+    }
+
     /// Gives the body what our bodies gave its twin in the last step.
-    pub fn react(&self, world: &World) {
+    pub fn react(&self, world: &World, is_paused: bool) {
         if self.motion == Motion::Moving
             && let Some(reaction) = world.scenery_reaction(scenery_id(self.body))
             && let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(self.body)
         {
-            rigid::react(&mut state, self.node::<RigidBody3D>().map(Gd::upcast), &reaction);
+            let react = if is_paused { rigid::follow } else { rigid::react };
+            react(&mut state, self.node::<RigidBody3D>().map(Gd::upcast), &reaction);
         }
     }
 

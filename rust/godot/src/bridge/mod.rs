@@ -1,9 +1,14 @@
 //! Reads Godot's world for the sim: colliders, skeletons and trackers.
 
+mod appearance;
+mod attachments;
 pub mod clip;
+mod hand_devices;
 mod head_mask;
+mod headless_mesh;
 mod level;
 mod mirror;
+pub mod overrides;
 pub mod prop;
 mod proxies;
 mod rigid;
@@ -16,14 +21,13 @@ pub mod surface;
 mod tap;
 pub mod trackers;
 
+pub use appearance::Appearance;
+pub use attachments::Root;
 pub use head_mask::HeadMask;
 pub use level::Level;
 pub use mirror::scenery_id;
 pub use shapes::read_shape;
 pub use tap::Tap;
-
-/// Marks a prop that a character holds.
-pub const HELD_META: &str = "_embrace_held";
 
 /// Marks debris that no body of ours is to meet.
 pub const INTANGIBLE_META: &str = "_embrace_intangible";

@@ -10,6 +10,8 @@ use embrace_sim::touch::{PROP_RANGE, Prop, Refusal};
 use embrace_sim::world::Bounds;
 use godot::classes::{CollisionObject3D, CollisionShape3D, FileAccess, GeometryInstance3D, RigidBody3D};
 use godot::prelude::*;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 /// A node is handheld if it is in this group, or has this metadata set.
 const HANDHELD: &str = "handheld";
@@ -17,6 +19,19 @@ const HANDHELD: &str = "handheld";
 /// What a prop that is no `RigidBody3D` is taken to weigh, in kilograms, and half the size of one with no shape, in metres.
 const DEFAULT_MASS: f32 = 0.3;
 const DEFAULT_RADIUS: f32 = 0.03;
+
+thread_local! {
+/// The props that characters hold.
+static HELD: RefCell<BTreeSet<InstanceId>> = const { RefCell::new(BTreeSet::new()) };
+}
+
+pub fn is_held(prop: &Gd<Node3D>) -> bool {
+    HELD.with_borrow(|held| held.contains(&prop.instance_id()))
+}
+
+pub fn set_held(prop: InstanceId, is_held: bool) {
+    HELD.with_borrow_mut(|held| if is_held { held.insert(prop) } else { held.remove(&prop) });
+}
 
 /// A node and all under it that are a `T`.
 pub fn all_of<T: Inherits<Node>>(root: &Gd<Node3D>) -> Vec<Gd<T>> {
@@ -119,7 +134,7 @@ pub fn find(name: &str, near: &Gd<Node3D>) -> Result<Gd<Node3D>, Refusal> {
         .filter_map(|node| node.try_cast::<Node3D>().ok())
         .collect::<Vec<_>>();
     let mut props: Vec<Gd<Node3D>> =
-        nodes.into_iter().filter(|node| !node.has_meta(super::HELD_META) && is_handheld(node)).collect();
+        nodes.into_iter().filter(|node| !is_held(node) && is_handheld(node)).collect();
     props.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     let is_named = |prop: &&Gd<Node3D>| {
         let own = fold(&prop.get_name().to_string());

@@ -37,15 +37,30 @@ pub fn react(state: &mut Gd<PhysicsDirectBodyState3D>, node: Option<Gd<Node3D>>,
     state.set_angular_velocity(spin + vector3(reaction.spin_change));
     state.set_sleep_state(false);
 
-    // Godot shows a body where it was when the tick began, which for a held one is a tick behind the
-    // hand. The node is moved on without telling the server, as the body's own sync does.
-    if let (Some(motion), Some(mut node)) = (reaction.carried_by, node.filter(|node| node.is_inside_tree())) {
-        node.set_ignore_transform_notification(true);
-        node.set_global_transform(transform(motion) * place);
-        node.set_ignore_transform_notification(false);
-        if reaction.jump.is_some() {
-            node.reset_physics_interpolation();
-        }
+    // Godot shows a body where it was when the tick began, which for a held one is a tick behind the hand.
+    if let Some((motion, node)) = reaction.carried_by.zip(node) {
+        show(node, transform(motion) * place, reaction);
+    }
+}
+
+/// Puts the body where its twin is, while Godot's physics is paused.
+pub fn follow(state: &mut Gd<PhysicsDirectBodyState3D>, node: Option<Gd<Node3D>>, reaction: &Reaction) {
+    state.set_transform(transform(reaction.end_pose));
+    state.set_linear_velocity(vector3(reaction.end_velocity));
+    state.set_angular_velocity(vector3(reaction.end_spin));
+    node.into_iter().for_each(|node| show(node, transform(reaction.end_pose), reaction));
+}
+
+/// Moves the node without telling the server, as the body's own sync does.
+fn show(mut node: Gd<Node3D>, place: Transform3D, reaction: &Reaction) {
+    if !node.is_inside_tree() {
+        return;
+    }
+    node.set_ignore_transform_notification(true);
+    node.set_global_transform(place);
+    node.set_ignore_transform_notification(false);
+    if reaction.jump.is_some() {
+        node.reset_physics_interpolation();
     }
 }
 

@@ -1,12 +1,13 @@
 //! Reads a `Skeleton3D` and its skin, and writes poses back.
 
+use super::surface::{Arrays, shape_offsets};
 use crate::convert::{affine, quaternion, similarity, vec3, vector3};
 use crate::nodes::loose;
 use embrace_sim::math::Similarity;
 use embrace_sim::ragdoll::BoneEdit;
 use embrace_sim::rig::{Bone, RigError, Skeleton, Skin, Surface, check_size};
-use godot::classes::mesh::{ArrayType, BlendShapeMode, PrimitiveType};
-use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, Skeleton3D};
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::{ArrayMesh, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
 /// Marks the copies of an avatar's meshes that Embrace has made.
@@ -27,10 +28,12 @@ pub fn read_skeleton(skeleton: &Gd<Skeleton3D>) -> Result<Skeleton, RigError> {
 /// in the result. Games do scale a bone to nothing to hide it, so that is no fault.
 pub fn read_pose(
     skeleton: &Gd<Skeleton3D>,
+    rig: &Skeleton,
     local: &mut [Similarity],
     bones: impl Iterator<Item = usize>,
 ) -> Option<GString> {
     let (mut bad, count) = (None, local.len().min(skeleton.get_bone_count() as usize));
+    rig.export_pose(local);
     for index in bones.take_while(|&bone| bone < count) {
         let (bone, index) = (&mut local[index], index as i32);
         let pose = skeleton.get_bone_pose(index);
@@ -40,6 +43,7 @@ pub fn read_pose(
             None => bad = Some(index),
         }
     }
+    rig.import_pose(local);
     bad.map(|index| skeleton.get_bone_name(index))
 }
 
@@ -75,14 +79,31 @@ pub fn skinned_meshes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
         .collect()
 }
 
-/// Each visible mesh, with its blend shapes as they are now, but for what cloth and ropes move.
+/// The blend shapes of the visible meshes, in the order in which a skin numbers them.
+pub fn blend_shapes(meshes: &[Gd<MeshInstance3D>]) -> Vec<(Gd<MeshInstance3D>, i32)> {
+    let visible = meshes.iter().filter(|instance| instance.is_instance_valid() && instance.is_visible());
+    visible
+        .flat_map(|instance| (0..instance.get_blend_shape_count()).map(|shape| (instance.clone(), shape)))
+        .collect()
+}
+
+/// Zero once the mesh or the shape has gone.
+pub fn shape_weight((instance, shape): &(Gd<MeshInstance3D>, i32)) -> f32 {
+    if instance.is_instance_valid() && *shape < instance.get_blend_shape_count() {
+        instance.get_blend_shape_value(*shape)
+    } else {
+        0.0
+    }
+}
+
+/// Each visible mesh with its blend shapes, none of them applied, but for what cloth and ropes move.
 pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Result<Skin, RigError> {
     let visible = meshes.iter().filter(|instance| instance.is_instance_valid() && instance.is_visible());
     let imported = visible.clone().filter_map(|instance| instance.get_mesh()?.try_cast::<ArrayMesh>().ok());
     let lengths =
         imported.flat_map(|mesh| (0..mesh.get_surface_count()).map(move |at| mesh.surface_get_array_len(at)));
     check_size(skeleton.get_bone_count() as usize, lengths.map(|length| length.max(0) as usize).sum())?;
-    let (mut skin, roped) = (Skin::default(), loose::rope_bones(skeleton));
+    let (mut skin, roped, mut first_shape) = (Skin::default(), loose::rope_bones(skeleton), 0);
     for instance in visible {
         let Some(mesh) = instance.get_mesh() else { continue };
         let binds = read_binds(skeleton, instance).into_iter();
@@ -94,8 +115,7 @@ pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Re
         for surface in 0..mesh.get_surface_count() {
             let arrays = mesh.surface_get_arrays(surface);
             let array = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
-            let mut vertices: PackedVector3Array = array(ArrayType::VERTEX).try_to().unwrap_or_default();
-            blend(&mut vertices, instance, &mesh, surface);
+            let vertices: PackedVector3Array = array(ArrayType::VERTEX).try_to().unwrap_or_default();
             let [bones, indices] = [ArrayType::BONES, ArrayType::INDEX]
                 .map(|kind| array(kind).try_to::<PackedInt32Array>().unwrap_or_default());
             let mut weights: PackedFloat32Array = array(ArrayType::WEIGHTS).try_to().unwrap_or_default();
@@ -112,7 +132,7 @@ pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Re
             }
             let has_triangles = (mesh.clone().try_cast::<ArrayMesh>().ok())
                 .is_none_or(|mesh| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES);
-            let surface = Surface {
+            let arrays = Surface {
                 binds: &binds,
                 vertices: &vertices.as_slice().iter().copied().map(vec3).collect::<Vec<_>>(),
                 bones: bones.as_slice(),
@@ -120,33 +140,14 @@ pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Re
                 // One index makes no triangle.
                 indices: if has_triangles { indices.as_slice() } else { &[0] },
             };
-            skin.add(&surface, skeleton.get_bone_count() as usize);
+            let kept = skin.add(&arrays, skeleton.get_bone_count() as usize);
+            for (shape, offsets) in (first_shape..).zip(shape_offsets(&mesh, surface, &vertices)) {
+                skin.add_offsets(shape, &kept, offsets.as_slice().iter().copied().map(vec3));
+            }
         }
+        first_shape += instance.get_blend_shape_count() as usize;
     }
     Ok(skin)
-}
-
-fn blend(vertices: &mut PackedVector3Array, instance: &Gd<MeshInstance3D>, mesh: &Gd<Mesh>, surface: i32) {
-    let weights: Vec<f32> =
-        (0..instance.get_blend_shape_count()).map(|shape| instance.get_blend_shape_value(shape)).collect();
-    if weights.iter().all(|weight| *weight == 0.0) {
-        return;
-    }
-    // A normalised shape holds positions, and a relative one offsets.
-    let is_relative = mesh
-        .clone()
-        .try_cast::<ArrayMesh>()
-        .is_ok_and(|mesh| mesh.get_blend_shape_mode() == BlendShapeMode::RELATIVE);
-    let base = vertices.to_vec();
-    for (arrays, weight) in mesh.surface_get_blend_shape_arrays(surface).iter_shared().zip(weights) {
-        let shape: PackedVector3Array = arrays
-            .get(ArrayType::VERTEX.ord() as usize)
-            .and_then(|array| array.try_to().ok())
-            .unwrap_or_default();
-        for ((vertex, base), shaped) in vertices.as_mut_slice().iter_mut().zip(&base).zip(shape.as_slice()) {
-            *vertex += if is_relative { *shaped } else { *shaped - *base } * weight;
-        }
-    }
 }
 
 /// For each of the skin's binds, its bone and the transform from the mesh's space to that bone's.
@@ -170,17 +171,15 @@ pub fn read_binds(
     (0..skin.get_bind_count()).map(bind).collect()
 }
 
-/// A surface's vertices, and the bind that moves each most. `None` if the surface is not skinned.
-pub fn read_surface(mesh: &Gd<Mesh>, surface: i32) -> Option<(PackedVector3Array, Vec<usize>)> {
-    let arrays = mesh.surface_get_arrays(surface);
-    let array = |kind: ArrayType| arrays.get(kind.ord() as usize);
-    let vertices: PackedVector3Array = array(ArrayType::VERTEX)?.try_to().ok()?;
-    let binds: PackedInt32Array = array(ArrayType::BONES)?.try_to().ok()?;
-    let weights: PackedFloat32Array = array(ArrayType::WEIGHTS)?.try_to().ok()?;
+/// The bind that moves each of a surface's vertices most. `None` if the surface is not skinned.
+pub fn read_surface(arrays: &Arrays) -> Option<Vec<usize>> {
+    let vertices: PackedVector3Array = arrays.get(ArrayType::VERTEX);
+    let (binds, weights): (PackedInt32Array, PackedFloat32Array) =
+        (arrays.get(ArrayType::BONES), arrays.get(ArrayType::WEIGHTS));
     let stride = weights.len().checked_div(vertices.len()).filter(|stride| *stride > 0)?;
     let strongest =
         binds.as_slice().chunks(stride).zip(weights.as_slice().chunks(stride)).map(|(binds, weights)| {
             binds.iter().zip(weights).max_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |(bind, _)| *bind as usize)
         });
-    Some((vertices, strongest.collect()))
+    Some(strongest.collect())
 }

@@ -3,7 +3,7 @@
 use crate::convert::vec3;
 use embrace_sim::math::Vec3;
 use glam::{Vec2, Vec3A};
-use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::mesh::{ArrayType, BlendShapeMode, PrimitiveType};
 use godot::classes::rendering_server::ArrayFormat;
 use godot::classes::{ArrayMesh, Mesh, RenderingServer};
 use godot::meta::FromGodot;
@@ -52,6 +52,28 @@ impl Arrays {
 pub fn primitive_of(mesh: &Gd<Mesh>, surface: i32) -> PrimitiveType {
     let listed = mesh.clone().try_cast::<ArrayMesh>();
     listed.map_or(PrimitiveType::TRIANGLES, |mesh| mesh.surface_get_primitive_type(surface))
+}
+
+/// How each blend shape changes a surface's vertices, which are `base`.
+pub fn shape_offsets(mesh: &Gd<Mesh>, surface: i32, base: &PackedVector3Array) -> Vec<PackedVector3Array> {
+    let Some(mesh) =
+        mesh.clone().try_cast::<ArrayMesh>().ok().filter(|mesh| mesh.get_blend_shape_count() > 0)
+    else {
+        return Vec::new();
+    };
+    // A normalised shape holds positions, and a relative one offsets.
+    let is_normalised = mesh.get_blend_shape_mode() == BlendShapeMode::NORMALIZED;
+    let offsets = |arrays: VarArray| {
+        let mut shape: PackedVector3Array = Arrays(arrays).get(ArrayType::VERTEX);
+        shape
+            .as_mut_slice()
+            .iter_mut()
+            .zip(base.as_slice())
+            .filter(|_| is_normalised)
+            .for_each(|(shaped, base)| *shaped -= *base);
+        shape
+    };
+    mesh.surface_get_blend_shape_arrays(surface).iter_shared().map(offsets).collect()
 }
 
 /// The positions, normals and tangents of an uncompressed surface, as the renderer holds them.

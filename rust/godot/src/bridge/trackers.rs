@@ -1,16 +1,12 @@
-//! Reads the headset, the controllers and the hand trackers.
-//!
-//! This runs in every tick and every frame, and a cast or a new name costs as much as ten calls. So both are kept.
+//! Finds the nodes that a player's body follows, and reads them.
 
-use crate::convert::{pose, similarity, vec3};
+use super::hand_devices::{BadPose, HandDevices, NamedTracker, has_position};
+use crate::convert::{pose, similarity};
 use embrace_sim::Side;
 use embrace_sim::math::Pose;
-use embrace_sim::player::{ControllerPose, HandInput, Trackers};
+use embrace_sim::player::{HandInput, HandSource, Trackers};
 use glam::Vec2;
-use godot::classes::xr_hand_tracker::HandJoint;
-use godot::classes::{
-    XrCamera3D, XrController3D, XrHandTracker, XrNode3D, XrOrigin3D, XrPositionalTracker, XrServer, XrTracker,
-};
+use godot::classes::{XrCamera3D, XrNode3D, XrOrigin3D, XrPositionalTracker};
 use godot::prelude::*;
 
 /// The origin's children are looked through once in this many calls, in case one has been given another tracker.
@@ -27,14 +23,12 @@ pub enum Tracked {
 struct Followed {
     node: Gd<Node3D>,
     xr_node: Option<Gd<XrNode3D>>,
-    controller: Option<Gd<XrController3D>>,
-    tracker: TrackerCast<XrPositionalTracker>,
+    is_camera: bool,
 }
 
 impl Followed {
     fn new(node: Gd<Node3D>) -> Self {
-        let (xr_node, controller) = (node.clone().try_cast().ok(), node.clone().try_cast().ok());
-        Self { node, xr_node, controller, tracker: TrackerCast(None) }
+        Self { xr_node: node.clone().try_cast().ok(), is_camera: node.is_class("XRCamera3D"), node }
     }
 
     fn is_there(&self) -> bool {
@@ -42,23 +36,14 @@ impl Followed {
     }
 }
 
-/// The tracker that last had a name, and that as a `T` if it is one.
-struct TrackerCast<T: Inherits<XrTracker>>(Option<(InstanceId, Option<Gd<T>>)>);
-
-impl<T: Inherits<XrTracker>> TrackerCast<T> {
-    fn get(&mut self, name: &StringName) -> Option<&Gd<T>> {
-        let tracker = XrServer::singleton().get_tracker(name);
-        self.0.take_if(|last| Some(last.0) != tracker.as_ref().map(Gd::instance_id_unchecked));
-        let tracker = tracker?;
-        self.0.get_or_insert_with(|| (tracker.instance_id(), tracker.try_cast().ok())).1.as_ref()
-    }
-}
-
-struct Names {
-    grip: StringName,
-    trigger: StringName,
-    stick: StringName,
-    hand_trackers: [StringName; 2],
+/// What an [`XrRig`] says at one moment.
+#[derive(Default)]
+pub struct Reading {
+    /// `None` if the origin's transform cannot be used.
+    pub trackers: Option<Trackers>,
+    pub sources: [HandSource; 2],
+    /// The name of the first thing whose pose could not be used.
+    pub fault: Option<&'static str>,
 }
 
 /// An origin with its head and its hands.
@@ -68,22 +53,21 @@ pub struct XrRig {
     /// What the last search went by: the chosen nodes, and the number of the origin's children.
     searched: ([Option<InstanceId>; 3], i32),
     calls: u32,
-    hand_trackers: [TrackerCast<XrHandTracker>; 2],
-    names: Names,
+    headset: NamedTracker<XrPositionalTracker>,
+    head_pose: StringName,
+    hands: [HandDevices; 2],
 }
 
 impl XrRig {
     pub fn new(origin: Gd<XrOrigin3D>) -> Self {
-        let [grip, trigger, stick, left, right] =
-            ["grip", "trigger", "primary", "/user/hand_tracker/left", "/user/hand_tracker/right"]
-                .map(StringName::from);
         Self {
             origin,
             followed: Default::default(),
             searched: Default::default(),
             calls: 0,
-            hand_trackers: [TrackerCast(None), TrackerCast(None)],
-            names: Names { grip, trigger, stick, hand_trackers: [left, right] },
+            headset: NamedTracker::new("head"),
+            head_pose: "default".into(),
+            hands: Side::BOTH.map(HandDevices::new),
         }
     }
 
@@ -119,6 +103,13 @@ impl XrRig {
                 .filter(|last| Some(last.node.instance_id_unchecked()) == id)
                 .or_else(|| node.map(Followed::new));
         }
+        for (side, followed) in Side::BOTH.into_iter().zip(&self.followed[1..]) {
+            let devices = &mut self.hands[side as usize];
+            match followed.as_ref().and_then(|followed| followed.xr_node.as_ref()) {
+                Some(node) => devices.follow(node),
+                None => *devices = HandDevices::new(side),
+            }
+        }
     }
 
     pub fn node(&self, which: Tracked) -> Option<&Gd<Node3D>> {
@@ -128,59 +119,80 @@ impl XrRig {
             .filter(|node| node.is_instance_valid())
     }
 
-    /// The poses, and the name of the first thing whose pose could not be used.
-    pub fn read(&mut self) -> (Option<Trackers>, Option<&'static str>) {
+    /// Where the origin is drawn in this frame. With physics interpolation, that is behind its transform.
+    pub fn drawn_origin(&mut self) -> Option<Pose> {
+        pose(self.origin.get_global_transform_interpolated())
+    }
+
+    pub fn read(&mut self) -> Reading {
         let Some(place) = similarity(self.origin.get_global_transform()) else {
-            return (None, Some("the XROrigin3D"));
+            return Reading { fault: Some("the XROrigin3D"), ..Reading::default() };
         };
-        let world_scale = self.origin.get_world_scale();
-        let mut fault = None;
-        let mut checked = |transform: Transform3D, name: &'static str| {
-            let relative = pose(transform);
-            fault = fault.or(relative.is_none().then_some(name));
-            relative
-        };
+        let (world_scale, mut reading) = (self.origin.get_world_scale(), Reading::default());
         let in_metres = |pose: Pose| Pose::from_parts(pose.translation * place.scale, pose.rotation);
-        let Self { origin, followed: [head, controllers @ ..], hand_trackers, names, .. } = self;
-        let head = head.as_ref().and_then(|head| checked(relative_to(origin, &head.node), "the head"));
+        let head = self.read_head().unwrap_or_else(|BadPose| {
+            reading.fault = Some("the head");
+            None
+        });
         let hands = Side::BOTH.map(|side| {
-            let controller = controllers[side as usize].as_mut().and_then(|hand| {
-                let (transform, kind) = controller_pose(origin, hand, names)?;
-                let offset = kind.to_grip(side);
-                let grip = checked(transform, side.pick("the left hand", "the right hand"))?
-                    * Pose::from_parts(offset.translation * world_scale, offset.rotation);
-                let axis =
-                    |name| hand.controller.as_ref().map_or(0.0, |controller| controller.get_float(name));
-                Some(HandInput::from_controller(grip, axis(&names.grip), axis(&names.trigger)))
-            });
-            let tracker = hand_trackers[side as usize].get(&names.hand_trackers[side as usize]);
-            let input =
-                match (controller, tracker.and_then(|tracker| tracked_hand(tracker, side, world_scale))) {
-                    (Some(controller), Some(hand)) => HandInput {
-                        grip: controller.grip,
-                        curls: hand.curls,
-                        squeeze: controller.squeeze.max(hand.squeeze),
-                    },
-                    (controller, hand) => controller.or(hand)?,
-                };
+            let (input, source) = self.read_hand(side, world_scale).unwrap_or_else(|BadPose| {
+                reading.fault = reading.fault.or(Some(side.pick("the left hand", "the right hand")));
+                None
+            })?;
+            reading.sources[side as usize] = source;
             Some(HandInput { grip: in_metres(input.grip), ..input })
         });
         let (scale, head) = (world_scale * place.scale, head.map(in_metres));
-        (Some(Trackers { origin: place.pose, scale, head, hands }), fault)
+        Reading { trackers: Some(Trackers { origin: place.pose, scale, head, hands }), ..reading }
+    }
+
+    fn read_head(&mut self) -> Result<Option<Pose>, BadPose> {
+        let Some(head) = &self.followed[Tracked::Head as usize] else { return Ok(None) };
+        let tracked = self
+            .headset
+            .get()
+            .filter(|_| head.is_camera)
+            .and_then(|headset| headset.get_pose(&self.head_pose));
+        if tracked.is_some_and(|tracked| tracked.get_has_tracking_data() && !has_position(&tracked)) {
+            return Ok(None);
+        }
+        pose(relative_to(&self.origin, &head.node)).ok_or(BadPose).map(Some)
+    }
+
+    fn read_hand(
+        &mut self,
+        side: Side,
+        world_scale: f32,
+    ) -> Result<Option<(HandInput, HandSource)>, BadPose> {
+        let devices = &mut self.hands[side as usize];
+        match &self.followed[1 + side as usize] {
+            Some(Followed { node, xr_node: None, .. }) => {
+                let input = HandInput::from_controller(
+                    pose(relative_to(&self.origin, node)).ok_or(BadPose)?,
+                    0.0,
+                    0.0,
+                );
+                let input = devices.fingers(world_scale).map_or(input, |hand| input.with_fingers_of(hand));
+                Ok(Some((input, HandSource::Controller)))
+            }
+            Some(_) => devices.read(world_scale),
+            None => Ok(devices.fingers(world_scale).map(|hand| (hand, HandSource::BareHand))),
+        }
+    }
+
+    /// The devices of a hand that follows an `XRNode3D`.
+    fn devices(&mut self, side: Side) -> Option<&mut HandDevices> {
+        self.followed[1 + side as usize].as_ref()?.xr_node.as_ref()?;
+        Some(&mut self.hands[side as usize])
     }
 
     /// A controller's thumbstick.
-    pub fn stick(&self, side: Side) -> Vec2 {
-        let controller = self.followed[1 + side as usize].as_ref().and_then(|hand| hand.controller.as_ref());
-        let stick = controller.map_or(Vector2::ZERO, |controller| controller.get_vector2(&self.names.stick));
-        Vec2::new(stick.x, stick.y)
+    pub fn stick(&mut self, side: Side) -> Vec2 {
+        self.devices(side).map_or(Vec2::ZERO, HandDevices::stick)
     }
 
     pub fn vibrate(&mut self, side: Side, amplitude: f32, seconds: f64) {
-        let node = self.followed[1 + side as usize].as_mut().and_then(|hand| hand.xr_node.as_mut());
-        if let Some(node) = node.filter(|node| node.is_instance_valid()) {
-            node.trigger_haptic_pulse("haptic", 0.0, amplitude.into(), seconds, 0.0);
-        }
+        self.devices(side).into_iter().for_each(|devices| devices.vibrate(amplitude, seconds));
     }
 }
 
@@ -191,44 +203,4 @@ fn relative_to(origin: &Gd<XrOrigin3D>, node: &Gd<Node3D>) -> Transform3D {
     } else {
         origin.get_global_transform().affine_inverse() * node.get_global_transform()
     }
-}
-
-/// The tracker's grip pose whichever pose the node shows, or failing that the node's own pose.
-/// `None` while it is not tracked.
-fn controller_pose(
-    origin: &Gd<XrOrigin3D>,
-    hand: &mut Followed,
-    names: &Names,
-) -> Option<(Transform3D, ControllerPose)> {
-    let Some(xr_node) = &hand.xr_node else {
-        return Some((relative_to(origin, &hand.node), ControllerPose::Grip));
-    };
-    let tracker = hand.tracker.get(&xr_node.get_tracker())?;
-    let tracked = |name: &StringName| {
-        tracker
-            .get_pose(name)
-            .filter(|pose| pose.get_has_tracking_data())
-            .map(|pose| pose.get_adjusted_transform())
-    };
-    tracked(&names.grip).map(|grip| (grip, ControllerPose::Grip)).or_else(|| {
-        let name = xr_node.get_pose_name();
-        let kind = match name.to_string().as_str() {
-            "aim" => ControllerPose::Aim,
-            "palm" => ControllerPose::Palm,
-            _ => ControllerPose::Grip,
-        };
-        Some((tracked(&name)?, kind))
-    })
-}
-
-/// A hand from OpenXR's hand tracking, relative to the origin.
-fn tracked_hand(tracker: &Gd<XrHandTracker>, side: Side, world_scale: f32) -> Option<HandInput> {
-    /// The first of the four joints that are read from each finger, in `XRHandTracker`'s numbering.
-    const FIRST_JOINTS: [i32; 5] = [2, 7, 12, 17, 22];
-    let frame = tracker.get_has_tracking_data().then(|| XrServer::singleton().get_reference_frame())?;
-    let joint =
-        |joint: HandJoint| vec3(frame * (tracker.get_hand_joint_transform(joint).origin * world_scale));
-    let fingers =
-        FIRST_JOINTS.map(|first| [0, 1, 2, 3].map(|along| joint(HandJoint::from_ord(first + along))));
-    HandInput::from_joints(side, joint(HandJoint::WRIST), &fingers)
 }

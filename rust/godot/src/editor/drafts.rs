@@ -4,6 +4,7 @@ use super::files;
 use super::record::Record;
 use crate::content;
 use embrace_sim::content::TouchText;
+use godot::classes::EditorInterface;
 use godot::prelude::*;
 
 const META: &str = "drafts";
@@ -12,10 +13,20 @@ const META: &str = "drafts";
 pub struct Drafts(Gd<RefCounted>);
 
 impl Default for Drafts {
+    /// The editor's own window keeps the holder, so that the drafts outlast a reload of the library.
     fn default() -> Self {
-        let mut holder = RefCounted::new_gd();
-        holder.set_meta(META, &VarDictionary::new().to_variant());
-        Self(holder)
+        const HOLDER: &str = "_embrace_drafts";
+        let mut editor = EditorInterface::singleton().get_base_control();
+        let kept = editor
+            .as_ref()
+            .filter(|editor| editor.has_meta(HOLDER))
+            .and_then(|editor| editor.get_meta(HOLDER).try_to().ok());
+        Self(kept.unwrap_or_else(|| {
+            let mut holder = RefCounted::new_gd();
+            holder.set_meta(META, &VarDictionary::new().to_variant());
+            editor.iter_mut().for_each(|editor| editor.set_meta(HOLDER, &holder.to_variant()));
+            holder
+        }))
     }
 }
 

@@ -183,3 +183,8 @@ fn renew_gizmos() {
         }
     }
 }
+
+/// Drops what controls have asked for since the plugin left the tree.
+pub fn shut_down() {
+    inbox::take();
+}

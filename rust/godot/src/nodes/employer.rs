@@ -3,7 +3,7 @@
 use super::{ActiveRagdoll, ragdoll_of};
 use crate::report::Complaint;
 use crate::stage::{Link, Seat, roster_revision};
-use embrace_sim::Character;
+use embrace_sim::{Character, Event};
 use godot::prelude::*;
 
 /// It is looked up again only once nodes have come or gone.
@@ -32,6 +32,18 @@ impl Employer {
 
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
         self.seat.as_ref()?.edit(edit)
+    }
+
+    /// False if the ragdoll is paused or disabled.
+    pub fn is_running(&self) -> bool {
+        self.ragdoll().is_none_or(|ragdoll| ragdoll.is_inside_tree() && ragdoll.can_process())
+    }
+
+    /// See [`Seat::close_events`].
+    pub fn close_events(&self, emitter: InstanceId, close: impl FnOnce(&mut Character, &mut Vec<Event>)) {
+        if let Some(seat) = &self.seat {
+            seat.close_events(emitter, close);
+        }
     }
 
     pub fn leave(&mut self) {

@@ -3,6 +3,7 @@ use crate::report::{self, Complaint};
 use crate::resources::HugTemperament;
 use crate::stage::{self, Member, Rank, Seat, body_node};
 use embrace_sim::hug::{self, HugSettings};
+use embrace_sim::ragdoll::Activity;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
@@ -199,13 +200,16 @@ impl Member for HugDetector {
         self.employer.seat.clone()
     }
 
-    fn leave(&mut self) {
-        if self.is_hugging() {
-            let arguments =
-                ["hug_ended".to_variant(), self.get_partner().to_variant(), self.get_duration().to_variant()];
-            self.base_mut().call_deferred("emit_signal", &arguments);
+    fn suspend(&mut self, activity: Activity) {
+        if activity == Activity::Disabled && self.employer.is_running() {
+            self.leave();
         }
-        self.employer.edit(|character| character.hug = None);
+    }
+
+    fn leave(&mut self) {
+        self.employer.close_events(self.base().instance_id(), |character, events| {
+            character.hug.take().iter_mut().for_each(|hug| hug.close_events(events))
+        });
         self.employer.leave();
     }
 }

@@ -31,6 +31,7 @@ pub use touch_zone::TouchZone;
 use embrace_sim::anatomy::Anatomy;
 use employer::Employer;
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use std::sync::Arc;
 
 pub fn child_of_type<T: Inherits<Node>>(parent: &Gd<Node3D>) -> Option<Gd<T>> {
@@ -68,6 +69,11 @@ fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<Option<Arc<Anatomy>>, St
     let Ok(blueprint) = ragdoll.bind().trial_fit() else { return Ok(None) };
     let fault = "it needs an upright humanoid, and its ActiveRagdoll is one of bone chains. Assign the humanoid's bones, or remove this node.";
     blueprint.anatomy.clone().map(Some).ok_or(fault.to_owned())
+}
+
+/// For `_validate_property`: keeps a value that Embrace has worked out from being saved or duplicated.
+fn leave_unsaved(property: &mut PropertyInfo) {
+    property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::STORAGE.ord());
 }
 
 /// For `_set`: the gizmo and the warnings follow any property. Both are renewed later in the frame.

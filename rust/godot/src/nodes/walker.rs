@@ -202,7 +202,8 @@ impl EmbraceWalker {
     fn steer(&mut self, stride: &mut Stride, dt: f32) {
         let Some(rig) = &mut self.rig else { return };
         rig.find([&None; 3]);
-        let Some((trackers, head)) = rig.read().0.and_then(|trackers| Some((trackers, trackers.head?)))
+        let Some((trackers, head)) =
+            rig.read().trackers.and_then(|trackers| Some((trackers, trackers.head?)))
         else {
             return;
         };
@@ -273,6 +274,10 @@ impl Member for EmbraceWalker {
             let (node, walked) = (self.node(), self.walk(dt));
             self.complaint.check(&node, walked);
         }
+    }
+
+    fn rejoin(&mut self) {
+        self.link.iter().for_each(|link| link.rejoin(&self.to_gd().upcast()));
     }
 
     fn leave(&mut self) {

@@ -73,6 +73,10 @@ pub struct RagdollPart {
 }
 
 impl RagdollPart {
+    pub fn copy_hull(&mut self, part: &PartProfile) {
+        (self.hull, self.rounding) = (part.hull.iter().copied().map(vector3).collect(), part.rounding);
+        self.ignores = part.ignores.iter().map(GString::from).collect();
+    }
     pub fn read(&self) -> PartProfile {
         let radians = |degrees: Vector3| vec3(degrees).map(f32::to_radians);
         let names = |list: &PackedStringArray| list.as_slice().iter().map(GString::to_string).collect();

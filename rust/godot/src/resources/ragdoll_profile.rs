@@ -77,6 +77,13 @@ impl RagdollProfile {
         self.parts.iter_shared().flatten().map(|entry| entry.bind().read()).collect()
     }
 
+    /// Takes the hulls and the collisions of a profile of the same parts.
+    pub fn copy_hulls(&mut self, profile: &Profile) {
+        for (mut entry, part) in self.parts.iter_shared().flatten().zip(&profile.parts) {
+            entry.bind_mut().copy_hull(part);
+        }
+    }
+
     pub fn describing(profile: &Profile) -> Gd<Self> {
         let parts = profile.parts.iter().map(|part| Some(RagdollPart::describing(part))).collect();
         Gd::from_init_fn(|base| Self {

@@ -1,16 +1,18 @@
 //! One simulation for each `World3D`, made on first use and dropped with its last body.
 
 pub mod monitors;
+mod outbox;
 mod roster;
 mod signals;
 mod tick;
 
+pub use outbox::post;
 pub use roster::{Member, Rank, on_notification, roster_revision};
-pub use signals::{Emission, farewell};
+pub use signals::Emission;
 
-use crate::bridge::Level;
+use crate::bridge::{Level, Root};
 use embrace_sim::world::{BodyId, Bounds, Owner};
-use embrace_sim::{Attention, Character, Simulation};
+use embrace_sim::{Attention, Character, Event, Simulation};
 use godot::classes::World3D;
 use godot::prelude::*;
 use std::cell::{Ref, RefCell, RefMut};
@@ -56,6 +58,12 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
     })
 }
 
+/// Lets go of every value of Godot's that a thread-local holds.
+pub fn shut_down() {
+    roster::shut_down();
+    outbox::shut_down();
+}
+
 /// Gives every stage the content as it is now.
 pub fn reload_content() {
     let content = crate::content::load();
@@ -91,7 +99,12 @@ impl Link {
         Self::bodiless(node).inspect(|link| link.stage_mut().level.add_member(node))
     }
 
-    /// Likewise for cloth or a rope, which no body of Godot's is a stand-in for.
+    /// For a node that has been moved in the tree.
+    pub fn rejoin(&self, node: &Gd<Node3D>) {
+        self.stage_mut().level.add_member(node);
+    }
+
+    /// Like `new`, for cloth or a rope, which no body of Godot's is a stand-in for.
     pub fn bodiless(node: &Gd<Node3D>) -> Option<Self> {
         Some(Self { id: body_id(node.instance_id()), stage: stage_of(node.get_world_3d()?) })
     }
@@ -108,6 +121,12 @@ impl Link {
         Seat { id: self.id, stage: Rc::downgrade(&self.stage) }
     }
 
+    /// Signals the end of all that its body has begun. A fall only ends if the body `is_leaving`.
+    pub fn close_events(&self, is_leaving: bool) {
+        let events = self.stage_mut().sim.close_events(self.id, is_leaving);
+        signals::post_events(self.id, events, None, &self.stage());
+    }
+
     /// Has the stage stepped at the end of this physics tick.
     pub fn request_step(&self, dt: f32) {
         self.stage_mut().due = Some(dt);
@@ -118,6 +137,7 @@ impl Drop for Link {
     fn drop(&mut self) {
         let mut stage = self.stage_mut();
         stage.sim.remove(self.id);
+        stage.level.attachments.remove(self.id);
         stage.level.remove_member(InstanceId::from_i64(self.id.0 as i64));
     }
 }
@@ -133,6 +153,22 @@ impl Seat {
     /// `None` once the character has left.
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
         self.stage.upgrade()?.borrow_mut().sim.character_mut(self.id).map(edit)
+    }
+
+    /// Has `close` end what one of the character's behaviours has begun, and has that behaviour's node signal it.
+    pub fn close_events(&self, emitter: InstanceId, close: impl FnOnce(&mut Character, &mut Vec<Event>)) {
+        let mut events = Vec::new();
+        self.edit(|character| close(character, &mut events));
+        self.stage
+            .upgrade()
+            .inspect(|stage| signals::post_events(self.id, events, Some(emitter), &stage.borrow()));
+    }
+
+    /// Says which node the character holds.
+    pub fn set_held(&self, prop: Option<InstanceId>) {
+        self.stage
+            .upgrade()
+            .inspect(|stage| stage.borrow_mut().level.attachments.set(self.id, Root::Carried, prop));
     }
 
     /// Whether the character dozes through the coming tick.

@@ -1,6 +1,7 @@
 //! The nodes that take part in the tick.
 
-use super::{Seat, monitors, tick};
+use super::{Seat, monitors, outbox, tick};
+use embrace_sim::ragdoll::Activity;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Engine, SceneTree};
@@ -30,6 +31,17 @@ pub trait Member {
 
     /// Called after the step, and before any signal.
     fn publish(&mut self) {}
+
+    /// Takes the place of `gather` while the node is paused or disabled. By default a disabled node leaves the world, as
+    /// Godot's own bodies do.
+    fn suspend(&mut self, activity: Activity) {
+        if activity == Activity::Disabled {
+            self.leave();
+        }
+    }
+
+    /// Something above the node has been given another parent, in the same world.
+    fn rejoin(&mut self) {}
 
     fn leave(&mut self);
 
@@ -73,12 +85,9 @@ impl Entry {
                 .for_each(|nap| nap.0.request_step(dt()));
         }
         if !node.can_process() {
-            // A disabled node leaves the world, as Godot's own bodies do.
-            if !node.get_tree().is_paused() {
-                self.nap.take();
-                node.dyn_bind_mut().leave();
-            }
-            return;
+            let activity = if node.get_tree().is_paused() { Activity::Paused } else { Activity::Disabled };
+            self.nap.take();
+            return node.dyn_bind_mut().suspend(activity);
         }
         let dt = dt();
         let seat = {
@@ -112,6 +121,9 @@ struct Roster {
     /// Counts every arrival and departure.
     revision: u64,
     connection: Option<(Gd<SceneTree>, Callable)>,
+    /// Members that have left the tree in this frame, and the worlds that they were in. They keep their state until the
+    /// frame's end, since they may only be on their way to another parent.
+    departures: Vec<(DynGd<Node3D, dyn Member>, Option<InstanceId>)>,
 }
 
 thread_local! {
@@ -131,10 +143,18 @@ where
 {
     match what {
         Node3DNotification::ENTER_WORLD if !Engine::singleton().is_editor_hint() => {
-            join(member.rank(), member.to_gd().into_dyn().upcast());
+            let node: DynGd<Node3D, dyn Member> = member.to_gd().into_dyn().upcast();
+            match take_departure(node.instance_id()) {
+                Some(world) if world == world_of(&node) => member.rejoin(),
+                Some(_) => member.leave(),
+                None => {}
+            }
+            join(member.rank(), node);
         }
-        Node3DNotification::EXIT_WORLD => {
-            quit(member.to_gd().instance_id_unchecked());
+        Node3DNotification::EXIT_WORLD if Engine::singleton().is_editor_hint() => member.leave(),
+        Node3DNotification::EXIT_WORLD => quit(member.to_gd().into_dyn().upcast()),
+        Node3DNotification::UNPARENTED | Node3DNotification::PREDELETE => {
+            take_departure(member.to_gd().instance_id_unchecked());
             member.leave();
         }
         Node3DNotification::ENTER_TREE => {
@@ -161,8 +181,33 @@ fn join(rank: Rank, node: DynGd<Node3D, dyn Member>) {
     });
 }
 
-fn quit(id: InstanceId) {
+fn world_of(node: &Node3D) -> Option<InstanceId> {
+    node.get_world_3d().map(|world| world.instance_id())
+}
+
+/// The world that a node has just left, if it has.
+fn take_departure(id: InstanceId) -> Option<Option<InstanceId>> {
     ROSTER.with_borrow_mut(|roster| {
+        let place =
+            roster.departures.iter().position(|departure| departure.0.instance_id_unchecked() == id)?;
+        Some(roster.departures.remove(place).1)
+    })
+}
+
+/// Has every member leave that has not come back.
+pub(super) fn settle_departures() {
+    for (mut node, _) in ROSTER.with_borrow_mut(|roster| std::mem::take(&mut roster.departures)) {
+        if node.is_instance_valid() && !node.is_inside_tree() {
+            node.dyn_bind_mut().leave();
+        }
+    }
+}
+
+fn quit(node: DynGd<Node3D, dyn Member>) {
+    let (id, world) = (node.instance_id(), world_of(&node));
+    outbox::schedule();
+    ROSTER.with_borrow_mut(|roster| {
+        roster.departures.push((node, world));
         for entry in Rc::make_mut(&mut roster.entries).extract_if(.., |entry| entry.id == id) {
             entry.is_present.set(false);
         }
@@ -177,4 +222,13 @@ fn quit(id: InstanceId) {
 /// In the order of their ranks.
 pub(super) fn entries() -> Rc<Vec<Rc<Entry>>> {
     ROSTER.with_borrow(|roster| roster.entries.clone())
+}
+
+/// Lets go of every member. There are only any if the library is reloaded in a running game.
+pub(super) fn shut_down() {
+    let Roster { connection, .. } = ROSTER.take();
+    if let Some((mut tree, handler)) = connection.filter(|(tree, _)| tree.is_instance_valid()) {
+        tree.disconnect("physics_frame", &handler);
+        monitors::remove();
+    }
 }

@@ -1,6 +1,6 @@
 //! Turns the sim's events into signals, which are emitted once nothing is borrowed.
 
-use super::{Link, Stage, body_node, owner_node};
+use super::{Stage, body_node, outbox, owner_node};
 use crate::convert::vector3;
 use crate::nodes::{ActiveRagdoll, HugDetector, TouchInteraction, child_of_type};
 use crate::report;
@@ -19,21 +19,55 @@ pub struct Emission {
     emitter: InstanceId,
     signal: &'static str,
     arguments: Vec<Argument>,
+    /// Those who are called directly if the emitter has been freed.
+    listeners: Vec<Callable>,
 }
 
 impl Emission {
     pub fn refused(emitter: InstanceId, touch: &str, refusal: &Refusal) -> Self {
         let message = Argument::Value(refusal.to_string().to_variant());
-        Self { emitter, signal: "refused", arguments: vec![name(touch), name(refusal.code()), message] }
+        Self::new(emitter, "refused", vec![name(touch), name(refusal.code()), message])
+    }
+
+    fn new(emitter: InstanceId, signal: &'static str, arguments: Vec<Argument>) -> Self {
+        Self { emitter, signal, arguments, listeners: Vec::new() }
+    }
+
+    /// One whose first argument is a node.
+    pub fn about(
+        emitter: InstanceId,
+        signal: &'static str,
+        node: Option<InstanceId>,
+        values: &[Variant],
+    ) -> Self {
+        let values = values.iter().cloned().map(Argument::Value);
+        Self::new(emitter, signal, [Argument::Node(node)].into_iter().chain(values).collect())
+    }
+
+    pub(super) fn with_listeners(mut self) -> Self {
+        if let Ok(emitter) = Gd::<Object>::try_from_instance_id(self.emitter) {
+            let connections = emitter.get_signal_connection_list(self.signal);
+            self.listeners.extend(
+                connections.iter_shared().filter_map(|connection| connection.get("callable")?.try_to().ok()),
+            );
+        }
+        self
     }
 
     pub fn emit(self) {
-        let Ok(mut emitter) = Gd::<Object>::try_from_instance_id(self.emitter) else { return };
-        let value = |argument: Argument| match argument {
-            Argument::Value(value) => value,
+        let value = |argument: &Argument| match argument {
+            Argument::Value(value) => value.clone(),
             Argument::Node(id) => id.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok()).to_variant(),
         };
-        emitter.emit_signal(self.signal, &self.arguments.into_iter().map(value).collect::<Vec<Variant>>());
+        let arguments = || self.arguments.iter().map(value).collect::<Vec<Variant>>();
+        match Gd::<Object>::try_from_instance_id(self.emitter) {
+            Ok(mut emitter) => _ = emitter.emit_signal(self.signal, &arguments()),
+            Err(_) => self
+                .listeners
+                .iter()
+                .filter(|listener| listener.is_valid())
+                .for_each(|listener| drop(listener.call(&arguments()))),
+        }
     }
 }
 
@@ -41,18 +75,20 @@ fn name(text: &str) -> Argument {
     Argument::Value(StringName::from(text).to_variant())
 }
 
-/// Signals an event of a body that is leaving its stage, once it has left.
-pub fn farewell(link: &Link, event: Event) {
+/// Signals events that have come about between ticks. With an `emitter`, they are all that node's.
+pub(super) fn post_events(id: BodyId, events: Vec<Event>, emitter: Option<InstanceId>, stage: &Stage) {
     let mut emissions = Vec::new();
-    translate(link.id, event, &link.stage(), &mut emissions);
-    for emission in emissions {
-        let mut emission = Some(emission);
-        Callable::from_fn("embrace_farewell", move |_| emission.take().into_iter().for_each(Emission::emit))
-            .call_deferred(&[]);
-    }
+    events.into_iter().for_each(|event| translate(id, event, emitter, stage, &mut emissions));
+    emissions.into_iter().for_each(outbox::post);
 }
 
-pub(super) fn translate(id: BodyId, event: Event, stage: &Stage, emissions: &mut Vec<Emission>) {
+pub(super) fn translate(
+    id: BodyId,
+    event: Event,
+    given: Option<InstanceId>,
+    stage: &Stage,
+    emissions: &mut Vec<Emission>,
+) {
     let Some(body) = body_node(id) else { return };
     let own = Some(body.instance_id());
     let toucher = || child_of_type::<TouchInteraction>(&body).map(|node| node.instance_id());
@@ -122,5 +158,5 @@ pub(super) fn translate(id: BodyId, event: Event, stage: &Stage, emissions: &mut
             return report::error(&body.upcast(), message);
         }
     };
-    emissions.extend(emitter.map(|emitter| Emission { emitter, signal, arguments }));
+    emissions.extend(given.or(emitter).map(|emitter| Emission::new(emitter, signal, arguments)));
 }

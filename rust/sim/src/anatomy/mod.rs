@@ -13,6 +13,7 @@ pub(crate) use zone::{Spot, ZoneRay};
 
 use crate::content::{Catalogue, ZoneDef};
 use crate::math::{Pose, Quat, Similarity, Vec3};
+use crate::pacing::Pace;
 use crate::ragdoll::{Blueprint, Place};
 use crate::rig::{Humanoid, Posture, SkeletonPose, Skin};
 use crate::world::{BodyId, PartHandle};
@@ -38,12 +39,13 @@ pub struct Anatomy {
 }
 
 impl Anatomy {
-    pub(crate) fn new(
+    pub(crate) async fn new(
         humanoid: &Humanoid,
         skin: &Arc<Skin>,
         hulls: [SharedShape; Part::COUNT],
         scale: f32,
         height: f32,
+        pace: &mut Pace,
     ) -> Self {
         /// Radians from level. Hanging arms clear the hips.
         const ARMS_DOWN: f32 = 1.45;
@@ -57,7 +59,10 @@ impl Anatomy {
         let chest = posture.part(Part::Chest);
         let collars = Side::BOTH
             .map(|side| Some(chest.inverse_transform_point(standing.position(humanoid.collarbone(side)?))));
-        let shell = (!skin.triangles().is_empty()).then(|| Shell::new(humanoid, skin.clone(), &standing));
+        let shell = match skin.triangles() {
+            [] => None,
+            _ => Some(Shell::new(humanoid, skin.clone(), &standing, pace).await),
+        };
         let (humanoid, envelopes) = (humanoid.clone(), hulls.map(Envelope::new));
         let mut anatomy =
             Self { humanoid, height, standing, envelopes, shell, collars, hands: Default::default() };

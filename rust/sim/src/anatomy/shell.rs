@@ -1,6 +1,7 @@
 //! The skin of a body that stands with its arms down, sorted into parts, for casting rays at.
 
 use crate::math::Vec3;
+use crate::pacing::Pace;
 use crate::rig::{Humanoid, SkeletonPose, Skin};
 use crate::{Part, PartSet};
 use rapier3d::parry::query::details::local_ray_intersection_with_triangle;
@@ -25,13 +26,19 @@ pub(super) struct Hit {
 }
 
 impl Shell {
-    pub fn new(humanoid: &Humanoid, skin: Arc<Skin>, pose: &SkeletonPose) -> Self {
-        let vertices = 0..skin.vertex_count() as u32;
-        let positions: Vec<Vec3> = vertices.clone().map(|vertex| skin.position(vertex, pose)).collect();
-        let mut is_weighted = vec![false; humanoid.skeleton().bones().len()];
-        vertices.for_each(|vertex| is_weighted[skin.bone_of(vertex)] = true);
+    pub async fn new(humanoid: &Humanoid, skin: Arc<Skin>, pose: &SkeletonPose, pace: &mut Pace) -> Self {
+        /// The work for a vertex or a triangle, in the units of [`Pace`].
+        const WORK: usize = 25;
+        let (mut positions, mut is_weighted) =
+            (Vec::with_capacity(skin.vertex_count()), vec![false; humanoid.skeleton().bones().len()]);
+        for vertex in 0..skin.vertex_count() as u32 {
+            positions.push(skin.position(vertex, pose));
+            is_weighted[skin.bone_of(vertex)] = true;
+            pace.spend(WORK).await;
+        }
         let mut triangles: [Vec<_>; Part::COUNT] = Default::default();
         for (index, corners) in skin.triangles().iter().enumerate() {
+            pace.spend(WORK).await;
             let points = corners.map(|corner| positions[corner as usize]);
             let centre = points.into_iter().sum::<Vec3>() / 3.0;
             let radius = points.into_iter().map(|point| point.distance(centre)).fold(0.0, f32::max);

@@ -50,6 +50,11 @@ impl Drape {
         axes.iter_mut().zip(&self.crosses).for_each(|(axes, cross)| *axes = frame(at, cross));
     }
 
+    /// From a particle to a spot near it, which is given in the rest pose.
+    pub fn offset(&self, particle: usize, spot: Vec3, axes: &[Mat3A]) -> Vec3 {
+        axes[particle] * self.into_frames[particle].transform_point3(spot)
+    }
+
     /// Each loose vertex's position, and how it has turned from the rest pose.
     pub fn lay(&self, at: &[Vec3A], axes: &[Mat3A]) -> impl Iterator<Item = (Vec3A, Mat3A)> {
         self.stitches.iter().map(move |stitch| {

@@ -21,6 +21,9 @@ impl Cloth {
     }
 
     pub(crate) fn tie(&mut self, cast: &mut Cast, dt: f32) {
+        if self.is_suspended {
+            return self.let_go(cast);
+        }
         let own = handle_of(self.id);
         let mut slipped = None;
         for (index, hold) in self.holds.0.iter().enumerate() {
@@ -40,7 +43,9 @@ impl Cloth {
                 self.restraints(hold, dt).chain(others).max_by(|a, b| stretch(a).total_cmp(&stretch(b)));
             match tightest.filter(|(_, length)| length.is_finite()) {
                 Some(tightest) if stretch(&tightest) > SLIP => slipped = Some(hold.hand()),
-                Some((end, length)) => _ = self.ties.pull(cast, own, [end, palm], length, dt),
+                Some((end, length)) => {
+                    _ = self.ties.pull(cast, own, [self.rider.anchor(end), palm], length, dt)
+                }
                 None => {}
             }
         }

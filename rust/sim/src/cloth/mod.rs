@@ -22,6 +22,7 @@ pub use pattern::{Cut, PARTICLES, Pattern};
 use crate::Attention;
 use crate::math::{Pose, Vec3};
 use crate::soft::{Holds, Mount, Obstacles, Particles, Repose, SoftSettings, Ties};
+use crate::soft::{PLACING_TIME, SoftRider};
 use crate::world::{BodyId, Bounds, Carrier};
 use folds::Folds;
 use glam::{Affine3A, Mat3A, Vec3A};
@@ -55,6 +56,8 @@ impl Default for ClothSettings {
 
 pub struct Cloth {
     pub settings: ClothSettings,
+    /// Its node is paused or disabled, so it stays as it is.
+    pub is_suspended: bool,
     id: BodyId,
     pattern: Arc<Pattern>,
     mounts: Vec<Mount>,
@@ -70,6 +73,9 @@ pub struct Cloth {
     clearances: Vec<f32>,
     /// How far gravity and the air move each in a substep.
     pushes: Vec<Vec3A>,
+    /// The cloth that it goes on from, until it has been placed.
+    earlier: Option<Box<Cloth>>,
+    rider: SoftRider,
     carrier: Carrier,
     obstacles: Obstacles,
     folds: Folds,
@@ -97,6 +103,9 @@ impl Cloth {
             skinned: vec![[Vec3A::ZERO; 2]; count],
             clearances: vec![0.0; count],
             pushes: vec![Vec3A::ZERO; count],
+            is_suspended: false,
+            earlier: None,
+            rider: SoftRider::default(),
             carrier: Carrier::new(Pose::IDENTITY),
             obstacles,
             folds: Folds::new(&pattern.net),
@@ -108,6 +117,12 @@ impl Cloth {
             revision: 0,
             pattern,
         }
+    }
+
+    /// Has it start as `earlier` hangs now, which is of the same mesh and was cut in another way.
+    pub(crate) fn continue_from(&mut self, mut earlier: Cloth) {
+        (self.rider, self.ties) = (std::mem::take(&mut earlier.rider), std::mem::take(&mut earlier.ties));
+        self.earlier = (earlier.age >= PLACING_TIME).then(|| Box::new(earlier));
     }
 
     pub fn id(&self) -> BodyId {
@@ -149,7 +164,9 @@ impl Cloth {
     }
 
     pub(crate) fn region(&self) -> Option<(Bounds, Attention)> {
-        (self.revision > 0 && !self.settings.soft.is_frozen).then(|| (self.bounds, self.repose.attention()))
+        let attention = if self.is_suspended { Attention::Idle } else { self.repose.attention() };
+        (self.revision > 0 && !self.settings.soft.is_frozen)
+            .then(|| (SoftRider::region(self.bounds), attention))
     }
 
     fn wearer(&self) -> Option<BodyId> {

@@ -32,6 +32,8 @@ pub struct Pattern {
     skin: Vec<(Vec3A, Binding)>,
     pub(super) anchor: usize,
     pub(super) frames: usize,
+    /// Those frames in the rest pose.
+    pub(super) rest: Vec<Affine3A>,
     pub(super) weave: Weave,
     pub(super) drape: Drape,
 }
@@ -111,6 +113,7 @@ impl Pattern {
             limited: (pinned as u32..kept.len() as u32).filter(is_limited).collect(),
             anchor: heaviest_frame(&skin[..if pinned > 0 { pinned } else { skin.len() }], fabric.rest.len()),
             frames: fabric.rest.len(),
+            rest: fabric.rest.clone(),
             weave: Weave::new(&net, pinned),
             drape: Drape::new(&net, loose),
             net,

@@ -22,9 +22,14 @@ const STIR: f32 = 2e-5;
 impl Cloth {
     pub(crate) fn step(&mut self, cast: &mut Cast, dt: f32) {
         let (own, soft) = (handle_of(self.id), self.settings.soft);
+        if self.is_suspended {
+            return;
+        }
         if soft.is_frozen && self.age > 0.0 {
             return self.freeze(cast);
         }
+        self.repose.feel(cast.world.physics.gravity);
+        self.ride_floor(cast, dt);
         let mut is_stirred = std::mem::replace(&mut self.stepped_with, self.settings) != self.settings;
         for &frame in &self.used_frames {
             let place = cast.place(&self.mounts[frame]).unwrap_or(self.frames[frame]);
@@ -33,7 +38,8 @@ impl Cloth {
             }
         }
         if self.age < PLACING_TIME || !self.particles.is_finite() {
-            return self.place(cast, dt);
+            self.place(cast, dt);
+            return self.take_over(dt);
         }
         self.age += dt;
         self.follow_hands(cast, dt);
@@ -62,6 +68,38 @@ impl Cloth {
         (self.bounds, self.revision) = (self.particles.bounds(0.0), self.revision + 1);
     }
 
+    fn ride_floor(&mut self, cast: &mut Cast, dt: f32) {
+        let motion = self.rider.advance(cast, &mut self.particles, self.settings.soft.layers(), dt);
+        if motion != Pose::IDENTITY {
+            self.particles.carry(motion);
+            self.skinned.iter_mut().for_each(|[_, now]| *now = motion.rotation * *now);
+            self.obstacles.shift(motion);
+            self.carrier.displace(motion);
+            self.holds.shift(motion);
+        }
+    }
+
+    /// Moves each free particle to where the earlier cloth has the same spot of the mesh.
+    fn take_over(&mut self, dt: f32) {
+        let Some(earlier) = self.earlier.take() else { return };
+        let (rest, anchor) = (&earlier.pattern.net.points, self.pattern.anchor);
+        let into_earlier = *earlier.pattern.rest.get(anchor).unwrap_or(&self.pattern.rest[anchor])
+            * self.pattern.rest[anchor].inverse();
+        let moved = self.rider.motion();
+        for particle in self.free() {
+            let spot = into_earlier.transform_point3(self.pattern.net.points[particle]);
+            let nearest = (0..rest.len())
+                .min_by(|&a, &b| rest[a].distance_squared(spot).total_cmp(&rest[b].distance_squared(spot)));
+            let Some(nearest) = nearest else { return };
+            let at = earlier.particles.position(nearest)
+                + earlier.pattern.drape.offset(nearest, spot, &earlier.axes);
+            self.particles.at[particle] = self.particles.local(moved * at);
+            self.particles.velocities[particle] = earlier.particles.velocities[nearest];
+        }
+        self.age = earlier.age + dt;
+        self.publish();
+    }
+
     /// It rides along, rigidly.
     fn freeze(&mut self, cast: &mut Cast) {
         self.let_go(cast);
@@ -84,7 +122,9 @@ impl Cloth {
 
     /// Puts every particle where the skin has it.
     fn place(&mut self, cast: &mut Cast, dt: f32) {
-        self.let_go(cast);
+        if self.earlier.is_none() {
+            self.let_go(cast);
+        }
         let (pattern, thickness) = (&self.pattern, self.settings.thickness);
         self.particles.origin = pattern.skinned(0, &self.frames).round();
         for particle in 0..pattern.particle_count() {

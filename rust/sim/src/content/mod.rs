@@ -90,6 +90,15 @@ fn classify(path: &str) -> Option<(Kind, &str)> {
     })
 }
 
+/// The name that a file was meant to have, if a text editor has added an ending of its own, or put that in place of `.json`.
+fn intended_name(path: &str) -> Option<String> {
+    const ADDED: [&str; 5] = ["txt", "text", "rtf", "json", "jsonc"];
+    let (stem, ending) = path.rsplit_once('.').filter(|_| classify(path).is_none())?;
+    let mut names = [stem.to_owned(), format!("{stem}.json")].into_iter();
+    names
+        .find(|name| ADDED.iter().any(|added| ending.eq_ignore_ascii_case(added)) && classify(name).is_some())
+}
+
 /// Everything that was loaded.
 #[derive(Clone, Debug)]
 pub struct Content {
@@ -112,6 +121,11 @@ impl Content {
         classify(path).is_some()
     }
 
+    /// Whether a file of this name is content, or was meant to be.
+    pub fn concerns(path: &str) -> bool {
+        Self::reads(path) || intended_name(path).is_some()
+    }
+
     /// The name of the touch that a file of this name holds.
     pub fn touch_in(path: &str) -> Option<&str> {
         classify(path).filter(|found| matches!(found.0, Kind::Touch)).map(|found| found.1)
@@ -119,7 +133,14 @@ impl Content {
 
     /// Adds one file. A file with an error changes nothing.
     pub fn load(&mut self, path: &str, bytes: &[u8]) -> Vec<Problem> {
-        let Some((kind, name)) = classify(path) else { return Vec::new() };
+        let Some((kind, name)) = classify(path) else {
+            let warn = |name: String| Problem {
+                file: path.to_owned(),
+                message: format!("it is not read, because of its name's ending. Rename it to \"{name}\"."),
+                is_error: false,
+            };
+            return intended_name(path).map(warn).into_iter().collect();
+        };
         let add = |file: json::Node| match kind {
             Kind::Touch => touch::read(file).map(|touch| self.touches.extend([(name.to_owned(), touch)])),
             Kind::Zones => zone::read(file).map(|zones| self.zones.extend(zones)),

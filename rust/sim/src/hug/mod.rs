@@ -159,6 +159,11 @@ impl HugDetector {
         (self.is_let_go_due, self.response.is_invitation_due) = (true, false);
     }
 
+    /// Ends any hug at once. A partner who still holds on can start another.
+    pub fn close_events(&mut self, events: &mut Vec<Event>) {
+        self.encounter.take().iter_mut().for_each(|encounter| encounter.dismiss(events));
+    }
+
     /// Offers a hug from the next tick on.
     pub fn invite(&mut self) {
         self.response.is_invitation_due = true;

@@ -24,6 +24,8 @@ pub enum ControllerPose {
     Grip,
     Aim,
     Palm,
+    /// A hand tracker's own pose: the palm joint, with Y toward the fingertips and Z out of the palm.
+    PalmJoint,
 }
 
 impl ControllerPose {
@@ -34,6 +36,11 @@ impl ControllerPose {
             Self::Grip => Pose::IDENTITY,
             Self::Aim => Pose::from_parts(Vec3::new(0.0, -0.02, 0.09), slant),
             Self::Palm => Pose::from_parts(Vec3::X * 0.015 * side.sign(), slant),
+            Self::PalmJoint => {
+                let hand = align([side.hand().axis(), Vec3::NEG_Y], [Vec3::Y, Vec3::Z]);
+                let in_grip = Proportions::default().hand_frame(Pose::IDENTITY, side).rotation;
+                Pose::from_parts(Vec3::Y * 0.02, hand * in_grip.inverse())
+            }
         }
     }
 }
@@ -46,6 +53,11 @@ impl HandInput {
         let [thumb, index, rest] = [squeeze.min(trigger.max(0.6)), trigger, squeeze]
             .map(|input| RELAXED_CURL + (1.0 - RELAXED_CURL) * input);
         Self { grip, curls: [thumb, index, rest, rest, rest], squeeze }
+    }
+
+    /// What a hand does that has both a controller and tracked fingers. The pose is the controller's.
+    pub fn with_fingers_of(self, hand: Self) -> Self {
+        Self { curls: hand.curls, squeeze: self.squeeze.max(hand.squeeze), ..self }
     }
 
     /// Each finger has four joints, from its first moving one to its tip. `None` if any is not finite.

@@ -16,7 +16,8 @@ const SOFT_DISTANCE: f32 = 0.012;
 /// How long the chase takes to stiffen after leaving a character, in seconds.
 pub(super) const STIFFEN_TIME: f32 = 0.25;
 
-/// A target that moves faster than this, in m/s, has jumped: its speed is not fed forward.
+/// A target that moves faster than this, in m/s, has jumped. The body appears there if there is room, and
+/// otherwise chases it with no speed fed forward.
 const JUMP_SPEED: f32 = 15.0;
 
 /// How fast a body that presses on something closes its error, per second. Closing it within each
@@ -162,11 +163,13 @@ impl Follower {
             carry.apply(world, self.handle.body, self.is_blocked);
         }
         let mut from = carry.jumped(self.target);
+        let has_jumped = (carry.motion * from.translation).distance(target.translation) > JUMP_SPEED * dt;
+        // The level is still where it was before this tick's motion.
+        let eyes = carry.motion.inverse() * eyes;
+        let is_free = || world.is_in_the_clear(self.handle, carry.motion.inverse() * target, eyes);
         self.was_recalled = std::mem::take(&mut self.recall_due)
-            || (self.load.is_none() && self.is_trapped(world, from, eyes, dt));
-        if self.was_recalled
-            || (carry.motion * from.translation).distance(target.translation) > JUMP_SPEED * dt
-        {
+            || (self.load.is_none() && ((has_jumped && is_free()) || self.is_trapped(world, from, eyes, dt)));
+        if self.was_recalled || has_jumped {
             from = carry.motion.inverse() * target;
         }
         if self.was_recalled {

@@ -47,6 +47,7 @@ impl Gait {
         dt: f32,
     ) {
         let (chest, size) = (world.pose(torso), proportions.size);
+
         let centre = (chest * proportions.joint(Part::Spine)).with_y(floor);
         let ground = |at: Vec3| {
             world.ground_under(torso, at.with_y(floor + GROUND_RANGE * size), 2.0 * GROUND_RANGE * size)

@@ -72,7 +72,7 @@ impl Grip {
 
     /// False once the thing is gone, or has been frozen.
     pub fn is_intact(&self, world: &World) -> bool {
-        world.physics.bodies.get(self.body).is_some_and(RigidBody::is_dynamic)
+        world.physics.bodies.get(self.body).is_some_and(|body| body.is_dynamic() && body.is_enabled())
     }
 
     /// The thing, if it goes wherever the player does: it is loose, and the hands on it can lift it.

@@ -142,6 +142,16 @@ impl Hand {
         }
     }
 
+    /// Forgets the last input of a hand that has long been lost, or it would stay a fist.
+    pub fn relax(&mut self, dt: f32) {
+        self.is_squeezing = false;
+        let relaxed = HandInput::from_controller(Pose::IDENTITY, 0.0, 0.0).curls;
+        self.curls
+            .iter_mut()
+            .zip(relaxed)
+            .for_each(|(curl, relaxed)| *curl += (relaxed - *curl) * lag_step(SETTLE_TIME, dt));
+    }
+
     pub fn sense(&mut self, world: &World, id: BodyId, input: Option<&HandInput>, dt: f32) {
         let parts = [self.side.hand(), self.side.arm()[1]];
         self.palm.sense(world, id, &parts, dt);

@@ -1,10 +1,12 @@
 //! The player's body as others touch it: the avatar, or else the plain body that is drawn without one.
 
+use super::Trackers;
 use super::dummy::LEG_RADII;
 use super::{Avatar, Outline, Player, Proportions};
 use crate::anatomy::{Anatomy, Subject};
 use crate::content::{Catalogue, ZoneDef};
 use crate::math::{Pose, Quat, Similarity, Vec3, flat, sphere};
+use crate::pacing::{Pace, complete};
 use crate::ragdoll::{Place, heading};
 use crate::rig::{Bone, Humanoid, Skeleton, SkeletonPose, Skin, fit_hulls, ring, wrap};
 use crate::world::World;
@@ -65,13 +67,16 @@ impl Player {
                 .flatten()
                 .unwrap_or_else(|| hulls[part as usize].clone())
         });
-        *anatomy = Some((proportions, Arc::new(Anatomy::new(humanoid, skin, hulls, scale, height))));
+        let made = complete(Anatomy::new(humanoid, skin, hulls, scale, height, &mut Pace::default()));
+        *anatomy = Some((proportions, Arc::new(made)));
     }
 
     /// `pose` is only for its memory.
     pub(crate) fn subject(&mut self, world: &World, mut pose: SkeletonPose) -> Option<Subject> {
         self.fit_likeness();
-        let (outline, figure) = (self.outline(world, &self.trackers), self.figure(world));
+        // The origin has already moved in this tick, and the bodies have not.
+        let trackers = Trackers { origin: self.tracking.origin, ..self.trackers };
+        let (outline, figure) = (self.outline(world, &trackers), self.figure(world));
         let Likeness { avatar, is_plain, anatomy, .. } = self.likeness.as_mut()?;
         avatar.pose(Similarity::IDENTITY, &outline, &self.proportions);
         pose.copy_from(avatar.posed());

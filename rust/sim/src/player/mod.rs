@@ -17,11 +17,13 @@ mod hugging;
 mod likeness;
 mod marks;
 mod outline;
+mod playback;
 mod proportions;
 mod reach;
 mod recording;
 mod stance;
 mod step;
+mod tracker_filter;
 mod tracking;
 mod tug;
 
@@ -30,13 +32,16 @@ pub use controller::{ControllerPose, HandInput};
 pub use dummy::Dummy;
 pub(crate) use hugging::Hugged;
 pub use outline::Outline;
+pub use playback::Playback;
 pub use proportions::Proportions;
 pub use recording::{MAX_RECORDING_BYTES, Recording, Sample};
 pub(crate) use stance::heading;
+pub use tracker_filter::HandSource;
 pub use tracking::Trackers;
 
 use crate::math::{Pose, Quat, Vec3};
 use crate::rig::FingerCurls;
+use crate::world::Rider;
 use crate::world::{
     BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, Pace, PartHandle, SceneryId, World,
 };
@@ -46,6 +51,7 @@ use gait::Gait;
 use hand::Hand;
 use rapier3d::prelude::RigidBodyHandle;
 use stance::Stance;
+use tracker_filter::TrackerFilter;
 use tracking::Tracking;
 use tug::Tugs;
 
@@ -82,14 +88,16 @@ impl Default for PlayerSettings {
 
 pub struct Player {
     pub settings: PlayerSettings,
-    /// The newest poses. The host sets them before each tick.
+    /// The poses for the coming tick. The host sets them, as a rule through [`Self::track`].
     pub trackers: Trackers,
     id: BodyId,
     /// In world metres.
     proportions: Proportions,
+    filter: TrackerFilter,
     tracking: Tracking,
     stance: Stance,
     gait: Gait,
+    rider: Rider,
     torso: Follower,
     hands: [Hand; 2],
     tugs: Tugs,
@@ -117,9 +125,11 @@ impl Player {
             trackers,
             id,
             proportions,
+            filter: TrackerFilter::default(),
             tracking,
             stance,
             gait: Gait::new(),
+            rider: Rider::default(),
             torso,
             hands,
             tugs,
@@ -141,6 +151,12 @@ impl Player {
 
     pub fn proportions(&self) -> &Proportions {
         &self.proportions
+    }
+
+    /// Takes what the runtime reports at the start of a tick.
+    pub fn track(&mut self, raw: Trackers, sources: [HandSource; 2], dt: f32) {
+        let holding = self.hands.each_ref().map(|hand| hand.held().is_some());
+        self.trackers = self.filter.advance(raw, sources, holding, dt);
     }
 
     /// The parts that a player has. The arms' are only bodies with `physical_arms`.
@@ -231,6 +247,14 @@ impl Player {
     /// Frees the torso from each holder that `is_meant`.
     pub fn detach(&mut self, world: &mut World, is_meant: impl Fn(Owner) -> bool) {
         self.tugs.detach(world, is_meant, &mut self.events);
+    }
+
+    /// Lets go of everything, and reports that and the end of each contact.
+    pub(crate) fn close_events(&mut self, world: &mut World, events: &mut Vec<Event>) {
+        self.hands.iter_mut().for_each(|hand| hand.release(world, &mut self.events));
+        self.detach(world, |_| true);
+        events.append(&mut self.events);
+        self.contact_log.close(events);
     }
 
     pub(crate) fn handles(&self) -> impl Iterator<Item = (Part, PartHandle)> {

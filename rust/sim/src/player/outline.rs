@@ -48,7 +48,7 @@ impl Player {
             let wrap = &self.hugging.wraps[hand.side as usize];
             real[hand.side as usize]
                 .map_or(simulated, |real| simulated.lerp(&real, hand.freedom))
-                .lerp(&wrap.palm, wrap.weight)
+                .lerp(&(carried * wrap.palm), wrap.weight)
         });
         let hands = Side::BOTH.map(|side| proportions.hand_frame(palms[side as usize], side));
         let ghosts = Side::BOTH.map(|side| {
@@ -71,7 +71,7 @@ impl Player {
                 .lerp(wrap.pole, wrap.weight);
             TwoBone { root, target, pole, upper_length, lower_length }.solve()
         });
-        let feet = self.gait.feet.map(|foot| carried * foot);
+        let feet = self.gait.feet.map(|foot| carried * self.rider.carry.motion * foot);
         let knees = Side::BOTH.map(|side| {
             let (root, foot) = (chest * proportions.joint(side.leg()[0]), feet[side as usize]);
             let length = proportions.shin_length().max(0.5 * root.distance(foot.translation));

@@ -4,11 +4,16 @@
 
 use super::{HandInput, Proportions, Trackers};
 use crate::content::decode;
+use crate::content::fold;
 use crate::math::{Pose, Quat, Vec3};
+use csv::{ReaderBuilder, StringRecord, Trim};
 use std::fmt::Write;
 
 const SIGNATURE: &str = "embrace-recording";
 const VERSION: u32 = 1;
+
+/// In ticks a second.
+const MAX_RATE: f64 = 100_000.0;
 
 /// About 45 minutes at 90 Hz.
 pub const MAX_RECORDING_BYTES: usize = 128 << 20;
@@ -26,7 +31,8 @@ pub struct Sample {
 
 #[derive(Debug)]
 pub struct Recording {
-    pub ticks_per_second: u32,
+    /// Each physics rate that it was made with, and the first sample that has it. At least one.
+    rates: Vec<(usize, u32)>,
     /// At least one.
     pub samples: Vec<Sample>,
 }
@@ -69,15 +75,7 @@ impl Sample {
         text.push('\n');
     }
 
-    fn read(line: &str, columns: &[String]) -> Result<Self, String> {
-        let mut row = Row { fields: line.split(',').map(str::trim).collect(), columns, next: 0 };
-        if row.fields.len() != columns.len() {
-            return Err(format!(
-                "it has {} values, and needs {}, with commas between them",
-                row.fields.len(),
-                columns.len()
-            ));
-        }
+    fn read(mut row: Row) -> Result<Self, String> {
         let ([scale], [size, arm_size]) = (row.numbers(1e-6, 1e6)?, row.numbers(0.1, 3.0)?);
         let (origin, head) = (row.pose()?, row.unless_empty(POSE.len(), Row::pose)?);
         let mut hand = || {
@@ -98,9 +96,12 @@ impl Sample {
 }
 
 struct Row<'a> {
+    /// One for each of `columns`.
     fields: Vec<&'a str>,
     columns: &'a [String],
     next: usize,
+    /// Whether the file's numbers so far have had decimal commas, once that is known.
+    has_decimal_commas: &'a mut Option<bool>,
 }
 
 impl Row<'_> {
@@ -108,7 +109,15 @@ impl Row<'_> {
         let mut numbers = [0.0; N];
         for number in &mut numbers {
             let (field, column) = (self.fields[self.next], &self.columns[self.next]);
-            let found = field.parse().ok().filter(|found| (least..=most).contains(found));
+            let has_comma = field.contains(',');
+            if (has_comma || field.contains('.'))
+                && *self.has_decimal_commas.get_or_insert(has_comma) != has_comma
+            {
+                return Err(format!(
+                    "{column} is \"{field:.40}\", and earlier numbers have the other decimal mark"
+                ));
+            }
+            let found = field.replace(',', ".").parse().ok().filter(|found| (least..=most).contains(found));
             *number = found.ok_or_else(|| {
                 format!("{column} is \"{field:.40}\", expected a number from {least} to {most}")
             })?;
@@ -145,14 +154,23 @@ impl Row<'_> {
 }
 
 impl Recording {
-    /// The lines before the first sample.
+    /// The physics rate at its start.
+    pub fn ticks_per_second(&self) -> u32 {
+        self.rate_at(0)
+    }
+
+    pub(super) fn rate_at(&self, sample: usize) -> u32 {
+        self.rates[self.rates.partition_point(|rate| rate.0 <= sample).saturating_sub(1)].1
+    }
+
+    /// The lines before the first sample, and before the first at each further rate.
     pub fn heading(ticks_per_second: u32) -> String {
         format!("{SIGNATURE},{VERSION},{ticks_per_second}\n{}\n", columns().join(","))
     }
 
     /// Whether a file that starts with `bytes` is one, of any version.
     pub fn is_one(bytes: &[u8]) -> bool {
-        decode(bytes).trim_start().starts_with(SIGNATURE)
+        delimiter(&decode(bytes)).is_some()
     }
 
     pub fn check_size(bytes: u64) -> Result<(), String> {
@@ -166,43 +184,115 @@ impl Recording {
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
         Self::check_size(bytes.len() as u64)?;
         let (text, columns) = (decode(bytes), columns());
-        let is_blank = |line: &str| line.trim_matches([',', ' ', '\t', '\n']).is_empty();
-        let mut lines = (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !is_blank(line));
-        let mut next_fields = || {
-            lines.next().into_iter().flat_map(|(_, line)| line.split(',').map(str::trim)).collect::<Vec<_>>()
-        };
-        let (first, second) = (next_fields(), next_fields());
-        let [SIGNATURE, version, rate, ..] = first[..] else {
-            return Err(format!(
-                "it does not start with \"{SIGNATURE},\". Use a file that start_recording has written."
-            ));
-        };
-        if version.parse() != Ok(VERSION) {
-            return Err(format!(
-                "it has version \"{version:.20}\" of the format, and this Embrace reads {VERSION}. Update Embrace."
-            ));
-        }
-        let ticks_per_second = rate.parse().ok().filter(|rate| *rate > 0);
-        let ticks_per_second =
-            ticks_per_second.ok_or("its first line must end with the physics ticks a second, such as 90.")?;
-        if second != columns {
-            return Err(format!(
-                "its second line must name the columns, in this order: {}.",
-                columns.join(",")
-            ));
-        }
-        let mut samples = Vec::new();
-        for (number, line) in lines {
-            match Sample::read(line, &columns) {
-                Ok(sample) => samples.push(sample),
-                // A crash cuts the last line short, and is just what recordings are for.
-                Err(_) if !line.ends_with('\n') && line.split(',').count() <= columns.len() => {}
-                Err(fault) => return Err(format!("line {number}: {fault}. Correct or delete that line.")),
+        let delimiter = delimiter(&text).ok_or_else(|| {
+            format!("it does not start with \"{SIGNATURE},\". Use a file that start_recording has written.")
+        })?;
+        let mut reader = ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .trim(Trim::All)
+            .from_reader(text.as_bytes());
+        let (mut recording, mut record) =
+            (Self { rates: Vec::new(), samples: Vec::new() }, StringRecord::new());
+        let (mut layout, mut has_decimal_commas) = (None::<Layout>, None);
+        while reader.read_record(&mut record).map_err(|fault| format!("it is not CSV: {fault}."))? {
+            let fields: Vec<&str> = record.iter().collect();
+            let Some(first) = fields.iter().position(|field| !field.is_empty()) else { continue };
+            // A record's own position is that of any blank lines before it.
+            let is_unfinished = reader.position().byte() as usize == text.len() && !text.ends_with('\n');
+            let line = reader.position().line() - u64::from(!is_unfinished);
+            let at_line = |fault: String| format!("line {line}: {fault}");
+            if fields[first].eq_ignore_ascii_case(SIGNATURE) {
+                recording
+                    .rates
+                    .push((recording.samples.len(), read_rate(&fields[first + 1..]).map_err(at_line)?));
+                layout = None;
+            } else if let Some(layout) = &layout {
+                let row = layout.arrange(&fields).map(|fields| Row {
+                    fields,
+                    columns: &columns,
+                    next: 0,
+                    has_decimal_commas: &mut has_decimal_commas,
+                });
+                match row.and_then(Sample::read) {
+                    Ok(sample) => recording.samples.push(sample),
+                    // A crash cuts the last line short, and is just what recordings are for.
+                    Err(_)
+                        if is_unfinished && (fields.len() < layout.width || fields.last() == Some(&"")) => {}
+                    Err(fault) => return Err(at_line(format!("{fault}. Correct or delete that line."))),
+                }
+            } else if !recording.rates.is_empty() {
+                layout = Some(Layout::read(&fields, &columns).map_err(at_line)?);
             }
         }
-        if samples.is_empty() {
+        if recording.samples.is_empty() {
             return Err("it has no ticks. Record for longer.".to_owned());
         }
-        Ok(Self { ticks_per_second, samples })
+        Ok(recording)
+    }
+}
+
+/// What follows the signature, which spreadsheets choose by the user's language.
+fn delimiter(text: &str) -> Option<u8> {
+    /// A title or a few empty rows may come first, within this many bytes.
+    const PREAMBLE: usize = 1000;
+    let start = text
+        .as_bytes()
+        .windows(SIGNATURE.len())
+        .take(PREAMBLE)
+        .position(|bytes| bytes.eq_ignore_ascii_case(SIGNATURE.as_bytes()))?;
+    text.bytes()
+        .skip(start + SIGNATURE.len())
+        .find(|byte| !b"\" ".contains(byte))
+        .filter(|byte| b",;\t|".contains(byte))
+}
+
+/// From the fields that follow the signature.
+fn read_rate(fields: &[&str]) -> Result<u32, String> {
+    let text = |at: usize| fields.get(at).copied().unwrap_or_default();
+    // A spreadsheet may give a whole column decimals.
+    let whole = |at: usize| {
+        text(at)
+            .replace(',', ".")
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.fract() == 0.0 && *number >= 1.0)
+    };
+    if whole(0) != Some(VERSION.into()) {
+        return Err(format!(
+            "it has version \"{:.20}\" of the format, and this Embrace reads {VERSION}. Update Embrace.",
+            text(0)
+        ));
+    }
+    let rate = whole(1).filter(|rate| *rate <= MAX_RATE).map(|rate| rate as u32);
+    rate.ok_or_else(|| "it must end with the physics ticks a second, such as 90.".to_owned())
+}
+
+/// Where in a line each column is.
+struct Layout {
+    places: Vec<usize>,
+    /// The fields up to the last that has a name.
+    width: usize,
+}
+
+impl Layout {
+    fn read(names: &[&str], columns: &[String]) -> Result<Self, String> {
+        let place = |column: &String| {
+            let mut found = (0..names.len()).filter(|&at| fold(names[at]) == fold(column));
+            found.next().filter(|_| found.next().is_none()).ok_or_else(|| {
+                format!("it must name the columns, and has not exactly one \"{column}\". Correct the names.")
+            })
+        };
+        let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        Ok(Self { places: columns.iter().map(place).collect::<Result<_, _>>()?, width })
+    }
+
+    /// A line's fields in the columns' order. Empty fields at its end may be missing, or more than needed.
+    fn arrange<'a>(&self, fields: &[&'a str]) -> Result<Vec<&'a str>, String> {
+        if fields.iter().skip(self.width).any(|field| !field.is_empty()) {
+            return Err(format!("it has {} values, and needs {}", fields.len(), self.width));
+        }
+        Ok(self.places.iter().map(|&at| fields.get(at).copied().unwrap_or_default()).collect())
     }
 }

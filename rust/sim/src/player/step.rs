@@ -3,6 +3,8 @@
 use super::Player;
 use crate::drive::ChaseBudget;
 use crate::math::Pose;
+use crate::math::normalized;
+use crate::world::Owner;
 use crate::world::{Carry, World};
 use crate::{Event, Part, Side};
 
@@ -25,6 +27,8 @@ impl Player {
             dt,
         );
         self.resize(world);
+        self.board_floor(world);
+        self.hugging.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
         self.fit_likeness();
         self.stance.advance(&self.tracking, &self.proportions, dt);
         self.update_grips(world, &carry, dt);
@@ -64,10 +68,20 @@ impl Player {
             world,
             self.torso.handle,
             &carry,
-            (self.tracking.origin.translation.y, self.stance.facing()),
+            (
+                self.tracking.origin.translation.y - self.rider.carry.motion.translation.y,
+                self.stance.facing(),
+            ),
             &self.proportions,
             dt,
         );
+    }
+
+    /// The origin carries the body. The floor only has to be known, so that what else is on it is taken to move along.
+    fn board_floor(&mut self, world: &mut World) {
+        let (chest, layers) = (world.pose(self.torso.handle).translation, self.settings.layers);
+        let floor = self.rider.floor_under(world, layers, chest, 2.0 * self.proportions.eye_height());
+        self.rider.board(world, floor, chest);
     }
 
     /// Follows a calibration, or a change of world scale.
@@ -99,6 +113,9 @@ impl Player {
             if track.has_leapt {
                 hand.release(world, &mut self.events);
             }
+            if track.local.is_none() {
+                hand.relax(dt);
+            }
             hand.update_grip(world, (carry.jump.is_some(), lift), &self.proportions, dt, &mut self.events);
             if hand.held().is_none() && (track.has_leapt || self.tracking.leap.is_some()) {
                 hand.palm.recall();
@@ -108,12 +125,16 @@ impl Player {
         for hand in &mut self.hands {
             let Some(grip) = &hand.grip else { continue };
             grip.settle(world, dt);
+            if let Owner::Scenery(prop) = grip.held {
+                world.note_held(prop, self.id);
+            }
             hand.palm.load = Some(grip.load(world, world.pose(hand.palm.handle).translation, is_shared));
             if let Some(prop) = grip.loose_prop(world, lift) {
                 world.carry_scenery(prop, carry, hand.felt_force > 0.0);
                 hand.palm.is_blocked |= hand.felt_force > 0.0;
             } else {
                 hand.palm.is_tied_down = true;
+                self.rider.carry.without_jump().apply(world, hand.palm.handle.body, false);
             }
         }
     }

@@ -6,8 +6,8 @@ use crate::math::{Pose, Vec3, normalized, turn_between};
 use crate::world::{Carrier, Carry};
 
 /// A head whose speed changes by this much in one tick, in m/s or rad/s, has not moved by itself.
-const LEAP_SPEED: f32 = 3.0;
-const LEAP_SPIN: f32 = 8.0;
+pub(super) const LEAP_SPEED: f32 = 3.0;
+pub(super) const LEAP_SPIN: f32 = 8.0;
 
 /// A hand that is not tracked stays where it was for this long, in seconds. Then it lets go and rests.
 const LOSS_GRACE: f32 = 1.0;

@@ -1,13 +1,17 @@
 //! The description of a ragdoll, apart from any live one. It is made in passes: find the parts, fit
 //! their hulls, share the mass, size the motors, and filter the pairs that touch.
 
+use super::body_shapes::BodyShape;
 use super::profile::{PartProfile, Profile, Stray};
 use super::{chain_plan, humanoid_plan};
 use crate::anatomy::Anatomy;
 use crate::content::Content;
 use crate::drive::{JointAngles, JointRange, Spring};
 use crate::math::{Pose, Quat, Similarity, Vec3};
-use crate::rig::{Humanoid, RigError, Skeleton, SkeletonPose, Skin, check_size, round_inertia};
+use crate::pacing::{Pace, complete};
+use crate::rig::{
+    Humanoid, RigError, Skeleton, SkeletonPose, Skin, check_size, mass_for_height, round_inertia,
+};
 use crate::world::{Bounds, Solid};
 use crate::{Part, PartSet};
 use rapier3d::prelude::{Aabb, MassProperties, SharedShape};
@@ -26,6 +30,7 @@ const REST_CLEARANCE: f32 = 0.003;
 pub const MAX_MASS_RATIO: f32 = 10.0;
 
 /// What is known of a part before its mass and its motor are.
+#[derive(Clone)]
 pub(crate) struct Draft {
     pub name: String,
     pub bone: usize,
@@ -49,7 +54,7 @@ pub(crate) struct Draft {
 }
 
 /// What a profile says of a part that fitting has no value for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Wishes {
     pub ignores: PartSet,
     pub collides: PartSet,
@@ -60,6 +65,7 @@ pub(crate) struct Wishes {
     pub plain_bounds: Option<Aabb>,
 }
 
+#[derive(Clone)]
 pub(crate) struct PartPlan {
     pub draft: Draft,
     /// The box round its hull.
@@ -83,6 +89,7 @@ pub(crate) struct Load {
 }
 
 /// A rig that is not humanoid has parts too. Their [`Part`] values are then only slots.
+#[derive(Clone)]
 pub struct Blueprint {
     /// The rig's skeleton, with any stand-in bones after its own.
     pub skeleton: Skeleton,
@@ -104,15 +111,17 @@ pub struct Blueprint {
     pub assigned: PartSet,
     /// The parts' bones and all that are above them, in order. No other bone moves a part.
     pub(crate) frame_bones: Vec<usize>,
-    parts: Vec<PartPlan>,
+    pub(super) body_shapes: Vec<BodyShape>,
+    pub(super) parts: Vec<PartPlan>,
 }
 
 impl Blueprint {
+    /// With no `total_mass`, that follows the height.
     pub fn new(
         skeleton: Skeleton,
         mesh: Arc<Skin>,
         scale: f32,
-        total_mass: f32,
+        total_mass: impl Into<Option<f32>>,
         profile: &Profile,
     ) -> Result<Self, RigError> {
         check_size(skeleton.bones().len(), mesh.vertex_count())?;
@@ -129,6 +138,7 @@ impl Blueprint {
             Err(RigError::NoLength(part)) => return Err(RigError::NoLength(*part)),
             Err(_) => (skeleton.clone(), chain_plan::draft(&skeleton, skin, scale)?),
         };
+        let total_mass = total_mass.into().unwrap_or_else(|| mass_for_height(height));
         profile.override_drafts(&mut drafts, height, &mut strays);
         if matches!(humanoid, Err(RigError::Unmapped { .. })) {
             // Changes to a humanoid's parts apply again once its bones are assigned.
@@ -157,7 +167,7 @@ impl Blueprint {
             .collect();
         let anatomy = humanoid.as_ref().ok().map(|humanoid| {
             let hulls = Part::ALL.map(|part| drafts[part as usize].hull.clone());
-            Arc::new(Anatomy::new(humanoid, &mesh, hulls, scale, height))
+            Arc::new(complete(Anatomy::new(humanoid, &mesh, hulls, scale, height, &mut Pace::default())))
         });
         let plan = |(index, draft): (usize, Draft)| PartPlan {
             bounds: draft.hull.compute_local_aabb(),
@@ -173,7 +183,8 @@ impl Blueprint {
             draft,
         };
         let bears_a_part = |&bone: &usize| drafts.iter().any(|draft| skeleton.is_within(draft.bone, bone));
-        Ok(Self {
+        let mut blueprint = Self {
+            body_shapes: Vec::new(),
             frame_bones: (0..skeleton.bones().len()).filter(bears_a_part).collect(),
             skeleton,
             skin: mesh,
@@ -186,7 +197,18 @@ impl Blueprint {
             asked_shares,
             assigned: Part::ALL.into_iter().filter(|&part| chosen[part as usize].is_some()).collect(),
             parts: drafts.into_iter().enumerate().map(plan).collect(),
-        })
+        };
+        blueprint.body_shapes = blueprint.find_body_shapes();
+        Ok(blueprint)
+    }
+
+    /// Works out again which parts collide, after hulls have changed.
+    pub(super) fn filter_pairs(&mut self) {
+        let (drafts, rest): (Vec<Draft>, _) =
+            (self.parts.iter().map(|plan| plan.draft.clone()).collect(), self.rest_frames());
+        for (index, plan) in self.parts.iter_mut().enumerate() {
+            plan.collides_with = colliding_parts(index, &drafts, &rest, REST_CLEARANCE * self.height);
+        }
     }
 
     /// Every part, parents first.

@@ -4,7 +4,7 @@ use super::blueprint::Draft;
 use crate::Part;
 use crate::drive::JointRange;
 use crate::math::{Similarity, Vec3};
-use crate::rig::{RigError, Skeleton, SkinPoint, pick_links, wrap};
+use crate::rig::{RigError, Skeleton, SkeletonPose, SkinPoint, pick_links, wrap};
 use rapier3d::prelude::SharedShape;
 
 /// Twist and the two swings, either way, in radians.
@@ -30,17 +30,8 @@ pub(super) fn draft(
         .filter(|size| size.is_normal())
         .ok_or(RigError::NoLength(Part::Hips))?;
 
-    let mut clouds = vec![Vec::new(); links.len()];
-    for point in skin.iter().filter(|point| point.position.is_finite() && point.bone < skeleton.bones().len())
-    {
-        if let Some(owner) =
-            skeleton.lineage(point.bone).find_map(|bone| links.iter().position(|link| link.bone == bone))
-        {
-            clouds[owner].push(
-                (rest.global(point.bone).point(point.position) - rest.position(links[owner].bone)) * scale,
-            );
-        }
-    }
+    let bones: Vec<usize> = links.iter().map(|link| link.bone).collect();
+    let clouds = clouds(skeleton, &rest, &bones, skin, scale);
     let draft = |(link, cloud): (&crate::rig::ChainLink, Vec<Vec3>)| {
         let along = link.along * scale;
         let hull = wrap(&cloud).unwrap_or_else(|| {
@@ -67,4 +58,25 @@ pub(super) fn draft(
         }
     };
     Ok((links.iter().zip(clouds).map(draft).collect(), size))
+}
+
+/// The skin of each part, whose bones are given, in that part's space and in metres.
+pub(super) fn clouds(
+    skeleton: &Skeleton,
+    rest: &SkeletonPose,
+    bones: &[usize],
+    skin: &[SkinPoint],
+    scale: f32,
+) -> Vec<Vec<Vec3>> {
+    let mut clouds = vec![Vec::new(); bones.len()];
+    for point in skin.iter().filter(|point| point.position.is_finite() && point.bone < skeleton.bones().len())
+    {
+        if let Some(owner) =
+            skeleton.lineage(point.bone).find_map(|bone| bones.iter().position(|own| *own == bone))
+        {
+            clouds[owner]
+                .push((rest.global(point.bone).point(point.position) - rest.position(bones[owner])) * scale);
+        }
+    }
+    clouds
 }

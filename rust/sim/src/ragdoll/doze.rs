@@ -3,9 +3,12 @@
 //! It wakes in the pose that it is drawn in, and as fast as that moves. One that moves about may doze only on open,
 //! level ground.
 
+use super::Activity;
 use super::{Mode, Ragdoll, RagdollSettings};
 use crate::anatomy::Frames;
 use crate::math::{Pose, Similarity, Vec3, flat, turn_between};
+use crate::rig::Skeleton;
+use crate::world::Carrier;
 use crate::world::{Bounds, World};
 use crate::{Part, PartSet, Side};
 
@@ -27,12 +30,20 @@ const LEVEL: f32 = 0.015;
 const ROOM: f32 = 0.15;
 const FORESIGHT: f32 = 0.3;
 
+/// A part whose velocity changes by more than this between two looks has been cut to another clip, in heights a
+/// second. The first is for the hips. A cut, or a blend that starts as suddenly, counts for this many seconds.
+const HIPS_CUT: f32 = 0.5;
+const LIMB_CUT: f32 = 4.0;
+const CUT_TIME: f32 = 0.25;
+
 pub(super) struct Doze {
-    /// The parts at the last look, and at the one before.
+    /// The parts at the last look, and their velocities and spins between the last two.
     pub frames: Frames,
-    before: Frames,
-    /// The seconds between those two, and since the last.
-    times: [f32; 2],
+    velocities: [[Vec3; 2]; Part::COUNT],
+    /// Seconds since the last look.
+    since_look: f32,
+    /// Seconds for which the velocities are those of a change of clip, and not of any motion that a body could have.
+    cut_for: f32,
     pub bounds: Bounds,
     is_brisk: bool,
     /// The offsets are more than the motors' give: they fit it to a slope, a seat or a stance.
@@ -41,6 +52,17 @@ pub(super) struct Doze {
     /// As they were in its last step: each part's contact force, and the assist's force and torque.
     pub forces: [Vec3; Part::COUNT],
     pub assist: [Vec3; 2],
+}
+
+impl Doze {
+    /// A part's velocity and spin. Just after a cut it only has those of its root.
+    fn velocity_of(&self, part: Part, root: &Carrier) -> [Vec3; 2] {
+        if self.cut_for > 0.0 {
+            [root.velocity_at(self.frames[part as usize].translation), Vec3::ZERO]
+        } else {
+            self.velocities[part as usize]
+        }
+    }
 }
 
 impl Ragdoll {
@@ -61,7 +83,7 @@ impl Ragdoll {
 
     /// Whether its parts may have moved in the last tick.
     pub fn is_fresh(&self) -> bool {
-        self.doze.as_ref().is_none_or(|doze| doze.times[1] == 0.0)
+        self.doze.as_ref().is_none_or(|doze| doze.since_look == 0.0)
     }
 
     /// Whether the coming tick looks for anything new round it.
@@ -86,10 +108,14 @@ impl Ragdoll {
     }
 
     /// The bones whose animated poses the host has to hand over before it draws, in order, and where those go.
-    pub fn animation_to_read(&mut self) -> (impl Iterator<Item = usize>, &mut [Similarity]) {
-        let all = 0..if self.wants_every_bone() { self.animation.local.len() } else { 0 };
+    pub fn animation_to_read(&mut self) -> (&Skeleton, impl Iterator<Item = usize>, &mut [Similarity]) {
+        let all = 0..if self.wants_every_bone() || self.blueprint.skeleton.is_reparented() {
+            self.animation.local.len()
+        } else {
+            0
+        };
         let frame = if all.is_empty() { &self.blueprint.frame_bones[..] } else { &[] };
-        (all.chain(frame.iter().copied()), &mut self.animation.local)
+        (&self.blueprint.skeleton, all.chain(frame.iter().copied()), &mut self.animation.local)
     }
 
     /// The room that it takes up or soon will, unless it is still.
@@ -119,7 +145,7 @@ impl Ragdoll {
             }
             return;
         };
-        doze.times[1] += dt;
+        (doze.since_look, doze.cut_for) = (doze.since_look + dt, doze.cut_for - dt);
         if !doze.is_fitted && !self.calm.is_watched() {
             self.veil.shed(dt);
         }
@@ -229,8 +255,13 @@ impl Ragdoll {
         self.veil.capture(&self.drawn.local, &self.animation.local);
         self.doze = Some(Box::new(Doze {
             frames,
-            before: self.history[0].map(|frame| self.carrier.frame_before() * frame),
-            times: [dt; 2],
+            velocities: self.velocities_between(
+                &self.history[0].map(|frame| self.carrier.frame_before() * frame),
+                &frames,
+                dt,
+            ),
+            since_look: dt,
+            cut_for: 0.0,
             bounds: self.bounds(world),
             is_brisk: self.is_moving(),
             is_fitted,
@@ -241,34 +272,44 @@ impl Ragdoll {
         self.parts.iter().for_each(|&part| world.body_mut(part).set_enabled(false));
     }
 
+    fn velocities_between(&self, before: &Frames, now: &Frames, seconds: f32) -> [[Vec3; 2]; Part::COUNT] {
+        Part::ALL.map(|part| {
+            let (from, to, centre) =
+                (before[part as usize], now[part as usize], self.blueprint.part(part).mass.local_com);
+            [to * centre - from * centre, turn_between(from.rotation, to.rotation)]
+                .map(|change| change / seconds)
+        })
+    }
+
     fn look(&mut self, is_carried: bool) {
         self.draw(1.0);
         self.drawn.refresh(&self.blueprint.skeleton);
-        let Some(doze) = &mut self.doze else { return };
-        doze.before = std::mem::replace(&mut doze.frames, self.blueprint.frames(&self.drawn));
-        doze.times = [doze.times[1], 0.0];
-        let velocities = doze
-            .frames
-            .iter()
-            .zip(&doze.before)
-            .map(|(now, then)| (now.translation - then.translation) / doze.times[0]);
-        doze.is_brisk =
-            is_carried || velocities.clone().any(|velocity| velocity.length_squared() > BRISK * BRISK);
-        self.calm.velocity = velocities.take(1).sum();
-        self.calm.track(&doze.frames, self.blueprint.height, doze.times[0]);
-        doze.bounds = self.blueprint.bounds(&doze.frames);
+        let Some(mut doze) = self.doze.take() else { return };
+        let (frames, seconds) = (self.blueprint.frames(&self.drawn), std::mem::take(&mut doze.since_look));
+        let velocities = self.velocities_between(&doze.frames, &frames, seconds);
+        let change =
+            |part: usize| velocities[part][0].distance(doze.velocities[part][0]) / self.blueprint.height;
+        if change(0) > HIPS_CUT || (0..Part::COUNT).any(|part| change(part) > LIMB_CUT) {
+            doze.cut_for = CUT_TIME;
+        }
+        let is_brisk =
+            |(now, then): (&Pose, &Pose)| now.translation.distance(then.translation) > BRISK * seconds;
+        doze.is_brisk = is_carried || frames.iter().zip(&doze.frames).any(is_brisk);
+        (doze.frames, doze.velocities, doze.bounds) = (frames, velocities, self.blueprint.bounds(&frames));
+        self.calm.velocity = doze.velocity_of(Part::Hips, &self.carrier)[0];
+        self.calm.track(&frames, self.blueprint.height, seconds);
+        self.doze = Some(doze);
     }
 
     /// Hands the parts back to the solver, where they were last seen and as fast as they were then.
     pub(crate) fn wake(&mut self, world: &mut World) {
         self.calm.alone_for = 0.0;
-        let Some(doze) = self.doze.take() else { return };
-        for (&part, (now, before)) in self.parts.iter().zip(doze.frames.iter().zip(&doze.before)) {
-            world.place(part, *now);
-            let body = world.body_mut(part);
-            let centre = body.local_center_of_mass();
-            body.set_linvel((*now * centre - *before * centre) / doze.times[0], true);
-            body.set_angvel(turn_between(before.rotation, now.rotation) / doze.times[0], true);
+        let Some(doze) = self.doze.take_if(|_| self.activity == Activity::Running) else { return };
+        for (part, &handle) in self.blueprint.parts().zip(&self.parts) {
+            let [velocity, spin] = doze.velocity_of(part, &self.carrier);
+            world.place(handle, doze.frames[part as usize]);
+            world.body_mut(handle).set_linvel(velocity, true);
+            world.body_mut(handle).set_angvel(spin, true);
         }
         let to_root = self.carrier.frame().inverse();
         self.history = [doze.frames.map(|frame| to_root * frame); 2];

@@ -20,7 +20,8 @@ impl Ragdoll {
         if self.is_dozing() || self.blueprint.humanoid.is_err() || !self.is_on_its_feet() {
             return None;
         }
-        let senses = Senses::of(world, (self.id, &self.blueprint, &self.settings), &self.parts);
+        let senses =
+            Senses::of(world, (self.id, &self.blueprint, &self.settings), &self.parts, self.rider.carry);
         let planted = Side::BOTH.into_iter().filter(|&side| senses.loads[side as usize] > 0.01);
         let corners: Vec<Vec3> =
             planted.flat_map(|side| senses.sole(side, senses.frame(side.foot()))).collect();

@@ -7,6 +7,7 @@
 mod balance;
 mod blend;
 mod blueprint;
+mod body_shapes;
 mod calm;
 mod chain_plan;
 mod direction;
@@ -19,23 +20,30 @@ mod motors;
 mod place;
 mod profile;
 mod rest;
+mod root;
+mod saving;
 mod step;
+mod suspension;
 mod veil;
 mod write_back;
 
 pub use balance::State;
 pub(crate) use blueprint::REFERENCE_HEIGHT;
 pub use blueprint::{Blueprint, MAX_MASS_RATIO};
+pub use body_shapes::ShapedBlueprint;
 pub(crate) use place::heading;
 pub use place::{Errand, Place};
 pub use profile::{HULL_SCALES, PartProfile, Profile, Reshaping, Stray};
+pub use suspension::Activity;
 pub use write_back::BoneEdit;
 
+use crate::Event;
 use crate::anatomy::Frames;
 use crate::content::{Catalogue, ZoneDef};
 use crate::drive::{Chase, Joint, JointSoftness, Tether};
 use crate::math::{Pose, Similarity, Vec3};
 use crate::rig::SkeletonPose;
+use crate::world::Rider;
 use crate::world::{
     BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, Pace, PartDef, PartHandle, World,
 };
@@ -106,6 +114,7 @@ impl Default for RagdollSettings {
 
 pub struct Ragdoll {
     pub settings: RagdollSettings,
+    pub activity: Activity,
     /// The zones that only this body has. They come before the content's.
     pub zones: Arc<Catalogue<ZoneDef>>,
     id: BodyId,
@@ -134,7 +143,17 @@ pub struct Ragdoll {
     veil: Veil,
     /// The hand that it hangs by, and the rope to what that holds.
     hanging: Option<(Part, Tether)>,
+    suspension: Option<suspension::Suspension>,
+    /// Where the host has the skeleton, and whether the game moves that with its floor.
+    host_root: Pose,
+    is_root_on_floor: bool,
+    rider: Rider,
+    /// It has been put where the host shows its floor, and has yet to get that floor's velocity.
+    is_new_on_floor: bool,
+    /// Follows the root's motion over its floor.
     carrier: Carrier,
+    /// It has said that it fell, and not yet that it got up.
+    pub(crate) has_fallen: bool,
     /// How far it has moved its own root, and the host has not yet.
     root_shift: Option<Pose>,
     animation: SkeletonPose,
@@ -212,6 +231,13 @@ impl Ragdoll {
             veil: Veil::default(),
             is_drawn: false,
             hanging: None,
+            activity: Activity::Running,
+            suspension: None,
+            host_root: pose.root.pose,
+            is_root_on_floor: false,
+            rider: Rider::default(),
+            is_new_on_floor: true,
+            has_fallen: false,
             carrier: Carrier::new(pose.root.pose),
             root_shift: None,
             last_targets: poses,
@@ -245,8 +271,12 @@ impl Ragdoll {
         }
         self.wake(world);
         for (part, handle) in blueprint.parts().zip(&self.parts) {
-            let plan = blueprint.part(part);
-            world.reshape(*handle, plan.draft.hull.clone(), plan.mass, plan.collides_with);
+            let (plan, before) = (blueprint.part(part), self.blueprint.part(part));
+            if !Arc::ptr_eq(&plan.draft.hull.0, &before.draft.hull.0)
+                || (plan.mass, plan.collides_with) != (before.mass, before.collides_with)
+            {
+                world.reshape(*handle, plan.draft.hull.clone(), plan.mass, plan.collides_with);
+            }
         }
         self.blueprint = blueprint.clone();
         true
@@ -268,16 +298,6 @@ impl Ragdoll {
     pub fn animation_mut(&mut self) -> &mut [Similarity] {
         self.is_drawn = false;
         &mut self.animation.local
-    }
-
-    /// Says where the skeleton is. Its motion carries the parts.
-    pub fn set_root(&mut self, root: Similarity) {
-        self.animation.root = root;
-    }
-
-    /// How the host has to move the character, in the world, for the steps that it has taken.
-    pub fn take_root_shift(&mut self) -> Option<Pose> {
-        self.root_shift.take()
     }
 
     /// The pose of a part's bone.
@@ -330,12 +350,16 @@ impl Ragdoll {
 
     /// Pushes on a part's centre of mass during the coming tick.
     pub fn apply_force(&mut self, part: Part, force: Vec3) {
-        self.muscles[part as usize].force += force;
+        if !self.is_suspended() {
+            self.muscles[part as usize].force += force;
+        }
     }
 
     /// Strikes a part's centre of mass in the coming tick.
     pub fn apply_impulse(&mut self, part: Part, impulse: Vec3) {
-        self.muscles[part as usize].impulse += impulse;
+        if !self.is_suspended() {
+            self.muscles[part as usize].impulse += impulse;
+        }
     }
 
     pub fn set_part_strength(&mut self, world: &mut World, part: Part, strength: f32) {
@@ -361,6 +385,12 @@ impl Ragdoll {
             self.balance.lose_footing();
         }
         self.hanging = hold.map(|(part, body)| (part, Tether::new(world, [self.handle(part).body, body])));
+    }
+
+    /// Ends every contact that it has reported, and a fall too if it `is_leaving` the simulation.
+    pub(crate) fn close_events(&mut self, is_leaving: bool, events: &mut Vec<Event>) {
+        self.contact_log.close(events);
+        events.extend((is_leaving && std::mem::take(&mut self.has_fallen)).then_some(Event::GotUp));
     }
 
     /// A quick box round it, with room to spare.

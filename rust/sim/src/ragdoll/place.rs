@@ -23,6 +23,11 @@ impl Place {
         Self { centre: self.centre + self.rotation() * local.centre, yaw: wrap_angle(self.yaw + local.yaw) }
     }
 
+    /// After a move in the world that turns only about the vertical.
+    pub fn moved(self, by: Pose) -> Self {
+        Self { centre: flat(by * self.centre), yaw: wrap_angle(self.yaw + yaw_of(by.rotation * Vec3::Z)) }
+    }
+
     pub fn inverse(self) -> Self {
         Self { centre: self.rotation().inverse() * -self.centre, yaw: -self.yaw }
     }

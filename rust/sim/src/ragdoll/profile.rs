@@ -180,7 +180,7 @@ impl PartProfile {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    fn override_draft(&self, draft: &mut Draft, height: f32) {
+    pub(super) fn override_draft(&self, draft: &mut Draft, height: f32) {
         let given = |value: f32, most: f32, fitted: f32| if value > 0.0 { value.min(most) } else { fitted };
         draft.mass_share = given(self.mass_share, 1e3, draft.mass_share);
         draft.hertz = given(self.hertz, 100.0, draft.hertz);

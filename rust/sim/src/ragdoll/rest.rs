@@ -16,7 +16,12 @@ impl Ragdoll {
             return;
         }
         let is_pushed = self.is_pushed() || self.parts.iter().any(|&part| world.is_held(part));
-        let (mut lies, mut is_disturbed) = (false, is_pushed || self.hanging.is_some());
+        // A change of gravity stirs the whole world.
+        let bounds = self.bounds(world);
+        let is_stirred =
+            world.stirs().iter().any(|(wearer, stir)| wearer.is_none() && stir.contains(&bounds));
+        let (mut lies, mut is_disturbed) =
+            (false, is_pushed || is_stirred || self.hanging.is_some() || self.moving_floor().is_some());
         for (_, contact) in world.contacts_of(self.id).filter(|(_, contact)| contact.is_touching()) {
             match contact.by {
                 Owner::Scenery(piece) if !world.is_loose(piece) => lies = true,

@@ -5,14 +5,14 @@ use super::motors::Muscle;
 use super::{MAX_KICK, Mode, Ragdoll, State};
 use crate::content::Content;
 use crate::drive::{ChaseBudget, ChaseTuning, Spring};
-use crate::math::{Pose, STANDARD_GRAVITY, Vec3, normalized};
+use crate::math::{Pose, STANDARD_GRAVITY, Vec3};
 use crate::rig::Posture;
 use crate::world::{Carry, Owner, Presence, World};
 use crate::{Event, Part, PartSet, Side};
 
 /// For this long after it appears, in seconds, a ragdoll is put at its animated pose rather than
 /// driven there, since the first pose that it sees is often the rest pose.
-const SPAWN_TIME: f32 = 0.06;
+pub(super) const SPAWN_TIME: f32 = 0.06;
 
 /// How long a change of mode takes, in seconds.
 const MODE_BLEND: f32 = 0.5;
@@ -23,6 +23,9 @@ const SKIN_FRICTION: f32 = 0.3;
 const GLIDING_FRICTION: f32 = 0.1;
 const FALLEN_FRICTION: f32 = 0.8;
 
+/// A part that is faster than this over its floor, in m/s, looks a whole tick ahead for contacts.
+const PLUNGING_SPEED: f32 = 12.0;
+
 /// A contact is a hit once it is this many times the body's weight.
 const HIT_FORCE: f32 = 0.7;
 
@@ -32,16 +35,8 @@ impl Ragdoll {
         self.animation.refresh(&self.blueprint.skeleton);
         self.target.copy_from(&self.animation);
         self.change_mode(world);
-        let hips = self.part_pose(world, Part::Hips).translation;
-        // A body that is off its feet, or finding them, is on its own: only a teleport takes it along.
-        let is_carried = self.mode == Mode::Active && self.balance.is_at_ease() && self.hanging.is_none();
-        let carry = self.carrier.advance(self.animation.root.pose, hips, dt);
-        let (carry, may_have_it) = self.balance.follow(carry, hips, is_carried);
-        for (part, last_target) in self.parts.iter().zip(&mut self.last_targets) {
-            world.set_layers(*part, self.settings.layers);
-            carry.apply(world, part.body, may_have_it);
-            *last_target = carry.jumped(*last_target);
-        }
+        self.parts.iter().for_each(|part| world.set_layers(*part, self.settings.layers));
+        let carry = self.carry_parts(world, dt);
         if self.age < SPAWN_TIME && (self.mode != Mode::Limp || self.age == 0.0) {
             self.spawn(world, Some(&carry));
         }
@@ -97,9 +92,8 @@ impl Ragdoll {
         let lift = Vec3::Y * ground.map_or(0.0, |ground| ground.point.y - lowest);
         for ((&part, muscle), frame) in self.parts.iter().zip(&mut self.muscles).zip(frames) {
             world.place(part, frame.append_translation(lift));
-            world
-                .body_mut(part)
-                .set_linvel(carry.map_or(Vec3::ZERO, |carry| carry.velocity_at(frame.translation)), true);
+            let velocity = carry.map_or(Vec3::ZERO, |carry| carry.velocity_at(frame.translation));
+            world.body_mut(part).set_linvel(velocity + self.rider.carry.velocity_at(frame.translation), true);
             muscle.spin = Vec3::ZERO;
         }
         self.last_targets = frames;
@@ -108,6 +102,11 @@ impl Ragdoll {
 
     pub(crate) fn drive(&mut self, world: &mut World, content: &Content, dt: f32, events: &mut Vec<Event>) {
         let support = self.keep_balance(world, dt, events);
+        if self.is_down() && !self.is_sleeping() {
+            self.bring_root_to_body(world);
+        }
+        self.adopt_target_root();
+        self.pair_fall_events(events);
         self.blend.apply(&self.blueprint, &mut self.target, dt);
         let targets = self.blueprint.frames(&self.target);
         if std::mem::take(&mut self.has_woken) || self.age <= SPAWN_TIME + dt {
@@ -131,6 +130,16 @@ impl Ragdoll {
         }
         self.last_targets = targets;
         self.momentum = world.momentum(&self.parts);
+    }
+
+    /// A fall ends with `GotUp` however the body comes to stand, as by a change of mode.
+    fn pair_fall_events(&mut self, events: &mut Vec<Event>) {
+        self.has_fallen |= events.iter().any(|event| matches!(event, Event::Fell { .. }));
+        self.has_fallen &= !events.contains(&Event::GotUp);
+        if matches!(self.state(), State::Standing | State::Staggering) && std::mem::take(&mut self.has_fallen)
+        {
+            events.push(Event::GotUp);
+        }
     }
 
     /// Whether no body or prop is on it, nothing strikes it, and neither a touch nor a force works its light limbs.
@@ -164,22 +173,14 @@ impl Ragdoll {
             is_posed: self.is_posed,
             is_settling: self.age <= 3.0 * SPAWN_TIME,
             dt,
-            ..Senses::of(world, (self.id, &self.blueprint, &self.settings), &self.parts)
+            ..Senses::of(world, (self.id, &self.blueprint, &self.settings), &self.parts, self.rider.carry)
         };
         let root = self.target.root.pose;
         let support = self.balance.intend(&senses, &mut Posture { humanoid, pose: &mut self.target }, events);
         if let Some(seconds) = support.blend {
             self.blend.begin(&senses.frames, root, seconds);
         }
-        if self.target.root.pose != root {
-            let shift = normalized(self.target.root.pose * root.inverse());
-            let local = root.inverse() * self.target.root.pose;
-            self.blend.follow_root(local);
-            self.history.iter_mut().flatten().for_each(|frame| *frame = local.inverse() * *frame);
-            self.animation.root = self.target.root;
-            self.carrier.displace(shift);
-            self.root_shift = Some(shift * self.root_shift.unwrap_or(Pose::IDENTITY));
-        }
+
         support
     }
 
@@ -249,6 +250,8 @@ impl Ragdoll {
         if let Some(velocity) = support.settles_to {
             goal[0] = goal[1].append_translation(-velocity * dt);
         }
+        let with_floor = |[from, to]: [Pose; 2]| [from, self.rider.carry.motion * to];
+        goal = with_floor(goal);
         if support.legs_carry_it {
             let heights = [0.0, dt].map(|time| (*body.position() * centre).y + body.linvel().y * time);
             goal = [0, 1]
@@ -262,7 +265,7 @@ impl Ragdoll {
             &ChaseTuning { budget: ChaseBudget { max_force: on_chest, max_torque: 0.0 }, ..tuning },
             dt,
         );
-        turn.drive(world, path(*turned), &ChaseTuning { budget: on_hips, ..tuning }, dt);
+        turn.drive(world, with_floor(path(*turned)), &ChaseTuning { budget: on_hips, ..tuning }, dt);
     }
 
     fn prepare_part(
@@ -277,12 +280,17 @@ impl Ragdoll {
         let muscle = &mut self.muscles[index];
         let (force, impulse) = (std::mem::take(&mut muscle.force), std::mem::take(&mut muscle.impulse));
         if !self.mode.is_dynamic() || self.pinned.contains(part) {
-            return world.body_mut(handle).set_next_kinematic_position(targets[index]);
+            return world
+                .body_mut(handle)
+                .set_next_kinematic_position(self.rider.carry.motion * targets[index]);
         }
         self.stun(part, impulse.length());
         let body = world.body_mut(handle);
         // Spread over the step, a blow reaches the neighbours through the joints as it lands.
         let force = (force + impulse / dt).clamp_length_max(MAX_KICK * body.mass() / dt);
+        // Only the fixed level stops a fast body by itself.
+        let speed = body.linvel().distance(self.rider.carry.velocity_at(body.center_of_mass()));
+        body.set_soft_ccd_prediction(if speed > PLUNGING_SPEED { body.linvel().length() * dt } else { 0.0 });
         body.reset_forces(false);
         body.add_force(if force.is_finite() { force } else { Vec3::ZERO }, false);
         body.set_gravity_scale(if support.is_borne { 0.0 } else { 1.0 }, false);
@@ -309,7 +317,7 @@ impl Ragdoll {
             }
         }
         if let Some(Sole::Skates(velocity)) = sole {
-            world.skate(handle, velocity);
+            world.skate(handle, velocity + self.floor_velocity(world.pose(handle).translation));
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::Ragdoll;
 use crate::anatomy::Subject;
-use crate::math::{Quat, Vec3, flat, swing_twist};
-use crate::rig::SkeletonPose;
+use crate::math::{Quat, Similarity, Vec3, flat, swing_twist};
+use crate::rig::{Skeleton, SkeletonPose};
 use crate::world::World;
 
 /// A bone's new pose in its parent's space.
@@ -14,11 +14,37 @@ pub struct BoneEdit {
     pub position: Option<Vec3>,
 }
 
+impl BoneEdit {
+    /// Takes edits of the pose `local` to the host's tree.
+    pub(crate) fn export(edits: &mut Vec<Self>, skeleton: &Skeleton, local: &[Similarity]) {
+        if !skeleton.is_reparented() || edits.is_empty() {
+            return;
+        }
+        let mut posed = local.to_vec();
+        for edit in edits.iter() {
+            let pose = &mut posed[edit.bone].pose;
+            (pose.rotation, pose.translation) = (edit.rotation, edit.position.unwrap_or(pose.translation));
+        }
+        skeleton.export_pose(&mut posed);
+        // Of two edits of a bone the later one holds.
+        edits.extend(skeleton.reparented().map(|bone| Self {
+            bone,
+            rotation: posed[bone].pose.rotation,
+            position: Some(posed[bone].pose.translation),
+        }));
+    }
+}
+
 impl Ragdoll {
     /// Lists the bones to change, `fraction` of the way from the tick before last to the last.
     /// Bones that are not listed keep their animation.
     pub fn write_back(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
         edits.clear();
+        self.list_edits(fraction, edits);
+        BoneEdit::export(edits, &self.blueprint.skeleton, &self.animation.local);
+    }
+
+    fn list_edits(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
         if self.is_dozing() {
             return edits.extend(self.veil.edits(&self.animation.local));
         }

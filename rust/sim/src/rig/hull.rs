@@ -3,6 +3,7 @@
 use super::{Humanoid, SkinPoint};
 use crate::Part;
 use crate::math::{Vec3, arc, sphere};
+use crate::pacing::{Pace, complete};
 use crate::world::RoundedHull;
 use rapier3d::prelude::SharedShape;
 use std::f32::consts::TAU;
@@ -17,41 +18,58 @@ const MIN_POINTS: usize = 8;
 /// never reach the core, which spares the solver its costly search for a penetration depth.
 const ROUNDING: f32 = 0.25;
 
+/// What each of its points adds to the making of a hull, in the units of [`Pace`].
+const HULL_WORK: usize = 800;
+
 /// Each part's hull in its anatomical space, and the body's height, in metres for a skeleton of world `scale`.
 pub(crate) fn fit_hulls(
     humanoid: &Humanoid,
     skin: &[SkinPoint],
     scale: f32,
 ) -> ([SharedShape; Part::COUNT], f32) {
-    let rest = humanoid.rest();
-    let frames = Part::ALL.map(|part| humanoid.part_pose(rest, part).inverse());
-    let mut clouds: [Vec<Vec3>; Part::COUNT] = Default::default();
-    for point in skin.iter().filter(|point| point.position.is_finite()) {
-        if let Some(&Some(part)) = humanoid.owners.get(point.bone) {
-            clouds[part as usize].push(rest.global(point.bone).point(point.position));
-        }
-    }
-    let crown = clouds[Part::Head as usize]
+    let (rest, to_foot) = (humanoid.rest(), humanoid.part_pose(humanoid.rest(), Part::LeftFoot).inverse());
+    let on_head = skin
         .iter()
-        .map(|point| (frames[Part::LeftFoot as usize] * *point).y + humanoid.ankle_height());
+        .filter(|point| point.position.is_finite() && humanoid.owner(point.bone) == Some(Part::Head));
+    let crown = on_head
+        .map(|point| (to_foot * rest.global(point.bone).point(point.position)).y + humanoid.ankle_height());
     let height = crown.fold(humanoid.height(), f32::max) * scale;
-    share_with_stand_ins(humanoid, &mut clouds);
+    let clouds = part_clouds(humanoid, skin, scale);
     let hulls = Part::ALL.map(|part| {
-        let cloud: Vec<Vec3> =
-            clouds[part as usize].iter().map(|point| frames[part as usize] * *point * scale).collect();
         let by_proportion = || wrap(&proportioned(humanoid, part, scale));
-        wrap(&cloud).or_else(by_proportion).unwrap_or_else(|| SharedShape::ball(0.03 * height))
+        wrap(&clouds[part as usize])
+            .or_else(by_proportion)
+            .unwrap_or_else(|| SharedShape::ball(0.03 * height))
     });
     (hulls, height)
 }
 
-/// Cuts the skin of a limb that is one bone into slices for its parts. Such meshes are coarse, so each
+/// Each part's skin in its anatomical space, in metres.
+pub(crate) fn part_clouds(humanoid: &Humanoid, skin: &[SkinPoint], scale: f32) -> [Vec<Vec3>; Part::COUNT] {
+    let mut clouds: [Vec<Vec3>; Part::COUNT] = Default::default();
+    for point in skin.iter().filter(|point| point.position.is_finite()) {
+        if let Some(part) = humanoid.owner(point.bone) {
+            clouds[part as usize].push(humanoid.rest().global(point.bone).point(point.position));
+        }
+    }
+    share_with_stand_ins(humanoid, &mut clouds);
+    for (cloud, part) in clouds.iter_mut().zip(Part::ALL) {
+        let frame = humanoid.part_pose(humanoid.rest(), part).inverse();
+        cloud.iter_mut().for_each(|point| *point = frame * *point * scale);
+    }
+    clouds
+}
+
+/// Cuts the skin of a limb or a trunk that is one bone into slices for its parts. Such meshes are coarse, so each
 /// slice takes all of the limb's points, pressed in between its own two ends.
 fn share_with_stand_ins(humanoid: &Humanoid, clouds: &mut [Vec<Vec3>; Part::COUNT]) {
-    for part in Part::ALL.into_iter().filter(|&part| part.side().is_some() && !humanoid.is_real(part)) {
+    let is_cut =
+        |part: &Part| !humanoid.is_real(*part) && (part.side().is_some() || !humanoid.is_real(Part::Chest));
+    for part in Part::ALL.into_iter().filter(is_cut) {
         let Some(parent) = part.parent() else { continue };
         let [above, joint] = [parent, part].map(|part| humanoid.rest().position(humanoid.bone(part)));
-        let along = (joint - above).normalize_or_zero();
+        let head = humanoid.rest().position(humanoid.bone(Part::Head));
+        let along = if part.is_torso() { head - joint } else { joint - above }.normalize_or_zero();
         let past = |point: &Vec3| along * (*point - joint).dot(along);
         let whole = std::mem::take(&mut clouds[parent as usize]);
         let is_past = |point: &Vec3| (*point - joint).dot(along) > 0.0;
@@ -64,6 +82,10 @@ fn share_with_stand_ins(humanoid: &Humanoid, clouds: &mut [Vec<Vec3>; Part::COUN
 
 /// A rounded hull through the cloud's outermost points. `None` for a sparse or flat cloud.
 pub(crate) fn wrap(cloud: &[Vec3]) -> Option<SharedShape> {
+    complete(wrap_paced(cloud, &mut Pace::default()))
+}
+
+pub(crate) async fn wrap_paced(cloud: &[Vec3], pace: &mut Pace) -> Option<SharedShape> {
     let (min, max) =
         cloud.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(*point), max.max(*point)));
     let (centre, half) = (min.midpoint(max), (max - min) / 2.0);
@@ -81,6 +103,7 @@ pub(crate) fn wrap(cloud: &[Vec3]) -> Option<SharedShape> {
         if core.iter().all(|kept| kept.distance(point) > radius / 4.0) {
             core.push(point);
         }
+        pace.spend(2 * cloud.len() + HULL_WORK).await;
     }
     RoundedHull::around(&core, radius)
 }

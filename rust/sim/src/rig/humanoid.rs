@@ -3,7 +3,7 @@
 use super::fingers::{self, Finger, FingerBone};
 use super::names::{self, Meaning, Role};
 use super::silhouette::Silhouette;
-use super::{PartBones, RigError, Skeleton, SkeletonPose, SkinPoint, map, stand_ins};
+use super::{PartBones, RigError, Skeleton, SkeletonPose, SkinPoint, search, stand_ins};
 use crate::math::{Pose, Quat, Similarity, Vec3, align, arc};
 use crate::{Part, Side};
 
@@ -33,11 +33,11 @@ pub struct Humanoid {
 impl Humanoid {
     /// `chosen` are bones that the user has assigned. The skin helps where names say nothing.
     pub fn fit(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones) -> Result<Self, RigError> {
+        let (own, found) = search::find_parts(own, skin, chosen)?;
         let rest = own.rest_pose(Similarity::IDENTITY);
         let mut meanings: Vec<Meaning> = own.bones().iter().map(|bone| names::read(&bone.name)).collect();
-        let silhouette = Silhouette::new(own, &rest, skin);
-        let found = map::map_parts(own, &meanings, &rest, &silhouette, chosen)?;
-        let (skeleton, bones) = stand_ins::complete(own, &rest, &silhouette, &found)?;
+        let (skeleton, bones) =
+            stand_ins::complete(&own, &rest, &Silhouette::new(&own, &rest, skin), &found)?;
         meanings.resize(skeleton.bones().len(), Meaning::default());
         let (rest, real_bones) = (skeleton.rest_pose(Similarity::IDENTITY), own.bones().len());
         let owners = owners(&skeleton, &meanings, &bones);

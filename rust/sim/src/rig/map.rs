@@ -11,37 +11,65 @@ pub type PartBones = [Option<usize>; Part::COUNT];
 /// A trunk that is more than about 55° off the line of the legs belongs to an animal.
 const UPRIGHT_COSINE: f32 = 0.57;
 
-/// The hips, the chest, the head and the top of each limb are always found. The rest may be missing.
-pub(super) fn map_parts(
-    skeleton: &Skeleton,
-    meanings: &[Meaning],
-    rest: &SkeletonPose,
-    silhouette: &Silhouette,
-    chosen: &PartBones,
-) -> Result<PartBones, RigError> {
-    let complete = |mut found: PartBones| {
-        found.iter_mut().zip(chosen).for_each(|(found, chosen)| *found = chosen.or(*found));
-        let mut mapper = Mapper { skeleton, meanings, rest, found };
-        mapper.complete();
-        mapper.check(silhouette)
-    };
-    let by_name = complete(Mapper { skeleton, meanings, rest, found: [None; Part::COUNT] }.named_ends());
-    if !matches!(by_name, Err(RigError::Unmapped { .. })) {
-        return by_name;
-    }
-    let mut by_shape =
-        [Vec3::Y, Vec3::Z, Vec3::NEG_Z].into_iter().filter_map(|up| complete(silhouette.map(up)?).ok());
-    by_shape.next().map_or(by_name, Ok)
+/// The hips, the head and the top of each limb are always found. The rest may be missing.
+pub(super) fn by_name(mapper: &Mapper) -> Result<PartBones, RigError> {
+    mapper.completed(mapper.named_ends())
 }
 
-struct Mapper<'a> {
+/// Likewise.
+pub(super) fn by_shape(mapper: &Mapper) -> Result<PartBones, RigError> {
+    let mut found = [Vec3::Y, Vec3::Z, Vec3::NEG_Z]
+        .into_iter()
+        .filter_map(|up| mapper.completed(mapper.silhouette.map(up)?).ok());
+    found.next().ok_or(RigError::Unmapped { missing: Part::ALL.into() })
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mapper<'a> {
     skeleton: &'a Skeleton,
     meanings: &'a [Meaning],
     rest: &'a SkeletonPose,
+    silhouette: &'a Silhouette<'a>,
+    chosen: &'a PartBones,
     found: PartBones,
 }
 
-impl Mapper<'_> {
+impl<'a> Mapper<'a> {
+    pub fn new(
+        skeleton: &'a Skeleton,
+        meanings: &'a [Meaning],
+        rest: &'a SkeletonPose,
+        silhouette: &'a Silhouette<'a>,
+        chosen: &'a PartBones,
+    ) -> Self {
+        Self { skeleton, meanings, rest, silhouette, chosen, found: [None; Part::COUNT] }
+    }
+
+    /// The parts that the user has chosen, and the head and the limbs' bones as their names give them, wherever they hang.
+    pub fn named_parts(mut self) -> PartBones {
+        self.found = *self.chosen;
+        self.fill(Part::Head, self.named(Role::Head, None));
+        for side in Side::BOTH {
+            let roles =
+                [Role::UpperArm, Role::LowerArm, Role::Hand, Role::UpperLeg, Role::LowerLeg, Role::Foot];
+            for (part, role) in side.arm().into_iter().chain(side.leg()).zip(roles) {
+                self.fill(part, self.named(role, Some(side)));
+            }
+            let unnamed = side.leg().into_iter().take(2).find(|&part| self.bone(part).is_none());
+            unnamed.into_iter().for_each(|part| self.fill(part, self.named(Role::Leg, Some(side))));
+        }
+        self.found
+    }
+
+    fn completed(mut self, guesses: PartBones) -> Result<PartBones, RigError> {
+        let is_taken = |guess: &usize| self.chosen.contains(&Some(*guess));
+        self.found = Part::ALL.map(|part| {
+            self.chosen[part as usize].or(guesses[part as usize].filter(|guess| !is_taken(guess)))
+        });
+        self.complete();
+        self.check()
+    }
+
     fn bone(&self, part: Part) -> Option<usize> {
         self.found[part as usize]
     }
@@ -139,6 +167,10 @@ impl Mapper<'_> {
             );
         }
         self.fill(Part::Chest, self.fork(Side::arm));
+        // A trunk that is all one bone is the hips.
+        if self.bone(Part::Chest) == self.bone(Part::Hips) {
+            self.found[Part::Chest as usize] = None;
+        }
         for side in Side::BOTH {
             self.complete_limb(side.arm(), self.fork(Side::arm), [Role::UpperArm, Role::LowerArm]);
             self.complete_limb(side.leg(), self.bone(Part::Hips), [Role::UpperLeg, Role::LowerLeg]);
@@ -172,8 +204,10 @@ impl Mapper<'_> {
         self.fill(lower, middle);
     }
 
-    fn check(&self, silhouette: &Silhouette) -> Result<PartBones, RigError> {
-        let is_needed = |part: Part| part != Part::Spine && part.parent().is_none_or(Part::is_torso);
+    fn check(&self) -> Result<PartBones, RigError> {
+        let is_needed = |part: Part| {
+            ![Part::Spine, Part::Chest].contains(&part) && part.parent().is_none_or(Part::is_torso)
+        };
         let is_misplaced = |part: Part, bone: usize| {
             let above =
                 std::iter::successors(part.parent(), |part| part.parent()).find_map(|part| self.bone(part));
@@ -193,12 +227,15 @@ impl Mapper<'_> {
         let pelvis = at(self.bone(Part::LeftUpperLeg)).midpoint(at(self.bone(Part::RightUpperLeg)));
         let [left, right] = Side::BOTH.map(|side| {
             let end = self.last(side.leg()).unwrap_or_default();
-            self.bone(side.foot()).map_or(silhouette.tip(end), |foot| Some(self.rest.position(foot)))
+            self.bone(side.foot()).map_or(self.silhouette.tip(end), |foot| Some(self.rest.position(foot)))
         });
         let legs = left.zip(right).and_then(|(left, right)| (pelvis - left.midpoint(right)).try_normalize());
         let is_upright = legs.is_none_or(|legs| {
             legs.dot((at(self.bone(Part::Head)) - pelvis).normalize_or(legs)) > UPRIGHT_COSINE
         });
-        if is_upright { Ok(self.found) } else { Err(RigError::NotUpright) }
+        let is_chosen = [Part::Head, Part::LeftUpperLeg, Part::RightUpperLeg]
+            .into_iter()
+            .all(|part| self.chosen[part as usize].is_some());
+        if is_upright || is_chosen { Ok(self.found) } else { Err(RigError::NotUpright) }
     }
 }

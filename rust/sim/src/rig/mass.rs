@@ -23,3 +23,10 @@ pub(crate) fn round_inertia(hull: &SharedShape, mass: f32, height: f32, is_link:
         Vec3::splat(mass * gyration_squared.max((least * height).powi(2))),
     )
 }
+
+/// In kilograms. Between people, mass grows with about the 2.5th power of the height.
+pub(crate) fn mass_for_height(height: f32) -> f32 {
+    const ADULT_MASS: f32 = 70.0;
+    const ADULT_HEIGHTS: [f32; 2] = [1.6, 1.9];
+    (ADULT_MASS * (height / height.clamp(ADULT_HEIGHTS[0], ADULT_HEIGHTS[1])).powf(2.5)).clamp(0.1, 10_000.0)
+}

@@ -8,10 +8,13 @@ mod chains;
 mod fingers;
 mod hull;
 mod humanoid;
+mod joining;
 mod map;
 mod mass;
 mod names;
 mod posture;
+mod reparenting;
+mod search;
 mod silhouette;
 mod skeleton;
 mod skin;
@@ -25,8 +28,8 @@ pub use skeleton::{Bone, Skeleton, SkeletonPose};
 pub use skin::{Skin, SkinPoint, Surface};
 
 pub(crate) use chains::{ChainLink, pick_links};
-pub(crate) use hull::{fit_hulls, ring, wrap};
-pub(crate) use mass::round_inertia;
+pub(crate) use hull::{fit_hulls, part_clouds, ring, wrap, wrap_paced};
+pub(crate) use mass::{mass_for_height, round_inertia};
 pub(crate) use names::suggests;
 pub(crate) use posture::hinge;
 

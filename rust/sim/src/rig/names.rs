@@ -136,6 +136,10 @@ pub(crate) fn suggests(name: &str, part: Part) -> bool {
     meaning.side == Some(side) && (meaning.role == role || is_leg)
 }
 
+pub(super) fn is_collarbone(name: &str) -> bool {
+    words(name).iter().any(|word| ["shoulder", "clavicle", "collar"].iter().any(|own| word.ends_with(own)))
+}
+
 /// Lower-case words, split at everything but letters and where the case rises.
 fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();

@@ -3,6 +3,7 @@
 use super::map::PartBones;
 use super::{Skeleton, SkeletonPose, SkinPoint};
 use crate::math::{Vec3, perpendicular};
+use crate::world::Bounds;
 use crate::{Part, Side};
 
 /// Where the shoulder, the elbow and the wrist lie, as shares of the way from the spine to the fingertip.
@@ -18,6 +19,8 @@ pub(super) struct Silhouette<'a> {
     used: Vec<usize>,
     /// Each bone's skin, and its own position.
     points: Vec<Vec<Vec3>>,
+    skin_points: usize,
+    size: f32,
 }
 
 impl<'a> Silhouette<'a> {
@@ -32,7 +35,40 @@ impl<'a> Silhouette<'a> {
         let is_used = |bone: &usize| {
             skin.is_empty() || skeleton.subtree(*bone).iter().any(|&below| points[below].len() > 1)
         };
-        Self { skeleton, rest, used: skeleton.order().iter().copied().filter(is_used).collect(), points }
+        let used: Vec<usize> = skeleton.order().iter().copied().filter(is_used).collect();
+        let bounds = used
+            .iter()
+            .flat_map(|&bone| &points[bone])
+            .map(|point| Bounds::around(*point, 0.0))
+            .fold(Bounds::EMPTY, Bounds::merged);
+        Self {
+            skeleton,
+            rest,
+            used,
+            points,
+            skin_points: skin.len(),
+            size: (bounds.max - bounds.min).max_element(),
+        }
+    }
+
+    /// The rig's greatest extent.
+    pub fn size(&self) -> f32 {
+        self.size
+    }
+
+    /// A bone's own position, and then its skin.
+    pub fn points(&self, bone: usize) -> &[Vec3] {
+        &self.points[bone]
+    }
+
+    /// The share of the skin that a bone moves most.
+    pub fn skin_share(&self, bone: usize) -> f32 {
+        (self.points[bone].len() - 1) as f32 / self.skin_points.max(1) as f32
+    }
+
+    /// In a rig with no skin every bone counts as skinned.
+    pub fn is_skinned(&self, bone: usize) -> bool {
+        self.skin_points == 0 || self.points[bone].len() > 1
     }
 
     /// The farthest that a bone's skin, or with none the bone itself, reaches along `direction`.

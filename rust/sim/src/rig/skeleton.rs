@@ -2,6 +2,7 @@
 
 use super::RigError;
 use crate::math::{Quat, Similarity, Vec3};
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Bone {
@@ -19,6 +20,8 @@ pub struct Skeleton {
     order: Vec<usize>,
     /// Where each bone and its descendants lie in `order`.
     spans: Vec<std::ops::Range<usize>>,
+    /// The host's own tree, if some bones have other parents there.
+    pub(super) host: Option<Arc<Skeleton>>,
 }
 
 impl Skeleton {
@@ -49,7 +52,7 @@ impl Skeleton {
                 spans[parent].end = spans[parent].end.max(spans[bone].end);
             }
         }
-        Ok(Self { bones, order, spans })
+        Ok(Self { bones, order, spans, host: None })
     }
 
     pub fn bones(&self) -> &[Bone] {

@@ -1,11 +1,17 @@
-//! A character's skinned meshes, with their blend shapes applied.
+//! A character's skinned meshes and their blend shapes.
 
 use super::SkeletonPose;
 use crate::math::Vec3;
+use crate::pacing::{Pace, complete};
 use glam::Affine3A;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// A vertex follows this many of its bones. Any weaker ones are left out.
 const INFLUENCES: usize = 4;
+
+/// Paced work takes vertices in runs of this many.
+const RUN: usize = 1024;
 
 /// A vertex of the skin, in the space of the bone that moves it most.
 #[derive(Clone, Copy, Debug)]
@@ -38,15 +44,18 @@ struct Vertex {
 pub struct Skin {
     binds: Vec<(usize, Affine3A)>,
     vertices: Vec<Vertex>,
-    triangles: Vec<[u32; 3]>,
+    triangles: Arc<Vec<[u32; 3]>>,
+    /// For each blend shape, the vertices that it moves and how far.
+    shapes: Arc<Vec<Vec<(u32, Vec3)>>>,
 }
 
 impl Skin {
     /// Vertices that are not finite, or that none of the skeleton's `bone_count` bones moves, are left out.
-    pub fn add(&mut self, surface: &Surface, bone_count: usize) {
+    /// Gives the number that each has here.
+    pub fn add(&mut self, surface: &Surface, bone_count: usize) -> Vec<Option<u32>> {
         let Some(stride) = surface.weights.len().checked_div(surface.vertices.len()).filter(|n| *n > 0)
         else {
-            return;
+            return Vec::new();
         };
         let mut keep = |bind: &Option<(usize, Affine3A)>| {
             self.binds.push(bind.filter(|(bone, pose)| *bone < bone_count && pose.is_finite())?);
@@ -74,20 +83,75 @@ impl Skin {
         let kept: Vec<Option<u32>> = surface.vertices.iter().zip(influences).map(&mut add_vertex).collect();
         let in_order: Vec<i32> =
             (0..if surface.indices.is_empty() { kept.len() as i32 } else { 0 }).collect();
-        self.triangles.extend(surface.indices.chunks_exact(3).chain(in_order.chunks_exact(3)).filter_map(
-            |corners| {
+        Arc::make_mut(&mut self.triangles).extend(
+            surface.indices.chunks_exact(3).chain(in_order.chunks_exact(3)).filter_map(|corners| {
                 let corner = |index: usize| *kept.get(corners[index] as usize)?;
                 Some([corner(0)?, corner(1)?, corner(2)?])
-            },
-        ));
+            }),
+        );
+        kept
+    }
+
+    /// Says how a blend shape moves the vertices that [`Self::add`] has numbered. Shapes are numbered through all meshes.
+    pub fn add_offsets(
+        &mut self,
+        shape: usize,
+        vertices: &[Option<u32>],
+        offsets: impl Iterator<Item = Vec3>,
+    ) {
+        let shapes = Arc::make_mut(&mut self.shapes);
+        shapes.resize(shapes.len().max(shape + 1), Vec::new());
+        let moves =
+            vertices.iter().zip(offsets).filter(|(_, offset)| offset.is_finite() && *offset != Vec3::ZERO);
+        shapes[shape].extend(moves.filter_map(|(vertex, offset)| Some(((*vertex)?, offset))));
+    }
+
+    /// For each blend shape, the vertices that it moves and how far, in the mesh's space.
+    pub(crate) fn shapes(&self) -> &[Vec<(u32, Vec3)>] {
+        &self.shapes
+    }
+
+    /// With these shapes applied, at these weights.
+    pub fn blended(&self, weights: &[(usize, f32)]) -> Self {
+        complete(self.blended_paced(weights, &mut Pace::default()))
+    }
+
+    pub(crate) async fn blended_paced(&self, weights: &[(usize, f32)], pace: &mut Pace) -> Self {
+        let mut vertices = Vec::with_capacity(self.vertices.len());
+        for run in self.vertices.chunks(RUN) {
+            vertices.extend_from_slice(run);
+            pace.spend(8 * run.len()).await;
+        }
+        for &(shape, weight) in weights.iter().filter(|own| own.1 != 0.0 && own.1.is_finite()) {
+            for run in self.shapes.get(shape).into_iter().flat_map(|offsets| offsets.chunks(RUN)) {
+                run.iter()
+                    .for_each(|&(vertex, offset)| vertices[vertex as usize].position += offset * weight);
+                pace.spend(2 * run.len()).await;
+            }
+        }
+        Self {
+            vertices,
+            binds: self.binds.clone(),
+            triangles: self.triangles.clone(),
+            shapes: self.shapes.clone(),
+        }
+    }
+
+    /// The vertices in runs that are short enough for paced work.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let count = self.vertices.len();
+        (0..count).step_by(RUN).map(move |start| start..count.min(start + RUN))
+    }
+
+    /// A vertex after it has been moved in the mesh's space.
+    pub(crate) fn point(&self, vertex: usize, offset: Vec3) -> SkinPoint {
+        let vertex = &self.vertices[vertex];
+        let (bone, bind) = self.binds[vertex.binds[0] as usize];
+        SkinPoint { bone, position: bind.transform_point3(vertex.position + offset) }
     }
 
     pub fn points(&self) -> Vec<SkinPoint> {
-        let point = |vertex: &Vertex| {
-            let (bone, bind) = self.binds[vertex.binds[0] as usize];
-            SkinPoint { bone, position: bind.transform_point3(vertex.position) }
-        };
-        self.vertices.iter().map(point).collect()
+        (0..self.vertices.len()).map(|vertex| self.point(vertex, Vec3::ZERO)).collect()
     }
 
     pub fn vertex_count(&self) -> usize {

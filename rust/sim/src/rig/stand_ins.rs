@@ -11,6 +11,9 @@ use crate::{Part, Side};
 /// A hand's or a foot's share of a limb that is all one bone.
 const END_SHARE: f32 = 0.2;
 
+/// Where the spine and the chest start in a trunk that is all one bone, as shares of the way from the pelvis to the shoulders.
+const TRUNK_JOINTS: [f32; 2] = [0.25, 0.55];
+
 /// The skeleton with the stand-ins after its own bones, and every part's bone.
 pub(super) fn complete(
     skeleton: &Skeleton,
@@ -28,7 +31,14 @@ pub(super) fn complete(
         }
     };
     let pelvis = at(Part::LeftUpperLeg).midpoint(at(Part::RightUpperLeg));
-    add(Part::Spine, found[Part::Chest as usize].unwrap_or_default(), at(Part::Chest));
+    if let Some(chest) = found[Part::Chest as usize] {
+        add(Part::Spine, chest, at(Part::Chest));
+    } else {
+        let shoulders = at(Part::LeftUpperArm).midpoint(at(Part::RightUpperArm));
+        let trunk = found[Part::Spine as usize].or(found[Part::Hips as usize]).unwrap_or_default();
+        add(Part::Spine, trunk, pelvis.lerp(shoulders, TRUNK_JOINTS[0]));
+        add(Part::Chest, trunk, pelvis.lerp(shoulders, TRUNK_JOINTS[1]));
+    }
     let trunk = at(Part::Head) - pelvis;
     for side in Side::BOTH {
         for [upper, lower, end] in [side.arm(), side.leg()] {
@@ -44,5 +54,7 @@ pub(super) fn complete(
             add(end, last, wrist);
         }
     }
-    Ok((Skeleton::new(bones)?, parts))
+    let mut whole = Skeleton::new(bones)?;
+    whole.host.clone_from(&skeleton.host);
+    Ok((whole, parts))
 }

@@ -14,6 +14,7 @@ pub use tube::Tube;
 
 use crate::Attention;
 use crate::math::{Pose, Vec3, perpendicular};
+use crate::soft::SoftRider;
 use crate::soft::{Holds, Mount, Obstacles, Particles, Repose, SoftSettings, Ties};
 use crate::world::{BodyId, Bounds, Carrier};
 use glam::{Affine3A, Vec3A};
@@ -53,6 +54,8 @@ pub enum Form {
 pub struct Rope {
     pub settings: RopeSettings,
     pub form: Form,
+    /// Its node is paused or disabled, so it stays as it is.
+    pub is_suspended: bool,
     /// The frame that the rope starts from.
     pub root: Mount,
     pub is_rooted: bool,
@@ -78,6 +81,7 @@ pub struct Rope {
     probe_places: Vec<(usize, f32)>,
     clearances: Vec<f32>,
     pushes: Vec<Vec3A>,
+    rider: SoftRider,
     carrier: Carrier,
     obstacles: Obstacles,
     holds: Holds,
@@ -117,6 +121,8 @@ impl Rope {
             probe_places,
             clearances,
             pushes: vec![Vec3A::ZERO; count + 1],
+            is_suspended: false,
+            rider: SoftRider::default(),
             carrier: Carrier::new(Pose::IDENTITY),
             obstacles,
             holds,
@@ -159,6 +165,40 @@ impl Rope {
         self.earlier.iter().zip(self.positions()).map(move |(earlier, now)| earlier.lerp(now, share))
     }
 
+    /// How far its floor has taken it in the last tick, which [`Self::positions_at`] leaves out.
+    pub fn floor_step(&self) -> Vec3 {
+        let at = self.particles.position(0);
+        at - self.rider.motion().inverse() * at
+    }
+
+    /// Cuts it into another number of links, where it is and as it moves.
+    pub fn set_links(&mut self, links: usize) {
+        let (old, new) = (self.links.lengths.len(), links.clamp(1, MAX_LINKS));
+        let resample = |values: &[Vec3A]| {
+            let at = |index: usize| {
+                let along = (index * old) as f32 / new as f32;
+                let link = (along as usize).min(old - 1);
+                values[link].lerp(values[link + 1], along - link as f32)
+            };
+            (0..=new).map(at).collect::<Vec<_>>()
+        };
+        let Particles { origin, at, velocities, .. } = &self.particles;
+        self.particles = Particles {
+            origin: *origin,
+            at: resample(at),
+            before: resample(at),
+            velocities: resample(velocities),
+        };
+        let (length, rescale) = (self.length(), |particle: usize| (particle * new + old / 2) / old);
+        self.along = (0..=new).map(|index| length * index as f32 / new as f32).collect();
+        (self.links, self.pushes) = (Links::new(new), vec![Vec3A::ZERO; new + 1]);
+        self.holds.0.iter_mut().for_each(|hold| hold.particle = rescale(hold.particle));
+        self.pins.iter_mut().for_each(|pin| pin.particle = rescale(pin.particle));
+        self.earlier = self.particles.positions().collect();
+        self.probe_places.clear();
+        self.repose.wake();
+    }
+
     /// The root's frame, as of the last step.
     pub fn frame(&self) -> Affine3A {
         self.frame
@@ -179,7 +219,8 @@ impl Rope {
     }
 
     pub(crate) fn region(&self) -> Option<(Bounds, Attention)> {
-        (self.revision > 0 && !self.is_frozen()).then(|| (self.bounds(), self.repose.attention()))
+        let attention = if self.is_suspended { Attention::Idle } else { self.repose.attention() };
+        (self.revision > 0 && !self.is_frozen()).then(|| (SoftRider::region(self.bounds()), attention))
     }
 
     /// The bodies that it is on, and whether those may be pulled.

@@ -86,11 +86,19 @@ impl Rope {
     }
 
     pub(crate) fn tie(&mut self, cast: &mut Cast, dt: f32) {
+        if self.is_suspended {
+            return self.let_go(cast);
+        }
         let (own, mounts) = (handle_of(self.id), self.mounts());
         let tip = |cast: &Cast, end: usize| {
             let (mount, [_, last]) = (mounts[end]?, self.tips[end]?);
             let at = Vec3::from(cast.place(&mount)?.translation);
-            Some(End { on: mount.on, at, velocity: ((at - last) / dt).clamp_length_max(10.0) })
+            let at = if mount.on.is_none() { at - self.rider.lead(cast, at) } else { at };
+            Some(self.rider.anchor(End {
+                on: mount.on,
+                at,
+                velocity: ((at - last) / dt).clamp_length_max(10.0),
+            }))
         };
         let hand = |cast: &Cast, hold: &Hold| {
             Some(End {

@@ -28,6 +28,11 @@ impl Rope {
     pub(crate) fn step(&mut self, cast: &mut Cast, dt: f32) {
         let (own, soft) = (handle_of(self.id), self.settings.soft);
         self.tension = self.ties.tension(cast, own);
+        if self.is_suspended {
+            return;
+        }
+        self.repose.feel(cast.world.physics.gravity);
+        self.ride_floor(cast, dt);
         let mut is_stirred = std::mem::replace(&mut self.stepped_with, self.settings) != self.settings;
         is_stirred |= self.follow_mounts(cast);
         is_stirred |= self.take_form();
@@ -35,6 +40,9 @@ impl Rope {
             return self.place(cast, dt);
         }
         self.age += dt;
+        if self.probe_places.is_empty() {
+            self.lay_probes(cast, dt);
+        }
         self.holds.follow(cast, own, (&self.particles, self.free()), dt);
         let is_frozen = self.is_frozen();
         self.follow_jumps(is_frozen, dt);
@@ -64,6 +72,17 @@ impl Rope {
         self.repose.watch(&self.particles, dt);
         if soft.is_grabbable {
             self.holds.offer(cast, (own, region.0), (&self.particles, self.free()), is_tied_hand);
+        }
+    }
+
+    fn ride_floor(&mut self, cast: &mut Cast, dt: f32) {
+        let motion = self.rider.advance(cast, &mut self.particles, self.settings.soft.layers(), dt);
+        if motion != Pose::IDENTITY {
+            self.particles.carry(motion);
+            self.tips.iter_mut().flatten().for_each(|[_, last]| *last = motion * *last);
+            self.obstacles.shift(motion);
+            self.carrier.displace(motion);
+            self.holds.shift(motion);
         }
     }
 

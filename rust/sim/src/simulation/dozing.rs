@@ -1,6 +1,7 @@
 //! Decides which characters have to be solved in a tick.
 
 use super::Simulation;
+use crate::Character;
 use crate::world::{BodyId, Bounds};
 
 /// Characters are awake within this many metres of a player's body, which is before they would open their arms.
@@ -15,16 +16,16 @@ impl Simulation {
     /// `wanted` are those whom a touch or a hug concerns, sorted.
     pub(super) fn rouse(&mut self, wanted: &[BodyId], dt: f32) {
         let world = &mut self.world;
-        self.characters.iter_mut().for_each(|character| character.ragdoll.keep_vigil(world, dt));
+        running(&mut self.characters).for_each(|character| character.ragdoll.keep_vigil(world, dt));
         self.stirs.clear();
-        self.stirs.extend(world.stirs().iter().map(|&stir| (None, stir)));
+        self.stirs.extend(world.stirs());
         self.stirs.extend(self.players.iter().map(|player| (None, player.bounds(world).grown(PLAYER_REACH))));
         self.stirs.extend(
             self.characters
                 .iter()
                 .filter_map(|character| Some((Some(character.ragdoll.id()), character.stir(world)?))),
         );
-        for character in &mut self.characters {
+        for character in running(&mut self.characters) {
             let id = character.ragdoll.id();
             let is_stirred =
                 |own: Bounds| self.stirs.iter().any(|(by, stir)| *by != Some(id) && stir.intersects(&own));
@@ -34,4 +35,8 @@ impl Simulation {
             character.ragdoll.doze_if(is_alone, world, dt);
         }
     }
+}
+
+fn running(characters: &mut [Character]) -> impl Iterator<Item = &mut Character> {
+    characters.iter_mut().filter(|character| !character.ragdoll.is_suspended())
 }

@@ -2,6 +2,7 @@
 
 mod dozing;
 mod hugging;
+mod saving;
 mod showing;
 mod soft;
 mod touching;
@@ -157,16 +158,17 @@ impl Simulation {
     }
 
     /// A box round each body, and how closely the host has to mirror the scenery near it in the coming tick.
-    pub fn body_bounds(&self) -> impl Iterator<Item = (Bounds, Attention)> {
+    pub fn body_bounds(&self, dt: f32) -> impl Iterator<Item = (Bounds, Attention)> {
         let players = self.players.iter().map(|player| (player.bounds(&self.world), Attention::Close));
         players.chain(self.soft.bounds()).chain(self.characters.iter().map(
-            |Character { ragdoll, .. }| {
+            move |Character { ragdoll, .. }| {
                 let attention = match (ragdoll.is_dozing(), ragdoll.is_survey_due()) {
+                    _ if ragdoll.is_suspended() => Attention::Idle,
                     (false, _) => Attention::Close,
                     (true, true) => Attention::Lookout,
                     (true, false) => Attention::Idle,
                 };
-                (ragdoll.bounds(&self.world), attention)
+                (ragdoll.survey_bounds(&self.world, dt), attention)
             },
         ))
     }
@@ -194,6 +196,7 @@ impl Simulation {
             self.step_soft(dt);
             has_ended(Stage::Soft);
         }
+        self.world.finish_tick();
     }
 
     /// What has happened since the last call, in order.
@@ -204,11 +207,24 @@ impl Simulation {
     fn intend_and_drive(&mut self, dt: f32) {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.clear();
-        wanted.extend(self.characters.iter().flat_map(Character::subjects));
+        self.characters.iter_mut().for_each(|character| character.ragdoll.follow_activity(&mut self.world));
+        wanted.extend(
+            self.characters
+                .iter()
+                .filter(|character| !character.ragdoll.is_suspended())
+                .flat_map(Character::subjects),
+        );
         wanted.sort_unstable();
         wanted.dedup();
         self.rouse_tied();
         self.rouse(&wanted, dt);
+        for character in awake(&mut self.characters) {
+            character
+                .ragdoll
+                .board_floor(&mut self.world, dt)
+                .into_iter()
+                .for_each(|jump| character.shift(jump));
+        }
         self.gather_subjects(&wanted);
         self.wanted = wanted;
         for player in &mut self.players {
@@ -239,6 +255,10 @@ impl Simulation {
             player.sense(&mut self.world, dt, &mut self.pending);
             self.events.extend(self.pending.drain(..).map(|event| (player.id(), event)));
         }
+        for character in awake(&mut self.characters) {
+            character.ragdoll.follow_floor();
+            character.shift(character.ragdoll.floor_carry().motion);
+        }
         self.refresh_figures();
         for character in awake(&mut self.characters) {
             let id = character.ragdoll.id();
@@ -268,5 +288,5 @@ impl Simulation {
 }
 
 fn awake(characters: &mut [Character]) -> impl Iterator<Item = &mut Character> {
-    characters.iter_mut().filter(|character| !character.ragdoll.is_dozing())
+    characters.iter_mut().filter(|character| character.is_awake())
 }

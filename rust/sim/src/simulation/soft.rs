@@ -29,7 +29,17 @@ impl Simulation {
         self.soft.cloths.push(cloth);
     }
 
-    /// Likewise.
+    /// Likewise, and it goes on from where the cloth of that id is. That must be of the same mesh.
+    pub fn replace_cloth(&mut self, mut cloth: Cloth) {
+        let id = cloth.id();
+        self.soft
+            .cloths
+            .extract_if(.., |earlier| earlier.id() == id)
+            .for_each(|earlier| cloth.continue_from(earlier));
+        self.soft.cloths.push(cloth);
+    }
+
+    /// Adds it, in place of anything that has its id.
     pub fn add_rope(&mut self, rope: Rope) {
         self.remove(rope.id());
         self.soft.ropes.push(rope);

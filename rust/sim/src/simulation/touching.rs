@@ -3,6 +3,7 @@
 use super::Simulation;
 use crate::anatomy::Subject;
 use crate::math::flat;
+use crate::ragdoll::Activity;
 use crate::rig::SkeletonPose;
 use crate::touch::{Order, Refusal, SURVEYED, Setting, touched};
 use crate::world::{BodyId, Bounds, Owner};
@@ -19,7 +20,9 @@ impl Simulation {
         if let Some(player) = self.players.iter_mut().find(|player| player.id() == id) {
             return player.subject(&self.world, pose);
         }
-        self.act_on_ragdoll(id, |ragdoll, world| ragdoll.subject(world, pose))?
+        self.act_on_ragdoll(id, |ragdoll, world| {
+            (ragdoll.activity != Activity::Disabled).then(|| ragdoll.subject(world, pose))
+        })??
     }
 
     /// How deep each part of one body is in each of the other's, by their undented colliders.
@@ -117,7 +120,7 @@ impl Simulation {
     pub(super) fn feel_hands(&mut self, dt: f32) {
         for index in 0..self.characters.len() {
             let character = &mut self.characters[index];
-            if !character.toucher.is_attended || character.ragdoll.is_dozing() {
+            if !character.toucher.is_attended || !character.is_awake() {
                 continue;
             }
             let id = character.ragdoll.id();

@@ -48,6 +48,11 @@ impl Hold {
 pub(crate) struct Holds(pub Vec<Hold>);
 
 impl Holds {
+    /// Takes where the hands were along with the floor.
+    pub fn shift(&mut self, by: Pose) {
+        self.0.iter_mut().for_each(|hold| hold.path[1] = by * hold.path[1]);
+    }
+
     /// Whether `owner` is a hand that holds it.
     pub fn has(&self, owner: Owner) -> bool {
         self.0.iter().any(|hold| hold.hand() == owner)

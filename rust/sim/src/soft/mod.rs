@@ -7,12 +7,14 @@ mod cast;
 mod holds;
 mod obstacles;
 mod particles;
+mod riding;
 mod ties;
 
 pub(crate) use cast::Cast;
 pub(crate) use holds::{Hold, Holds};
 pub(crate) use obstacles::{Obstacles, Source, Touch};
 pub(crate) use particles::{Particles, Repose};
+pub(crate) use riding::SoftRider;
 pub(crate) use ties::{End, Ties};
 
 use crate::math::{Pose, Similarity, Vec3};

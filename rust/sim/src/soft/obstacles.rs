@@ -6,6 +6,7 @@
 use super::{Cast, Particles, affine};
 use crate::Part;
 use crate::math::{Pose, Vec3};
+use crate::ragdoll::Activity;
 use crate::ragdoll::Mode;
 use crate::world::{BodyId, Bounds, Layers, Owner, RoundedHull, Solid};
 use glam::Vec3A;
@@ -109,6 +110,11 @@ impl Obstacles {
         self.near.clear();
     }
 
+    /// Takes where all was along with the floor.
+    pub fn shift(&mut self, by: Pose) {
+        self.near.iter_mut().for_each(|near| near.poses[1] = by * near.poses[1]);
+    }
+
     /// Finds what reaches into `bounds` and is not `spared`. True if any of it has come, gone or moved.
     pub fn gather(
         &mut self,
@@ -156,8 +162,11 @@ impl Obstacles {
             player.handles().for_each(|(_, handle)| add(handle.collider, world.pose(handle)));
         }
         for ragdoll in cast.characters.iter().map(|character| &character.ragdoll) {
-            let is_solid =
-                || ragdoll.settings.mode != Mode::Sensor && ragdoll.bounds(world).intersects(&bounds);
+            let is_solid = || {
+                ragdoll.settings.mode != Mode::Sensor
+                    && ragdoll.activity != Activity::Disabled
+                    && ragdoll.bounds(world).intersects(&bounds)
+            };
             if wearer == Some(ragdoll.id()) || is_solid() {
                 for part in ragdoll.blueprint().parts() {
                     add(ragdoll.handle(part).collider, ragdoll.part_pose(world, part));

@@ -108,6 +108,7 @@ impl Particles {
 /// Tells when particles can be left unsolved.
 #[derive(Default)]
 pub(crate) struct Repose {
+    gravity: Vec3,
     marks: Vec<Vec3A>,
     still_for: f32,
     ticks: u32,
@@ -120,6 +121,13 @@ impl Repose {
 
     pub fn wake(&mut self) {
         self.still_for = 0.0;
+    }
+
+    /// Wakes for a change of gravity.
+    pub fn feel(&mut self, gravity: Vec3) {
+        if std::mem::replace(&mut self.gravity, gravity) != gravity {
+            self.wake();
+        }
     }
 
     /// Comes at the end of each tick.

@@ -2,13 +2,18 @@
 
 use super::arm::PalmGoal;
 use super::hand::Hand;
+use super::plan::Landing;
 use super::plan::{Aim, Move, Plan, Wish};
 use super::request::Request;
 use super::{Prop, Setting};
+use crate::Side;
 use crate::anatomy::{Facet, Subject};
 use crate::content::ContactDef;
+use crate::math::normalized;
 use crate::math::{Pose, Vec3, smoothstep};
 use crate::ragdoll::{Place, Ragdoll};
+use crate::saved_state::{SavedCarry, SavedGrip};
+use std::f32::consts::PI;
 
 /// A prop in the hands.
 pub(super) struct Carry {
@@ -24,7 +29,8 @@ pub(super) struct Carry {
     /// Set once it has been let go of in mid-air. The hands then go back, from a `grasp` of 1 to 0.
     pub is_dropped: bool,
     pub grasp: f32,
-    taking: Plan,
+    /// `None` for a prop that it had when the game was loaded.
+    taking: Option<Plan>,
 }
 
 impl Carry {
@@ -72,8 +78,68 @@ impl Carry {
             lifted: 0.0,
             is_dropped: false,
             grasp: 1.0,
-            taking,
+            taking: Some(taking),
         }
+    }
+
+    /// In the space of `root`.
+    pub fn save(&self, root: Pose) -> SavedCarry {
+        let grip = |(hand, grip): (&Hand, &PalmGoal)| SavedGrip {
+            is_left: hand.side == Side::Left,
+            point: grip.on.point.into(),
+            normal: grip.on.normal.into(),
+            fingers: grip.fingers.unwrap_or_default().into(),
+            curls: hand.curls,
+            swivel: hand.swivel(),
+        };
+        let [home, pose] = [self.prop.pose, self.pose].map(|pose| (root.inverse() * pose).into());
+        SavedCarry {
+            home,
+            pose,
+            carried: self.carried.into(),
+            grips: self.hands.iter().zip(&self.grips).map(grip).collect(),
+        }
+    }
+
+    pub fn restore(saved: &SavedCarry, prop: Prop, root: Pose) -> Self {
+        let [home, pose] = [saved.home, saved.pose].map(|pose| root * Pose::from(pose));
+        let restore = |saved: &SavedGrip| {
+            let on =
+                Facet { point: saved.point.into(), normal: Vec3::from(saved.normal).normalize_or(Vec3::Y) };
+            let (grip, side) = (
+                PalmGoal { on, fingers: Vec3::from(saved.fingers).try_normalize() },
+                if saved.is_left { Side::Left } else { Side::Right },
+            );
+            let landing = Landing {
+                wish: 0,
+                side,
+                goal: grip.moved(pose),
+                zone: None,
+                swivel: saved.swivel.clamp(-PI, PI),
+            };
+            let mut hand =
+                Hand::new(&landing, &ContactDef { zone: "prop".into(), ..ContactDef::default() }, None);
+            hand.curls = saved.curls.map(|curl| curl.clamp(0.0, 1.0));
+            (hand, grip)
+        };
+        let (hands, grips) = saved.grips.iter().map(restore).unzip();
+        Self {
+            prop: Prop { pose: home, ..prop },
+            hands,
+            grips,
+            carried: saved.carried.into(),
+            lifted: 1.0,
+            pose,
+            is_dropped: false,
+            grasp: 1.0,
+            taking: None,
+        }
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        (self.prop.pose, self.pose) = (normalized(by * self.prop.pose), by * self.pose);
+        self.hands.iter_mut().for_each(|hand| hand.shift(by));
+        self.taking.iter_mut().for_each(|plan| plan.shift(by));
     }
 
     /// Sets the hands' goals, for a body at `place` on a floor at that height.
@@ -93,16 +159,10 @@ impl Carry {
 
     /// The plan by which it took the prop, with a way to its place.
     pub fn way_back(&self, request: &Request, setting: &Setting, ragdoll: &Ragdoll) -> Option<Plan> {
-        let route = request.floor_plan(setting, ragdoll).route(
-            ragdoll.place().centre,
-            self.taking.place.centre,
-            None,
-        )?;
-        ragdoll.is_on_its_feet().then(|| Plan {
-            route: Some(route),
-            movement: Move::Walk,
-            ..self.taking.clone()
-        })
+        let taking = self.taking.as_ref()?;
+        let route =
+            request.floor_plan(setting, ragdoll).route(ragdoll.place().centre, taking.place.centre, None)?;
+        ragdoll.is_on_its_feet().then(|| Plan { route: Some(route), movement: Move::Walk, ..taking.clone() })
     }
 
     /// Where each hand has to go to put it back.

@@ -3,6 +3,7 @@
 use super::Setting;
 use crate::anatomy::Subject;
 use crate::content::TouchDef;
+use crate::math::Pose;
 use crate::math::{Quat, Vec3, flat, lag_step};
 use crate::rig::Posture;
 use crate::{Part, Side};
@@ -61,6 +62,10 @@ impl Lean {
             has_met: false,
             turns,
         }
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        (self.partner, self.start) = (by * self.partner, by * self.start);
     }
 
     /// A character that is `held` with some pressure leans only while its arms are too short, and

@@ -29,6 +29,7 @@ mod reaction;
 mod refusal;
 mod request;
 mod route;
+mod shifting;
 mod walk;
 mod welcome;
 
@@ -47,6 +48,7 @@ use crate::anatomy::Subject;
 use crate::content::Content;
 use crate::math::{Pose, Vec3, move_toward};
 use crate::ragdoll::Ragdoll;
+use crate::saved_state::SavedCarry;
 use crate::world::{BodyId, SceneryId, World};
 use crate::{Event, Part, PartSet, Side};
 use carry::Carry;
@@ -131,7 +133,8 @@ pub struct Toucher {
     /// Starts once the one that is playing has let go.
     next: Option<Playing>,
     carry: Option<Carry>,
-    has_returned_prop: bool,
+    /// Where it has put the last prop back, unless it dropped that.
+    returned_to: Option<Pose>,
     has_eyes_closed: bool,
     /// Touches that were stopped before their first tick.
     cancelled: Vec<String>,
@@ -161,9 +164,45 @@ impl Toucher {
         self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.pose)
     }
 
-    /// Whether the last prop that it let go of was put back, and not dropped.
-    pub fn has_returned_prop(&self) -> bool {
-        self.has_returned_prop
+    /// Where the last prop that it let go of was put back. `None` if that was dropped.
+    pub fn returned_to(&self) -> Option<Pose> {
+        self.returned_to
+    }
+
+    /// Stops, and reports at once the end of all that it has begun. The body goes on letting go.
+    pub fn close_events(&mut self, events: &mut Vec<Event>) {
+        self.stop();
+        if std::mem::take(&mut self.has_eyes_closed) {
+            events.push(Event::Eyes { are_closed: false });
+        }
+        for playing in self.playing.iter_mut().filter(|playing| !playing.is_reported) {
+            playing.is_reported = true;
+            events.push(playing.finished());
+        }
+        events.extend(
+            self.cancelled.drain(..).map(|touch| Event::TouchFinished { touch, outcome: Outcome::Stopped }),
+        );
+    }
+
+    pub(crate) fn save(&self, root: Pose) -> Option<SavedCarry> {
+        self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.save(root))
+    }
+
+    /// Forgets any touch, and holds `carried` or nothing.
+    pub(crate) fn restore(
+        &mut self,
+        carried: Option<(&SavedCarry, Prop)>,
+        root: Pose,
+        events: &mut Vec<Event>,
+    ) {
+        self.close_events(events);
+        (self.playing, self.returned_to) = (None, None);
+        self.carry = carried.map(|(saved, prop)| Carry::restore(saved, prop, root));
+    }
+
+    /// The prop that it carries, as it was when it took that.
+    pub(crate) fn prop(&self) -> Option<&Prop> {
+        self.carry.as_ref().map(|carry| &carry.prop)
     }
 
     pub fn has_eyes_closed(&self) -> bool {
@@ -322,11 +361,11 @@ impl Toucher {
                         ragdoll,
                         taking,
                     ));
-                    self.has_returned_prop = false;
+                    self.returned_to = None;
                 }
                 Task::PutDown(_) if is_done && self.carry.is_some() => {
+                    self.returned_to = self.carry.as_ref().map(|carry| carry.prop.pose);
                     playing.hands = self.carry.take().map_or(Default::default(), |carry| carry.hands);
-                    self.has_returned_prop = true;
                 }
                 _ => {}
             }
@@ -342,10 +381,9 @@ impl Toucher {
     }
 
     fn report(&mut self, mut log: Vec<Correction>, events: &mut Vec<Event>) {
-        let closes = self
-            .playing
-            .as_ref()
-            .is_some_and(|playing| playing.request.def.closes_eyes && playing.progress > 0.7);
+        let closes = self.playing.as_ref().is_some_and(|playing| {
+            playing.request.def.closes_eyes && playing.progress > 0.7 && !playing.is_reported
+        });
         if std::mem::replace(&mut self.has_eyes_closed, closes) != closes {
             events.push(Event::Eyes { are_closed: closes });
         }
@@ -361,10 +399,7 @@ impl Toucher {
         };
         if let Some(playing) = self.playing.take_if(is_over) {
             self.logged.clear();
-            events.push(Event::TouchFinished {
-                touch: playing.request.name.to_string(),
-                outcome: playing.outcome.unwrap_or(Outcome::Completed),
-            });
+            events.extend((!playing.is_reported).then(|| playing.finished()));
         }
     }
 }

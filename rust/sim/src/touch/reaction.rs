@@ -5,6 +5,7 @@ use super::body::{Body, Trunk, turn_arm};
 use super::gaze::Gaze;
 use crate::anatomy::Frames;
 use crate::content::{Content, Reaction, TouchDef};
+use crate::math::Pose;
 use crate::math::{Quat, Vec3, flat, move_toward, smoothstep};
 use crate::ragdoll::{Errand, Ragdoll};
 use crate::world::BodyId;
@@ -75,6 +76,10 @@ pub(crate) struct Reactor {
 }
 
 impl Reactor {
+    pub fn shift(&mut self, by: Pose) {
+        self.cue.iter_mut().for_each(|cue| cue.face = by * cue.face);
+    }
+
     pub fn is_idle(&self) -> bool {
         self.cue.is_none()
     }

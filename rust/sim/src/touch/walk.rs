@@ -3,6 +3,7 @@
 use super::plan::{Move, Plan};
 use super::request::Request;
 use super::{Refusal, Setting};
+use crate::math::Pose;
 use crate::math::{Quat, Vec3, flat, yaw_of};
 use crate::ragdoll::{Errand, Place, Ragdoll};
 
@@ -38,6 +39,11 @@ impl Walk {
             has_set_out: false,
             time_left: PATIENCE[0] + PATIENCE[1] * length / ragdoll.blueprint().leg_length(),
         }
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        self.last.goal = self.last.goal.moved(by);
+        self.corners.iter_mut().chain([&mut self.from]).for_each(|corner| *corner = flat(by * *corner));
     }
 
     pub fn is_stuck(&self) -> bool {

@@ -11,6 +11,7 @@ pub use steering::{Steering, Sticks, TurnMode};
 
 use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
 use crate::world::{Bounds, Geometry, Owner, SceneryId, ShapeDef, World};
+use crate::world::{Layers, Rider};
 use glam::Mat3;
 use sweep::{Footing, Sweep};
 
@@ -23,6 +24,9 @@ const HEIGHT_STEP: f32 = 0.02;
 /// A shape that is left this far behind the head, in metres, goes there if it fits. The player has
 /// walked through something.
 const LEFT_BEHIND: f32 = 0.8;
+
+/// A floor that is up to this many metres below the feet still carries them.
+const FLOOR_DEPTH: f32 = 3.0;
 
 /// In m/s, about a person's.
 const TERMINAL_SPEED: f32 = 55.0;
@@ -88,7 +92,8 @@ pub struct Walker {
     /// Where the shape stands in the frame's space, and the frame as the last tick left it.
     standing: Option<(Vec3, Pose)>,
     footing: Option<Footing>,
-    /// The velocity of a fall or a jump, and the whole velocity of the last tick.
+    rider: Rider,
+    /// The velocity of a fall or a jump over its floor, and the whole velocity of the last tick.
     air_velocity: Vec3,
     velocity: Vec3,
 }
@@ -136,14 +141,16 @@ impl Walker {
     /// `None` if the shape has no volume.
     pub fn step(&mut self, world: &mut World, stride: &Stride, dt: f32) -> Option<Pose> {
         world.refresh_queries();
-        let frame = stride.frame;
+        let frame = self.before_floor_moved(world, stride.frame, dt);
         let under_head = (frame * stride.head.unwrap_or_default()).with_y(frame.translation.y);
         let was_teleported = |last: Pose| last.translation.distance(frame.translation) > LEFT_BEHIND;
         let mut feet = match self.standing {
             Some((spot, last)) if !was_teleported(last) => frame * spot,
             _ => under_head,
         };
-        let facing = Quat::from_rotation_y(yaw_of(frame.rotation * Vec3::Z));
+        let is_new = self.standing.is_none_or(|(_, last)| was_teleported(last));
+        self.board_floor(world, feet, is_new, stride.scale);
+        let (floor, facing) = (self.rider.carry, Quat::from_rotation_y(yaw_of(frame.rotation * Vec3::Z)));
         self.fit_height(world, stride, feet, facing);
         let (geometry, own_bodies) =
             (self.built.as_ref()?.geometry.clone(), [&self.own_bodies[..], &self.props_inside].concat());
@@ -170,10 +177,11 @@ impl Walker {
         let before = feet;
         let (walked, blocker) = sweep.walk(feet, flat(stride.velocity) * dt, self.footing.is_some());
         feet = self.fall(&sweep, walked, world.physics.gravity, dt);
+        // Someone who has just been put here was put where the floor is shown, which is after its move.
         let (ride, platform_turn) =
-            self.footing.map_or((Vec3::ZERO, 0.0), |footing| sweep.ride(feet, &footing, dt));
+            if is_new { (Vec3::ZERO, 0.0) } else { sweep.ride(feet, self.footing.as_ref(), &floor, dt) };
         if self.footing.is_some() {
-            self.air_velocity = ride / dt;
+            self.air_velocity = if is_new { Vec3::ZERO } else { ride / dt - floor.velocity_at(feet) };
         }
         feet += ride;
         shift += feet - before;
@@ -201,6 +209,38 @@ impl Walker {
         Some(moved)
     }
 
+    /// The frame as it stands on the floor before that floor's motion in this tick. A child of the floor has had that
+    /// motion already, and any other frame has yet to have the floor's jump.
+    fn before_floor_moved(&mut self, world: &World, frame: Pose, dt: f32) -> Pose {
+        let Some((spot, last)) = &mut self.standing else { return frame };
+        let (from, to) = (*last * *spot, frame * *spot);
+        let is_with_floor =
+            (self.rider.expected(world, from).whole() * from).distance(to) < from.distance(to);
+        if !is_with_floor {
+            self.rider.leave_if_teleported(world, from, dt);
+        }
+        let floor = self.rider.expected(world, from);
+        *last = floor.jumped(*last);
+        match is_with_floor {
+            true => floor.motion.inverse() * frame,
+            false if from.distance(to) > LEFT_BEHIND => frame,
+            false => floor.jumped(frame),
+        }
+    }
+
+    /// It keeps its floor through a jump, for as long as that is under it.
+    fn board_floor(&mut self, world: &mut World, feet: Vec3, is_new: bool, scale: f32) {
+        let standing_on =
+            self.footing.map(|footing| footing.piece).filter(|&piece| !is_new && world.can_carry(piece));
+        let layers = Layers { layer: 0, mask: self.settings.mask };
+        let floor = standing_on.or_else(|| {
+            self.rider.floor_under(world, layers, feet + Vec3::Y * CROWN * scale, FLOOR_DEPTH * scale)
+        });
+        if let Some(earlier) = self.rider.board(world, floor, feet).filter(|_| !is_new) {
+            self.air_velocity += earlier.velocity_at(feet) - self.rider.carry.velocity_at(feet);
+        }
+    }
+
     /// Keeps a grounded walker on the ground, and lets any other fall or slide.
     fn fall(&mut self, sweep: &Sweep, feet: Vec3, gravity: Vec3, dt: f32) -> Vec3 {
         if self.footing.is_some()
@@ -209,10 +249,13 @@ impl Walker {
             self.footing = Some(footing);
             return landed;
         }
-        self.air_velocity = (self.air_velocity + gravity * dt).clamp_length_max(TERMINAL_SPEED);
+        self.air_velocity += gravity * dt;
+        self.air_velocity.y = self.air_velocity.y.clamp(-TERMINAL_SPEED, TERMINAL_SPEED);
         let landing = sweep.settle(feet, (-self.air_velocity.y * dt).max(0.0));
         self.footing = landing
-            .filter(|(_, footing)| self.air_velocity.y <= sweep.rise_of(footing, feet, dt))
+            .filter(|(_, footing)| {
+                self.air_velocity.y <= sweep.rise_of(footing, feet, dt) - self.rider.carry.velocity_at(feet).y
+            })
             .map(|(_, footing)| footing);
         match landing.filter(|_| self.footing.is_some()) {
             Some((landed, _)) => landed,

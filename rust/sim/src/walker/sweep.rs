@@ -5,6 +5,7 @@
 
 use super::WalkerSettings;
 use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
+use crate::world::{Carry, motion_between};
 use crate::world::{Geometry, Owner, SceneryId, World};
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::parry::query::{ShapeCastHit, ShapeCastOptions};
@@ -22,6 +23,7 @@ pub(super) struct Footing {
     pub normal: Vec3,
     /// The height of the point of contact.
     level: f32,
+    pub piece: SceneryId,
     body: RigidBodyHandle,
 }
 
@@ -65,14 +67,22 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Queries see scenery only: no body's parts, and nothing that a hand holds.
-    fn query<T>(&self, except: Option<RigidBodyHandle>, ask: impl FnOnce(&QueryPipeline) -> T) -> T {
-        let is_own =
-            |id| self.own_bodies.contains(&id) || (self.world.is_loose(id) && self.world.is_scenery_tied(id));
+    /// Queries see scenery only: no body's parts, and nothing that is held or worn. They leave out what moves
+    /// along with `except`, which is a velocity at a point.
+    fn query<T>(&self, except: Option<(Vec3, Vec3)>, ask: impl FnOnce(&QueryPipeline) -> T) -> T {
+        let is_own = |id| {
+            self.own_bodies.contains(&id)
+                || self.world.is_worn(id)
+                || (self.world.is_loose(id) && self.world.is_scenery_tied(id))
+        };
+        let moves_along = |id| {
+            except.is_some_and(|(velocity, point)| {
+                self.world.scenery_velocity(id, point).distance(velocity) < 0.5 * velocity.length()
+            })
+        };
         let blocks = |_, collider: &Collider| {
             collider.collision_groups().memberships.bits() & self.mask != 0
-                && collider.parent() != except
-                && matches!(Owner::of(collider), Owner::Scenery(id) if !is_own(id))
+                && matches!(Owner::of(collider), Owner::Scenery(id) if !is_own(id) && !moves_along(id))
         };
         // With no bodies to look at, the controller adds no platform motion of its own.
         let no_bodies = RigidBodySet::new();
@@ -90,7 +100,7 @@ impl<'a> Sweep<'a> {
         &self,
         feet: Vec3,
         motion: Vec3,
-        except: Option<RigidBodyHandle>,
+        except: Option<(Vec3, Vec3)>,
         mut on_hit: impl FnMut(ColliderHandle, Vec3),
     ) -> Vec3 {
         let report = |collision: rapier3d::control::CharacterCollision| {
@@ -212,10 +222,9 @@ impl<'a> Sweep<'a> {
             .map(|hit| probe.point_at(hit.time_of_impact).y);
         let height = level.filter(|level| (level - cast).abs() < 2.0 * SKIN).unwrap_or(cast);
         let landed = if (height - feet.y).abs() > NOISE { feet.with_y(height) } else { feet };
-        Some((
-            landed,
-            Footing { normal, level: hit.witness1.y, body: self.world.physics.colliders[collider].parent()? },
-        ))
+        let collider = &self.world.physics.colliders[collider];
+        let Owner::Scenery(piece) = Owner::of(collider) else { return None };
+        Some((landed, Footing { normal, level: hit.witness1.y, piece, body: collider.parent()? }))
     }
 
     /// Moves through the air, and takes out of `velocity` whatever runs into something.
@@ -227,13 +236,13 @@ impl<'a> Sweep<'a> {
 
     /// How the footing's body will move in the coming step.
     fn motion_of(&self, footing: &Footing, dt: f32) -> Pose {
-        let body = &self.world.physics.bodies[footing.body];
+        let Some(body) = self.world.physics.bodies.get(footing.body) else { return Pose::IDENTITY };
         let next =
             if body.is_dynamic() { body.predict_position_using_velocity(dt) } else { *body.next_position() };
         if body.is_fixed() || next == *body.position() {
             Pose::IDENTITY
         } else {
-            next * body.position().inverse()
+            motion_between(*body.position(), next)
         }
     }
 
@@ -242,12 +251,12 @@ impl<'a> Sweep<'a> {
         (self.motion_of(footing, dt) * feet - feet).y / dt
     }
 
-    /// How far the footing carries and turns the shape in the coming step. Walls still stop it.
-    pub fn ride(&self, feet: Vec3, footing: &Footing, dt: f32) -> (Vec3, f32) {
-        let motion = self.motion_of(footing, dt);
+    /// How far the footing, or in the air the `floor`, carries and turns the shape in the coming step. Walls still stop it.
+    pub fn ride(&self, feet: Vec3, footing: Option<&Footing>, floor: &Carry, dt: f32) -> (Vec3, f32) {
+        let motion = footing.map_or(floor.motion, |footing| self.motion_of(footing, dt));
         let wanted = motion * feet - feet;
         let carried = if wanted.length() > 2e-5 {
-            self.slide(feet, wanted, Some(footing.body), |_, _| {}) - feet
+            self.slide(feet, wanted, Some((wanted / dt, feet)), |_, _| {}) - feet
         } else {
             wanted
         };

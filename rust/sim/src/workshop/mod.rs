@@ -161,7 +161,9 @@ impl Workpiece {
             };
             BoneEdit { bone, rotation, position: Some(position) }
         };
-        self.pose.local.iter().enumerate().map(edit).collect()
+        let mut edits = self.pose.local.iter().enumerate().map(edit).collect();
+        BoneEdit::export(&mut edits, &self.blueprint.skeleton, &self.pose.local);
+        edits
     }
 
     fn solids(&self) -> impl Iterator<Item = (Part, Solid<'_>)> {

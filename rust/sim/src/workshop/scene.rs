@@ -83,7 +83,7 @@ impl Scene {
                 actor.animation.local[..frame.len()].copy_from_slice(frame);
                 ragdoll.animation_mut()[..frame.len()].copy_from_slice(frame);
             }
-            ragdoll.set_root(actor.root);
+            ragdoll.set_root(actor.root, false);
         }
         self.sim.step(DT);
         self.ticks += 1;

@@ -71,7 +71,7 @@ impl Trial {
         while self.owed >= DT {
             self.owed -= DT;
             self.pull();
-            self.ball.iter().for_each(|ball| _ = self.scene.sim.world.set_scenery_state(BALL, ball));
+            self.ball.iter().for_each(|ball| _ = self.scene.sim.world.set_scenery_state(BALL, ball, DT));
             self.scene.tick();
             let world = &self.scene.sim.world;
             if let Some((ball, body)) = self.ball.as_mut().zip(world.scenery_body(BALL)) {

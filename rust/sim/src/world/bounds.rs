@@ -35,6 +35,10 @@ impl Bounds {
         (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length()
     }
 
+    pub fn contains(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
     pub fn intersects(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

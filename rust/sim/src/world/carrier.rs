@@ -5,14 +5,32 @@
 
 use super::World;
 use crate::math::{Pose, Vec3, normalized, turn_between};
+use crate::math::{Quat, yaw_of};
 use rapier3d::prelude::*;
 
-/// A change of speed in one tick, in m/s, beyond which a move is a jump. A stick that goes from
-/// rest to a sprint stays under it.
-const JUMP_SPEED: f32 = 6.5;
+/// The change within one tick beyond which a move is a jump.
+#[derive(Clone, Copy)]
+pub(super) struct JumpLimits {
+    /// In m/s and rad/s.
+    pub speed: f32,
+    pub spin: f32,
+}
 
-/// Likewise in rad/s. A 15° snap turn at 60 Hz is 16, and a fast smooth turn is 4.
-const JUMP_SPIN: f32 = 9.0;
+/// A stick that goes from rest to a sprint stays under this speed. A 15° snap turn at 60 Hz is 16 rad/s, and a fast
+/// smooth turn is 4.
+const BODY_LIMITS: JumpLimits = JumpLimits { speed: 6.5, spin: 9.0 };
+
+/// Whatever moves faster than this, in m/s, is being teleported again and again.
+pub(crate) const MAX_CARRYING_SPEED: f32 = 150.0;
+
+/// The move in the world that takes `from` to `to`. Without a turn it is exact, however far out the two are.
+pub(crate) fn motion_between(from: Pose, to: Pose) -> Pose {
+    if from.rotation == to.rotation {
+        Pose::from_translation(to.translation - from.translation)
+    } else {
+        normalized(to * from.inverse())
+    }
+}
 
 /// How the frame moved in one tick.
 #[derive(Clone, Copy, Debug)]
@@ -27,10 +45,44 @@ pub struct Carry {
 }
 
 impl Carry {
+    /// Of a frame that is at rest.
+    pub const NONE: Self =
+        Self { jump: None, motion: Pose::IDENTITY, previous: Pose::IDENTITY, dt: 1.0, previous_dt: 1.0 };
+
+    pub fn is_none(&self) -> bool {
+        self.jump.is_none() && self.motion == Pose::IDENTITY && self.previous == Pose::IDENTITY
+    }
+
+    /// The jump and the smooth motion together.
+    pub fn whole(&self) -> Pose {
+        self.jump.map_or(self.motion, |jump| normalized(self.motion * jump))
+    }
+
+    /// With the smooth motion of the tick before taken from `earlier`.
+    pub fn after(self, earlier: &Self) -> Self {
+        let previous =
+            self.jump.map_or(earlier.motion, |jump| normalized(jump * earlier.motion * jump.inverse()));
+        Self { previous, previous_dt: earlier.dt, ..self }
+    }
+
+    /// The same for a point, but turning only about the vertical, as an upright rider does.
+    pub fn upright_at(self, point: Vec3) -> Self {
+        let upright = |motion: Pose, point: Vec3| {
+            if motion.rotation.x == 0.0 && motion.rotation.z == 0.0 {
+                return motion;
+            }
+            let turn = Quat::from_rotation_y(yaw_of(motion.rotation * Vec3::Z));
+            Pose::from_parts(motion * point - turn * point, turn)
+        };
+        let jump = self.jump.map(|jump| upright(jump, point));
+        let point = jump.map_or(point, |jump| jump * point);
+        Self { jump, motion: upright(self.motion, point), previous: upright(self.previous, point), ..self }
+    }
+
     /// Passes the frame's motion on to a body. One that is `blocked` may not have kept the speed
     /// that it was given, so it is only ever brought nearer to the frame's.
     pub(crate) fn apply(&self, world: &mut World, body: RigidBodyHandle, blocked: bool) {
-        if self.jump.is_none() && self.motion == Pose::IDENTITY && self.previous == Pose::IDENTITY {
+        if self.is_none() {
             return;
         }
         let body = &mut world.physics.bodies[body];
@@ -40,8 +92,8 @@ impl Carry {
             body.set_angvel(jump.rotation * body.angvel(), true);
         }
         let centre = *body.position() * body.local_center_of_mass();
-        let now = (self.motion * centre - centre) / self.dt;
-        let mut change = now - (centre - self.previous.inverse() * centre) / self.previous_dt;
+        let now = self.velocity_at(centre);
+        let mut change = now + displacement(self.previous.inverse(), centre) / self.previous_dt;
         if blocked && change != Vec3::ZERO {
             change *= ((now - body.linvel()).dot(change) / change.length_squared()).clamp(0.0, 1.0);
         }
@@ -54,6 +106,10 @@ impl Carry {
     /// For a body that has not been carried until now.
     pub fn starting(self) -> Self {
         Self { previous: Pose::IDENTITY, ..self }
+    }
+
+    pub fn without_jump(self) -> Self {
+        Self { jump: None, ..self }
     }
 
     /// For a body that only a teleport takes along.
@@ -73,8 +129,17 @@ impl Carry {
 
     /// The frame's velocity at `point`.
     pub fn velocity_at(&self, point: Vec3) -> Vec3 {
-        (self.motion * point - point) / self.dt
+        displacement(self.motion, point) / self.dt
     }
+
+    /// The frame's angular velocity.
+    pub fn spin(&self) -> Vec3 {
+        crate::math::rotation_vector(self.motion.rotation) / self.dt
+    }
+}
+
+fn displacement(motion: Pose, point: Vec3) -> Vec3 {
+    motion.rotation * point - point + motion.translation
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +165,11 @@ impl Carrier {
         self.motion.inverse() * self.frame
     }
 
+    /// Its velocity at `point` in the last tick.
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        displacement(self.motion, point) / self.dt
+    }
+
     /// Whether the frame is at `frame`, and did not move in the last tick.
     pub fn rests_at(&self, frame: Pose) -> bool {
         self.frame == frame && self.observed == Pose::IDENTITY && self.motion == Pose::IDENTITY
@@ -110,16 +180,38 @@ impl Carrier {
         self.frame = normalized(by * self.frame);
     }
 
+    /// Says that the frame is at `frame`, with no motion of its own.
+    pub fn place(&mut self, frame: Pose) {
+        self.frame = frame;
+    }
+
+    /// Says that its motion is measured against another floor from now on, which makes it greater by `change`.
+    pub fn rebase(&mut self, change: Pose) {
+        self.motion = normalized(change * self.motion);
+    }
+
     /// Takes the frame's new pose. Its motion is judged at `probe`, a point on the carried body.
     pub fn advance(&mut self, frame: Pose, probe: Vec3, dt: f32) -> Carry {
-        let observed =
-            if frame == self.frame { Pose::IDENTITY } else { normalized(frame * self.frame.inverse()) };
+        self.advance_within(BODY_LIMITS, Pose::IDENTITY, frame, probe, dt)
+    }
+
+    /// Likewise. A move that is like `expected` is no jump.
+    pub(super) fn advance_within(
+        &mut self,
+        limits: JumpLimits,
+        expected: Pose,
+        frame: Pose,
+        probe: Vec3,
+        dt: f32,
+    ) -> Carry {
+        let observed = motion_between(self.frame, frame);
         let continues = |earlier: Pose| {
-            (observed * probe).distance(earlier * probe) < JUMP_SPEED * dt
-                && turn_between(earlier.rotation, observed.rotation).length() < JUMP_SPIN * dt
+            (observed * probe).distance(earlier * probe) < limits.speed * dt
+                && turn_between(earlier.rotation, observed.rotation).length() < limits.spin * dt
         };
         // Two like moves in a row are a speed, however suddenly it came.
-        let smooth = continues(self.motion) || continues(self.observed) || continues(Pose::IDENTITY);
+        let smooth = [self.motion, self.observed, Pose::IDENTITY, expected].into_iter().any(continues)
+            && displacement(observed, probe).length() < MAX_CARRYING_SPEED * dt;
         let (jump, previous) = if smooth {
             (None, self.motion)
         } else {

@@ -125,6 +125,9 @@ pub struct ContactLog {
 }
 
 impl ContactLog {
+    pub(crate) fn close(&mut self, events: &mut Vec<Event>) {
+        events.extend(self.open.drain(..).map(|(part, other, _)| Event::ContactEnded { part, other }));
+    }
     pub(crate) fn update(&mut self, world: &World, id: BodyId, dt: f32, events: &mut Vec<Event>) {
         self.open.iter_mut().for_each(|open| open.2 += dt);
         for (part, contact) in world.contacts_of(id) {

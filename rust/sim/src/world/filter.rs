@@ -3,6 +3,7 @@
 use super::Solid;
 use crate::{Part, PartSet};
 use rapier3d::prelude::*;
+use std::collections::BTreeMap;
 
 /// The host's name for a player or a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -111,6 +112,9 @@ impl Passing {
 #[derive(Default)]
 pub(super) struct Filter {
     passing: Vec<Passing>,
+    /// Scenery that is attached to a body or to what that holds, and so never meets either.
+    pub worn: BTreeMap<SceneryId, BodyId>,
+    pub held: Vec<(SceneryId, BodyId)>,
     /// Colliders that friction holds to a velocity of their own.
     pub skates: Vec<(ColliderHandle, Vector)>,
     /// Pairs that only meet once they overlap by this much.
@@ -140,6 +144,19 @@ impl Filter {
         self.passing.retain_mut(|passing| {
             std::mem::take(&mut passing.is_renewed) || are_within(physics, passing.pair, passing.margin)
         });
+    }
+
+    pub fn wearer(&self, owner: Owner) -> Option<BodyId> {
+        let Owner::Scenery(id) = owner else { return None };
+        self.worn.get(&id).copied()
+    }
+
+    /// Whether `piece` is worn by the body that `other` is a part of, or is held by.
+    pub fn is_worn_by(&self, piece: Owner, other: Owner) -> bool {
+        self.wearer(piece).is_some_and(|wearer| match other {
+            Owner::Part(id, _) => id == wearer,
+            Owner::Scenery(prop) => self.held.contains(&(prop, wearer)),
+        })
     }
 
     fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
@@ -198,7 +215,7 @@ impl PhysicsHooks for Filter {
         let [a, b] = [pair.collider1, pair.collider2].map(|c| Tag::unpack(pair.colliders[c].user_data));
         let collides = match (a.owner, b.owner) {
             (Owner::Part(one, _), Owner::Part(other, part)) if one == other => a.collides_with.contains(part),
-            _ => true,
+            (one, other) => !self.is_worn_by(one, other) && !self.is_worn_by(other, one),
         };
         (collides && !self.is_passing(pair.collider1, pair.collider2))
             .then(|| if a.is_sensor || b.is_sensor { SolverFlags::empty() } else { SolverFlags::default() })

@@ -5,6 +5,7 @@ mod carrier;
 mod contacts;
 mod figure;
 mod filter;
+mod floor;
 mod pace;
 mod query;
 mod rounded;
@@ -13,10 +14,12 @@ mod shape;
 mod twin;
 
 pub use bounds::Bounds;
+pub(crate) use carrier::motion_between;
 pub use carrier::{Carrier, Carry};
 pub use contacts::{Contact, ContactLog};
 pub(crate) use figure::Figure;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
+pub(crate) use floor::Rider;
 pub(crate) use pace::Pace;
 pub use pace::{ITERATIONS, SUBSTEPS};
 pub(crate) use query::{Ground, Solid};
@@ -73,8 +76,11 @@ pub struct World {
     scenery: BTreeMap<SceneryId, scenery::Piece>,
     /// The pieces that became dynamic since the last step.
     new_twins: Vec<RigidBodyHandle>,
-    /// Wherever the scenery has changed or is moving, since the last step.
-    stirs: Vec<Bounds>,
+    /// Wherever the scenery has changed or is moving since the last step, with the body that wears it.
+    stirs: Vec<(Option<BodyId>, Bounds)>,
+    ridden: Vec<floor::RiddenFloor>,
+    /// The number of ticks that have ended.
+    tick: u64,
     queries_are_stale: bool,
     /// What a body gets on top of the least, unless it has an easy time of it.
     extra_substeps: usize,
@@ -102,6 +108,8 @@ impl Default for World {
             scenery,
             new_twins,
             stirs,
+            ridden: Vec::new(),
+            tick: 0,
             queries_are_stale: false,
             extra_substeps: 0,
         };
@@ -114,7 +122,7 @@ impl World {
     pub fn set_gravity(&mut self, gravity: Vec3) {
         if gravity.is_finite() && gravity != self.physics.gravity {
             self.physics.gravity = gravity;
-            self.stirs.push(Bounds::ALL);
+            self.stirs.push((None, Bounds::ALL));
         }
     }
 
@@ -141,6 +149,7 @@ impl World {
         self.stirs.clear();
         self.filter.skates.clear();
         self.filter.dents.clear();
+        self.filter.held.clear();
         self.queries_are_stale = false;
         self.contacts.gather(&self.physics);
     }
@@ -254,6 +263,11 @@ impl World {
             part.collider,
             props.flat_map(RigidBody::colliders).copied(),
         );
+    }
+
+    /// In the coming step, a prop that `holder` holds passes through what that body wears.
+    pub(crate) fn note_held(&mut self, prop: SceneryId, holder: BodyId) {
+        self.filter.held.push((prop, holder));
     }
 
     /// Lets a part through a body in the coming step, and after that until they are `margin` apart.

@@ -6,6 +6,7 @@ use crate::math::{Pose, Vec3};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
 use rapier3d::parry::shape::PolygonalFeatureMap;
+use rapier3d::prelude::InteractionGroups;
 use rapier3d::prelude::*;
 
 /// A shape in its place, for measuring.
@@ -98,6 +99,7 @@ impl Solid<'_> {
 /// A spot on the scenery.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ground {
+    pub piece: SceneryId,
     pub point: Vec3,
     pub normal: Vec3,
     pub velocity: Vec3,
@@ -116,7 +118,21 @@ impl World {
         if std::mem::take(&mut self.queries_are_stale) {
             // Not `detect_collisions`, which takes new bodies without telling the solver. The next step panics then.
             let dt = std::mem::take(&mut self.physics.integration_parameters.dt);
+            // Even a step of no length would put a moving body at its goal, and leave its riders behind.
+            let moving = self
+                .physics
+                .bodies
+                .iter()
+                .filter(|(_, body)| body.is_kinematic() && body.next_position() != body.position());
+            let goals: Vec<_> =
+                moving.map(|(handle, body)| (handle, *body.position(), *body.next_position())).collect();
+            goals
+                .iter()
+                .for_each(|&(body, start, _)| self.physics.bodies[body].set_next_kinematic_position(start));
             self.physics.step_with_events(&self.filter, &());
+            goals
+                .iter()
+                .for_each(|&(body, _, goal)| self.physics.bodies[body].set_next_kinematic_position(goal));
             self.physics.integration_parameters.dt = dt;
         }
     }
@@ -124,7 +140,9 @@ impl World {
     /// Whether a part would overlap nothing at `pose`, with nothing between there and `viewpoint`.
     pub(crate) fn is_in_the_clear(&self, part: PartHandle, pose: Pose, viewpoint: Vec3) -> bool {
         let own = &self.physics.colliders[part.collider];
-        let is_foreign = |_, other: &Collider| Owner::of(other).body() != Owner::of(own).body();
+        let is_foreign = |_, other: &Collider| {
+            Owner::of(other).body() != Owner::of(own).body() && !self.is_worn_with(part, other)
+        };
         let filter = QueryFilter::new().groups(own.collision_groups()).predicate(&is_foreign);
         let sight = Ray::new(viewpoint, pose.translation - viewpoint);
         self.physics.intersect_shape(pose, own.shape(), filter).next().is_none()
@@ -139,6 +157,7 @@ impl World {
             let is_candidate = self.physics.bodies[body].is_dynamic()
                 && self.physics.bodies[body].is_enabled()
                 && Owner::of(collider).body() != Owner::of(own).body()
+                && !self.is_worn_with(part, collider)
                 && own.collision_groups().test(collider.collision_groups())
                 && solid.is_within(margin, &other);
             is_candidate.then(|| (other.distance_to(solid.pose.translation), Owner::of(collider), body))
@@ -161,7 +180,10 @@ impl World {
         radius: f32,
         ignored: &[SceneryId],
     ) -> bool {
-        let counts = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !ignored.contains(&id));
+        let counts = |_, collider: &Collider| {
+            matches!(Owner::of(collider), Owner::Scenery(id) if !ignored.contains(&id))
+                && !self.is_worn_with(part, collider)
+        };
         let filter = QueryFilter::new()
             .groups(self.physics.colliders[part.collider].collision_groups())
             .predicate(&counts);
@@ -171,7 +193,9 @@ impl World {
 
     /// Whether no scenery that `part` collides with reaches into a box.
     pub(crate) fn is_free_of_scenery(&self, part: PartHandle, bounds: Bounds) -> bool {
-        let counts = |_, collider: &Collider| Owner::of(collider).body().is_none();
+        let counts = |_, collider: &Collider| {
+            Owner::of(collider).body().is_none() && !self.is_worn_with(part, collider)
+        };
         let filter = QueryFilter::new()
             .groups(self.physics.colliders[part.collider].collision_groups())
             .predicate(&counts);
@@ -188,20 +212,30 @@ impl World {
             .map(|(handle, collider)| (handle, solid_of(&self.physics, collider)))
     }
 
-    /// The first scenery that `part` collides with, straight down from `from`. Held things do not count.
+    /// Whether `part`'s body wears a collider.
+    fn is_worn_with(&self, part: PartHandle, collider: &Collider) -> bool {
+        self.filter.is_worn_by(Owner::of(collider), Owner::of(&self.physics.colliders[part.collider]))
+    }
+
+    /// The first scenery that `part` collides with, straight down from `from`. Held and worn things do not count.
     pub(crate) fn ground_under(&self, part: PartHandle, from: Vec3, depth: f32) -> Option<Ground> {
-        let is_ground = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !self.is_scenery_tied(id));
-        let groups = self.physics.colliders[part.collider].collision_groups();
+        self.ground_in(self.physics.colliders[part.collider].collision_groups(), from, depth)
+    }
+
+    pub(super) fn ground_in(&self, groups: InteractionGroups, from: Vec3, depth: f32) -> Option<Ground> {
+        let is_held = |id: SceneryId| self.is_live_scenery(id) && self.is_scenery_tied(id);
+        let is_ground = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !is_held(id) && !self.is_worn(id));
         let (ray, filter) =
             (Ray::new(from, Vec3::NEG_Y), QueryFilter::new().groups(groups).predicate(&is_ground));
         let (collider, hit) = self.physics.cast_ray_and_get_normal(&ray, depth, true, filter)?;
-        let distance = hit.time_of_impact;
-        let (point, body) = (ray.point_at(distance), self.physics.colliders[collider].parent()?);
+        let Owner::Scenery(piece) = Owner::of(&self.physics.colliders[collider]) else { return None };
+        let point = ray.point_at(hit.time_of_impact);
         // A ray that starts inside something finds no surface.
-        (distance > 0.0).then(|| Ground {
+        (hit.time_of_impact > 0.0).then(|| Ground {
+            piece,
             point,
             normal: hit.normal,
-            velocity: self.physics.bodies[body].velocity_at_point(point),
+            velocity: self.scenery_velocity(piece, point),
         })
     }
 }

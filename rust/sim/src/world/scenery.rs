@@ -1,15 +1,18 @@
 //! Mirrors of the host's own colliders.
 
+use super::carrier::JumpLimits;
 use super::filter::Tag;
+use super::twin::RigidState;
 use super::twin::Twin;
 use super::{BodyId, Bounds, Geometry, Layers, Owner, SceneryId, World};
+use super::{Carrier, Carry};
 use crate::PartSet;
-use crate::math::{Pose, Vec3, turn_between};
+use crate::math::{Pose, Vec3};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::*;
 
-/// Scenery that moves faster than this, in m/s or rad/s, was teleported, and pushes nothing.
-const TELEPORT_SPEED: f32 = 20.0;
+/// Scenery whose speed changes by more than this in a tick was teleported, and pushes nothing.
+const TELEPORT: JumpLimits = JumpLimits { speed: 20.0, spin: 20.0 };
 
 /// Scenery that moves stirs all that it would pass in this many seconds, and this many metres round that.
 const STIR_TIME: f32 = 0.2;
@@ -23,10 +26,23 @@ pub struct SceneryShape {
     pub pose: Pose,
 }
 
+/// A kinematic piece's latest move.
+pub(super) struct Move {
+    pub tick: u64,
+    pub carry: Carry,
+    /// As it was before and after that move.
+    carriers: [Carrier; 2],
+}
+
 pub(super) struct Piece {
     pub body: RigidBodyHandle,
     /// Set while the piece is dynamic.
     pub twin: Option<Twin>,
+    /// Set while it is a rigid body that carries riders. It is kinematic then, and only feels their weight.
+    pub vehicle: Option<RigidState>,
+    pub moved: Option<Move>,
+    /// The host shows its moves only after its own step.
+    pub is_shown_late: bool,
     layers: Layers,
     friction: f32,
     local_bounds: Option<Aabb>,
@@ -40,6 +56,9 @@ impl World {
         let piece = self.scenery.entry(id).or_insert_with(|| Piece {
             body: physics.insert_body(RigidBodyBuilder::fixed().pose(pose).can_sleep(false)),
             twin: None,
+            vehicle: None,
+            moved: None,
+            is_shown_late: false,
             layers: Layers { layer: 1, mask: 0 },
             friction: 1.0,
             local_bounds: None,
@@ -58,7 +77,7 @@ impl World {
                 .friction(piece.friction)
                 .friction_combine_rule(CoefficientCombineRule::Min)
                 .collision_groups(piece.layers.groups())
-                .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+                .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS)
                 .user_data(
                     Tag { owner: Owner::Scenery(id), collides_with: PartSet::default(), is_sensor: false }
                         .pack(),
@@ -83,28 +102,75 @@ impl World {
         self.stir(id, Vec3::ZERO);
     }
 
+    /// Says which body a piece is attached to, if any. One that comes off passes through that body until it is clear.
+    pub fn set_scenery_wearer(&mut self, id: SceneryId, wearer: Option<BodyId>) {
+        let earlier = match wearer {
+            Some(wearer) => self.filter.worn.insert(id, wearer),
+            None => self.filter.worn.remove(&id),
+        };
+        let Some(body) = self.scenery_body(id).filter(|_| earlier.is_some() && earlier != wearer) else {
+            return;
+        };
+        for &own in self.physics.bodies[body].colliders() {
+            let parts = self.physics.colliders.iter().filter(|(_, other)| Owner::of(other).body() == earlier);
+            self.filter.pass_if_overlapping(&self.physics, own, parts.map(|(handle, _)| handle));
+        }
+    }
+
+    pub(crate) fn is_worn(&self, id: SceneryId) -> bool {
+        self.filter.worn.contains_key(&id)
+    }
+
+    /// Says that the host shows a piece's moves only after its own step.
+    pub fn set_scenery_shown_late(&mut self, id: SceneryId, is_late: bool) {
+        self.scenery.get_mut(&id).into_iter().for_each(|piece| piece.is_shown_late = is_late);
+    }
+
+    /// Has a piece start this tick at `pose`, with no motion that leads there.
+    pub fn place_scenery(&mut self, id: SceneryId, pose: Pose) {
+        let Some(piece) = self.scenery.get_mut(&id) else { return };
+        self.physics.bodies[piece.body].set_position(pose, true);
+        (piece.moved, self.queries_are_stale) = (None, true);
+    }
+
+    /// Says that a piece came from `from` in the last tick, so that going on like that is no teleport.
+    pub(super) fn assume_scenery_moved(&mut self, id: SceneryId, from: Pose, dt: f32) {
+        let Some(piece) = self.scenery.get_mut(&id) else { return };
+        let (pose, mut carrier) = (*self.physics.bodies[piece.body].position(), Carrier::new(from));
+        let carry =
+            carrier.advance_within(TELEPORT, super::motion_between(from, pose), pose, from.translation, dt);
+        piece.moved = Some(Move { tick: self.tick.saturating_sub(1), carry, carriers: [carrier; 2] });
+    }
+
     /// Has a piece arrive at `pose` by the end of the coming tick, whatever is in its way.
     pub fn move_scenery(&mut self, id: SceneryId, pose: Pose, dt: f32) {
         let Some(piece) = self.scenery.get_mut(&id) else { return };
-        piece.twin = None;
-        let from = *self.physics.bodies[piece.body].position();
-        if from == pose && self.physics.bodies[piece.body].is_fixed() {
+        (piece.twin, piece.vehicle) = (None, None);
+        let (handle, from) = (piece.body, *self.physics.bodies[piece.body].position());
+        if from == pose && self.physics.bodies[handle].is_fixed() {
             return;
         }
-        let handle = piece.body;
+        let before = match &piece.moved {
+            Some(moved) if moved.tick == self.tick => moved.carriers[0],
+            Some(moved) if moved.tick + 1 == self.tick => moved.carriers[1],
+            _ => Carrier::new(from),
+        };
+        let (mut after, expected) =
+            (before, self.scenery_bounds(id).map_or(Pose::IDENTITY, |bounds| self.floor_motion_near(bounds)));
+        let carry = after.advance_within(TELEPORT, expected, pose, from.translation, dt);
+        let moved = Move { tick: self.tick, carry, carriers: [before, after] };
+        self.scenery.entry(id).and_modify(|piece| piece.moved = Some(moved));
         if from != pose {
-            self.stir(id, ((pose.translation - from.translation) / dt).clamp_length_max(TELEPORT_SPEED));
+            self.stir(id, carry.velocity_at(from.translation).clamp_length_max(TELEPORT.speed));
         }
         let body = &mut self.physics.bodies[handle];
         body.set_body_type(RigidBodyType::KinematicPositionBased, true);
         body.set_additional_solver_iterations(0);
-        let step = from
-            .translation
-            .distance(pose.translation)
-            .max(turn_between(from.rotation, pose.rotation).length());
+        if carry.jump.is_some() {
+            body.set_position(carry.motion.inverse() * pose, true);
+        }
         body.set_next_kinematic_position(pose);
-        if step > TELEPORT_SPEED * dt {
-            body.set_position(pose, true);
+        if carry.jump.is_some() {
             self.queries_are_stale = true;
             self.stir(id, Vec3::ZERO);
         }
@@ -112,6 +178,7 @@ impl World {
 
     pub fn remove_scenery(&mut self, id: SceneryId) {
         self.stir(id, Vec3::ZERO);
+        self.filter.worn.remove(&id);
         if let Some(piece) = self.scenery.remove(&id) {
             self.physics.remove_body(piece.body);
         }
@@ -139,10 +206,10 @@ impl World {
     pub(super) fn stir(&mut self, id: SceneryId, velocity: Vec3) {
         let stirred =
             self.scenery_bounds(id).map(|bounds| bounds.swept(velocity * STIR_TIME).grown(STIR_MARGIN));
-        self.stirs.extend(stirred);
+        self.stirs.extend(stirred.map(|bounds| (self.filter.wearer(Owner::Scenery(id)), bounds)));
     }
 
-    pub(crate) fn stirs(&self) -> &[Bounds] {
+    pub(crate) fn stirs(&self) -> &[(Option<BodyId>, Bounds)] {
         &self.stirs
     }
 
@@ -150,8 +217,12 @@ impl World {
     pub(crate) fn is_live(&self, owner: Owner, own: BodyId) -> bool {
         match owner {
             Owner::Part(id, _) => id != own,
-            Owner::Scenery(id) => self.scenery.get(&id).is_some_and(|piece| piece.twin.is_some()),
+            Owner::Scenery(id) => self.is_live_scenery(id),
         }
+    }
+
+    pub(super) fn is_live_scenery(&self, id: SceneryId) -> bool {
+        self.scenery.get(&id).is_some_and(|piece| piece.twin.is_some())
     }
 
     /// Whether one of our bodies holds the piece, or is tied to it.

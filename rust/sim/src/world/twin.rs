@@ -5,6 +5,7 @@
 //! of its change of velocity that *our* bodies caused goes back. The host's engine adds its own
 //! gravity, contacts and joints, and nothing counts twice.
 
+use super::motion_between;
 use super::{Carry, Owner, SceneryId, World};
 use crate::math::{Pose, Vec3};
 use glam::Mat3;
@@ -46,11 +47,17 @@ pub struct Reaction {
     pub spin_change: Vec3,
     /// For a body that is being carried, its motion in this tick. The host's engine only draws that a tick later.
     pub carried_by: Option<Pose>,
+    /// Where the step has left it, for a host whose own engine is paused.
+    pub end_pose: Pose,
+    pub end_velocity: Vec3,
+    pub end_spin: Vec3,
 }
 
 pub(super) struct Twin {
     start: RigidState,
     local_inverse_inertia: Mat3,
+    /// How far the host's body is ahead of it.
+    lead: Vec3,
     jump: Option<Pose>,
     is_carried: bool,
     /// The change of velocity that walkers made.
@@ -59,13 +66,20 @@ pub(super) struct Twin {
 
 impl World {
     /// Makes a piece dynamic for the coming tick. False, and nothing done, if the state is unusable.
-    pub fn set_scenery_state(&mut self, id: SceneryId, state: &RigidState) -> bool {
+    pub fn set_scenery_state(&mut self, id: SceneryId, state: &RigidState, dt: f32) -> bool {
         let vectors = state.velocity + state.spin + state.local_centre + state.gravity;
         let is_usable = vectors.is_finite()
             && state.inverse_inertia.is_finite()
             && state.mass.is_normal()
             && state.mass > 0.0;
+        if is_usable && self.is_ridden(id) && self.can_carry(id) {
+            self.set_vehicle_state(id, state, dt);
+            return true;
+        }
+        let lead = self.lead_over_floor(state.pose.translation, state.velocity, dt);
+        let state = &RigidState { pose: state.pose.append_translation(-lead), ..*state };
         let Some(piece) = self.scenery.get_mut(&id).filter(|_| is_usable) else { return false };
+        (piece.vehicle, piece.moved) = (None, None);
         let body = &mut self.physics.bodies[piece.body];
         let axes = Mat3::from_quat(state.pose.rotation);
         let mut local = axes.transpose() * state.inverse_inertia * axes;
@@ -108,6 +122,7 @@ impl World {
         piece.twin = Some(Twin {
             start: *state,
             local_inverse_inertia: local,
+            lead,
             jump: None,
             is_carried: false,
             shove: Vec3::ZERO,
@@ -118,25 +133,54 @@ impl World {
         true
     }
 
+    /// Moves a rigid body that carries riders as the host's last step did.
+    fn set_vehicle_state(&mut self, id: SceneryId, state: &RigidState, dt: f32) {
+        let step = Pose::from_translation(state.velocity * dt);
+        if self.scenery.get(&id).is_some_and(|piece| piece.twin.is_some()) {
+            // As a twin it was a tick further on.
+            let earlier = [2.0, 1.0].map(|ticks| state.pose.append_translation(-step.translation * ticks));
+            self.place_scenery(id, earlier[1]);
+            self.assume_scenery_moved(id, earlier[0], dt);
+        }
+        self.move_scenery(id, state.pose, dt);
+        self.scenery.entry(id).and_modify(|piece| piece.vehicle = Some(*state));
+    }
+
+    /// The changes of velocity and spin that the last step's contacts with our bodies, or with all else, gave a piece.
+    fn contact_response(&self, id: SceneryId, start: &RigidState, ours: bool) -> [Vec3; 2] {
+        let (centre, dt) = (start.pose * start.local_centre, self.physics.integration_parameters.dt);
+        let contacts = self
+            .contacts()
+            .iter()
+            .filter(|contact| contact.on == Owner::Scenery(id) && contact.by.body().is_some() == ours);
+        let (force, torque) = contacts.fold((Vec3::ZERO, Vec3::ZERO), |(force, torque), contact| {
+            (force + contact.force, torque + contact.torque + (contact.point - centre).cross(contact.force))
+        });
+        [force * dt / start.mass, start.inverse_inertia * torque * dt]
+    }
+
     /// Read after the step. `None` if our bodies left the piece alone.
     pub fn scenery_reaction(&self, id: SceneryId) -> Option<Reaction> {
         let piece = self.scenery.get(&id)?;
+        if let Some((end, moved)) = piece.vehicle.zip(piece.moved.as_ref()) {
+            let start = RigidState { pose: moved.carry.motion.inverse() * end.pose, ..end };
+            let [velocity_change, spin_change] = self.contact_response(id, &start, true);
+            let velocity_change = Vec3::select(end.locked.into(), Vec3::ZERO, velocity_change);
+            let reaction = Reaction {
+                jump: None,
+                velocity_change,
+                spin_change,
+                carried_by: None,
+                end_pose: end.pose,
+                end_velocity: end.velocity,
+                end_spin: end.spin,
+            };
+            return (velocity_change != Vec3::ZERO && (velocity_change + spin_change).is_finite())
+                .then_some(reaction);
+        }
         let (twin, body) = (piece.twin.as_ref()?, &self.physics.bodies[piece.body]);
         let (start, dt) = (&twin.start, self.physics.integration_parameters.dt);
-        let centre = start.pose * start.local_centre;
-        let from_contacts = |ours: bool| {
-            let contacts = self
-                .contacts()
-                .iter()
-                .filter(|contact| contact.on == Owner::Scenery(id) && contact.by.body().is_some() == ours);
-            let (force, torque) = contacts.fold((Vec3::ZERO, Vec3::ZERO), |(force, torque), contact| {
-                (
-                    force + contact.force,
-                    torque + contact.torque + (contact.point - centre).cross(contact.force),
-                )
-            });
-            [force * dt / start.mass, start.inverse_inertia * torque * dt]
-        };
+        let from_contacts = |ours: bool| self.contact_response(id, start, ours);
         let [velocity_change, spin_change] = if self.is_scenery_tied(id) {
             // Rapier does not total a joint's impulse over a step, so ours is what the rest leaves unexplained.
             let [velocity, spin] = from_contacts(false);
@@ -149,13 +193,18 @@ impl World {
             [velocity + twin.shove, spin]
         };
         let velocity_change = Vec3::select(start.locked.into(), Vec3::ZERO, velocity_change);
-        let carried_by = twin.is_carried.then(|| *body.position() * start.pose.inverse());
+        let carried_by = twin
+            .is_carried
+            .then(|| motion_between(start.pose.append_translation(twin.lead), *body.position()));
         let is_felt = velocity_change != Vec3::ZERO || spin_change != Vec3::ZERO || twin.is_carried;
         (is_felt && body.is_enabled() && (velocity_change + spin_change).is_finite()).then_some(Reaction {
             jump: twin.jump,
             velocity_change,
             spin_change,
             carried_by,
+            end_pose: *body.position(),
+            end_velocity: body.linvel(),
+            end_spin: body.angvel(),
         })
     }
 

@@ -38,7 +38,10 @@ fn a_recording_reads_back_to_the_last_bit_however_it_was_saved() {
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         let read = Recording::read(&bytes).unwrap();
-        assert_eq!((read.ticks_per_second, format!("{:?}", read.samples)), (72, format!("{:?}", samples())));
+        assert_eq!(
+            (read.ticks_per_second(), format!("{:?}", read.samples)),
+            (72, format!("{:?}", samples()))
+        );
     }
 }
 

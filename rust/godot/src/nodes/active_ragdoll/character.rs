@@ -14,14 +14,16 @@ pub fn default_character(skeleton: &Gd<Skeleton3D>) -> Gd<Node3D> {
     body.or_else(model).unwrap_or_else(|| skeleton.clone().upcast())
 }
 
+fn is_on_a_bone(node: &Gd<Node>) -> bool {
+    std::iter::successors(node.get_parent(), |above| above.get_parent())
+        .any(|above| above.is_class("BoneAttachment3D"))
+}
+
 fn is_level(node: &Gd<Node>, skeleton: &Gd<Skeleton3D>) -> bool {
     let has = |class: &str| {
-        node.find_children_ex("*")
-            .type_(class)
-            .owned(false)
-            .done()
-            .iter_shared()
-            .any(|found| !skeleton.is_ancestor_of(&found) && !found.is_class("EmbracePart"))
+        node.find_children_ex("*").type_(class).owned(false).done().iter_shared().any(|found| {
+            !skeleton.is_ancestor_of(&found) && !is_on_a_bone(&found) && !found.is_class("EmbracePart")
+        })
     };
     let ragdolls = node.find_children_ex("*").type_("ActiveRagdoll").owned(false).done().len();
     (node.is_inside_tree() && node.get_tree().get_current_scene().as_ref() == Some(node))

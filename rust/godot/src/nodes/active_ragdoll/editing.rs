@@ -17,7 +17,7 @@ impl ActiveRagdoll {
         self.fitting.hurry();
         let (blueprint, root) = self.fit()?;
         let mut pose = blueprint.skeleton.rest_pose(root);
-        skeleton::read_pose(&self.skeleton()?, &mut pose.local, 0..usize::MAX);
+        skeleton::read_pose(&self.skeleton()?, &blueprint.skeleton, &mut pose.local, 0..usize::MAX);
         pose.refresh(&blueprint.skeleton);
         let entries = self.profile.as_ref().map(|profile| profile.bind().entries()).unwrap_or_default();
         Ok(Workpiece { blueprint, content: content.clone(), entries, zones: self.zones(), pose })
@@ -47,7 +47,7 @@ impl ActiveRagdoll {
         let skeleton: Gd<Skeleton3D> = self.skeleton()?;
         let place = skeleton.is_inside_tree().then(|| skeleton.get_global_transform());
         let scale = place.and_then(similarity).map_or(1.0, |root| root.scale);
-        Fitting::default().fit(&skeleton, scale, self.total_mass, &mut self.profile.clone())
+        Fitting::default().fit(&skeleton, scale, self.given_mass(), &mut self.profile.clone())
     }
 
     pub fn faults(&self) -> Vec<String> {

@@ -1,9 +1,9 @@
 //! Keeps a ragdoll's blueprint in step with its skeleton, its meshes and its profile.
 
 use crate::bridge::skeleton;
-use crate::nodes::touch_interaction::is_eyelid;
+
 use crate::resources::RagdollProfile;
-use embrace_sim::ragdoll::{Blueprint, Profile};
+use embrace_sim::ragdoll::{Blueprint, Profile, ShapedBlueprint};
 use embrace_sim::rig::{MAX_BONES, RigError};
 use godot::classes::{Engine, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
@@ -28,7 +28,7 @@ struct Basics {
     skeleton: InstanceId,
     version: u64,
     children: i32,
-    total_mass: f32,
+    total_mass: Option<f32>,
     profile: Option<InstanceId>,
 }
 
@@ -38,7 +38,13 @@ struct Fitted {
     meshes: Vec<Gd<MeshInstance3D>>,
     key: u64,
     wishes: Profile,
-    blueprint: Result<Arc<Blueprint>, String>,
+    body: Result<ShapedBlueprint, String>,
+}
+
+impl Fitted {
+    fn blueprint(&self) -> Result<Arc<Blueprint>, String> {
+        self.body.as_ref().map(|body| body.blueprint().clone()).map_err(String::clone)
+    }
 }
 
 pub struct Fitting {
@@ -58,7 +64,34 @@ impl Default for Fitting {
 
 impl Fitting {
     pub fn current(&self) -> Option<&Arc<Blueprint>> {
-        self.fitted.as_ref()?.blueprint.as_ref().ok()
+        self.fitted.as_ref()?.body.as_ref().ok().map(ShapedBlueprint::blueprint)
+    }
+
+    /// Whether the profile is the one that was generated, and has not been edited.
+    pub fn has_generated(&self, profile: &Gd<RagdollProfile>) -> bool {
+        self.generated
+            .as_ref()
+            .is_some_and(|own| own.0 == profile.instance_id() && profile.bind().read().as_ref() == Ok(&own.1))
+    }
+
+    /// Whether it is on its way to the hulls of other blend shape values.
+    pub fn is_reshaping(&self) -> bool {
+        self.fitted
+            .as_ref()
+            .is_some_and(|fitted| fitted.body.as_ref().is_ok_and(ShapedBlueprint::is_changing))
+    }
+
+    /// Does a tick's work on those. A generated profile follows.
+    pub fn reshape(&mut self, profile: &Option<Gd<RagdollProfile>>) -> Option<()> {
+        self.fitted.as_mut()?.body.as_mut().ok()?.advance().then_some(())?;
+        let mut profile = profile.clone().filter(|profile| self.has_generated(profile))?;
+        profile.bind_mut().copy_hulls(&self.current()?.profile());
+        self.generated = profile.bind().read().ok().map(|said| (profile.instance_id(), said));
+        Some(())
+    }
+
+    pub fn has_auto_mass(&self) -> bool {
+        self.fitted.as_ref().is_some_and(|fitted| fitted.basics.total_mass.is_none())
     }
 
     /// Whether the last `fit` was one of those that look at everything.
@@ -83,7 +116,7 @@ impl Fitting {
         &mut self,
         skeleton: &Gd<Skeleton3D>,
         scale: f32,
-        total_mass: f32,
+        total_mass: Option<f32>,
         profile: &mut Option<Gd<RagdollProfile>>,
     ) -> Result<Arc<Blueprint>, String> {
         let basics_with = |profile: &Option<Gd<RagdollProfile>>| Basics {
@@ -104,7 +137,7 @@ impl Fitting {
             last.as_ref().filter(|last| last.basics == basics_with(profile) && last.scale == scale);
         if unchanged.is_some() && !self.has_surveyed() {
             self.fitted = last;
-            return self.fitted.as_ref().map_or(Err(String::new()), |fitted| fitted.blueprint.clone());
+            return self.fitted.as_ref().map_or(Err(String::new()), Fitted::blueprint);
         }
         let meshes = unchanged
             .filter(|last| last.meshes.iter().all(Gd::is_instance_valid))
@@ -117,38 +150,37 @@ impl Fitting {
         let wishes = said.filter(|_| !is_own).unwrap_or_default();
         let generates = is_own && !Engine::singleton().is_editor_hint();
         let key = fingerprint(skeleton, &meshes, scale, total_mass);
-        let blueprint = match last.filter(|last| {
+        let kept = last.filter(|last| {
             last.key == key
                 && last.wishes == wishes
-                && (profile.is_some() || !generates || last.blueprint.is_err())
-        }) {
-            Some(last) => last.blueprint,
-            None => {
-                let blueprint = build(skeleton, &meshes, (scale, total_mass), key, &wishes)
-                    .map_err(|error| error.to_string());
-                if let (true, Ok(blueprint)) = (generates, &blueprint) {
-                    let generated = profile.insert(RagdollProfile::describing(&blueprint.profile()));
-                    self.generated = generated.bind().read().ok().map(|said| (generated.instance_id(), said));
-                }
-                blueprint
-            }
-        };
-        self.fitted = Some(Fitted {
-            basics: basics_with(profile),
-            scale,
-            meshes,
-            key,
-            wishes,
-            blueprint: blueprint.clone(),
+                && (profile.is_some() || !generates || last.body.is_err())
         });
-        blueprint
+        let (is_new, shapes) = (kept.is_none(), skeleton::blend_shapes(&meshes));
+        let mut body = kept.map(|last| last.body).unwrap_or_else(|| {
+            let plain = build(skeleton, &meshes, (scale, total_mass), key, &wishes)
+                .map_err(|error| error.to_string())?;
+            Ok(ShapedBlueprint::new(plain, wishes.clone()))
+        });
+        if let Ok(body) = &mut body {
+            body.follow(|shape| shapes.get(shape).map_or(0.0, skeleton::shape_weight));
+            if is_new || Engine::singleton().is_editor_hint() {
+                body.finish();
+            }
+            if is_new && generates {
+                let generated = profile.insert(RagdollProfile::describing(&body.blueprint().profile()));
+                self.generated = generated.bind().read().ok().map(|said| (generated.instance_id(), said));
+            }
+        }
+        self.fitted
+            .insert(Fitted { basics: basics_with(profile), scale, meshes, key, wishes, body })
+            .blueprint()
     }
 }
 
 fn build(
     skeleton: &Gd<Skeleton3D>,
     meshes: &[Gd<MeshInstance3D>],
-    (scale, total_mass): (f32, f32),
+    (scale, total_mass): (f32, Option<f32>),
     key: u64,
     wishes: &Profile,
 ) -> Result<Arc<Blueprint>, RigError> {
@@ -174,10 +206,15 @@ fn build(
     Ok(blueprint)
 }
 
-/// Equal for two copies of one character. Blend shapes count in steps of 5%.
-fn fingerprint(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>], scale: f32, total_mass: f32) -> u64 {
+/// Equal for two copies of one character, whatever their blend shapes' values.
+fn fingerprint(
+    skeleton: &Gd<Skeleton3D>,
+    meshes: &[Gd<MeshInstance3D>],
+    scale: f32,
+    total_mass: Option<f32>,
+) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (scale.to_bits(), total_mass.to_bits(), skeleton.get_concatenated_bone_names().to_string())
+    (scale.to_bits(), total_mass.map(f32::to_bits), skeleton.get_concatenated_bone_names().to_string())
         .hash(&mut hasher);
     for bone in 0..skeleton.get_bone_count().min(MAX_BONES as i32) {
         (
@@ -189,9 +226,7 @@ fn fingerprint(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>], scale: 
     for mesh in meshes.iter().filter(|mesh| mesh.is_instance_valid() && mesh.is_visible()) {
         (mesh.get_mesh().map(|mesh| mesh.instance_id()), mesh.get_skin().map(|skin| skin.instance_id()))
             .hash(&mut hasher);
-        let value = |shape: i32| if is_eyelid(mesh, shape) { 0.0 } else { mesh.get_blend_shape_value(shape) };
-        (0..mesh.get_blend_shape_count())
-            .for_each(|shape| ((value(shape) * 20.0).round() as i32).hash(&mut hasher));
+        mesh.get_blend_shape_count().hash(&mut hasher);
     }
     crate::nodes::loose::hash(skeleton, meshes, &mut hasher);
     hasher.finish()

@@ -1,6 +1,8 @@
 mod character;
 mod editing;
 mod fitting;
+mod riding;
+mod saving;
 mod tick;
 
 use super::part_proxy::{self, Proxies};
@@ -15,6 +17,7 @@ use fitting::Fitting;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AnimationPlayer, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 /// A physical body for a skinned character. It follows its animation through capped joint motors,
 /// gives way, steps to catch itself, falls and gets up.
@@ -32,11 +35,16 @@ pub struct ActiveRagdoll {
     #[var(set)]
     #[init(val = 1.0)]
     strength: f32,
-    /// The mass of all parts together.
+    /// The mass of all parts together. Setting it turns `auto_mass` off.
     #[export(range = (1.0, 200.0, 0.1, or_greater, suffix = "kg"))]
-    #[var(set)]
+    #[var(get, set)]
     #[init(val = 70.0)]
     total_mass: f32,
+    /// Whether `total_mass` follows the body's size. An adult weighs 70 kg.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    auto_mass: bool,
     /// The parts' bones, hulls, masses and motors. Without one, one is generated when the game runs.
     #[export]
     pub profile: Option<Gd<RagdollProfile>>,
@@ -98,8 +106,15 @@ pub struct ActiveRagdoll {
     /// Something is connected to its contact signals.
     has_listeners: bool,
     default_character: Option<Gd<Node3D>>,
-    /// What it is to hang from in the next tick.
-    new_hold: Option<(Part, Gd<Node3D>)>,
+    /// Where the nearest node above both its character and its moving floor was in the last tick.
+    shared_place: Option<Transform3D>,
+    /// What it hangs from, and whether the sim has yet to hear of that.
+    hold: Option<(Part, Gd<Node3D>)>,
+    is_hold_new: bool,
+    /// A restored state that names a node which was not in the tree yet.
+    unresolved: Option<saving::SavedState>,
+    /// It is disabled while its skeleton is not, and shows the animation.
+    is_bypassed: bool,
     /// The clip that a get-up clip took the place of.
     interrupted: Option<(Gd<AnimationPlayer>, StringName)>,
     caution: Complaint,
@@ -194,6 +209,25 @@ impl ActiveRagdoll {
     #[func]
     fn set_total_mass(&mut self, value: f32) {
         self.total_mass = report::sane(&self.node(), "total_mass", value, self.total_mass, [0.1, 10_000.0]);
+        self.auto_mass &= value.is_nan();
+    }
+
+    #[func]
+    fn get_total_mass(&self) -> f32 {
+        let fitted = || {
+            let current = self
+                .fitting
+                .current()
+                .filter(|_| self.link.is_some() && self.fitting.has_auto_mass())
+                .cloned();
+            current.or_else(|| self.base().is_inside_tree().then(|| self.trial_fit().ok())?)
+        };
+        self.given_mass().or_else(|| Some(fitted()?.total_mass)).unwrap_or(self.total_mass)
+    }
+
+    #[func]
+    fn set_auto_mass(&mut self, value: bool) {
+        (self.total_mass, self.auto_mass) = (self.get_total_mass(), value);
     }
 
     /// The text of a `limits` file whose ranges take in all of a player's clips, within what a person can do.
@@ -315,20 +349,44 @@ impl ActiveRagdoll {
             return report::error(&self.node(), "hang needs a Node3D to hang from, and got null.");
         };
         self.wake_if(true);
-        self.new_hold = self.with_part(&part, |_, _, part| (part, from));
+        if let Some(part) = self.with_part(&part, |_, _, part| part) {
+            (self.hold, self.is_hold_new) = (Some((part, from)), true);
+        }
     }
 
     /// Lets go of what it hangs from.
     #[func]
     fn stop_hanging(&mut self) {
-        self.new_hold = None;
+        self.hold = None;
         self.link.iter().for_each(|link| link.stage_mut().sim.hang(link.id, None));
+    }
+
+    /// All that a saved game needs to bring the character back as it is: its place, its mode, how it lies, and what it holds or hangs from.
+    /// It has only numbers, text, arrays and dictionaries, so JSON can store it.
+    #[func]
+    fn get_saved_state(&mut self) -> VarDictionary {
+        self.save().unwrap_or_else(|| {
+report::error(&self.node(), "it has no working body, so there is no state to save. Add it to the tree first, and mend any warning.");
+VarDictionary::new()
+})
+    }
+
+    /// Puts the character back as `get_saved_state` found it. Any touch or hug ends. Returns false, and changes nothing, if the state cannot be used.
+    #[func]
+    fn restore_state(&mut self, state: VarDictionary) -> bool {
+        self.restore(&state)
+            .map_err(|fault| report::error(&self.node(), &format!("the state is not restored: {fault}.")))
+            .is_ok()
     }
 }
 
 impl ActiveRagdoll {
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
+    }
+
+    fn given_mass(&self) -> Option<f32> {
+        (!self.auto_mass).then_some(self.total_mass)
     }
 
     pub fn link(&self) -> Option<&Link> {
@@ -385,6 +443,16 @@ impl ISkeletonModifier3D for ActiveRagdoll {
 
     fn process_modification_with_delta(&mut self, _delta: f64) {
         stage::monitors::timed(stage::monitors::Phase::Draw, || self.draw());
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_generated =
+            || self.profile.as_ref().is_some_and(|profile| self.fitting.has_generated(profile));
+        if (property.property_name == "total_mass" && self.auto_mass)
+            || (property.property_name == "profile" && is_generated())
+        {
+            super::leave_unsaved(property);
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -1,16 +1,16 @@
 //! What an `ActiveRagdoll` does in each physics tick and each drawn frame.
 
 use super::{ActiveRagdoll, character};
-use crate::bridge::skeleton;
-use crate::convert::{similarity, transform};
+use crate::bridge::{Root, skeleton};
+use crate::convert::similarity;
 use crate::nodes::part_proxy::{self, DOZING_SLACK, PlacedHulls, SLACK};
-use crate::nodes::{TouchZone, parent_of_type};
+use crate::nodes::{TouchZone, if_alive, parent_of_type};
 use crate::report;
 use crate::stage::{Link, Member, Seat, Stage};
 use embrace_sim::content::{Catalogue, ZoneDef};
 use embrace_sim::drive::JointSoftness;
 use embrace_sim::math::Similarity;
-use embrace_sim::ragdoll::{Blueprint, Mode, RagdollSettings, State};
+use embrace_sim::ragdoll::{Activity, Blueprint, Mode, RagdollSettings, State};
 use embrace_sim::rig::RigError;
 use embrace_sim::world::Layers;
 use embrace_sim::{Character, Part, PartSet};
@@ -23,7 +23,7 @@ const SCALE_TOLERANCE: f32 = 0.02;
 
 impl ActiveRagdoll {
     pub fn skeleton(&self) -> Result<Gd<Skeleton3D>, String> {
-        self.joined_skeleton.clone().map_or_else(|| parent_of_type(&self.base()), Ok)
+        if_alive(&self.joined_skeleton).map_or_else(|| parent_of_type(&self.base()), Ok)
     }
 
     /// The blueprint for the skeleton as it is now, and where that skeleton is.
@@ -34,7 +34,7 @@ impl ActiveRagdoll {
         let root = similarity(place).ok_or(
             "its Skeleton3D's transform is mirrored, flattened or not finite. Give it a positive scale.",
         )?;
-        Ok((self.fitting.fit(&skeleton, root.scale, self.total_mass, &mut self.profile)?, root))
+        Ok((self.fitting.fit(&skeleton, root.scale, self.given_mass(), &mut self.profile)?, root))
     }
 
     /// What is less than ideal, and does not stop it working.
@@ -47,8 +47,15 @@ impl ActiveRagdoll {
                 _ => format!(" Check the bones that its profile gives to {}.", assigned.join(", ")),
             };
             cautions.push(format!(
-                "{error}{hint} Until then it is a ragdoll of bone chains, with no balance. If that is meant, turn off the profile's humanoid."
-            ));
+                "{error}{hint} Until then it is a ragdoll of bone chains, with no balance. If that is meant, turn off the profile's humanoid." ));
+        }
+        if matches!(blueprint.humanoid, Err(RigError::NotUpright))
+            && self
+                .profile
+                .as_ref()
+                .is_none_or(|profile| profile.bind().humanoid || self.fitting.has_generated(profile))
+        {
+            cautions.push("it does not stand upright on two legs, so it is a ragdoll of bone chains, with no balance. If that is meant, give it a RagdollProfile and turn off the profile's humanoid.".to_owned());
         }
         let is_uneven = |scale: &Vector3| {
             scale.distance_to(Vector3::splat(blueprint.scale)) > 2.0 * SCALE_TOLERANCE * blueprint.scale
@@ -94,14 +101,28 @@ impl ActiveRagdoll {
 
     fn spawn(&mut self, blueprint: Arc<Blueprint>, root: Similarity) -> Option<()> {
         let (mut pose, skeleton) = (blueprint.skeleton.rest_pose(root), self.skeleton().ok()?);
-        skeleton::read_pose(&skeleton, &mut pose.local, 0..usize::MAX);
+        skeleton::read_pose(&skeleton, &blueprint.skeleton, &mut pose.local, 0..usize::MAX);
         self.link = self.link.take().or_else(|| Link::new(&self.to_gd().upcast()));
         let link = self.link.as_ref()?;
-        link.stage_mut().sim.add_character(link.id, blueprint, pose);
+        link.stage_mut().sim.rebuild_character(link.id, blueprint, pose);
+        self.hold.take_if(|hold| !hold.1.is_instance_valid());
+        self.is_hold_new = true;
         self.refresh_zones();
         self.default_character = Some(character::default_character(&skeleton));
         self.joined_skeleton = Some(skeleton);
+        self.refresh_attachments();
         Some(())
+    }
+
+    fn refresh_attachments(&self) {
+        let Some(link) = &self.link else { return };
+        let attachments = &mut link.stage_mut().level.attachments;
+        attachments.set(
+            link.id,
+            Root::Skeleton,
+            self.joined_skeleton.as_ref().map(Gd::instance_id_unchecked),
+        );
+        attachments.set(link.id, Root::Character, self.character_node().map(|node| node.instance_id()));
     }
 
     fn get_up_clip(&self, from_back: bool) -> Result<Option<(Gd<AnimationPlayer>, StringName)>, String> {
@@ -150,36 +171,18 @@ impl ActiveRagdoll {
     }
 
     fn take_hold(&mut self, dt: f32) {
-        let (Some((part, holder)), Some(link)) = (self.new_hold.take(), &self.link) else { return };
+        let is_new = std::mem::take(&mut self.is_hold_new);
+        let (Some((part, holder)), Some(link), true) = (&self.hold, &self.link, is_new) else { return };
         if !holder.is_instance_valid() || !holder.is_inside_tree() {
+            self.hold = None;
             return report::error(
                 &self.node(),
                 "what it is to hang from is not in the tree. Add that first.",
             );
         }
         let Stage { sim, level, .. } = &mut *link.stage_mut();
-        let piece = level.include(&holder, &mut sim.world, dt);
-        sim.hang(link.id, piece.map(|piece| (part, piece)));
-    }
-
-    /// Moves the character by the steps that the ragdoll has taken.
-    fn move_character(&mut self) -> Option<()> {
-        let shift = self.edit(|character| character.ragdoll.take_root_shift())??;
-        let skeleton = self.skeleton().ok()?.upcast::<Node3D>();
-        let carries_it = |node: &Gd<Node3D>| {
-            node.is_instance_valid() && (*node == skeleton || node.is_ancestor_of(&skeleton))
-        };
-        let mut node = [&self.character, &self.default_character]
-            .into_iter()
-            .flatten()
-            .find(|node| carries_it(node))
-            .unwrap_or(&skeleton)
-            .clone();
-        let place = transform(shift) * node.get_global_transform();
-        // A script may hear of the move at once, and call this node.
-        let _guard = self.base_mut();
-        node.set_global_transform(place);
-        Some(())
+        let piece = level.include(holder, &mut sim.world, dt);
+        sim.hang(link.id, piece.map(|piece| (*part, piece)));
     }
 
     pub(super) fn draw(&mut self) {
@@ -201,8 +204,11 @@ impl ActiveRagdoll {
             1.0
         };
         let is_whole = ragdoll.wants_every_bone();
-        let (wanted, local) = ragdoll.animation_to_read();
-        let bad_bone = skeleton::read_pose(skeleton, local, wanted);
+        let (rig, wanted, local) = ragdoll.animation_to_read();
+        let bad_bone = skeleton::read_pose(skeleton, rig, local, wanted);
+        if self.is_bypassed {
+            return;
+        }
         ragdoll.write_back(fraction, &mut self.edits);
         drop(stage);
         skeleton::write_pose(skeleton, &self.edits);
@@ -229,6 +235,7 @@ impl ActiveRagdoll {
             self.caution
                 .warn(&self.node(), if cautions.is_empty() { Ok(()) } else { Err(cautions.join(" Also, ")) });
             self.refresh_zones();
+            self.refresh_attachments();
             self.has_listeners = ["contact_started", "contact_ended"]
                 .into_iter()
                 .any(|signal| self.base().has_connections(signal));
@@ -246,23 +253,33 @@ impl Member for ActiveRagdoll {
         let (is_due, state) = self
             .read(|own, _| (own.ragdoll.is_survey_due(), own.ragdoll.state()))
             .unwrap_or((true, State::Standing));
-        let resting = self.joined_skeleton.as_ref().filter(|_| !is_due);
+        let is_reshaping = self.fitting.is_reshaping();
+        if is_reshaping {
+            self.wake_if(true);
+            self.fitting.reshape(&self.profile);
+        }
+        let resting = self.joined_skeleton.as_ref().filter(|_| !is_due && !is_reshaping);
         let root = resting.and_then(|skeleton| similarity(skeleton.get_global_transform()));
         let Some(root) = root.or_else(|| self.keep_fitted()) else { return self.leave() };
-        let settings = self.settings(state == State::Fallen);
+        let (settings, is_on_floor) =
+            (self.settings(state == State::Fallen), self.is_carried_by_game() == Some(true));
         self.act(|ragdoll, _| {
-            ragdoll.settings = settings;
-            ragdoll.set_root(root);
+            (ragdoll.settings, ragdoll.activity) = (settings, Activity::Running);
+            ragdoll.set_root(root, is_on_floor);
             if self.has_listeners {
                 ragdoll.watch();
             }
         });
+        if let Some(link) = self.link.as_ref().filter(|_| std::mem::take(&mut self.is_bypassed)) {
+            link.stage_mut().sim.restart_from_animation(link.id);
+        }
+        self.finish_restoring();
         self.take_hold(dt);
         self.link.iter().for_each(|link| link.request_step(dt));
     }
 
     fn publish(&mut self) {
-        if self.read(|own, _| own.ragdoll.is_fresh()) == Some(false) {
+        if self.read(|own, _| own.ragdoll.is_fresh() && !own.ragdoll.is_suspended()) == Some(false) {
             return;
         }
         self.move_character();
@@ -298,8 +315,35 @@ impl Member for ActiveRagdoll {
         self.link.as_ref().map(Link::seat)
     }
 
+    /// A character that is disabled stays so through a pause.
+    fn suspend(&mut self, activity: Activity) {
+        let (Some(link), Some(before)) = (&self.link, self.read(|own, _| own.ragdoll.activity)) else {
+            return;
+        };
+        if before == activity || before == Activity::Disabled {
+            return;
+        }
+        self.edit(|own| own.ragdoll.activity = activity);
+        if activity == Activity::Disabled {
+            link.close_events(false);
+            self.proxies.clear(link);
+            let is_idle = self
+                .read(|own, _| own.ragdoll.state() == State::Standing && own.toucher.held_pose().is_none());
+            self.is_bypassed =
+                is_idle == Some(true) && self.skeleton().is_ok_and(|skeleton| skeleton.can_process());
+        }
+    }
+
+    fn rejoin(&mut self) {
+        self.link.iter().for_each(|link| link.rejoin(&self.to_gd().upcast()));
+        self.default_character = self.joined_skeleton.as_ref().map(character::default_character);
+        self.refresh_attachments();
+    }
+
     fn leave(&mut self) {
-        self.joined_skeleton = None;
+        self.link.iter().for_each(|link| link.close_events(true));
+        self.hold.take_if(|_| self.link.is_some());
+        (self.joined_skeleton, self.is_bypassed) = (None, false);
         self.link.take().iter().for_each(|link| self.proxies.clear(link));
     }
 }

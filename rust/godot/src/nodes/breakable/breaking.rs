@@ -6,11 +6,12 @@ use super::model::Model;
 use super::mould::{Mould, Spares};
 use super::piece::{Motion, Piece};
 use super::wardrobe::Wardrobe;
+use crate::bridge::overrides;
 use crate::convert::{affine, vector3};
 use embrace_sim::fracture::{Group, Hit, Wreck, burst, knock_out};
 use embrace_sim::math::Vec3;
 use godot::classes::rigid_body_3d::{CenterOfMassMode, FreezeMode};
-use godot::classes::{Engine, MeshInstance3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{Engine, Material, MeshInstance3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -26,20 +27,19 @@ pub(super) struct Remains {
     pub wardrobe: Wardrobe,
     pub kit: Rc<Kit>,
     model: Model,
-    /// Whether its centre of mass was left to be worked out.
+    /// Whether its centre of mass was left to be worked out, and its freeze mode at its default.
     finds_centre: bool,
+    freezes_static: bool,
     /// Set once it has broken.
     whole: Option<Whole>,
 }
 
+/// The node's properties that a break changes.
+const BROKEN_PROPERTIES: [&str; 6] =
+    ["mass", "center_of_mass", "inertia", "freeze", "collision_layer", "collision_mask"];
+
 /// What the node was like before it broke.
 struct Whole {
-    mass: f32,
-    centre: Vector3,
-    inertia: Vector3,
-    is_frozen: bool,
-    /// Its layer and its mask.
-    layers: [u32; 2],
     density: f32,
     hidden: Vec<Gd<MeshInstance3D>>,
     disabled: Vec<u32>,
@@ -50,8 +50,21 @@ impl Remains {
         self.whole.is_some()
     }
 
+    /// Whether a property is one that Embrace has set in place of its default, and so is not to be saved.
+    pub fn has_replaced(&self, property: &str) -> bool {
+        (self.finds_centre && property.starts_with("center_of_mass"))
+            || (self.freezes_static && property == "freeze_mode")
+    }
+
     pub fn debris(&self) -> impl Iterator<Item = Gd<RigidBody3D>> {
         self.pieces[1..].iter().filter(|piece| piece.is_present()).map(|piece| piece.body.clone())
+    }
+
+    /// Has the chunks that are shown follow their meshes.
+    pub fn redress(&mut self, cut_material: Option<Gd<Material>>) {
+        if self.is_broken() && (self.pieces.len() > 1 || !self.pieces[0].group.chunks.is_empty()) {
+            self.wardrobe.dress(&self.kit, &self.model, cut_material);
+        }
     }
 
     pub fn remove(&mut self, piece: usize) {
@@ -86,7 +99,7 @@ impl Remains {
             .iter()
             .filter(|instance| instance.is_instance_valid() && instance.is_visible());
         let hidden: Vec<_> = shown.cloned().collect();
-        hidden.iter().for_each(|instance| instance.clone().hide());
+        hidden.iter().for_each(|instance| overrides::set(&mut instance.clone(), "visible", false));
         let owners = body.get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
         let is_users_and_on = |owner: &u32| {
             let by = body.shape_owner_get_owner(*owner).filter(|by| by.instance_id() != body.instance_id());
@@ -94,18 +107,10 @@ impl Remains {
         };
         let disabled: Vec<u32> = owners.filter(is_users_and_on).collect();
         switch_shapes(&body, disabled.clone(), false);
-        let (mass, centre, inertia) = (body.get_mass(), body.get_center_of_mass(), body.get_inertia());
+        let stored = BROKEN_PROPERTIES.into_iter().filter(|property| !self.has_replaced(property));
+        stored.for_each(|property| overrides::remember(&mut body, property));
         body.set_inertia(Vector3::ZERO);
-        Whole {
-            mass,
-            centre,
-            inertia,
-            is_frozen: body.is_freeze_enabled(),
-            layers: [body.get_collision_layer(), body.get_collision_mask()],
-            density: mass / self.pieces[0].group.volume,
-            hidden,
-            disabled,
-        }
+        Whole { density: body.get_mass() / self.pieces[0].group.volume, hidden, disabled }
     }
 }
 
@@ -139,6 +144,7 @@ impl EmbraceBreakable {
         if finds_centre {
             own.centre_mass();
         }
+        let freezes_static = own.body.get_freeze_mode() == FreezeMode::STATIC;
         // A static body is told of no contacts.
         own.body.set_freeze_mode(FreezeMode::KINEMATIC);
         own.listen();
@@ -152,6 +158,7 @@ impl EmbraceBreakable {
             kit,
             model,
             finds_centre,
+            freezes_static,
             whole: None,
         })
     }
@@ -166,17 +173,18 @@ impl EmbraceBreakable {
         let body = &mut remains.pieces[0].body;
         if remains.finds_centre {
             body.set_center_of_mass_mode(CenterOfMassMode::AUTO);
-        } else if let Some(whole) = &remains.whole {
-            body.set_center_of_mass(whole.centre);
+        }
+        if remains.freezes_static {
+            body.set_freeze_mode(FreezeMode::STATIC);
         }
         let Some(whole) = remains.whole else { return };
-        whole.hidden.into_iter().filter(Gd::is_instance_valid).for_each(|mut instance| instance.show());
+        whole
+            .hidden
+            .into_iter()
+            .filter(Gd::is_instance_valid)
+            .for_each(|mut instance| overrides::restore(&mut instance, "visible"));
         switch_shapes(body, whole.disabled, true);
-        body.set_collision_layer(whole.layers[0]);
-        body.set_collision_mask(whole.layers[1]);
-        body.set_mass(whole.mass);
-        body.set_inertia(whole.inertia);
-        body.set_freeze_enabled(whole.is_frozen);
+        BROKEN_PROPERTIES.into_iter().for_each(|property| overrides::restore(body, property));
     }
 
     /// Tells the physics server of where a script has moved the pieces, which it would only hear of later.

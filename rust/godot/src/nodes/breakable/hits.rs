@@ -13,6 +13,9 @@ use godot::prelude::*;
 /// Its meshes and settings are looked at once in this many ticks.
 const SURVEY_TICKS: u32 = 30;
 
+/// Once it has broken, its chunks follow its meshes' materials once in this many.
+const REDRESSING_TICKS: u32 = 3;
+
 /// A contact that closes more slowly than this, in m/s, is a body at rest.
 const RESTING_SPEED: f32 = 0.3;
 
@@ -97,6 +100,11 @@ impl Member for EmbraceBreakable {
         }
         if self.lookout_ticks == 0 {
             self.make();
+        }
+        if let Some((_, Some(remains))) =
+            self.made.as_mut().filter(|_| self.lookout_ticks.is_multiple_of(REDRESSING_TICKS))
+        {
+            remains.redress(self.cut_material.clone());
         }
         self.lookout_ticks = (self.lookout_ticks + 1) % SURVEY_TICKS;
         self.age_debris(settings.lifetime, dt);

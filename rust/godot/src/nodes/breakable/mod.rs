@@ -19,6 +19,7 @@ use embrace_sim::fracture::{Toughness, Wreck};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -274,6 +275,12 @@ impl IRigidBody3D for EmbraceBreakable {
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
         super::renew_in_editor(&mut self.base_mut());
         false
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if self.remains().is_some_and(|remains| remains.has_replaced(&property.property_name.to_string())) {
+            super::leave_unsaved(property);
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

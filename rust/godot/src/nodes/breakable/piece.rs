@@ -48,20 +48,14 @@ impl Piece {
 
     pub fn motion(&self) -> Motion {
         let (server, body) = (PhysicsServer3D::singleton(), self.body.get_rid());
-        if self.body.is_freeze_enabled() {
-            return Motion {
-                place: self.body.get_global_transform(),
-                velocity: Vec3::ZERO,
-                spin: Vec3::ZERO,
-            };
-        }
+        // A frozen one is kinematic, and has the velocity with which the game moves it.
         let [velocity, spin] = [BodyState::LINEAR_VELOCITY, BodyState::ANGULAR_VELOCITY]
             .map(|kind| vec3(server.body_get_state(body, kind).try_to().unwrap_or_default()));
-        Motion {
-            place: server.body_get_state(body, BodyState::TRANSFORM).try_to().unwrap_or_default(),
-            velocity,
-            spin,
-        }
+        let place = match self.body.is_freeze_enabled() {
+            true => self.body.get_global_transform(),
+            false => server.body_get_state(body, BodyState::TRANSFORM).try_to().unwrap_or_default(),
+        };
+        Motion { place, velocity, spin }
     }
 
     /// Gives it the shapes of its chunks, and takes away those of any others.

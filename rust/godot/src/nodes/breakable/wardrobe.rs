@@ -3,16 +3,13 @@
 use super::kit::Kit;
 use super::model::Model;
 use super::piece::Piece;
+use crate::bridge::Appearance;
 use crate::convert::vector3;
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::InternalMode;
 use godot::classes::{BaseMaterial3D, Material, MeshInstance3D, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 pub const GRAIN_SHADER: &str = "res://addons/embrace/shaders/solid_grain.gdshader";
-
-/// A mesh's materials, its render layers and its shadows.
-type Outfit = (Vec<Option<Gd<Material>>>, u32, ShadowCastingSetting);
 
 /// The node that draws each chunk. They are all made ahead, and each joins the tree when its chunk is first seen.
 pub(super) struct Wardrobe {
@@ -20,8 +17,8 @@ pub(super) struct Wardrobe {
     /// Where each is in a body.
     places: Vec<Transform3D>,
     grain: Option<Gd<ShaderMaterial>>,
-    /// What the chunks were last given: each mesh's outfit, and the material of the cuts.
-    worn: (Vec<Option<Outfit>>, Option<Gd<Material>>),
+    /// What the chunks were last given: each mesh's appearance, and the material of the cuts.
+    worn: (Vec<Option<Appearance>>, Option<Gd<Material>>),
 }
 
 impl Wardrobe {
@@ -45,18 +42,23 @@ impl Wardrobe {
         Self { views, places, grain, worn: Default::default() }
     }
 
-    /// Gives every chunk the materials that its mesh has now.
+    /// Has every chunk look as its mesh does now.
     pub fn dress(&mut self, kit: &Kit, model: &Model, cut_material: Option<Gd<Material>>) {
         let of_source = |source: &super::model::Source| {
             let instance = Some(&source.instance).filter(|instance| instance.is_instance_valid())?;
-            let surfaces = 0..instance.get_surface_override_material_count();
-            let materials: Vec<_> = surfaces.map(|surface| instance.get_active_material(surface)).collect();
-            Some((materials, instance.get_layer_mask(), instance.get_cast_shadows_setting()))
+            // An override of the whole mesh would cover the cuts too, so it goes into each slot.
+            let mut appearance = Appearance::of(instance)
+                .with("material_override", Variant::nil())
+                .with("custom_aabb", Aabb::default());
+            (0..)
+                .zip(&mut appearance.materials)
+                .for_each(|(surface, slot)| *slot = instance.get_active_material(surface));
+            Some(appearance)
         };
         let sources: Vec<_> = model.sources.iter().map(of_source).collect();
         let outer = sources[0]
             .as_ref()
-            .and_then(|source| source.0.first()?.clone()?.try_cast::<BaseMaterial3D>().ok());
+            .and_then(|source| source.materials.first()?.clone()?.try_cast::<BaseMaterial3D>().ok());
         if let Some((grain, outer)) =
             self.grain.as_mut().zip(outer.filter(|outer| outer.get_albedo() != Color::WHITE))
         {
@@ -66,16 +68,17 @@ impl Wardrobe {
         if (&sources, &inner) == (&self.worn.0, &self.worn.1) {
             return;
         }
-        for (view, look) in self.views.iter_mut().zip(&kit.looks) {
-            let Some((materials, layers, shadows)) = &sources[look.source] else { continue };
-            view.set_layer_mask(*layers);
-            view.set_cast_shadows_setting(*shadows);
-            for surface in 0..view.get_surface_override_material_count() {
-                let origin = look.cut.as_ref().map_or(surface, |cut| cut.1[surface as usize]);
-                let material =
-                    usize::try_from(origin).map_or(inner.as_ref(), |origin| materials.get(origin)?.as_ref());
-                view.set_surface_override_material(surface, material);
+        for (view, look) in self.views.iter_mut().zip(&kit.looks).filter(|(view, _)| view.is_instance_valid())
+        {
+            let Some(mut appearance) = sources[look.source].clone() else { continue };
+            if let Some((_, origins)) = &look.cut {
+                let material = |origin: &i32| {
+                    usize::try_from(*origin)
+                        .map_or(inner.clone(), |origin| appearance.materials.get(origin)?.clone())
+                };
+                appearance.materials = origins.iter().map(material).collect();
             }
+            appearance.apply(&Appearance::default(), view);
         }
         self.worn = (sources, inner);
     }

@@ -4,8 +4,8 @@
 //! stays on its wearer between ticks, and the pinned vertices are skinned as they always were.
 
 use super::source::Source;
-use crate::bridge::surface::{Arrays, VertexBuffer, primitive_of};
-use crate::convert::{vec3, vector3};
+use crate::bridge::surface::{Arrays, VertexBuffer, primitive_of, shape_offsets};
+use crate::convert::vector3;
 use crate::nodes::mounting::inverse;
 use embrace_sim::cloth::{Cloth, Pattern};
 use embrace_sim::math::Vec3;
@@ -36,7 +36,7 @@ impl Canvas {
     pub fn new(source: Source, pattern: &Pattern) -> Self {
         let Source { instance, mesh, surfaces, skin, fabric } = source;
         let (mut copy, listed) = (ArrayMesh::new_gd(), mesh.clone().try_cast::<ArrayMesh>().ok());
-        // Only as offsets can blend shapes leave the loose vertices alone.
+        // Only as offsets can blend shapes go on top of the simulated positions.
         copy.set_blend_shape_mode(BlendShapeMode::RELATIVE);
         if let Some(mesh) = &listed {
             (0..mesh.get_blend_shape_count())
@@ -68,7 +68,7 @@ impl Canvas {
             if skin.is_some() {
                 rebind(&mut arrays, count, &loose, pattern.anchor());
             }
-            let shapes = listed.iter().flat_map(|mesh| offsets(mesh, surface, &arrays, &loose)).collect();
+            let shapes = offsets(&mesh, surface, &arrays).collect();
             // The format's low bits say which arrays there are, and are worked out again.
             let kept = !((1 << ArrayType::MAX.ord()) - 1) & !ArrayFormat::FLAG_COMPRESS_ATTRIBUTES.ord();
             let flags = listed.as_ref().map_or(0, |mesh| mesh.surface_get_format(surface).ord() & kept);
@@ -179,19 +179,17 @@ fn rebind(arrays: &mut Arrays, count: usize, loose: &[Loose], anchor: usize) {
     arrays.set(ArrayType::WEIGHTS, &weights.to_variant());
 }
 
-/// A surface's blend shapes as offsets, which are zero where it is loose.
-fn offsets(mesh: &Gd<ArrayMesh>, surface: i32, base: &Arrays, loose: &[Loose]) -> Vec<AnyArray> {
-    let is_relative = mesh.get_blend_shape_mode() == BlendShapeMode::RELATIVE;
-    let base = base.vectors(ArrayType::VERTEX);
-    let offset = |shape: VarArray| {
+/// A surface's blend shapes as offsets.
+fn offsets(mesh: &Gd<Mesh>, surface: i32, base: &Arrays) -> impl Iterator<Item = AnyArray> + use<> {
+    let moves = shape_offsets(mesh, surface, &base.get(ArrayType::VERTEX));
+    let shapes: Vec<VarArray> = if moves.is_empty() {
+        Vec::new()
+    } else {
+        mesh.surface_get_blend_shape_arrays(surface).iter_shared().collect()
+    };
+    shapes.into_iter().zip(moves).map(|(shape, moves)| {
         let mut shape = Arrays(shape);
-        let mut moves: PackedVector3Array = shape.get(ArrayType::VERTEX);
-        for (shaped, base) in moves.as_mut_slice().iter_mut().zip(&base).filter(|_| !is_relative) {
-            *shaped = vector3(vec3(*shaped) - *base);
-        }
-        loose.iter().filter(|loose| loose.0 < base.len()).for_each(|loose| moves[loose.0] = Vector3::ZERO);
         shape.set(ArrayType::VERTEX, &moves.to_variant());
         shape.0.upcast_any_array()
-    };
-    mesh.surface_get_blend_shape_arrays(surface).iter_shared().map(offset).collect()
+    })
 }

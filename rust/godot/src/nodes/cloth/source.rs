@@ -25,6 +25,10 @@ pub struct Key {
 }
 
 impl Key {
+    pub fn is_of_the_mesh_of(&self, other: &Self) -> bool {
+        self.objects == other.objects
+    }
+
     /// Of what says which vertices are loose.
     pub fn hash_pins(&self, hasher: &mut impl Hasher) {
         self.numbers[..2].iter().for_each(|number| hasher.write_i64(*number));

@@ -6,6 +6,7 @@ use crate::bridge::Tap;
 use crate::nodes::mounting::{Bearer, Perch, place_of};
 use crate::stage::{Link, Member, Rank};
 use embrace_sim::cloth::{Cloth, Pattern};
+use embrace_sim::ragdoll::Activity;
 use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -36,11 +37,14 @@ struct Frame {
 }
 
 impl EmbraceCloth {
-    fn sew(&self) -> Result<Garment, String> {
+    /// With the `link` of an earlier cloth of the same mesh, it goes on from where that is.
+    fn sew(&self, link: Option<Link>) -> Result<Garment, String> {
         let source = self.source()?;
         let pattern = Arc::new(self.cut(&source)?);
-        let link = Link::bodiless(&self.to_gd().upcast()).ok_or("it is in no 3D world. Add it to one.")?;
-        link.stage_mut().sim.add_cloth(Cloth::new(link.id, pattern.clone()));
+        let link = link
+            .or_else(|| Link::bodiless(&self.to_gd().upcast()))
+            .ok_or("it is in no 3D world. Add it to one.")?;
+        link.stage_mut().sim.replace_cloth(Cloth::new(link.id, pattern.clone()));
         let hanger = source.skin.as_ref().map_or(Hanger::Node(Bearer::Nothing), |(skeleton, binds)| {
             let frame = |number: usize| {
                 let (bone, bind) = binds[number];
@@ -68,8 +72,9 @@ impl EmbraceCloth {
     fn survey(&mut self) {
         let key = self.key();
         if self.sewn.as_ref().is_none_or(|sewn| sewn.0 != key) {
-            self.sewn = None;
-            let (garment, node) = (self.sew(), self.to_gd().upcast());
+            let earlier = self.sewn.take().filter(|sewn| sewn.0.is_of_the_mesh_of(&key));
+            let link = earlier.and_then(|sewn| sewn.1.ok()).map(|garment| garment.link);
+            let (garment, node) = (self.sew(link), self.to_gd().upcast());
             self.complaints[0].check(&node, garment.as_ref());
             self.sewn = Some((key, garment));
         }
@@ -105,7 +110,7 @@ impl Member for EmbraceCloth {
         let Ok(place) = place_of(instance) else { return };
         let edit =
             |edit: &dyn Fn(&mut Cloth)| link.stage_mut().sim.cloth_mut(link.id).into_iter().for_each(edit);
-        edit(&|cloth| cloth.settings = settings);
+        edit(&|cloth| (cloth.settings, cloth.is_suspended) = (settings, false));
         match hanger {
             Hanger::Node(bearer) => {
                 let mount = bearer.mount(link, place, dt);
@@ -125,6 +130,12 @@ impl Member for EmbraceCloth {
     fn publish(&mut self) {
         if let Some((_, Ok(Garment { link, canvas, .. }))) = &mut self.sewn {
             link.stage().sim.cloth(link.id).into_iter().for_each(|cloth| canvas.draw(cloth));
+        }
+    }
+
+    fn suspend(&mut self, _activity: Activity) {
+        if let Some(Garment { link, .. }) = self.garment() {
+            link.stage_mut().sim.cloth_mut(link.id).into_iter().for_each(|cloth| cloth.is_suspended = true);
         }
     }
 

@@ -32,7 +32,7 @@ pub struct AvatarBody {
     skeleton: Gd<Skeleton3D>,
     avatar: Avatar,
     skin: Skin,
-    _head_mask: Option<HeadMask>,
+    pub head_mask: Option<HeadMask>,
 }
 
 impl AvatarBody {
@@ -41,14 +41,22 @@ impl AvatarBody {
         camera: Option<Gd<Camera3D>>,
         head_layer: u32,
     ) -> Result<Self, RigError> {
-        let skin = skeleton::read_skin(&skeleton, &skeleton::skinned_meshes(&skeleton))?;
+        let meshes = skeleton::skinned_meshes(&skeleton);
+        let weights: Vec<(usize, f32)> =
+            skeleton::blend_shapes(&meshes).iter().map(skeleton::shape_weight).enumerate().collect();
+        let skin = skeleton::read_skin(&skeleton, &meshes)?.blended(&weights);
         let humanoid =
             Humanoid::fit(&skeleton::read_skeleton(&skeleton)?, &skin.points(), &Default::default())?;
         let is_head = |bone| humanoid.skeleton().is_within(bone, humanoid.bone(Part::Head));
-        let head_mask = camera
-            .filter(|_| head_layer != 0)
-            .map(|camera| HeadMask::new(&skeleton, is_head, camera, head_layer));
-        Ok(Self { skeleton, avatar: Avatar::new(humanoid), skin, _head_mask: head_mask })
+        let head_mask = camera.filter(|_| head_layer != 0).map(|camera| {
+            HeadMask::new(
+                skeleton.clone(),
+                (0..humanoid.skeleton().bones().len()).map(is_head).collect(),
+                camera,
+                head_layer,
+            )
+        });
+        Ok(Self { skeleton, avatar: Avatar::new(humanoid), skin, head_mask })
     }
 
     /// What others touch.
@@ -57,12 +65,15 @@ impl AvatarBody {
     }
 
     pub fn draw(&mut self, outline: &Outline, proportions: &Proportions) {
+        self.head_mask.iter_mut().for_each(HeadMask::follow);
         let is_present = self.skeleton.is_instance_valid() && self.skeleton.is_inside_tree();
-        let Some(root) = is_present.then(|| similarity(self.skeleton.get_global_transform())).flatten()
+        let Some(root) =
+            is_present.then(|| similarity(self.skeleton.get_global_transform_interpolated())).flatten()
         else {
             return;
         };
-        let pose = self.avatar.pose(root, outline, proportions);
+        let mut pose = self.avatar.pose(root, outline, proportions).to_vec();
+        self.avatar.humanoid().skeleton().export_pose(&mut pose);
         for (bone, local) in (0..self.skeleton.get_bone_count()).zip(pose) {
             self.skeleton.set_bone_pose_position(bone, vector3(local.pose.translation));
             self.skeleton.set_bone_pose_rotation(bone, quaternion(local.pose.rotation));

@@ -57,7 +57,7 @@ impl DummyBody {
     }
 
     pub fn draw(&mut self, outline: &Outline, proportions: &Proportions, with_body: bool, with_ghosts: bool) {
-        let to_local = crate::convert::affine(self.root.get_global_transform()).inverse();
+        let to_local = crate::convert::affine(self.root.get_global_transform_interpolated()).inverse();
         let (chest, size) = (outline.chest, glam::Vec3::splat(proportions.size));
         let torso = [Affine3A::from_scale_rotation_translation(size, chest.rotation, chest.translation)];
         self.dummy.clear();

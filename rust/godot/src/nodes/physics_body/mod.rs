@@ -300,14 +300,15 @@ impl PhysicsBody {
     /// Returns false, and changes nothing, if the head is at no likely height.
     #[func]
     fn calibrate(&mut self) -> bool {
-        let measured = self.base().is_inside_tree().then(|| self.read_trackers().0?.measure()).flatten();
+        let measured =
+            self.base().is_inside_tree().then(|| self.read_trackers().0.trackers?.measure()).flatten();
         measured
             .map(|body| (self.eye_height, self.arm_length) = (body.eye_height(), body.arm_length()))
             .is_some()
     }
 
-    /// Writes what the trackers say in each tick to a file, in place of any recording that is there or under way.
-    /// Returns false if it cannot.
+    /// Writes what the trackers say in each tick to a file. A recording that is there already is kept under a
+    /// numbered name. Returns false if it cannot.
     #[func]
     fn start_recording(&mut self, path: GString) -> bool {
         self.stop_recording();

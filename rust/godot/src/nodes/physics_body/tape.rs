@@ -1,18 +1,32 @@
 //! Writes a body's input to a file, and plays one back.
 
+use embrace_sim::player::Playback;
 use embrace_sim::player::{MAX_RECORDING_BYTES, Recording, Sample};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, Engine, FileAccess};
 use godot::global::error_string;
 use godot::prelude::*;
 
-fn ticks_per_second() -> u32 {
+pub fn ticks_per_second() -> u32 {
     Engine::singleton().get_physics_ticks_per_second().unsigned_abs()
 }
 
 fn open(path: &GString, mode: ModeFlags, fix: &str) -> Result<Gd<FileAccess>, String> {
     let cause = || error_string(FileAccess::get_open_error().ord().into());
     FileAccess::open(path, mode).ok_or_else(|| format!("\"{path}\" cannot be opened ({}). {fix}", cause()))
+}
+
+/// Moves a file to the first free name like `take.1.csv`.
+fn set_aside(path: &GString) -> Result<(), String> {
+    let (stem, ending) = (path.get_basename(), path.get_extension());
+    let numbered = |number: u32| GString::from(format!("{stem}.{number}.{ending}").trim_end_matches('.'));
+    let free = (1..u32::MAX).map(numbered).find(|name| !FileAccess::file_exists(name));
+    match free.map(|free| DirAccess::rename_absolute(path, &free)) {
+        Some(godot::global::Error::OK) => Ok(()),
+        _ => Err(format!(
+            "the earlier recording \"{path}\" cannot be renamed, so it is left as it is. Give another path."
+        )),
+    }
 }
 
 pub struct Recorder {
@@ -27,11 +41,14 @@ pub struct Recorder {
 impl Recorder {
     pub fn start(path: &GString) -> Result<Self, String> {
         let start =
-            FileAccess::open(path, ModeFlags::READ).map(|mut file| file.get_buffer(64)).unwrap_or_default();
+            FileAccess::open(path, ModeFlags::READ).map(|mut file| file.get_buffer(1024)).unwrap_or_default();
         if !start.is_empty() && !Recording::is_one(start.as_slice()) {
             return Err(format!(
                 "\"{path}\" exists and is not a recording, so it is left as it is. Give another path."
             ));
+        }
+        if !start.is_empty() {
+            set_aside(path)?;
         }
         if !path.get_base_dir().is_empty() && !DirAccess::dir_exists_absolute(&path.get_base_dir()) {
             DirAccess::make_dir_recursive_absolute(&path.get_base_dir());
@@ -51,14 +68,13 @@ impl Recorder {
     pub fn add(&mut self, sample: &Sample) -> Result<(), String> {
         /// No line is longer than this.
         const LINE_BYTES: usize = 4096;
-        if self.written == 0 && self.pending.1 == 0 {
-            // A game sets its rate once the headset has told its own.
-            self.ticks_per_second = ticks_per_second();
-            self.pending.0 = Recording::heading(self.ticks_per_second);
+        if std::mem::replace(&mut self.ticks_per_second, ticks_per_second()) != self.ticks_per_second {
+            if self.written == 0 && self.pending.1 == 0 {
+                self.pending.0.clear();
+            }
+            self.pending.0 += &Recording::heading(self.ticks_per_second);
         }
-        let cause = if ticks_per_second() != self.ticks_per_second {
-            "the physics rate has changed. Start it once the rate is set".to_owned()
-        } else if self.written + self.pending.0.len() + LINE_BYTES > MAX_RECORDING_BYTES {
+        let cause = if self.written + self.pending.0.len() + LINE_BYTES > MAX_RECORDING_BYTES {
             format!("it has reached {} MB. Start another", MAX_RECORDING_BYTES >> 20)
         } else {
             sample.write(&mut self.pending.0);
@@ -91,8 +107,7 @@ impl Drop for Recorder {
 
 pub struct Replay {
     pub path: GString,
-    samples: Vec<Sample>,
-    played: usize,
+    pub playback: Playback,
 }
 
 impl Replay {
@@ -102,24 +117,12 @@ impl Replay {
             (file.get_length(), |fault: String| format!("\"{path}\" cannot be replayed: {fault}"));
         Recording::check_size(length).map_err(about)?;
         let recording = Recording::read(file.get_buffer(length as i64).as_slice()).map_err(about)?;
-        let (own, wanted) = (ticks_per_second(), recording.ticks_per_second);
+        let (own, wanted) = (ticks_per_second(), recording.ticks_per_second());
         if own != wanted {
             return Err(about(format!(
                 "it has {wanted} ticks a second, and physics has {own}. Set Engine.physics_ticks_per_second to {wanted} first."
             )));
         }
-        Ok(Self { path: path.clone(), samples: recording.samples, played: 0 })
-    }
-
-    /// That of the last tick, or before any tick the first.
-    pub fn sample(&self) -> &Sample {
-        &self.samples[self.played.saturating_sub(1)]
-    }
-
-    /// Goes on to the coming tick's. False if there is none.
-    pub fn advance(&mut self) -> bool {
-        let has_more = self.played < self.samples.len();
-        self.played += usize::from(has_more);
-        has_more
+        Ok(Self { path: path.clone(), playback: Playback::new(recording) })
     }
 }

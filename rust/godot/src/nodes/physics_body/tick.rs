@@ -3,14 +3,16 @@
 use super::PhysicsBody;
 use super::avatar_body::{AvatarBody, AvatarSource};
 use super::dummy_body::DummyBody;
-use crate::bridge::trackers::{Tracked, XrRig};
+use super::tape::ticks_per_second;
+use crate::bridge::Root;
+use crate::bridge::trackers::{Reading, Tracked, XrRig};
 use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
 use crate::nodes::{ActiveRagdoll, parent_of_type};
 use crate::report;
-use crate::stage::{Link, Member, Stage, farewell, owner_node};
+use crate::stage::{Link, Member, Stage, owner_node};
+use embrace_sim::Side;
 use embrace_sim::player::{PlayerSettings, Proportions, Sample, Trackers};
 use embrace_sim::world::{Layers, Owner};
-use embrace_sim::{Event, Side};
 use godot::classes::node::InternalMode;
 use godot::classes::{Camera3D, Engine};
 use godot::prelude::*;
@@ -22,36 +24,43 @@ const CAMERA_GRACE: f32 = 0.5;
 const PULSE_LENGTH: f64 = 0.04;
 
 impl PhysicsBody {
-    /// The trackers, if there is an origin and a head to read, and anything that is wrong.
-    pub(super) fn read_trackers(&mut self) -> (Option<Trackers>, Result<(), String>) {
+    /// The reading, which has no trackers without an origin and a head, and anything that is wrong.
+    pub(super) fn read_trackers(&mut self) -> (Reading, Result<(), String>) {
         let rig = self.rig.take().filter(|_| self.link.is_some());
         let rig = match rig.map_or_else(|| parent_of_type(&self.base()).map(XrRig::new), Ok) {
             Ok(rig) => self.rig.insert(rig),
-            Err(fault) => return (None, Err(fault)),
+            Err(fault) => return (Reading::default(), Err(fault)),
         };
         rig.find([&self.head, &self.left_hand, &self.right_hand]);
         if let Some(replay) = &self.replay {
-            return (Some(replay.sample().trackers), Ok(()));
+            return (
+                Reading { trackers: Some(replay.playback.sample().trackers), ..Reading::default() },
+                Ok(()),
+            );
         }
         if rig.node(Tracked::Head).is_none() {
             let fault = "it has no head to follow. Add an XRCamera3D beside it, or set its head.";
-            return (None, if self.headless_for > CAMERA_GRACE { Err(fault.to_owned()) } else { Ok(()) });
+            return (
+                Reading::default(),
+                if self.headless_for > CAMERA_GRACE { Err(fault.to_owned()) } else { Ok(()) },
+            );
         }
-        let (trackers, bad) = rig.read();
-        let fault = |name| {
-            Err(format!(
-                "the transform of {name} is mirrored, flattened or not finite, and is ignored. Check what sets it."
-            ))
-        };
-        (trackers, bad.map_or(Ok(()), fault))
+        let reading = rig.read();
+        let fault = reading.fault.map_or(Ok(()), |name| {
+Err(format!(
+"the transform of {name} is mirrored, flattened or not finite, and is ignored. Check what sets it."
+))
+});
+        (reading, fault)
     }
 
     /// Puts the body into its world's simulation, if it is not there yet and can be.
     pub fn join(&mut self) -> Option<&Link> {
         if self.link.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
-            let trackers = self.read_trackers().0?;
+            let trackers = self.read_trackers().0.trackers?;
             let link = Link::new(&self.to_gd().upcast())?;
             link.stage_mut().sim.add_player(link.id, trackers);
+            link.stage_mut().level.attachments.set(link.id, Root::Character, Some(self.base().instance_id()));
             self.link = Some(link);
         }
         self.link.as_ref()
@@ -69,7 +78,7 @@ impl PhysicsBody {
                 .replay
                 .as_ref()
                 .map_or(Proportions::new(self.eye_height, self.arm_length), |replay| {
-                    replay.sample().proportions
+                    replay.playback.sample().proportions
                 }),
             layers: Layers { layer: self.collision_layer as u32, mask: self.collision_mask as u32 },
         }
@@ -112,7 +121,7 @@ impl PhysicsBody {
         }
     }
 
-    /// A prop that has just been grabbed may say where it is held.
+    /// A prop that has just been grabbed may say where it is held, and may have colliders attached.
     fn use_grip_markers(&mut self) {
         let held = self.read(|player, _| Side::BOTH.map(|side| player.held(side))).unwrap_or_default();
         let (before, Some(link)) = (std::mem::replace(&mut self.last_held, held), &self.link) else { return };
@@ -120,6 +129,7 @@ impl PhysicsBody {
             let node = held[side as usize]
                 .filter(|owner| owner.body().is_none())
                 .and_then(|owner| owner_node(owner, &link.stage().level));
+            link.stage_mut().level.attachments.set(link.id, Root::Held(side), node);
             let Some(prop) = node
                 .and_then(|node| Gd::<Node3D>::try_from_instance_id(node).ok())
                 .filter(|prop| prop.is_inside_tree())
@@ -140,7 +150,17 @@ impl PhysicsBody {
             .as_ref()
             .map(|skeleton| AvatarSource::new(skeleton, camera.as_ref(), self.head_layer as u32));
         if source == self.avatar_source {
-            return;
+            let Some(mut mask) = self.avatar.as_mut().and_then(|avatar| avatar.head_mask.take()) else {
+                return;
+            };
+            let guard = self.base_mut();
+            mask.survey();
+            drop(guard);
+            return self
+                .avatar
+                .iter_mut()
+                .zip([mask])
+                .for_each(|(avatar, mask)| avatar.head_mask = Some(mask));
         }
         (self.avatar_source, self.avatar) = (source, None);
         let (node, head_layer) = (self.node(), self.head_layer as u32);
@@ -155,11 +175,18 @@ impl PhysicsBody {
         let likeness = self.avatar.as_ref().map(AvatarBody::likeness);
         if let Some(link) = &self.link {
             link.stage_mut().sim.act(link.id, |player, _| player.wear(likeness));
+            link.stage_mut().level.attachments.set(
+                link.id,
+                Root::Skeleton,
+                self.get_skeleton().map(|skeleton| skeleton.instance_id()),
+            );
         }
     }
 
     pub(super) fn draw(&mut self) {
-        let newest = self.read_trackers().0;
+        let newest = self.read_trackers().0.trackers;
+        let origin = self.rig.as_mut().filter(|_| self.replay.is_none()).and_then(XrRig::drawn_origin);
+        let newest = newest.map(|newest| Trackers { origin: origin.unwrap_or(newest.origin), ..newest });
         let drawn = self.read(|player, world| {
             (player.outline(world, &newest.unwrap_or(player.trackers)), *player.proportions())
         });
@@ -174,20 +201,26 @@ impl PhysicsBody {
 #[godot_dyn]
 impl Member for PhysicsBody {
     fn gather(&mut self, dt: f32) {
-        if let Some(replay) = self.replay.take_if(|replay| !replay.advance()) {
+        if let Some(replay) = self.replay.take_if(|replay| !replay.playback.advance(ticks_per_second())) {
             self.base_mut()
                 .call_deferred("emit_signal", &["replay_finished".to_variant(), replay.path.to_variant()]);
         }
-        let (trackers, fault) = self.read_trackers();
+        let (Reading { trackers, sources, .. }, fault) = self.read_trackers();
         if self.complaint.concerns(&fault) {
             self.complaint.check(&self.node(), fault);
         }
         self.headless_for = if trackers.is_none() { self.headless_for + dt } else { 0.0 };
-        let settings = self.settings();
+        let (settings, is_replaying) = (self.settings(), self.replay.is_some());
         let Some(link) = self.join() else { return };
         link.request_step(dt);
         let sample = link.stage_mut().sim.player_mut(link.id).map(|player| {
-            (player.settings, player.trackers) = (settings, trackers.unwrap_or(player.trackers));
+            player.settings = settings;
+            match trackers {
+                // A recording has the poses as they were after filtering.
+                Some(trackers) if is_replaying => player.trackers = trackers,
+                Some(trackers) => player.track(trackers, sources, dt),
+                None => {}
+            }
             Sample { trackers: player.trackers, proportions: settings.proportions }
         });
         if let Some(Err(fault)) =
@@ -222,13 +255,12 @@ impl Member for PhysicsBody {
         }
     }
 
+    fn rejoin(&mut self) {
+        self.link.iter().for_each(|link| link.rejoin(&self.to_gd().upcast()));
+    }
+
     fn leave(&mut self) {
-        for side in Side::BOTH {
-            let held = self.read(|player, _| player.held(side)).flatten();
-            if let (Some(other), Some(link)) = (held, &self.link) {
-                farewell(link, Event::Released { part: side.hand(), other });
-            }
-        }
+        self.link.iter().for_each(|link| link.close_events(true));
         (self.avatar_source, self.avatar) = (None, None);
         self.link.take().iter().for_each(|link| self.proxies.clear(link));
     }

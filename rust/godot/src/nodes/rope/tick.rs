@@ -6,6 +6,7 @@ use super::ends::{End, Knot};
 use crate::bridge::Tap;
 use crate::nodes::mounting::{Bearer, Perch, place_of};
 use crate::stage::{Link, Member, Rank};
+use embrace_sim::ragdoll::Activity;
 use embrace_sim::rope::{Form, Rope};
 use embrace_sim::soft::Mount;
 use godot::prelude::*;
@@ -36,6 +37,13 @@ impl EmbraceRope {
             false => self.chain().map(Make::Bones),
         };
         let make = self.complaints[0].check(&node.clone().upcast(), make);
+        if let (Some(Strand { link, make: Make::Tube { links: own }, .. }), Some(Make::Tube { links })) =
+            (&mut self.strand, &make)
+            && own != links
+        {
+            *own = *links;
+            link.stage_mut().sim.rope_mut(link.id).into_iter().for_each(|rope| rope.set_links(*links));
+        }
         self.strand.take_if(|strand| Some(&strand.make) != make.as_ref());
         if self.strand.is_none() {
             self.strand = Strand::new(&node, make?);
@@ -108,7 +116,7 @@ impl Member for EmbraceRope {
         let mut stage = strand.link.stage_mut();
         let Some(rope) = stage.sim.rope_mut(strand.link.id) else { return };
         (rope.settings, rope.root, rope.end) = (settings, root.unwrap_or(rope.root), end);
-        rope.is_rooted = is_rooted && root.is_some();
+        (rope.is_rooted, rope.is_suspended) = (is_rooted && root.is_some(), false);
         match (&mut rope.form, &mut strand.bones) {
             (Form::Straight { length }, _) => *length = measures.map_or(*length, |measures| measures.0),
             (Form::Posed(joints), Some((exchange, tap, _))) => {
@@ -132,6 +140,12 @@ impl Member for EmbraceRope {
             let (simulated, into_root) = (&mut exchange.borrow_mut().simulated, rope.frame().inverse());
             simulated.clear();
             simulated.extend(rope.positions().map(|point| into_root.transform_point3(point)));
+        }
+    }
+
+    fn suspend(&mut self, _activity: Activity) {
+        if let Some(Strand { link, .. }) = &self.strand {
+            link.stage_mut().sim.rope_mut(link.id).into_iter().for_each(|rope| rope.is_suspended = true);
         }
     }
 

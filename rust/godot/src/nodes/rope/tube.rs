@@ -125,12 +125,12 @@ impl EmbraceRope {
         };
         let share = Engine::singleton().get_physics_interpolation_fraction() as f32;
         tube.points.clear();
+        // Without physics interpolation its floor is drawn where the last tick had it.
+        let floor_lag =
+            if self.base().get_tree().is_physics_interpolation_enabled() { 1.0 - share } else { 0.0 };
         self.read(|rope| {
-            tube.points.extend(rope.positions_at(if rope.is_sleeping() {
-                1.0
-            } else {
-                share.clamp(0.0, 1.0)
-            }))
+            let points = rope.positions_at(if rope.is_sleeping() { 1.0 } else { share.clamp(0.0, 1.0) });
+            tube.points.extend(points.map(|point| point - rope.floor_step() * floor_lag));
         });
         // A node is not always drawn where the last tick had it, and the rope's end goes where it is.
         let gap = |end: usize| {

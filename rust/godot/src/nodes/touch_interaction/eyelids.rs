@@ -1,5 +1,6 @@
 //! Closes a character's eyes through its blend shapes.
 
+use crate::bridge::overrides;
 use embrace_sim::content::fold;
 use embrace_sim::math::move_toward;
 use godot::classes::{ArrayMesh, MeshInstance3D};
@@ -8,22 +9,11 @@ use godot::prelude::*;
 /// In seconds.
 const CLOSING_TIME: f32 = 0.2;
 
-/// Marks a mesh with the indices of the shapes that are its eyelids. They do not count as a change of its hull.
-const META: &str = "_embrace_eyelids";
-
 #[derive(Default)]
 pub struct Eyelids {
-    /// Each shape, and its value with the eyes open.
-    shapes: Vec<(Gd<MeshInstance3D>, i32, f32)>,
+    /// The property of each shape, and its value with the eyes open.
+    shapes: Vec<(Gd<MeshInstance3D>, String, f32)>,
     closure: f32,
-}
-
-pub fn is_eyelid(mesh: &Gd<MeshInstance3D>, shape: i32) -> bool {
-    mesh.has_meta(META)
-        && mesh
-            .get_meta(META)
-            .try_to::<PackedInt32Array>()
-            .is_ok_and(|shapes| shapes.as_slice().contains(&shape))
 }
 
 /// Of a mesh's shapes, those in `listed`, or else one for both eyes, or else one for each.
@@ -69,30 +59,33 @@ impl Eyelids {
 
     fn show(&mut self, closure: f32) {
         self.closure = closure;
-        for (mesh, shape, open) in self
-            .shapes
-            .iter_mut()
-            .filter(|shape| shape.0.is_instance_valid() && shape.1 < shape.0.get_blend_shape_count())
-        {
-            mesh.set_blend_shape_value(*shape, *open + (1.0 - *open) * closure);
+        for (mesh, shape, open) in self.shapes.iter_mut().filter(|shape| shape.0.is_instance_valid()) {
+            if closure > 0.0 {
+                overrides::set(mesh, shape, *open + (1.0 - *open) * closure);
+            } else {
+                overrides::restore(mesh, shape);
+            }
         }
         self.shapes.retain(|_| closure > 0.0);
     }
 }
 
 fn shapes_of(
-    mut instance: Gd<MeshInstance3D>,
+    instance: Gd<MeshInstance3D>,
     listed: &PackedStringArray,
-) -> Vec<(Gd<MeshInstance3D>, i32, f32)> {
+) -> Vec<(Gd<MeshInstance3D>, String, f32)> {
     let Some(mesh) = instance.get_mesh().and_then(|mesh| mesh.try_cast::<ArrayMesh>().ok()) else {
         return Vec::new();
     };
     let names: Vec<String> = (0..mesh.get_blend_shape_count())
         .map(|shape| fold(&mesh.get_blend_shape_name(shape).to_string()))
         .collect();
-    let shapes = find(&names, listed);
-    if !shapes.is_empty() {
-        instance.set_meta(META, &PackedInt32Array::from(&shapes[..]).to_variant());
-    }
-    shapes.into_iter().map(|shape| (instance.clone(), shape, instance.get_blend_shape_value(shape))).collect()
+    let describe = |shape: i32| {
+        (
+            instance.clone(),
+            format!("blend_shapes/{}", mesh.get_blend_shape_name(shape)),
+            instance.get_blend_shape_value(shape),
+        )
+    };
+    find(&names, listed).into_iter().map(describe).collect()
 }

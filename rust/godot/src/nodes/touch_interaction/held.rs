@@ -1,31 +1,28 @@
 //! A prop while a character has it. It follows the hands, and its own physics waits.
 
 use super::twin::Twin;
-use crate::bridge::HELD_META;
-use crate::convert::{pose, transform};
-use embrace_sim::math::Pose;
-use godot::classes::RigidBody3D;
+use crate::bridge::prop;
+use crate::convert::{pose, transform, vector3};
+use embrace_sim::math::{Pose, Vec3};
+use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 pub struct Held {
     node: Gd<Node3D>,
-    home: Transform3D,
-    /// How a rigid body was frozen before.
-    frozen: Option<(bool, FreezeMode)>,
+    /// Its transform without its pose, which is its scale.
+    stretch: Transform3D,
     twin: Option<Twin>,
 }
 
 impl Held {
-    pub fn take(mut node: Gd<Node3D>) -> Self {
-        node.set_meta(HELD_META, &true.to_variant());
-        let frozen = node.clone().try_cast::<RigidBody3D>().ok().map(|mut body| {
-            let before = (body.is_freeze_enabled(), body.get_freeze_mode());
-            body.set_freeze_mode(FreezeMode::KINEMATIC);
-            body.set_freeze_enabled(true);
-            before
-        });
-        Self { home: node.get_global_transform(), frozen, twin: Twin::of(&node), node }
+    pub fn take(node: Gd<Node3D>) -> Self {
+        prop::set_held(node.instance_id(), true);
+        let place = node.get_global_transform();
+        let stretch =
+            pose(place).map_or(Basis::IDENTITY, |pose| transform(pose.inverse()).basis * place.basis);
+        Self { stretch: Transform3D::new(stretch, Vector3::ZERO), twin: Twin::of(&node), node }
     }
 
     pub fn node(&self) -> Option<Gd<Node3D>> {
@@ -36,25 +33,40 @@ impl Held {
         self.twin.as_mut().filter(|_| self.node.is_instance_valid())
     }
 
+    /// A rigid body is made kinematic in the physics server alone, so that a saved scene has it as it was.
     pub fn follow(&mut self, now: Pose) {
-        if let Some((mut node, home)) = self.node().filter(|node| node.is_inside_tree()).zip(pose(self.home))
-        {
-            node.set_global_transform(transform(now * home.inverse()) * self.home);
+        let Some(mut node) = self.node().filter(|node| node.is_inside_tree()) else { return };
+        if let Ok(body) = node.clone().try_cast::<RigidBody3D>() {
+            set_mode(&body, BodyMode::KINEMATIC);
         }
+        node.set_global_transform(transform(now) * self.stretch);
     }
 
-    pub fn release(self, is_home: bool) {
-        let Some(mut node) = self.node() else { return };
-        node.remove_meta(HELD_META);
+    /// Leaves it at `home`, or else where it is, with the velocity of the floor.
+    pub fn release(mut self, home: Option<Pose>, velocity: Vec3) {
+        prop::set_held(self.node.instance_id_unchecked(), false);
+        let Some(node) = self.node() else { return };
+        home.into_iter().for_each(|home| self.follow(home));
         self.twin.into_iter().for_each(Twin::remove);
-        if is_home && node.is_inside_tree() {
-            node.set_global_transform(self.home);
-        }
-        if let Some(((is_frozen, mode), mut body)) = self.frozen.zip(node.try_cast::<RigidBody3D>().ok()) {
-            body.set_freeze_enabled(is_frozen);
-            body.set_freeze_mode(mode);
-            body.set_linear_velocity(Vector3::ZERO);
+        let Ok(mut body) = node.try_cast::<RigidBody3D>() else { return };
+        let mode = match (body.is_freeze_enabled(), body.get_freeze_mode(), body.is_lock_rotation_enabled()) {
+            (true, FreezeMode::STATIC, _) => BodyMode::STATIC,
+            (true, ..) => BodyMode::KINEMATIC,
+            (false, _, true) => BodyMode::RIGID_LINEAR,
+            (false, _, false) => BodyMode::RIGID,
+        };
+        set_mode(&body, mode);
+        if !body.is_freeze_enabled() {
+            body.set_linear_velocity(vector3(velocity));
             body.set_angular_velocity(Vector3::ZERO);
+            body.set_sleeping(false);
         }
+    }
+}
+
+fn set_mode(body: &Gd<RigidBody3D>, mode: BodyMode) {
+    let mut server = PhysicsServer3D::singleton();
+    if server.body_get_mode(body.get_rid()) != mode {
+        server.body_set_mode(body.get_rid(), mode);
     }
 }

@@ -4,8 +4,6 @@ mod orders;
 mod tick;
 mod twin;
 
-pub use eyelids::is_eyelid;
-
 use super::{Employer, ragdoll_of, zones};
 use crate::report;
 use crate::stage;
@@ -153,7 +151,7 @@ impl TouchInteraction {
 
     /// The prop that it holds, or null.
     #[func]
-    pub(super) fn get_held(&self) -> Option<Gd<Node3D>> {
+    pub fn get_held(&self) -> Option<Gd<Node3D>> {
         self.held.as_ref().and_then(Held::node)
     }
 

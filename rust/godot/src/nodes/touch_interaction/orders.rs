@@ -39,15 +39,14 @@ pub fn find_prop(this: &Gd<TouchInteraction>, prop_or_name: &Variant) -> Result<
         }
         _ => prop_or_name.try_to::<Gd<Node3D>>().map_err(|_| Refusal::BadProp)?,
     };
-    let is_free = !node.is_ancestor_of(&own)
-        && node != own
-        && (!node.has_meta(crate::bridge::HELD_META) || this.bind().held.is_some());
+    let is_free =
+        !node.is_ancestor_of(&own) && node != own && (!prop::is_held(&node) || this.bind().held.is_some());
     prop::describe(&node).filter(|_| is_free).map(|prop| (node, prop)).ok_or(Refusal::BadProp)
 }
 
 fn with_sim(
     this: &Gd<TouchInteraction>,
-    order: Order,
+    mut order: Order,
     target: Option<Gd<Node>>,
     act: impl FnOnce(&mut Stage, BodyId, Order, Option<BodyId>) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
@@ -62,6 +61,12 @@ fn with_sim(
     let Stage { sim, level, .. } = stage;
     let here =
         sim.character(link.id).ok_or(Refusal::NoBody)?.ragdoll.part_pose(&sim.world, Part::Hips).translation;
+    let lag = level.floor_lag(&sim.world, Bounds::around(here, 0.0));
+    match &mut order {
+        Order::MoveTo(point) => *point = lag * *point,
+        Order::PickUp(prop) => prop.pose = lag * prop.pose,
+        Order::Touch { .. } | Order::PutDown => {}
+    }
     let goal = match &order {
         Order::MoveTo(point) => *point,
         Order::PickUp(prop) => prop.pose.translation,

@@ -2,10 +2,12 @@
 
 use super::{Held, TouchInteraction};
 use crate::bridge::skeleton::skinned_meshes;
+use crate::convert::vec3;
 use crate::nodes::ragdoll_of;
-use crate::stage::{Member, Rank, Seat};
+use crate::stage::{self, Emission, Member, Rank, Seat};
 use embrace_sim::Character;
 use embrace_sim::content::Content;
+use embrace_sim::ragdoll::Activity;
 use embrace_sim::touch::DebugSwitches;
 use godot::prelude::*;
 use std::sync::Arc;
@@ -35,18 +37,35 @@ impl TouchInteraction {
         }
     }
 
-    /// Emits a signal once the tick is over, when its handler is free to do anything.
-    fn emit_later(&self, signal: &str, arguments: &[Variant]) {
-        self.node().call_deferred("emit_signal", &[&[signal.to_variant()], arguments].concat());
+    fn let_go(&mut self) {
+        let Some(held) = self.held.take() else { return };
+        let prop = held.node().map(|prop| prop.instance_id());
+        let at =
+            held.node().filter(|prop| prop.is_inside_tree()).map(|prop| vec3(prop.get_global_position()));
+        let end = self
+            .employer
+            .edit(|own| (own.toucher.returned_to(), own.ragdoll.floor_velocity(at.unwrap_or_default())));
+        let (home, velocity) = end.unwrap_or_default();
+        self.employer.seat.iter().for_each(|seat| seat.set_held(None));
+        let guard = self.base_mut();
+        held.release(home, velocity);
+        drop(guard);
+        stage::post(Emission::about(
+            self.base().instance_id(),
+            "prop_released",
+            prop,
+            vslice![home.is_some()],
+        ));
     }
 
-    fn let_go(&mut self, is_home: bool) {
-        let Some(held) = self.held.take() else { return };
-        let prop = held.node();
-        let guard = self.base_mut();
-        held.release(is_home);
-        drop(guard);
-        self.emit_later("prop_released", &[prop.to_variant(), is_home.to_variant()]);
+    /// For a character that has been restored with this prop in its hands, or with none.
+    pub fn restore_held(&mut self, prop: Option<Gd<Node3D>>) {
+        if self.get_held() != prop {
+            self.let_go();
+            self.wanted = prop;
+            self.employer.look_up::<Self>(&self.node());
+            self.publish();
+        }
     }
 }
 
@@ -82,9 +101,8 @@ impl Member for TouchInteraction {
         if self.held.is_none() && self.wanted.is_none() {
             return;
         }
-        let state = self.employer.edit(|own| (own.toucher.held_pose(), own.toucher.has_returned_prop()));
-        let (Some(pose), _) = state.unwrap_or_default() else {
-            return self.let_go(state.is_some_and(|state| state.1));
+        let Some(pose) = self.employer.edit(|own| own.toucher.held_pose()).flatten() else {
+            return self.let_go();
         };
         let (mut held, wanted) =
             (self.held.take(), self.wanted.take().filter(|prop| prop.is_instance_valid()));
@@ -96,7 +114,13 @@ impl Member for TouchInteraction {
         drop(guard);
         self.held = held;
         if is_new && let Some(prop) = self.get_held() {
-            self.emit_later("prop_taken", &[prop.to_variant()]);
+            self.employer.seat.iter().for_each(|seat| seat.set_held(Some(prop.instance_id())));
+            stage::post(Emission::about(
+                self.base().instance_id(),
+                "prop_taken",
+                Some(prop.instance_id()),
+                &[],
+            ));
         }
     }
 
@@ -104,14 +128,23 @@ impl Member for TouchInteraction {
         self.employer.seat.clone().filter(|_| self.eyelids.are_open())
     }
 
+    /// It keeps its prop while its whole character is disabled.
+    fn suspend(&mut self, activity: Activity) {
+        match (activity, self.employer.is_running()) {
+            (Activity::Disabled, true) => self.leave(),
+            (Activity::Disabled, false) => self.eyelids.open(),
+            _ => {}
+        }
+    }
+
     fn leave(&mut self) {
-        self.held.take().into_iter().for_each(|held| held.release(false));
-        self.eyelids.open();
-        self.employer.edit(|character| {
-            character.toucher.stop();
+        self.employer.close_events(self.base().instance_id(), |character, events| {
+            character.toucher.close_events(events);
             character.toucher.drop_prop();
             character.toucher.is_attended = false;
         });
+        self.let_go();
+        self.eyelids.open();
         self.employer.leave();
     }
 }

@@ -1,9 +1,11 @@
 //! A prop's rigged twin, which stands in for its model while it is held.
 
+use crate::bridge::overrides;
 use crate::bridge::prop::{Sidecar, all_of, sidecar};
 use crate::report;
 use embrace_sim::content::{closest, fold};
 use godot::classes::animation::LoopMode;
+use godot::classes::node::InternalMode;
 use godot::classes::{
     Animation, AnimationLibrary, AnimationPlayer, ArrayMesh, Material, MeshInstance3D, ResourceLoader,
 };
@@ -86,7 +88,7 @@ impl Twin {
             clips: AnimationLibrary::new_gd(),
         };
         twin.hidden.iter_mut().for_each(|mesh| show(mesh, &model, false));
-        model.add_child(&twin.root);
+        model.add_child_ex(&twin.root).internal(InternalMode::BACK).done();
         twin.copy_clips(&file.clips);
         // A twin need not have that clip.
         twin.play(&HANG.into(), true).ok();
@@ -157,12 +159,10 @@ impl Twin {
 
 /// A mesh that is the model itself has the twin under it, so it is taken off its render layers instead of being hidden.
 fn show(mesh: &mut Gd<MeshInstance3D>, model: &Gd<Node3D>, is_shown: bool) {
-    const LAYERS: &str = "_embrace_layers";
-    if mesh.instance_id() != model.instance_id() {
-        return mesh.set_visible(is_shown);
+    match (mesh.instance_id() == model.instance_id(), is_shown) {
+        (true, false) => overrides::set(mesh, "layers", 0),
+        (true, true) => overrides::restore(mesh, "layers"),
+        (false, false) => overrides::set(mesh, "visible", false),
+        (false, true) => overrides::restore(mesh, "visible"),
     }
-    let layers = if is_shown { mesh.get_meta(LAYERS).try_to().unwrap_or(1) } else { 0u32 };
-    let before = if is_shown { Variant::nil() } else { mesh.get_layer_mask().to_variant() };
-    mesh.set_meta(LAYERS, &before);
-    mesh.set_layer_mask(layers);
 }

@@ -38,6 +38,10 @@ impl ClipMotion {
         self.last = None;
     }
 
+    pub fn shift(&mut self, by: Pose) {
+        self.last = self.last.map(|(centre, feet)| (by * centre, feet.map(|foot| by * foot)));
+    }
+
     pub fn is_stepping(&self) -> bool {
         self.stepping_for > 0.0
     }

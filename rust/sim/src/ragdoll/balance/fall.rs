@@ -20,6 +20,7 @@ const REST_TIME: f32 = 0.45;
 const BRACED: KeyPose =
     KeyPose { back: 15.0, nod: 10.0, hip: [35.0, 20.0], knee: [50.0, 30.0], palms: 0.8, ..KeyPose::STANDING };
 
+#[derive(Default)]
 pub(super) struct Fall {
     pub is_asked_up: bool,
     direction: Vec3,

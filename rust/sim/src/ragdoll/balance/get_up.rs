@@ -157,6 +157,10 @@ impl GetUp {
         Self { heading, roll, clip, seconds: 0.0, waited: 0.0, ground_velocity: Vec3::ZERO, rock: 0.0 }
     }
 
+    pub fn shift(&mut self, by: Pose) {
+        self.heading = (by.rotation * self.heading).normalize();
+    }
+
     /// If the host has to play a clip, whether that is the one from the back.
     pub fn clip(&self) -> Option<bool> {
         self.clip.map(|_| self.roll.abs() > FRAC_PI_2)

@@ -29,6 +29,9 @@ pub(super) struct GroundFit {
 }
 
 impl GroundFit {
+    pub fn turn(&mut self, by: Quat) {
+        self.footholds = self.footholds.map(|shift| by * shift);
+    }
     /// Whether the clip is walking up or down stairs.
     pub fn is_on_stairs(&self) -> bool {
         self.stairs_for > 0.0

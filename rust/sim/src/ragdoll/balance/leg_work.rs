@@ -77,6 +77,11 @@ impl LegWork {
         }
     }
 
+    pub fn shift(&mut self, by: Pose) {
+        self.height += by.translation.y;
+        self.yaw = self.yaw.map(|yaw| Place { yaw, ..Place::default() }.moved(by).yaw);
+    }
+
     pub fn pose(
         &mut self,
         senses: &Senses,

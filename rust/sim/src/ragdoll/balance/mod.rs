@@ -32,6 +32,7 @@ pub(super) use senses::Senses;
 use super::{Blueprint, Errand};
 use crate::Event;
 use crate::anatomy::Frames;
+use crate::math::Pose;
 use crate::math::{Vec3, flat, lag_step};
 use crate::rig::Posture;
 use crate::world::Carry;
@@ -124,6 +125,22 @@ impl Default for Balance {
 }
 
 impl Balance {
+    /// Of a body that is on the floor.
+    pub fn fallen() -> Self {
+        Self { phase: Phase::Fall(Fall::default()), was_carried: false, ..Self::default() }
+    }
+
+    /// Takes what it remembers of the world along with its floor.
+    pub fn shift(&mut self, by: Pose) {
+        self.errand.iter_mut().for_each(|errand| errand.goal = errand.goal.moved(by));
+        match &mut self.phase {
+            Phase::Stand(stand) => stand.shift(by),
+            Phase::Step(steps) => steps.shift(by),
+            Phase::GetUp(get_up) => get_up.shift(by),
+            Phase::Fall(_) | Phase::Unsure => {}
+        }
+    }
+
     pub fn push(&self) -> Vec3 {
         self.push
     }

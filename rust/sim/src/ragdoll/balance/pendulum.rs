@@ -4,6 +4,7 @@
 //! from `p`: `dc/dt = ω (c - p)`. So where `p` is put decides where `c` will be when a foot lands.
 
 use super::Senses;
+use crate::math::Pose;
 use crate::math::{Vec3, flat, lag_step};
 
 /// How long its place and its velocity take to follow the real ones, in toppling times.
@@ -42,6 +43,10 @@ impl Pendulum {
         self.centre = actual + (centre - actual).clamp_length_max(LEASH * senses.leg_unit());
         self.velocity =
             self.velocity.lerp(flat(senses.velocity - ground_velocity), lag_step(VELOCITY_LAG, time));
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        (self.centre, self.velocity) = (flat(by * self.centre), by.rotation * self.velocity);
     }
 
     pub fn capture(&self) -> Vec3 {

@@ -3,6 +3,7 @@
 use crate::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, flat};
 use crate::ragdoll::{Blueprint, Errand, Place, RagdollSettings};
 use crate::rig::Posture;
+use crate::world::Carry;
 use crate::world::{BodyId, Ground, PartHandle, World};
 use crate::{Part, PartSet, Side};
 use once_cell::sync::Lazy;
@@ -21,6 +22,8 @@ pub(crate) struct Senses<'a> {
     /// A part whose collision layers the ground is looked for with.
     pub probe: PartHandle,
     pub frames: [Pose; Part::COUNT],
+    /// How its floor moves. Every velocity here is relative to that.
+    pub floor: Carry,
     /// Of the centre of mass.
     pub centre: Vec3,
     pub velocity: Vec3,
@@ -53,15 +56,18 @@ impl<'a> Senses<'a> {
         world: &'a World,
         (id, blueprint, settings): (BodyId, &'a Blueprint, &'a RagdollSettings),
         parts: &[PartHandle],
+        floor: Carry,
     ) -> Self {
         let frames = Part::ALL.map(|part| world.pose(parts[part as usize]));
+        let centre = blueprint.centre_of_mass(&frames);
         Self {
             world,
             blueprint,
             settings,
             probe: parts[0],
-            centre: blueprint.centre_of_mass(&frames),
-            velocity: world.momentum(parts) / blueprint.total_mass,
+            floor,
+            centre,
+            velocity: world.momentum(parts) / blueprint.total_mass - floor.velocity_at(centre),
             frames,
             loads: Side::BOTH.map(|side| {
                 world.contact_force(id, side.foot()).y / (blueprint.total_mass * STANDARD_GRAVITY)
@@ -113,17 +119,16 @@ impl<'a> Senses<'a> {
     /// The ground at a spot whose height is about right.
     pub fn ground(&self, spot: Vec3) -> Option<Ground> {
         let range = GROUND_RANGE * self.leg_unit();
-        self.world
-            .ground_under(self.probe, spot + Vec3::Y * range, 2.0 * range)
-            .filter(|ground| ground.normal.y > 0.5)
+        self.ground_under(spot + Vec3::Y * range, 2.0 * range).filter(|ground| ground.normal.y > 0.5)
+    }
+
+    fn ground_under(&self, from: Vec3, depth: f32) -> Option<Ground> {
+        let ground = self.world.ground_under(self.probe, from, depth)?;
+        Some(Ground { velocity: ground.velocity - self.floor.velocity_at(ground.point), ..ground })
     }
 
     pub fn ground_under_body(&self) -> Option<Ground> {
-        self.world.ground_under(
-            self.probe,
-            self.centre + Vec3::Y * 0.1 * self.blueprint.height,
-            0.8 * self.blueprint.height,
-        )
+        self.ground_under(self.centre + Vec3::Y * 0.1 * self.blueprint.height, 0.8 * self.blueprint.height)
     }
 
     pub fn ground_under_feet(&self) -> Option<Ground> {

@@ -10,6 +10,7 @@ use super::strays::Strays;
 use super::{Assist, Give, Next, Senses, Sole, Support};
 use crate::Side;
 use crate::anatomy::Frames;
+use crate::math::Pose;
 use crate::math::{Vec3, flat, lag_step};
 use crate::ragdoll::Blueprint;
 use crate::rig::Posture;
@@ -64,6 +65,11 @@ impl Stand {
     pub fn set_feet(&mut self, blueprint: &Blueprint, actual: &Frames, target: &mut Posture, dt: f32) {
         let is_clip_stepping = self.motion.is_stepping() && self.posed_for == 0.0;
         self.strays.apply(blueprint, actual, target, if is_clip_stepping { dt } else { 0.0 });
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        self.motion.shift(by);
+        self.ground_fit.turn(by.rotation);
     }
 
     pub fn forget_place(&mut self) {

@@ -11,6 +11,7 @@ use super::senses::legs;
 use super::stance::{Stance, foothold};
 use super::{Assist, Next, Senses, Sole, Support};
 use crate::Side;
+use crate::math::Pose;
 use crate::math::{Vec3, flat, lag_step};
 use crate::ragdoll::{Errand, Place};
 use crate::rig::Posture;
@@ -108,6 +109,15 @@ impl Stepping {
             squares: false,
             is_upset,
             is_tidying: false,
+        }
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        self.pendulum.shift(by);
+        self.legs.shift(by);
+        if let Some((step, swing)) = &mut self.swing {
+            (step.landing, step.capture) = (step.landing.moved(by), flat(by * step.capture));
+            (swing.from, swing.to) = (by * swing.from, swing.to.moved(by));
         }
     }
 

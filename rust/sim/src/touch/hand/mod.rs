@@ -132,6 +132,17 @@ impl Hand {
         }
     }
 
+    pub fn shift(&mut self, by: Pose) {
+        (self.goal, self.correction) = (self.goal.moved(by), by.rotation * self.correction);
+        if let Source::Meeting(agreed) = &mut self.source {
+            *agreed = agreed.moved(by);
+        }
+    }
+
+    pub fn swivel(&self) -> f32 {
+        self.swivel
+    }
+
     /// The part that it lies on.
     pub fn part(&self) -> Option<Part> {
         let (Source::Track(spots) | Source::Wrap(spots, _)) = &self.source else { return None };

@@ -17,7 +17,9 @@ use super::reaction::Cue;
 use super::request::{MAX_DISTANCE, Request, Task};
 use super::walk::Walk;
 use super::{Outcome, Setting};
+use crate::Event;
 use crate::anatomy::{Facet, Subject};
+use crate::math::Pose;
 use crate::math::{lag_step, move_toward, smoothstep};
 use crate::ragdoll::{Place, Ragdoll};
 use crate::{Part, Side};
@@ -40,6 +42,8 @@ pub(super) struct Playing {
     pub plan: Plan,
     pub stage: Stage,
     pub outcome: Option<Outcome>,
+    /// Its end has been reported already, while the body still lets go.
+    pub is_reported: bool,
     pub hands: Vec<Hand>,
     /// They have yet to find their way.
     pub has_new_hands: bool,
@@ -82,6 +86,7 @@ impl Playing {
             plan,
             stage: Stage::Approach,
             outcome: None,
+            is_reported: false,
             hands: Vec::new(),
             has_new_hands: false,
             mouth: None,
@@ -108,8 +113,25 @@ impl Playing {
         }
     }
 
+    pub fn shift(&mut self, by: Pose) {
+        self.request.shift(by);
+        self.plan.shift(by);
+        self.hands.iter_mut().for_each(|hand| hand.shift(by));
+        self.mouth.iter_mut().for_each(|mouth| mouth.goal = mouth.goal.moved(by));
+        self.lean.iter_mut().for_each(|lean| lean.shift(by));
+        self.walk.iter_mut().for_each(|walk| walk.shift(by));
+        (self.home, self.planned_for) = (self.home.moved(by), self.planned_for.moved(by));
+    }
+
     pub fn end(&mut self, outcome: Outcome) {
         self.outcome.get_or_insert(outcome);
+    }
+
+    pub fn finished(&self) -> Event {
+        Event::TouchFinished {
+            touch: self.request.name.to_string(),
+            outcome: self.outcome.unwrap_or(Outcome::Completed),
+        }
     }
 
     /// It has waited for another touch to let go, so its plan has to be checked before it reaches.

@@ -1,0 +1,73 @@
+//! Finds the body that a collider is attached to. Such a collider moves with that body, and so must not push it.
+
+use embrace_sim::Side;
+use embrace_sim::world::BodyId;
+use godot::classes::{BoneAttachment3D, RemoteTransform3D};
+use godot::prelude::*;
+
+/// A `RemoteTransform3D` is looked for on the bodies within this many metres of a collider.
+const REMOTE_RANGE: f32 = 4.0;
+
+/// What a node is to a body.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Root {
+    Skeleton,
+    /// The node that goes where the body goes.
+    Character,
+    /// What a character carries.
+    Carried,
+    /// What one of a player's hands holds.
+    Held(Side),
+}
+
+/// The nodes under which everything moves with a body.
+#[derive(Default)]
+pub struct Attachments(Vec<(InstanceId, BodyId, Root)>);
+
+fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(Some(node.clone()), |node| node.get_parent())
+}
+
+impl Attachments {
+    pub fn set(&mut self, body: BodyId, root: Root, node: Option<InstanceId>) {
+        self.0.retain(|entry| (entry.1, entry.2) != (body, root));
+        self.0.extend(node.map(|node| (node, body, root)));
+    }
+
+    pub fn remove(&mut self, body: BodyId) {
+        self.0.retain(|entry| entry.1 != body);
+    }
+
+    /// A dynamic body goes its own way, unless a skeleton sets its place.
+    pub fn wearer_of(&self, node: &Gd<Node>, is_dynamic: bool) -> Option<BodyId> {
+        lineage(node).find_map(|node| {
+            let skeleton =
+                node.clone().try_cast::<BoneAttachment3D>().ok().and_then(|own| own.get_skeleton());
+            let id = skeleton.map_or(node.instance_id(), |skeleton| skeleton.instance_id());
+            let mut roots = self.0.iter().filter(|entry| entry.0 == id);
+            roots.find(|entry| !is_dynamic || entry.2 == Root::Skeleton).map(|entry| entry.1)
+        })
+    }
+
+    /// A `RemoteTransform3D` on some body that moves the node. This searches the nodes of all that are near.
+    pub fn remote_of(&self, node: &Gd<Node3D>) -> Option<Gd<RemoteTransform3D>> {
+        let is_near = |root: &Gd<Node3D>| {
+            root.is_inside_tree()
+                && root.get_global_position().distance_to(node.get_global_position()) < REMOTE_RANGE
+        };
+        let roots = self.0.iter().filter_map(|entry| Gd::<Node3D>::try_from_instance_id(entry.0).ok());
+        let mut remotes =
+            roots.filter(is_near).flat_map(|root| super::prop::all_of::<RemoteTransform3D>(&root));
+        remotes.find(|remote| drives(remote, &node.clone().upcast()))
+    }
+}
+
+pub fn drives(remote: &Gd<RemoteTransform3D>, node: &Gd<Node>) -> bool {
+    let target = || {
+        let path = Some(remote.get_remote_node()).filter(|path| !path.is_empty())?;
+        remote.get_node_or_null(&path)
+    };
+    remote.is_instance_valid()
+        && remote.is_inside_tree()
+        && target().is_some_and(|target| target == *node || target.is_ancestor_of(node))
+}
