@@ -75,6 +75,9 @@ func _drop(file, random):
 		tumble, Vector3.UP * random.randf_range(1.9, 2.9) - tumble.y * 0.9
 	)
 	add_child(holder)
+	if "fox" in str(actor.model.name):
+		actor.ragdoll.profile = RagdollProfile.new()
+		actor.ragdoll.profile.humanoid = false
 	var rest = _poses(actor.enter(holder))
 	var poses = rest
 	var height = func(all): return mean(all.values().map(func(pose): return pose.origin.y))

@@ -75,6 +75,7 @@ func test_a_quadruped_gets_a_ragdoll_of_its_chains():
 	var actor = Actor.new(model).enter(self)
 	check("b_Tail" in str(actor.ragdoll.get_parts()), "its parts are named after its bones")
 	await _check_stands(actor, "the fox")
+	check_one_message(["does not stand upright", "no balance"])
 	var hips = actor.at("b_Hip_01")
 	actor.ragdoll.mode = ActiveRagdoll.MODE_LIMP
 	await during(3.0)

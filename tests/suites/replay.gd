@@ -68,11 +68,71 @@ func test_a_file_that_cannot_be_used_gives_one_message_and_is_kept():
 
 	body.start_recording(PATH)
 	await ticks(5)
+	body.stop_recording()
 	Engine.physics_ticks_per_second = 72
-	await ticks(2)
-	check_one_message([PATH, "physics rate has changed"])
 	check_equal(body.start_replay(PATH), false, "whether it replays at another rate")
 	check_one_message([PATH, "physics_ticks_per_second to 90"])
 	Engine.physics_ticks_per_second = 90
-	check(body.start_replay(PATH), "what was recorded before the change replays")
+	DirAccess.remove_absolute(PATH)
+
+
+## Records the right hand on its way to `goal`, and calls `midway` on the way.
+func _record_reach(visitor, goal, midway = func(): pass):
+	visitor.body.start_recording(PATH)
+	await visitor.reach(1, visitor.grip(1).origin.lerp(goal, 0.5), 0.3)
+	midway.call()
+	await visitor.reach(1, goal, 0.3)
+	await during(0.2)
+	check(visitor.body.is_recording(), "it still records")
+	visitor.body.stop_recording()
+	visitor.pose()
+	Engine.physics_ticks_per_second = 90
+
+
+func _replayed_hand(visitor, path):
+	var last = Vector3.INF
+	check(visitor.body.start_replay(path), path + " replays")
+	while visitor.body.is_replaying():
+		last = visitor.at("RightHand")
+		await ticks()
+	return last
+
+
+func test_a_new_recording_keeps_the_earlier_one():
+	var visitor = Visitor.new(self).enter()
+	var goals = {PATH.replace(".csv", ".1.csv"): Vector3(0.3, 1.4, 0.6), PATH: Vector3(0.5, 1, 1)}
+	for path in goals:
+		await _record_reach(visitor, goals[path])
+	for path in goals:
+		var hand = await _replayed_hand(visitor, path)
+		check_under(hand.distance_to(goals[path]), 0.001, "the hand's miss in " + path)
+		DirAccess.remove_absolute(path)
+
+
+func test_a_recording_goes_on_through_a_change_of_rate():
+	var visitor = Visitor.new(self).enter()
+	var goal = Vector3(0.3, 1.4, 0.6)
+	await _record_reach(visitor, goal, func(): Engine.physics_ticks_per_second = 72)
+	var hand = await _replayed_hand(visitor, PATH)
+	check_under(hand.distance_to(goal), 0.001, "the hand's miss")
+	DirAccess.remove_absolute(PATH)
+
+
+func test_a_recording_that_a_spreadsheet_has_saved_replays_the_same():
+	var visitor = Visitor.new(self).enter()
+	await _record_reach(visitor, Vector3(0.3, 1.4, 0.6))
+	var expected = await _replayed_hand(visitor, PATH)
+	var lines = Array(FileAccess.get_file_as_string(PATH).split("\n", false))
+	var width = lines[-1].count(",")
+	var saves = {
+		"semicolons and decimal commas": func(line): return line.replace(",", ";").replace(".", ","),
+		"tabs": func(line): return line.replace(",", "\t"),
+		"quotes": func(line): return '"%s"' % line.replace(",", '","'),
+		"padded rows": func(line): return line + ",".repeat(width + 2 - line.count(",")),
+	}
+	for save in saves:
+		var text = "\ufeff" + "\r\n".join(lines.map(saves[save]))
+		FileAccess.open(PATH, FileAccess.WRITE).store_string(text)
+		var hand = await _replayed_hand(visitor, PATH)
+		check_under(hand.distance_to(expected), 1e-5, "the hand's miss with " + save)
 	DirAccess.remove_absolute(PATH)

@@ -89,6 +89,7 @@ func test_a_scene_with_every_class_loads_on_a_thread():
 	visitor.origin.reparent(model)
 	for node in [visitor.origin] + visitor.origin.get_children():
 		node.owner = model
+	actor.ragdoll.profile.get_part("Head").strength = 0.9
 	packed.pack(model)
 	ResourceSaver.save(packed, path)
 	ResourceLoader.load_threaded_request(path, "", true)

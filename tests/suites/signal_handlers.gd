@@ -133,7 +133,8 @@ func _commit(deed, victim, is_emitter):
 
 func _play(story, title, deed, is_emitter):
 	clear()
-	var ground = Scenery.ground(self)
+	# The handler also hears of what ends when the scene is freed, so it captures no node.
+	var ground = [Scenery.ground(self)]
 	var elsewhere = Node3D.new()
 	elsewhere.name = "Elsewhere"
 	add_child(elsewhere)
@@ -148,7 +149,7 @@ func _play(story, title, deed, is_emitter):
 		bodies.reverse()
 	var done = []
 	var handle = func(...arguments):
-		if not done and ground not in arguments:
+		if not done and ground[0] not in arguments:
 			done.append(true)
 			_commit(deed, bodies[0] if is_emitter else _thing if _thing else bodies[1], is_emitter)
 	emitter.connect(title.get_slice(".", 1), handle)

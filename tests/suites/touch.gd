@@ -315,5 +315,6 @@ func test_a_handler_may_start_the_next_touch_or_free_the_character():
 	actor.touch.contact_made.connect(go_on)
 	actor.touch.start("touch_shoulder", partner.ragdoll)
 	await during(8.0)
-	check_equal([landed.size(), finished], [2, [[&"touch_shoulder", &"stopped"]]], "the signals")
+	var ends = [[&"touch_shoulder", &"stopped"], [&"touch_arm", &"stopped"]]
+	check_equal([landed.size(), finished], [2, ends], "the signals")
 	check(not is_instance_valid(actor.model), "the character is gone")

@@ -189,7 +189,7 @@ func test_a_rigged_twin_stands_in_while_the_prop_is_held():
 	mesh.set_surface_override_material(0, StandardMaterial3D.new())
 	add_child(prop)
 	await _take("lantern")
-	var twin = prop.get_child(1)
+	var twin = prop.get_child(1, true)
 	var animator = twin.get_child(1)
 	check(not mesh.visible and twin.is_visible_in_tree(), "the twin is shown instead")
 	check_equal(
@@ -206,4 +206,4 @@ func test_a_rigged_twin_stands_in_while_the_prop_is_held():
 	check_one_message(["Swnig", '"Swing"'])
 	actor.touch.put_down()
 	await until(finished)
-	check(mesh.visible and prop.get_child_count() == 1, "the model is back")
+	check(mesh.visible and prop.get_child_count(true) == 1, "the model is back")

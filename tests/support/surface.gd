@@ -2,7 +2,7 @@ class_name Surface
 ## The addon's public surface, with a line for each entry.
 
 const ADDON = "res://addons/embrace"
-const INTERNAL = ["EmbraceBoneTap"]
+const INTERNAL = ["EmbraceBoneTap", "EmbraceDispatcher", "EmbraceOverrides"]
 const SCRIPTS = ["scenes/gesture_menu.gd", "scenes/player.gd"]
 ## The folders whose files a game may name.
 const FOLDERS = ["scenes", "temperaments", "tools", "schemas", "shaders", "content/touches"]

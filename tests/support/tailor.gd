@@ -90,3 +90,25 @@ static func bounds(points):
 	for point in points:
 		box = box.expand(point)
 	return box
+
+
+## Gives an instance a copy of its mesh with one blend shape, which moves a vertex by `offset`.
+static func add_blend_shape(look, offset):
+	var mesh = ArrayMesh.new()
+	mesh.add_blend_shape("shape")
+	mesh.blend_shape_mode = Mesh.BLEND_SHAPE_MODE_NORMALIZED
+	for surface in look.mesh.get_surface_count():
+		var arrays = look.mesh.surface_get_arrays(surface)
+		for unused in [Mesh.ARRAY_TANGENT, Mesh.ARRAY_NORMAL, Mesh.ARRAY_CUSTOM0, Mesh.ARRAY_CUSTOM1]:
+			arrays[unused] = null
+		var shape = []
+		shape.resize(Mesh.ARRAY_MAX)
+		var moved = Array(arrays[Mesh.ARRAY_VERTEX]).map(func(at): return at + offset.call(at))
+		shape[Mesh.ARRAY_VERTEX] = PackedVector3Array(moved)
+		mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [shape])
+	look.mesh = mesh
+
+
+## Such an offset, for an adult who faces +Z.
+static func belly(at):
+	return Vector3.BACK * maxf(0.0, 0.1 - 0.7 * at.distance_to(Vector3(0, 1.12, 0.1)))

@@ -9,6 +9,7 @@ pub mod rig;
 pub mod set_up;
 pub mod soft_bodies;
 pub mod touches;
+pub mod zones;
 
 /// The first four are full humanoids, with a neck and fingers.
 pub const RIGS: [&str; 7] = ["main", "female", "mannequiny", "ours", "knight", "soldier", "fox"];

@@ -1,12 +1,13 @@
 //! `embrace-bench RIG_FOLDER [NAME]` prints each benchmark's table, and fails if a figure misses its limit.
 
-use embrace_bench::{Result, drops, hugs, planning, set_up, soft_bodies, touches};
+use embrace_bench::{Result, drops, hugs, planning, set_up, soft_bodies, touches, zones};
 use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 9] = [
+const BENCHMARKS: [(&str, Benchmark); 10] = [
     ("set_up", set_up::run),
+    ("zones", zones::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
     ("hugs", hugs::run),
     ("gestures", hugs::gestures::run),

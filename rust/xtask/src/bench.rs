@@ -6,10 +6,10 @@ use std::path::Path;
 use std::time::Duration;
 
 /// The benchmarks that are scripts in `tests/benchmarks`.
-const IN_GODOT: [&str; 5] = ["frames", "capes", "breaking", "scaling", "soak"];
+const IN_GODOT: [&str; 6] = ["frames", "capes", "breaking", "talking", "scaling", "soak"];
 
 /// Those of them that time the library.
-const TIMED: [&str; 4] = ["frames", "capes", "breaking", "scaling"];
+const TIMED: [&str; 5] = ["frames", "capes", "breaking", "talking", "scaling"];
 
 pub fn run(name: Option<&str>) -> Result {
     let engine = Engine::find()?;

@@ -27,7 +27,7 @@ impl Player {
             dt,
         );
         self.resize(world);
-        self.board_floor(world);
+        self.board_floor(world, dt);
         self.hugging.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
         self.fit_likeness();
         self.stance.advance(&self.tracking, &self.proportions, dt);
@@ -78,10 +78,13 @@ impl Player {
     }
 
     /// The origin carries the body. The floor only has to be known, so that what else is on it is taken to move along.
-    fn board_floor(&mut self, world: &mut World) {
+    fn board_floor(&mut self, world: &mut World, dt: f32) {
         let (chest, layers) = (world.pose(self.torso.handle).translation, self.settings.layers);
         let floor = self.rider.floor_under(world, layers, chest, 2.0 * self.proportions.eye_height());
         self.rider.board(world, floor, chest);
+        for follower in [&self.torso, &self.hands[0].palm, &self.hands[1].palm] {
+            follower.guard_against_tunnelling(world, &self.rider.carry, dt);
+        }
     }
 
     /// Follows a calibration, or a change of world scale.

@@ -77,8 +77,12 @@ pub(super) struct TrackerFilter {
     ticks_since_frame: u32,
     /// The ticks beyond the first that each of the latest frames had.
     extra_ticks: [u32; 4],
+    /// How far all devices together moved in each of them.
+    travels: [f32; 4],
     /// The ticks in which the output is to reach the newest frame.
     ticks_left: f32,
+    /// Some tick has had no new frame since the output last caught up. Without that, a sudden move was no hitch.
+    has_waited: bool,
     head_step: Step,
     hands: [HandHistory; 2],
 }
@@ -115,6 +119,7 @@ impl TrackerFilter {
             }
         }
         (self.output, self.ticks_left) = (next, (self.ticks_left - 1.0).max(0.0));
+        self.has_waited &= self.ticks_left > 0.0;
         next
     }
 
@@ -124,6 +129,7 @@ impl TrackerFilter {
 
     fn note_frame_length(&mut self, dt: f32) {
         let ticks = std::mem::take(&mut self.ticks_since_frame);
+        self.has_waited |= ticks > 1;
         if ticks <= SLOWEST_FRAME_TICKS {
             self.extra_ticks.rotate_right(1);
             self.extra_ticks[0] = ticks - 1;
@@ -181,10 +187,10 @@ impl TrackerFilter {
             self.ticks_left = 0.0;
             return;
         }
-        let ticks = self.ticks_a_frame().max(self.hitch_ticks(last, now, dt));
+        let ticks = self.frame_ticks(last, now).max(self.hitch_ticks(last, now, dt));
         // Frames of uneven length leave part of a tick over, which the next long one uses up.
         let unevenness = self.extra_ticks.into_iter().max().unwrap_or(0) as f32;
-        let behind = if self.ticks_left > unevenness + 1.0 {
+        let behind = if self.has_waited && self.ticks_left > unevenness + 1.0 {
             self.ticks_left * CATCH_UP
         } else {
             self.ticks_left.min(unevenness)
@@ -193,6 +199,21 @@ impl TrackerFilter {
         let [from, to] = [last, now].map(poses);
         let [head, left, right] = [0, 1, 2].map(|device| Step::between(from[device], to[device], ticks));
         (self.head_step, self.hands[0].step, self.hands[1].step) = (head, left, right);
+    }
+
+    /// The ticks that the new frame stands for. Where only some frames are dropped, a long one is told by its longer move.
+    fn frame_ticks(&mut self, last: &Trackers, now: &Trackers) -> f32 {
+        let steps = poses(last).into_iter().zip(poses(now)).map(|(from, to)| Step::between(from, to, 1.0));
+        self.travels.rotate_right(1);
+        self.travels[0] = steps.map(|step| step.shift.length()).sum();
+        let share = self.travels[0] * self.travels.len() as f32 / self.travels.iter().sum::<f32>();
+        let [shortest, longest] = [u32::min, u32::max]
+            .map(|pick| 1.0 + self.extra_ticks.into_iter().reduce(pick).unwrap_or(0) as f32);
+        if share.is_finite() {
+            (self.ticks_a_frame() * share).clamp(shortest, longest)
+        } else {
+            self.ticks_a_frame()
+        }
     }
 
     /// How many ticks the new frame's move would have taken at the earlier speeds, if it is sudden.
@@ -209,7 +230,7 @@ impl TrackerFilter {
             let ticks = whole.length() / before.length();
             let is_hitch = before.length() > TELLING_SPEED * unit
                 && ticks > REPEATED_FRAMES * usual
-                && whole.length() / usual - before.length() > SUDDEN_SPEED * unit
+                && whole.length() / usual - before.length() > LEAP_SPEED * unit
                 && whole.dot(before) > SAME_WAY * whole.length() * before.length();
             is_hitch.then_some(ticks)
         };

@@ -370,7 +370,11 @@ impl Ragdoll {
 
     /// Starts getting up. False unless it has fallen.
     pub fn get_up(&mut self) -> bool {
-        self.balance.ask_to_get_up()
+        let is_fallen = self.state() == State::Fallen;
+        if is_fallen {
+            self.balance.ask_to_get_up();
+        }
+        is_fallen
     }
 
     pub fn is_following_get_up_clip(&self) -> bool {

@@ -114,17 +114,20 @@ impl<'a> Joiner<'a> {
         }
     }
 
-    /// The top of the branch that is named as the hips, or else that has the most skin.
+    /// The top of the branch that is named as the hips, or else that is the bulkiest.
     fn trunk(&self) -> Option<usize> {
         let skinned = || self.own.order().iter().copied().filter(|&bone| self.silhouette.is_skinned(bone));
         let top = |bone: usize| self.lineage(bone).filter(|&above| self.silhouette.is_skinned(above)).last();
         let is_hips = |bone: &usize| names::suggests(&self.own.bones()[*bone].name, Part::Hips);
-        let mut shares = vec![0.0; self.parents.len()];
-        skinned().for_each(|bone| {
-            shares[top(bone).unwrap_or(bone)] += self.silhouette.skin_share(bone) + f32::EPSILON
-        });
+        let mut volumes = vec![0.0; self.parents.len()];
+        for bone in skinned() {
+            let Bounds { min, max } = self.bounds(bone);
+            volumes[top(bone).unwrap_or(bone)] += (max - min).element_product() + f32::EPSILON;
+        }
         let central = skinned().filter(|&bone| self.meanings[bone] == Meaning::default());
-        skinned().find(is_hips).map_or_else(|| central.max_by(|a, b| shares[*a].total_cmp(&shares[*b])), top)
+        skinned()
+            .find(is_hips)
+            .map_or_else(|| central.max_by(|a, b| volumes[*a].total_cmp(&volumes[*b])), top)
     }
 
     /// The top bones of the skinned branches that are neither under the hips nor above them.

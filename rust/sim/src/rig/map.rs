@@ -18,9 +18,14 @@ pub(super) fn by_name(mapper: &Mapper) -> Result<PartBones, RigError> {
 
 /// Likewise.
 pub(super) fn by_shape(mapper: &Mapper) -> Result<PartBones, RigError> {
-    let mut found = [Vec3::Y, Vec3::Z, Vec3::NEG_Z]
-        .into_iter()
-        .filter_map(|up| mapper.completed(mapper.silhouette.map(up)?).ok());
+    // Lying along another axis, too many things have five limbs on one bone.
+    let along = |up: Vec3| {
+        mapper
+            .completed(mapper.silhouette.map(up)?)
+            .ok()
+            .filter(|found| up == Vec3::Y || found[Part::Chest as usize].is_some())
+    };
+    let mut found = [Vec3::Y, Vec3::Z, Vec3::NEG_Z].into_iter().filter_map(along);
     found.next().ok_or(RigError::Unmapped { missing: Part::ALL.into() })
 }
 

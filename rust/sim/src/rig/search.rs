@@ -47,7 +47,11 @@ pub(super) fn find_parts(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones)
         return search.finish(joined_by_name.or(by_name), map::by_name);
     }
     let joined_by_shape = search.map(&joined, map::by_shape);
-    let found = if was_in_pieces { joined_by_shape.or(by_shape) } else { by_shape.or(joined_by_shape) };
+    let found = if was_in_pieces && !skin.is_empty() {
+        joined_by_shape.or(by_shape)
+    } else {
+        by_shape.or(joined_by_shape)
+    };
     search.finish(found, map::by_shape).or(joined_by_name)
 }
 

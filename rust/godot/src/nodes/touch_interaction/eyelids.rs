@@ -9,10 +9,17 @@ use godot::prelude::*;
 /// In seconds.
 const CLOSING_TIME: f32 = 0.2;
 
+struct Eyelid {
+    mesh: Gd<MeshInstance3D>,
+    shape: i32,
+    property: String,
+    /// Its value with the eyes open.
+    open: f32,
+}
+
 #[derive(Default)]
 pub struct Eyelids {
-    /// The property of each shape, and its value with the eyes open.
-    shapes: Vec<(Gd<MeshInstance3D>, String, f32)>,
+    shapes: Vec<Eyelid>,
     closure: f32,
 }
 
@@ -59,33 +66,32 @@ impl Eyelids {
 
     fn show(&mut self, closure: f32) {
         self.closure = closure;
-        for (mesh, shape, open) in self.shapes.iter_mut().filter(|shape| shape.0.is_instance_valid()) {
+        let is_there =
+            |lid: &&mut Eyelid| lid.mesh.is_instance_valid() && lid.shape < lid.mesh.get_blend_shape_count();
+        for Eyelid { mesh, shape, property, open } in self.shapes.iter_mut().filter(is_there) {
             if closure > 0.0 {
-                overrides::set(mesh, shape, *open + (1.0 - *open) * closure);
+                overrides::remember(mesh, property);
             } else {
-                overrides::restore(mesh, shape);
+                overrides::forget(mesh, property);
             }
+            mesh.set_blend_shape_value(*shape, *open + (1.0 - *open) * closure);
         }
         self.shapes.retain(|_| closure > 0.0);
     }
 }
 
-fn shapes_of(
-    instance: Gd<MeshInstance3D>,
-    listed: &PackedStringArray,
-) -> Vec<(Gd<MeshInstance3D>, String, f32)> {
+fn shapes_of(instance: Gd<MeshInstance3D>, listed: &PackedStringArray) -> Vec<Eyelid> {
     let Some(mesh) = instance.get_mesh().and_then(|mesh| mesh.try_cast::<ArrayMesh>().ok()) else {
         return Vec::new();
     };
     let names: Vec<String> = (0..mesh.get_blend_shape_count())
         .map(|shape| fold(&mesh.get_blend_shape_name(shape).to_string()))
         .collect();
-    let describe = |shape: i32| {
-        (
-            instance.clone(),
-            format!("blend_shapes/{}", mesh.get_blend_shape_name(shape)),
-            instance.get_blend_shape_value(shape),
-        )
+    let describe = |shape: i32| Eyelid {
+        mesh: instance.clone(),
+        shape,
+        property: format!("blend_shapes/{}", mesh.get_blend_shape_name(shape)),
+        open: instance.get_blend_shape_value(shape),
     };
     find(&names, listed).into_iter().map(describe).collect()
 }

@@ -100,6 +100,8 @@ pub(super) struct Balance {
     /// The velocity that the game gives the root.
     carried: Vec3,
     was_carried: bool,
+    /// It holds until the body is no longer fallen, also through a change of mode.
+    is_asked_up: bool,
     failed_tries: u32,
     /// Set from getting up until it stands.
     is_rising: bool,
@@ -117,6 +119,7 @@ impl Default for Balance {
             push: Vec3::ZERO,
             carried: Vec3::ZERO,
             was_carried: true,
+            is_asked_up: false,
             failed_tries: 0,
             is_rising: false,
             has_risen: false,
@@ -184,10 +187,8 @@ impl Balance {
         self.phase = Phase::Unsure;
     }
 
-    pub fn ask_to_get_up(&mut self) -> bool {
-        let Phase::Fall(fall) = &mut self.phase else { return matches!(self.phase, Phase::Unsure) };
-        fall.is_asked_up = true;
-        true
+    pub fn ask_to_get_up(&mut self) {
+        self.is_asked_up = true;
     }
 
     pub fn feel(&mut self, push: Vec3, dt: f32) {
@@ -220,7 +221,11 @@ impl Balance {
         if errand.is_some() && self.is_at_ease() && !senses.is_settling && senses.is_upright() {
             self.phase = Phase::Step(Stepping::new(senses, false));
         }
+        if let Phase::Fall(fall) = &mut self.phase {
+            fall.is_asked_up |= self.is_asked_up;
+        }
         let support = self.run_phase(senses, target, errand, events);
+        self.is_asked_up &= self.state() == State::Fallen;
         if was_standing && self.state() == State::Staggering {
             let direction =
                 flat(senses.velocity + self.push / senses.blueprint.total_mass).normalize_or_zero();
