@@ -12,7 +12,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    # On Debian, xtask unpacks a Godot that comes with export templates and an OpenXR runtime.
+    # In CI on Debian, xtask unpacks a Godot that comes with export templates and an OpenXR runtime.
     container: rust:1-bookworm
     timeout-minutes: 60
     steps:
@@ -32,15 +32,28 @@ jobs:
           path: dist/libraries/libembrace.macos.dylib
           if-no-files-found: error
 
+  linux:
+    runs-on: ubuntu-24.04
+    # The Linux library needs the glibc that it is built with, and Debian 11 has 2.31.
+    container: rust:1-bullseye
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo xtask package
+      - uses: actions/upload-artifact@v4
+        with:
+          name: linux
+          path: dist/libraries/libembrace.linux.x86_64.so
+          if-no-files-found: error
+
   package:
-    needs: macos
-    # The oldest runner, since the Linux library needs the glibc that it is built with.
-    runs-on: ubuntu-22.04
+    needs: [linux, macos]
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
-          name: macos
+          pattern: "{linux,macos}"
+          merge-multiple: true
           path: prebuilt
       - name: Install the toolchains
         run: |

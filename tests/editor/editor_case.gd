@@ -1,6 +1,7 @@
 extends "hands.gd"
 ## A test in the editor, with a scene of its own that holds an imported model.
 
+const EXTENSION = "res://addons/embrace/embrace.gdextension"
 const Model = preload("model.gd")
 const FOREARM = Vector3(0.56, 1.42, 0)
 
@@ -151,3 +152,13 @@ func run_game(script, arguments, options = ["--headless"]):
 	OS.execute(OS.get_executable_path(), command, output, true)
 	check("ERROR" not in output[0], "the game logs no error: " + output[0])
 	return output[0]
+
+
+## Replaces the library's file, as a build does, and has the editor load it.
+func rebuild_library():
+	var folder = EXTENSION.get_base_dir().path_join("bin")
+	var library = folder.path_join(DirAccess.get_files_at(folder)[0])
+	DirAccess.copy_absolute(library, library + ".new")
+	DirAccess.rename_absolute(library + ".new", library)
+	check_equal(GDExtensionManager.reload_extension(EXTENSION), 0, "the reload's status")
+	await seconds(1.0)

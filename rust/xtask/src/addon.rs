@@ -20,11 +20,15 @@ pub fn build_to_ship() -> Result {
 
 fn build_with(profile: &str) -> Result {
     process::announce("Building the addon (the first build takes about five minutes)");
-    process::cargo(&["build", "--profile", profile, "--locked", "--package", "embrace-godot"])?;
-    let built = files::target()?.join(profile).join(format!("{DLL_PREFIX}embrace{DLL_SUFFIX}"));
-    files::copy(&built, &library())?;
+    files::copy(&build_library(profile)?, &library())?;
     process::announce("The addon is ready in addons/embrace");
     Ok(())
+}
+
+/// Gives the library's path in Cargo's folder.
+pub fn build_library(profile: &str) -> Result<PathBuf> {
+    process::cargo(&["build", "--profile", profile, "--locked", "--package", "embrace-godot"])?;
+    Ok(files::target()?.join(profile).join(format!("{DLL_PREFIX}embrace{DLL_SUFFIX}")))
 }
 
 /// This machine's, by the name that embrace.gdextension lists.

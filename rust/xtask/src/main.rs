@@ -15,6 +15,7 @@ mod project;
 mod shipping;
 mod suites;
 mod test;
+mod unloading;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -10,14 +10,14 @@ const TIME_LIMIT: Duration = Duration::from_secs(300);
 const GAME: &str = "embrace_demo.x86_64";
 
 /// Unpacks the zip that `$EMBRACE_TEST_ZIP` names, or one of the present build, into an empty project outside the checkout.
-/// That has to import with no remark, and to run the hug of `rig`.
-pub fn try_zip(engine: &Engine, rig: &Path) -> Result {
+/// That has to import with no remark, and to run one of the scripts of `tests/empty_project` on `rig`.
+pub fn try_zip(engine: &Engine, rig: &Path, script: &str) -> Result {
     let project = std::env::temp_dir().join(format!("embrace-empty-{}", std::process::id()));
-    let result = try_zip_in(engine, rig, &project);
+    let result = try_zip_in(engine, rig, script, &project);
     files::remove(&project).and(result)
 }
 
-fn try_zip_in(engine: &Engine, rig: &Path, project: &Path) -> Result {
+fn try_zip_in(engine: &Engine, rig: &Path, script: &str, project: &Path) -> Result {
     let archive = match std::env::var_os("EMBRACE_TEST_ZIP") {
         Some(given) => given.into(),
         None => {
@@ -30,13 +30,15 @@ fn try_zip_in(engine: &Engine, rig: &Path, project: &Path) -> Result {
     project::import(engine, project, log::is_error_or_warning)?;
 
     files::copy(rig, &project.join("rig.glb"))?;
-    files::copy(&files::root().join("tests/empty_project/first_hug.gd"), &project.join("first_hug.gd"))?;
+    for path in files::find(&files::root().join("tests/empty_project"), "gd")? {
+        files::copy(&path, &project.join(path.file_name().unwrap_or_default()))?;
+    }
     for tool in ["hug_motion.gd", "virtual_headset.gd"] {
         files::copy(&project::demo().join("tools").join(tool), &project.join(tool))?;
     }
     project::import(engine, project, log::is_error)?;
     let mut command = engine.headless(project);
-    command.args(["--script", "res://first_hug.gd"]);
+    command.args(["--script", &format!("res://{script}")]);
     log::check("The hug", &process::capture(command, TIME_LIMIT, log::is_verdict)?, log::is_error_or_warning)
 }
 

@@ -1,7 +1,7 @@
 //! `cargo xtask test`.
 
 use crate::engine::{Engine, HEADLESS};
-use crate::{Result, addon, demo, editor, files, log, openxr, process, project, shipping, suites};
+use crate::{Result, addon, demo, editor, files, log, openxr, process, project, shipping, suites, unloading};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -138,8 +138,12 @@ fn run_whole_programs(engine: &Engine, filter: &str, tally: &mut Tally) -> Resul
         command.args(HEADLESS);
         demo::check_story(&demo::play(command, |_| false)?)
     };
+    let rig = |name: &str| {
+        let path = Some(test_data()?.join("rigs").join(name)).filter(|path| path.is_file());
+        Result::Ok(path.ok_or("it needs the data folder that EMBRACE_TEST_DATA names")?)
+    };
     // The outer error of each says why it is skipped.
-    let tests: [(&str, Test); 6] = [
+    let tests: [(&str, Test); 8] = [
         ("demo.plays_the_scripted_hug_headless", &|| Ok(play(engine.command(&project::demo())))),
         ("demo.follows_the_controllers_of_a_real_openxr_session", &|| {
             Ok(monado()?.test_demo(engine, engine.command(&project::demo())))
@@ -154,11 +158,13 @@ fn run_whole_programs(engine: &Engine, filter: &str, tally: &mut Tally) -> Resul
             Ok(shipping::export_without_library(engine, &template))
         }),
         ("package.imports_cleanly_into_an_empty_project_and_hugs", &|| {
-            let rig = Some(test_data()?.join("rigs/mesh2motion_female.glb")).filter(|rig| rig.is_file());
-            Ok(shipping::try_zip(
-                engine,
-                &rig.ok_or("it needs the data folder that EMBRACE_TEST_DATA names")?,
-            ))
+            Ok(shipping::try_zip(engine, &rig("mesh2motion_female.glb")?, "first_hug.gd"))
+        }),
+        ("package.hugs_a_talking_passenger_through_a_pause_at_half_rate", &|| {
+            Ok(shipping::try_zip(engine, &rig("readyplayerme.glb")?, "hug_on_deck.gd"))
+        }),
+        ("unloading.exits_and_reloads_with_thread_local_destructors", &|| {
+            Ok(unloading::exit_and_reload(engine))
         }),
     ];
     let chosen: Vec<_> = tests.into_iter().filter(|test| test.0.contains(filter)).collect();

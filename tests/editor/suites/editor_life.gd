@@ -1,8 +1,6 @@
 extends "../editor_case.gd"
 ## Adding the nodes, and what the editor does round them.
 
-const EXTENSION = "res://addons/embrace/embrace.gdextension"
-
 
 func test_one_click_makes_an_instanced_model_huggable():
 	await open_scene()
@@ -87,12 +85,7 @@ func test_values_and_gizmos_survive_a_rebuild_of_the_library():
 	var end = handle("LeftLowerArm X size")
 	await click("Simulate")
 
-	var folder = EXTENSION.get_base_dir().path_join("bin")
-	var library = folder.path_join(DirAccess.get_files_at(folder)[0])
-	DirAccess.copy_absolute(library, library + ".new")
-	DirAccess.rename_absolute(library + ".new", library)
-	check_equal(GDExtensionManager.reload_extension(EXTENSION), 0, "the reload's status")
-	await seconds(1.0)
+	await rebuild_library()
 
 	check_equal(find("ActiveRagdoll").total_mass, 55.0, "the mass")
 	check_equal(entry("LeftLowerArm").hull_scale, size, "the forearm's size")

@@ -151,3 +151,18 @@ func test_a_touch_is_edited_saved_and_reloaded():
 	file.close()
 	check(await until(func(): return field.text == "forearm"), "a change on disk is reloaded")
 	DirAccess.remove_absolute(COPY)
+
+
+func test_an_unsaved_edit_of_a_touch_survives_a_rebuild_of_the_library():
+	await open_character()
+	await turn_to("Touches")
+	await choose("Touch", "touch_arm")
+	control("KeyList").ensure_control_visible(control("key_zone"))
+	await frames()
+	await click("key_zone")
+	await type_in("chest")
+	await rebuild_library()
+	await select(find("ActiveRagdoll"))
+	await turn_to("Touches")
+	await choose("Touch", "touch_arm")
+	check_equal(control("key_zone").text, "chest", "the zone")

@@ -26,8 +26,12 @@ pub fn software_vulkan(root: &Path) -> Option<PathBuf> {
         .find(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("lvp_icd")))
 }
 
+pub fn is_supported() -> bool {
+    Path::new("/etc/debian_version").exists() && std::env::consts::ARCH == "x86_64"
+}
+
 pub fn install(cache: &Path) -> Result<PathBuf> {
-    if !Path::new("/etc/debian_version").exists() || std::env::consts::ARCH != "x86_64" {
+    if !is_supported() {
         return Err("this is not Debian on x86-64".into());
     }
     install_tools()?;

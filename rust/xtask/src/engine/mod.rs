@@ -4,9 +4,8 @@ mod debian;
 mod official;
 mod screen;
 
-pub use screen::{Screen, has_display};
-
 use crate::{Result, files, process};
+pub use screen::{Screen, has_display};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -29,6 +28,13 @@ impl Engine {
             });
         }
         let cache = cache()?;
+        // In CI no test may be skipped, and only Debian's Godot comes with export templates and an OpenXR runtime.
+        if std::env::var_os("CI").is_some() && debian::is_supported() {
+            files::make_folder(&cache)?;
+            return debian::installed(&cache)
+                .map_or_else(|| debian::install(&cache), Ok)
+                .and_then(Self::checked);
+        }
         let on_path = ["godot", "godot4"].into_iter().filter_map(process::on_path);
         let cached = official::installed(&cache).into_iter().chain(debian::installed(&cache));
         if let Some(engine) = on_path.chain(cached).find_map(|program| Self::checked(program).ok()) {
