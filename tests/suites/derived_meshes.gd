@@ -17,7 +17,6 @@ var _skeleton
 var _materials = []
 
 
-
 func _wear():
 	var model = Actor.load_model(self, "rigs/readyplayerme.glb")
 	if model:

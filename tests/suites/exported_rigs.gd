@@ -4,13 +4,27 @@ extends HugCase
 ## For each way, the bones of the main rig that get another parent.
 const HIERARCHIES = {
 	"feet under the root": {"foot.L": "root", "foot.R": "root"},
-	"hands and feet under controls": {"foot.L": "IK", "foot.R": "IK", "hand.L": "IK", "hand.R": "IK"},
+	"hands and feet under controls":
+	{"foot.L": "IK", "foot.R": "IK", "hand.L": "IK", "hand.R": "IK"},
 	"limbs with no parent":
-	{"thigh.L": "", "thigh.R": "", "upper_arm.L": "", "upper_arm.R": "", "shoulder.L": "", "shoulder.R": ""},
+	{
+		"thigh.L": "",
+		"thigh.R": "",
+		"upper_arm.L": "",
+		"upper_arm.R": "",
+		"shoulder.L": "",
+		"shoulder.R": ""
+	},
 	"a head with no parent": {"neck": ""},
 	"the spine beside the hips": {"spine.001": "root"},
 	"hips under the one trunk bone":
-	{"spine.001": "root", "hips": "spine.001", "neck": "spine.001", "upper_arm.L": "spine.001", "upper_arm.R": "spine.001"},
+	{
+		"spine.001": "root",
+		"hips": "spine.001",
+		"neck": "spine.001",
+		"upper_arm.L": "spine.001",
+		"upper_arm.R": "spine.001"
+	},
 	"everything on the hips": {"neck": "hips", "shoulder.L": "hips", "shoulder.R": "hips"},
 }
 const BONES = {
@@ -35,18 +49,21 @@ func _rehung(_test, parents, is_nameless = false, profile = null):
 		_bones[skeleton.get_bone_name(bone).trim_prefix("DEF-")] = bone
 	_bones.IK = skeleton.add_bone("IK")
 	for child in parents:
-		var parent = _bones.get(parents[child], -1)
-		var rest = skeleton.get_bone_global_rest(_bones[child])
-		if parent >= 0:
-			rest = skeleton.get_bone_global_rest(parent).affine_inverse() * rest
-		skeleton.set_bone_parent(_bones[child], parent)
-		skeleton.set_bone_rest(_bones[child], rest)
-	skeleton.reset_bone_poses()
+		_rehang(skeleton, _bones[child], _bones.get(parents[child], -1))
 	if is_nameless:
 		_strip_names(skeleton)
 	made.ragdoll.profile = profile
 	skeleton.skeleton_updated.connect(_remember.bind(skeleton))
 	return made.enter(self)
+
+
+func _rehang(skeleton, bone, parent):
+	var rest = skeleton.get_bone_global_rest(bone)
+	if parent >= 0:
+		rest = skeleton.get_bone_global_rest(parent).affine_inverse() * rest
+	skeleton.set_bone_parent(bone, parent)
+	skeleton.set_bone_rest(bone, rest)
+	skeleton.reset_bone_poses()
 
 
 func _strip_names(skeleton):
@@ -89,6 +106,63 @@ func test_each_is_mapped_with_no_names_to_go_by():
 		_check_bones(way)
 
 
+func _mapping(file, loose_parts, is_nameless):
+	clear()
+	actor = Actor.from_file(self, "rigs/%s.glb" % file)
+	var bones = Array(loose_parts).map(actor.ragdoll.get_part_bone)
+	if is_nameless:
+		_strip_names(actor.skeleton)
+	for bone in bones.filter(func(bone): return bone >= 0):
+		_rehang(actor.skeleton, bone, -1)
+	return Actor.PARENTS.keys().map(actor.ragdoll.get_part_bone)
+
+
+func test_other_rigs_keep_their_limbs_when_those_lose_their_parents():
+	if data(Actor.MAIN_RIG).is_empty():
+		return
+	var tops = ["LeftUpperArm", "RightUpperArm", "LeftUpperLeg", "RightUpperLeg"]
+	for file in [
+		"mesh2motion_female", "mannequiny", "readyplayerme", "kaykit_knight", "kenney_soldier"
+	]:
+		for is_nameless in [false, true]:
+			var whole = _mapping(file, [], is_nameless)
+			for loose in [["LeftFoot", "RightFoot"], ["LeftHand", "RightHand"], tops]:
+				var what = "%s with loose %s, nameless: %s" % [file, loose, is_nameless]
+				check_equal(_mapping(file, loose, is_nameless).slice(2), whole.slice(2), what)
+
+
+func test_a_rigify_export_has_its_head_at_the_end_of_its_spine():
+	if not await meet(_rehung.bind(HIERARCHIES["limbs with no parent"])):
+		return
+	var names = {"hips": "spine", "neck": "spine.004", "head": "spine.006"}
+	for bone in names:
+		actor.skeleton.set_bone_name(_bones[bone], "DEF-" + names[bone])
+	await during(0.5)
+	_check_bones("Rigify's names")
+	check_equal(actor.ragdoll.get_part_bone("Hips"), _bones.hips, "the hips")
+
+
+func test_one_follows_a_clip_that_keys_every_bone():
+	if not await meet(_rehung.bind(HIERARCHIES["limbs with no parent"])):
+		return
+	visitor.origin.free()
+	var dancer = Actor.new(Actor.load_model(self, Actor.MAIN_RIG, "Dance_Loop"))
+	add_child(dancer.model)
+	var misses = []
+	var copy = func(_share):
+		for bone in dancer.skeleton.get_bone_count():
+			actor.skeleton.set_bone_global_pose(bone, dancer.skeleton.get_bone_global_pose(bone))
+		for bone in BONES.values().map(func(title): return _bones[title]):
+			misses.append(
+				_drawn[bone].distance_to(dancer.skeleton.get_bone_global_pose(bone).origin)
+			)
+	await during(2.0, copy)
+	misses.clear()
+	await during(3.0, copy)
+	[dancer.ragdoll, dancer.touch, dancer.detector].map(func(node): node.free())
+	check_under(mean(misses), 0.05, "the mean distance of a drawn bone from the clip's")
+
+
 func test_bones_that_a_profile_names_win():
 	var chosen = {"Hips": "hips", "Spine": "spine.002", "Chest": "spine.003", "LeftFoot": "toe.L"}
 	var profile = RagdollProfile.new()
@@ -98,7 +172,9 @@ func test_bones_that_a_profile_names_win():
 		if not await meet(_rehung.bind(HIERARCHIES[way], false, profile)):
 			return
 		for part in chosen:
-			check_equal(actor.ragdoll.get_part_bone(part), _bones[chosen[part]], part + " with " + way)
+			check_equal(
+				actor.ragdoll.get_part_bone(part), _bones[chosen[part]], part + " with " + way
+			)
 
 
 func test_the_mass_follows_the_size_until_it_is_set():

@@ -62,7 +62,8 @@ func _interruptions():
 		"freeing the model": func(): actor.model.free(),
 		"queuing the model": func(): actor.model.queue_free(),
 		"freeing the ragdoll": func(): actor.ragdoll.free(),
-		"freeing its behaviours": func(): [actor.touch, actor.detector].map(func(node): node.free()),
+		"freeing its behaviours":
+		func(): [actor.touch, actor.detector].map(func(node): node.free()),
 		"removing the model": func(): remove_child(actor.model),
 		"disabling the model": func(): actor.model.process_mode = PROCESS_MODE_DISABLED,
 		"turning the ragdoll off": func(): actor.ragdoll.active = false,

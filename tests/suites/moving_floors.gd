@@ -170,7 +170,9 @@ func test_a_body_that_falls_200_metres_stops_at_a_trimesh_floor():
 		clear()
 		var plane = PlaneMesh.new()
 		plane.size = Vector2(60, 60)
-		Scenery.block(self, Vector3.ONE, Vector3.ZERO).get_child(0).shape = plane.create_trimesh_shape()
+		Scenery.block(self, Vector3.ONE, Vector3.ZERO).get_child(0).shape = (
+			plane.create_trimesh_shape()
+		)
 		actor = Actor.mannequin(self)
 		actor.ragdoll.mode = mode
 		actor.model.position.y = 200.0

@@ -125,7 +125,8 @@ func test_a_recording_that_a_spreadsheet_has_saved_replays_the_same():
 	var lines = Array(FileAccess.get_file_as_string(PATH).split("\n", false))
 	var width = lines[-1].count(",")
 	var saves = {
-		"semicolons and decimal commas": func(line): return line.replace(",", ";").replace(".", ","),
+		"semicolons and decimal commas":
+		func(line): return line.replace(",", ";").replace(".", ","),
 		"tabs": func(line): return line.replace(",", "\t"),
 		"quotes": func(line): return '"%s"' % line.replace(",", '","'),
 		"padded rows": func(line): return line + ",".repeat(width + 2 - line.count(",")),

@@ -68,7 +68,8 @@ func test_a_pose_with_no_position_leaves_the_palm_and_the_torso_where_they_are()
 func test_a_controller_that_is_found_again_strikes_nothing_on_its_way():
 	await _enter()
 	var crate = Scenery.floating(self, 1.0, Vector3.ONE * 0.1, HERE + Vector3.LEFT * 0.25)
-	var turn = func(share): _visitor.headset.move_hand(1, Transform3D(Basis(Vector3.UP, share), HERE))
+	var turn = func(share):
+		_visitor.headset.move_hand(1, Transform3D(Basis(Vector3.UP, share), HERE))
 	await during(0.5, turn)
 	_visitor.put(1, HERE + Vector3(-0.5, 0, 0))
 	await during(0.3)

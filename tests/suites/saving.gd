@@ -158,7 +158,9 @@ func test_a_packed_avatar_and_its_camera_have_their_own_layers():
 	await ticks(3)
 	var copies = [_copy(model), _copy(visitor.camera)]
 	var look = copies[0].find_children("*", "MeshInstance3D")[0]
-	check_equal([look.layers, look.get_meta_list(), look.get_child_count(true)], [6, [], 0], "a mesh")
+	check_equal(
+		[look.layers, look.get_meta_list(), look.get_child_count(true)], [6, [], 0], "a mesh"
+	)
 	check_equal([copies[1].cull_mask, copies[1].get_meta_list()], [seen, []], "the camera")
 	copies.map(func(copy): copy.free())
 

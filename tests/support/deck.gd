@@ -1,6 +1,6 @@
 class_name Deck
 extends Node3D
-## A floor that moves, in each of the ways in which games move one. Its top is at this node's origin.
+## A floor that moves, in each of the ways in which games move one. Its top is at its origin.
 
 ## Moved by its parent, moved by itself with `sync_to_physics`, or driven by its velocity.
 const KINDS = ["child", "synced", "rigid"]

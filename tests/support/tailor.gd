@@ -99,7 +99,9 @@ static func add_blend_shape(look, offset):
 	mesh.blend_shape_mode = Mesh.BLEND_SHAPE_MODE_NORMALIZED
 	for surface in look.mesh.get_surface_count():
 		var arrays = look.mesh.surface_get_arrays(surface)
-		for unused in [Mesh.ARRAY_TANGENT, Mesh.ARRAY_NORMAL, Mesh.ARRAY_CUSTOM0, Mesh.ARRAY_CUSTOM1]:
+		for unused in [
+			Mesh.ARRAY_TANGENT, Mesh.ARRAY_NORMAL, Mesh.ARRAY_CUSTOM0, Mesh.ARRAY_CUSTOM1
+		]:
 			arrays[unused] = null
 		var shape = []
 		shape.resize(Mesh.ARRAY_MAX)

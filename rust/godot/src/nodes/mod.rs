@@ -21,18 +21,17 @@ mod zones;
 pub use active_ragdoll::ActiveRagdoll;
 pub use breakable::{EmbraceBreakable, GRAIN_SHADER};
 pub use cloth::EmbraceCloth;
-pub use grip_marker::GripMarker;
-pub use hug_detector::HugDetector;
-pub use physics_body::PhysicsBody;
-pub use rope::EmbraceRope;
-pub use touch_interaction::TouchInteraction;
-pub use touch_zone::TouchZone;
-
 use embrace_sim::anatomy::Anatomy;
 use employer::Employer;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+pub use grip_marker::GripMarker;
+pub use hug_detector::HugDetector;
+pub use physics_body::PhysicsBody;
+pub use rope::EmbraceRope;
 use std::sync::Arc;
+pub use touch_interaction::TouchInteraction;
+pub use touch_zone::TouchZone;
 
 pub fn child_of_type<T: Inherits<Node>>(parent: &Gd<Node3D>) -> Option<Gd<T>> {
     parent.get_children().iter_shared().find_map(|child| child.try_cast().ok())

@@ -76,7 +76,8 @@ impl Proxies {
             self.clear(link);
             self.layer = layer;
         }
-        let mut created = Vec::new();
+        // Godot takes about a millisecond over a new hull, so only one part gets its changed one in a tick.
+        let (mut created, mut has_reshaped) = (Vec::new(), false);
         for (part, (proxy, placed)) in Part::ALL.into_iter().zip(self.proxies.iter_mut().zip(parts)) {
             let Some((pose, hull)) = placed.as_ref().filter(|_| layer != 0) else { continue };
             let proxy = proxy.get_or_insert_with(|| {
@@ -88,6 +89,10 @@ impl Proxies {
             match &proxy.placed {
                 Some((last, same)) if same == hull && travel(last, pose) < slack => continue,
                 Some((_, same)) if same == hull => {}
+                Some(_) if std::mem::replace(&mut has_reshaped, true) => {
+                    proxy.node.set_transform(transform(*pose));
+                    continue;
+                }
                 _ => proxy.shape.set_points(&hull.points().map(vector3).collect()),
             }
             proxy.node.set_transform(transform(*pose));

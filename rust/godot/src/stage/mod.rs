@@ -6,15 +6,14 @@ mod roster;
 mod signals;
 mod tick;
 
-pub use outbox::post;
-pub use roster::{Member, Rank, on_notification, roster_revision};
-pub use signals::Emission;
-
 use crate::bridge::{Level, Root};
 use embrace_sim::world::{BodyId, Bounds, Owner};
 use embrace_sim::{Attention, Character, Event, Simulation};
 use godot::classes::World3D;
 use godot::prelude::*;
+pub use outbox::post;
+pub use roster::{Member, Rank, on_notification, roster_revision};
+pub use signals::Emission;
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::{Rc, Weak};
 

@@ -6,11 +6,6 @@ mod placing;
 mod shell;
 mod zone;
 
-pub(crate) use envelope::Envelope;
-pub(crate) use hand::HandShape;
-pub use zone::Facet;
-pub(crate) use zone::{Spot, ZoneRay};
-
 use crate::content::{Catalogue, ZoneDef};
 use crate::math::{Pose, Quat, Similarity, Vec3};
 use crate::pacing::Pace;
@@ -18,9 +13,13 @@ use crate::ragdoll::{Blueprint, Place};
 use crate::rig::{Humanoid, Posture, SkeletonPose, Skin};
 use crate::world::{BodyId, PartHandle};
 use crate::{Part, PartSet, Side};
+pub(crate) use envelope::Envelope;
+pub(crate) use hand::HandShape;
 use rapier3d::prelude::SharedShape;
 use shell::Shell;
 use std::sync::Arc;
+pub use zone::Facet;
+pub(crate) use zone::{Spot, ZoneRay};
 
 /// Each part's anatomical frame.
 pub(crate) type Frames = [Pose; Part::COUNT];

@@ -16,16 +16,14 @@ mod pattern;
 mod step;
 mod weave;
 
-pub use fabric::{Binding, Fabric, Flaw, MAX_LOOSE_VERTICES, MAX_VERTICES};
-pub use pattern::{Cut, PARTICLES, Pattern};
-
 use crate::Attention;
 use crate::math::{Pose, Vec3};
-use crate::soft::{Holds, Mount, Obstacles, Particles, Repose, SoftSettings, Ties};
-use crate::soft::{PLACING_TIME, SoftRider};
+use crate::soft::{Holds, Mount, Obstacles, PLACING_TIME, Particles, Repose, SoftRider, SoftSettings, Ties};
 use crate::world::{BodyId, Bounds, Carrier};
+pub use fabric::{Binding, Fabric, Flaw, MAX_LOOSE_VERTICES, MAX_VERTICES};
 use folds::Folds;
 use glam::{Affine3A, Mat3A, Vec3A};
+pub use pattern::{Cut, PARTICLES, Pattern};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

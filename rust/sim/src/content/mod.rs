@@ -12,21 +12,20 @@ mod touch;
 mod touch_text;
 mod zone;
 
+use crate::Part;
+use crate::drive::JointRange;
 pub use bone_name::{BoneName, Landmark};
 pub use derive::derive_limits;
 pub use grip::{GripDef, GripMark, PropFile};
 pub use json::MAX_FILE_BYTES;
 pub(crate) use json::decode;
 pub use limits::Ranges;
+use once_cell::sync::Lazy;
 pub use spelling::{Catalogue, closest, fold};
+use std::fmt;
 pub use touch::{ContactDef, Elbow, Look, Motion, Pick, PostureKind, Reaction, TouchDef};
 pub use touch_text::{Key, KeyKind, KeyValue, TouchText};
 pub use zone::{ZoneDef, ZoneEntry};
-
-use crate::Part;
-use crate::drive::JointRange;
-use once_cell::sync::Lazy;
-use std::fmt;
 
 /// The shipped ranges are compiled in too, so that a broken or missing file leaves every joint limited.
 static HUMAN_RANGES: Lazy<Ranges> = Lazy::new(|| {

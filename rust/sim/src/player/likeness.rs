@@ -1,8 +1,7 @@
 //! The player's body as others touch it: the avatar, or else the plain body that is drawn without one.
 
-use super::Trackers;
 use super::dummy::LEG_RADII;
-use super::{Avatar, Outline, Player, Proportions};
+use super::{Avatar, Outline, Player, Proportions, Trackers};
 use crate::anatomy::{Anatomy, Subject};
 use crate::content::{Catalogue, ZoneDef};
 use crate::math::{Pose, Quat, Similarity, Vec3, flat, sphere};

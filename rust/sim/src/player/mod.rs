@@ -27,31 +27,29 @@ mod tracker_filter;
 mod tracking;
 mod tug;
 
+use crate::math::{Pose, Quat, Vec3};
+use crate::rig::FingerCurls;
+use crate::world::{
+    BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, Pace, PartHandle, Rider, SceneryId, World,
+};
+use crate::{Event, Part, Side};
 pub use avatar::Avatar;
 pub use controller::{ControllerPose, HandInput};
 pub use dummy::Dummy;
+use follower::Follower;
+use gait::Gait;
+use hand::Hand;
 pub(crate) use hugging::Hugged;
 pub use outline::Outline;
 pub use playback::Playback;
 pub use proportions::Proportions;
+use rapier3d::prelude::RigidBodyHandle;
 pub use recording::{MAX_RECORDING_BYTES, Recording, Sample};
+use stance::Stance;
 pub(crate) use stance::heading;
 pub use tracker_filter::HandSource;
-pub use tracking::Trackers;
-
-use crate::math::{Pose, Quat, Vec3};
-use crate::rig::FingerCurls;
-use crate::world::Rider;
-use crate::world::{
-    BodyId, Bounds, ContactLog, Figure, Hull, Layers, Owner, Pace, PartHandle, SceneryId, World,
-};
-use crate::{Event, Part, Side};
-use follower::Follower;
-use gait::Gait;
-use hand::Hand;
-use rapier3d::prelude::RigidBodyHandle;
-use stance::Stance;
 use tracker_filter::TrackerFilter;
+pub use tracking::Trackers;
 use tracking::Tracking;
 use tug::Tugs;
 

@@ -3,8 +3,7 @@
 //! Each number is written with the digits that read back as the very same one, so a replay repeats the motion exactly.
 
 use super::{HandInput, Proportions, Trackers};
-use crate::content::decode;
-use crate::content::fold;
+use crate::content::{decode, fold};
 use crate::math::{Pose, Quat, Vec3};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use std::fmt::Write;

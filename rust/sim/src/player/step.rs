@@ -2,10 +2,8 @@
 
 use super::Player;
 use crate::drive::ChaseBudget;
-use crate::math::Pose;
-use crate::math::normalized;
-use crate::world::Owner;
-use crate::world::{Carry, World};
+use crate::math::{Pose, normalized};
+use crate::world::{Carry, Owner, World};
 use crate::{Event, Part, Side};
 
 /// The levers, in metres, that turn a force cap into a torque cap: 9 N·m for a wrist by default.

@@ -3,13 +3,11 @@
 //! It wakes in the pose that it is drawn in, and as fast as that moves. One that moves about may doze only on open,
 //! level ground.
 
-use super::Activity;
-use super::{Mode, Ragdoll, RagdollSettings};
+use super::{Activity, Mode, Ragdoll, RagdollSettings};
 use crate::anatomy::Frames;
 use crate::math::{Pose, Similarity, Vec3, flat, turn_between};
 use crate::rig::Skeleton;
-use crate::world::Carrier;
-use crate::world::{Bounds, World};
+use crate::world::{Bounds, Carrier, World};
 use crate::{Part, PartSet, Side};
 
 /// It dozes off once it has been left alone for this many seconds.

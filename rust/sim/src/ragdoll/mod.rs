@@ -27,35 +27,32 @@ mod suspension;
 mod veil;
 mod write_back;
 
-pub use balance::State;
-pub(crate) use blueprint::REFERENCE_HEIGHT;
-pub use blueprint::{Blueprint, MAX_MASS_RATIO};
-pub use body_shapes::ShapedBlueprint;
-pub(crate) use place::heading;
-pub use place::{Errand, Place};
-pub use profile::{HULL_SCALES, PartProfile, Profile, Reshaping, Stray};
-pub use suspension::Activity;
-pub use write_back::BoneEdit;
-
-use crate::Event;
 use crate::anatomy::Frames;
 use crate::content::{Catalogue, ZoneDef};
 use crate::drive::{Chase, Joint, JointSoftness, Tether};
 use crate::math::{Pose, Similarity, Vec3};
 use crate::rig::SkeletonPose;
-use crate::world::Rider;
 use crate::world::{
-    BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, Pace, PartDef, PartHandle, World,
+    BodyId, Bounds, Carrier, ContactLog, Figure, Hull, Layers, Pace, PartDef, PartHandle, Rider, World,
 };
-use crate::{Part, PartSet, Side};
+use crate::{Event, Part, PartSet, Side};
 use balance::Balance;
+pub use balance::State;
 use blend::Blend;
+pub(crate) use blueprint::REFERENCE_HEIGHT;
+pub use blueprint::{Blueprint, MAX_MASS_RATIO};
+pub use body_shapes::ShapedBlueprint;
 use calm::Calm;
 use doze::Doze;
 use motors::Muscle;
+pub(crate) use place::heading;
+pub use place::{Errand, Place};
+pub use profile::{HULL_SCALES, PartProfile, Profile, Reshaping, Stray};
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 use std::sync::Arc;
+pub use suspension::Activity;
 use veil::Veil;
+pub use write_back::BoneEdit;
 
 /// No push speeds a part up by more than this in one tick, in m/s. More would tear the joints.
 const MAX_KICK: f32 = 40.0;

@@ -20,20 +20,18 @@ mod skeleton;
 mod skin;
 mod stand_ins;
 
+use crate::Part;
+pub(crate) use chains::{ChainLink, pick_links};
 pub use fingers::{Finger, FingerCurls};
+pub(crate) use hull::{fit_hulls, part_clouds, ring, wrap, wrap_paced};
 pub use humanoid::Humanoid;
 pub use map::PartBones;
-pub use posture::Posture;
-pub use skeleton::{Bone, Skeleton, SkeletonPose};
-pub use skin::{Skin, SkinPoint, Surface};
-
-pub(crate) use chains::{ChainLink, pick_links};
-pub(crate) use hull::{fit_hulls, part_clouds, ring, wrap, wrap_paced};
 pub(crate) use mass::{mass_for_height, round_inertia};
 pub(crate) use names::suggests;
+pub use posture::Posture;
 pub(crate) use posture::hinge;
-
-use crate::Part;
+pub use skeleton::{Bone, Skeleton, SkeletonPose};
+pub use skin::{Skin, SkinPoint, Surface};
 use std::fmt;
 
 /// Larger rigs are refused before they are read. A film's face rig has under 1,000 bones.

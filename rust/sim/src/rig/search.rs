@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
             .then_some(pelvis)
     }
 
-    /// A bone with no skin is only a control, if one of the same meaning has some.
+    /// A bone with no skin is only a control, if one of the same meaning has some and is not its child.
     fn ignore_controls(&mut self) {
         let bones = 0..self.meanings.len();
         let mut skinned: Vec<Meaning> = bones
@@ -93,7 +93,12 @@ impl<'a> Search<'a> {
             .collect();
         skinned.dedup();
         for bone in bones.filter(|&bone| !self.silhouette.is_skinned(bone)) {
-            if skinned.contains(&self.meanings[bone]) {
+            let is_its_start = |child: &usize| {
+                self.own.bones()[*child].parent == Some(bone)
+                    && self.silhouette.is_skinned(*child)
+                    && self.meanings[*child] == self.meanings[bone]
+            };
+            if skinned.contains(&self.meanings[bone]) && !self.own.subtree(bone).iter().any(is_its_start) {
                 self.meanings[bone].role = None;
             }
         }

@@ -9,17 +9,15 @@ mod pins;
 mod step;
 mod tube;
 
-pub use bones::{aim_bones, chain_points};
-pub use tube::Tube;
-
 use crate::Attention;
 use crate::math::{Pose, Vec3, perpendicular};
-use crate::soft::SoftRider;
-use crate::soft::{Holds, Mount, Obstacles, Particles, Repose, SoftSettings, Ties};
+use crate::soft::{Holds, Mount, Obstacles, Particles, Repose, SoftRider, SoftSettings, Ties};
 use crate::world::{BodyId, Bounds, Carrier};
+pub use bones::{aim_bones, chain_points};
 use glam::{Affine3A, Vec3A};
 use links::Links;
 use pins::Pin;
+pub use tube::Tube;
 
 /// The most links that a rope has.
 pub const MAX_LINKS: usize = 256;

@@ -7,8 +7,6 @@ mod showing;
 mod soft;
 mod touching;
 
-pub use showing::{Census, Shown};
-
 use crate::anatomy::Subject;
 use crate::content::Content;
 use crate::math::Vec3;
@@ -18,6 +16,7 @@ use crate::rig::SkeletonPose;
 use crate::touch::{Company, Cue};
 use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
 use crate::{Character, Event, Part};
+pub use showing::{Census, Shown};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -10,16 +10,15 @@ mod particles;
 mod riding;
 mod ties;
 
+use crate::math::{Pose, Similarity, Vec3};
+use crate::world::{BodyId, Layers, Owner, SceneryId};
 pub(crate) use cast::Cast;
+use glam::{Affine3A, Vec3A};
 pub(crate) use holds::{Hold, Holds};
 pub(crate) use obstacles::{Obstacles, Source, Touch};
 pub(crate) use particles::{Particles, Repose};
 pub(crate) use riding::SoftRider;
 pub(crate) use ties::{End, Ties};
-
-use crate::math::{Pose, Similarity, Vec3};
-use crate::world::{BodyId, Layers, Owner, SceneryId};
-use glam::{Affine3A, Vec3A};
 
 /// For this long after it appears, in seconds, a thing is put in place and not simulated, since the first pose
 /// that it sees is often the rest pose.

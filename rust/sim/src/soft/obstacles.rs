@@ -6,8 +6,7 @@
 use super::{Cast, Particles, affine};
 use crate::Part;
 use crate::math::{Pose, Vec3};
-use crate::ragdoll::Activity;
-use crate::ragdoll::Mode;
+use crate::ragdoll::{Activity, Mode};
 use crate::world::{BodyId, Bounds, Layers, Owner, RoundedHull, Solid};
 use glam::Vec3A;
 use rapier3d::prelude::*;

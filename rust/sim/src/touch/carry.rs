@@ -2,15 +2,13 @@
 
 use super::arm::PalmGoal;
 use super::hand::Hand;
-use super::plan::Landing;
-use super::plan::{Aim, Move, Plan, Wish};
+use super::plan::{Aim, Landing, Move, Plan, Wish};
 use super::request::Request;
 use super::{Prop, Setting};
 use crate::Side;
 use crate::anatomy::{Facet, Subject};
 use crate::content::ContactDef;
-use crate::math::normalized;
-use crate::math::{Pose, Vec3, smoothstep};
+use crate::math::{Pose, Vec3, normalized, smoothstep};
 use crate::ragdoll::{Place, Ragdoll};
 use crate::saved_state::{SavedCarry, SavedGrip};
 use std::f32::consts::PI;

@@ -3,8 +3,7 @@
 use super::Setting;
 use crate::anatomy::Subject;
 use crate::content::TouchDef;
-use crate::math::Pose;
-use crate::math::{Quat, Vec3, flat, lag_step};
+use crate::math::{Pose, Quat, Vec3, flat, lag_step};
 use crate::rig::Posture;
 use crate::{Part, Side};
 

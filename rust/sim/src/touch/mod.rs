@@ -33,17 +33,6 @@ mod shifting;
 mod walk;
 mod welcome;
 
-pub use choice::Choice;
-pub use correction::{Correction, DebugSwitches};
-pub(crate) use embrace::{ArmWay, Caress, Embrace, Greeting};
-pub(crate) use feel::{Feel, touched};
-pub use orders::{Order, PROP_RANGE};
-pub use prop::Prop;
-pub(crate) use prop::grip_of;
-pub(crate) use reaction::{Cue, Reactor};
-pub use refusal::Refusal;
-pub(crate) use welcome::Welcome;
-
 use crate::anatomy::Subject;
 use crate::content::Content;
 use crate::math::{Pose, Vec3, move_toward};
@@ -52,9 +41,19 @@ use crate::saved_state::SavedCarry;
 use crate::world::{BodyId, SceneryId, World};
 use crate::{Event, Part, PartSet, Side};
 use carry::Carry;
+pub use choice::Choice;
+pub use correction::{Correction, DebugSwitches};
+pub(crate) use embrace::{ArmWay, Caress, Embrace, Greeting};
+pub(crate) use feel::{Feel, touched};
+pub use orders::{Order, PROP_RANGE};
 use playing::{Playing, Stage};
+pub use prop::Prop;
+pub(crate) use prop::grip_of;
+pub(crate) use reaction::{Cue, Reactor};
+pub use refusal::Refusal;
 use request::Task;
 use route::FloorPlan;
+pub(crate) use welcome::Welcome;
 
 /// Before an order, the host mirrors the level within this distance of the character, in metres.
 pub const SURVEYED: f32 = 2.4;

@@ -3,8 +3,7 @@
 use super::plan::{Move, Plan};
 use super::request::Request;
 use super::{Refusal, Setting};
-use crate::math::Pose;
-use crate::math::{Quat, Vec3, flat, yaw_of};
+use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
 use crate::ragdoll::{Errand, Place, Ragdoll};
 
 /// It heads for the next corner once it is this near to one, as a share of its height.

@@ -7,12 +7,10 @@
 mod steering;
 mod sweep;
 
-pub use steering::{Steering, Sticks, TurnMode};
-
 use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
-use crate::world::{Bounds, Geometry, Owner, SceneryId, ShapeDef, World};
-use crate::world::{Layers, Rider};
+use crate::world::{Bounds, Geometry, Layers, Owner, Rider, SceneryId, ShapeDef, World};
 use glam::Mat3;
+pub use steering::{Steering, Sticks, TurnMode};
 use sweep::{Footing, Sweep};
 
 /// The shape ends this far above a player's eyes, in metres.

@@ -5,8 +5,7 @@
 
 use super::WalkerSettings;
 use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
-use crate::world::{Carry, motion_between};
-use crate::world::{Geometry, Owner, SceneryId, World};
+use crate::world::{Carry, Geometry, Owner, SceneryId, World, motion_between};
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::parry::query::{ShapeCastHit, ShapeCastOptions};
 use rapier3d::prelude::*;

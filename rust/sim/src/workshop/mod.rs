@@ -9,14 +9,6 @@ mod scene;
 mod trial;
 mod usage;
 
-pub use aspect::Aspect;
-pub use handle::{Handle, HandleSet};
-pub use rapier3d::prelude::Ray;
-pub use rehearsal::{Performer, Rehearsal};
-pub use scene::{Actor, Clip, DT, Scene};
-pub use trial::Trial;
-pub use usage::Usage;
-
 use crate::Part;
 use crate::anatomy::{Facet, Subject};
 use crate::content::{Catalogue, Content, ZoneDef};
@@ -25,7 +17,14 @@ use crate::ragdoll::{Blueprint, BoneEdit, PartProfile};
 use crate::rig::{SkeletonPose, suggests};
 use crate::sketch::{Ink, JointView, Outlines, Sketch};
 use crate::world::Solid;
+pub use aspect::Aspect;
+pub use handle::{Handle, HandleSet};
+pub use rapier3d::prelude::Ray;
+pub use rehearsal::{Performer, Rehearsal};
+pub use scene::{Actor, Clip, DT, Scene};
 use std::sync::Arc;
+pub use trial::Trial;
+pub use usage::Usage;
 
 /// A character as the editor has it now.
 #[derive(Clone)]

@@ -4,8 +4,7 @@
 //! their drives only work against what is left. A jump is passed on as a teleport.
 
 use super::World;
-use crate::math::{Pose, Vec3, normalized, turn_between};
-use crate::math::{Quat, yaw_of};
+use crate::math::{Pose, Quat, Vec3, normalized, turn_between, yaw_of};
 use rapier3d::prelude::*;
 
 /// The change within one tick beyond which a move is a jump.

@@ -13,27 +13,26 @@ mod scenery;
 mod shape;
 mod twin;
 
+use crate::math::{Pose, Vec3};
+use crate::{Part, PartSet};
 pub use bounds::Bounds;
 pub(crate) use carrier::motion_between;
 pub use carrier::{Carrier, Carry};
+use contacts::Contacts;
 pub use contacts::{Contact, ContactLog};
 pub(crate) use figure::Figure;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
+use filter::{Filter, Tag};
 pub(crate) use floor::Rider;
 pub(crate) use pace::Pace;
 pub use pace::{ITERATIONS, SUBSTEPS};
 pub(crate) use query::{Ground, Solid};
+use rapier3d::prelude::*;
 pub(crate) use rounded::RoundedHull;
 pub use scenery::SceneryShape;
 pub use shape::{Geometry, Hull, ShapeDef};
-pub use twin::{Reaction, RigidState};
-
-use crate::math::{Pose, Vec3};
-use crate::{Part, PartSet};
-use contacts::Contacts;
-use filter::{Filter, Tag};
-use rapier3d::prelude::*;
 use std::collections::BTreeMap;
+pub use twin::{Reaction, RigidState};
 
 /// Overlaps are pushed apart no faster than this, in m/s, so that none launches anything.
 const MAX_SEPARATION_SPEED: f32 = 1.5;

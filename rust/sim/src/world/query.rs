@@ -6,8 +6,7 @@ use crate::math::{Pose, Vec3};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
 use rapier3d::parry::shape::PolygonalFeatureMap;
-use rapier3d::prelude::InteractionGroups;
-use rapier3d::prelude::*;
+use rapier3d::prelude::{InteractionGroups, *};
 
 /// A shape in its place, for measuring.
 #[derive(Clone, Copy)]

@@ -2,10 +2,8 @@
 
 use super::carrier::JumpLimits;
 use super::filter::Tag;
-use super::twin::RigidState;
-use super::twin::Twin;
-use super::{BodyId, Bounds, Geometry, Layers, Owner, SceneryId, World};
-use super::{Carrier, Carry};
+use super::twin::{RigidState, Twin};
+use super::{BodyId, Bounds, Carrier, Carry, Geometry, Layers, Owner, SceneryId, World};
 use crate::PartSet;
 use crate::math::{Pose, Vec3};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};

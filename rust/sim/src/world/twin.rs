@@ -5,8 +5,7 @@
 //! of its change of velocity that *our* bodies caused goes back. The host's engine adds its own
 //! gravity, contacts and joints, and nothing counts twice.
 
-use super::motion_between;
-use super::{Carry, Owner, SceneryId, World};
+use super::{Carry, Owner, SceneryId, World, motion_between};
 use crate::math::{Pose, Vec3};
 use glam::Mat3;
 use rapier3d::prelude::*;

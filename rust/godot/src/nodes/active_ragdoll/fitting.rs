@@ -1,7 +1,6 @@
 //! Keeps a ragdoll's blueprint in step with its skeleton, its meshes and its profile.
 
 use crate::bridge::skeleton;
-
 use crate::resources::RagdollProfile;
 use embrace_sim::ragdoll::{Blueprint, Profile, ShapedBlueprint};
 use embrace_sim::rig::{MAX_BONES, RigError};

@@ -7,8 +7,6 @@ mod mould;
 mod piece;
 mod wardrobe;
 
-pub use wardrobe::GRAIN_SHADER;
-
 use super::if_alive;
 use crate::convert::vector3;
 use crate::report::{self, Complaint, Sanity};
@@ -22,6 +20,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use std::cell::Cell;
 use std::rc::Rc;
+pub use wardrobe::GRAIN_SHADER;
 
 /// Layer 15, which neither Godot's defaults nor Godot XR Tools use.
 const DEBRIS_LAYER: i64 = 1 << 14;

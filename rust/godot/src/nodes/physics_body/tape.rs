@@ -1,7 +1,6 @@
 //! Writes a body's input to a file, and plays one back.
 
-use embrace_sim::player::Playback;
-use embrace_sim::player::{MAX_RECORDING_BYTES, Recording, Sample};
+use embrace_sim::player::{MAX_RECORDING_BYTES, Playback, Recording, Sample};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, Engine, FileAccess};
 use godot::global::error_string;

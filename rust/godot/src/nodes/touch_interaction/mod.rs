@@ -5,8 +5,7 @@ mod tick;
 mod twin;
 
 use super::{Employer, ragdoll_of, zones};
-use crate::report;
-use crate::stage;
+use crate::{report, stage};
 use embrace_sim::math::Vec3;
 use embrace_sim::touch::{Order, Refusal};
 use eyelids::Eyelids;

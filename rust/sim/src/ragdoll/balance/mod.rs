@@ -26,19 +26,17 @@ mod stand;
 mod stepping;
 mod strays;
 
-pub(super) use assist::{Assist, Sole, Support};
-pub(super) use senses::Senses;
-
 use super::{Blueprint, Errand};
 use crate::Event;
 use crate::anatomy::Frames;
-use crate::math::Pose;
-use crate::math::{Vec3, flat, lag_step};
+use crate::math::{Pose, Vec3, flat, lag_step};
 use crate::rig::Posture;
 use crate::world::Carry;
+pub(super) use assist::{Assist, Sole, Support};
 use fall::Fall;
 use get_up::GetUp;
 use give::Give;
+pub(super) use senses::Senses;
 use stand::Stand;
 use stepping::Stepping;
 

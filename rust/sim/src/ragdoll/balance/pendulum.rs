@@ -4,8 +4,7 @@
 //! from `p`: `dc/dt = ω (c - p)`. So where `p` is put decides where `c` will be when a foot lands.
 
 use super::Senses;
-use crate::math::Pose;
-use crate::math::{Vec3, flat, lag_step};
+use crate::math::{Pose, Vec3, flat, lag_step};
 
 /// How long its place and its velocity take to follow the real ones, in toppling times.
 const PLACE_LAG: f32 = 1.5;

@@ -3,8 +3,7 @@
 use crate::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, flat};
 use crate::ragdoll::{Blueprint, Errand, Place, RagdollSettings};
 use crate::rig::Posture;
-use crate::world::Carry;
-use crate::world::{BodyId, Ground, PartHandle, World};
+use crate::world::{BodyId, Carry, Ground, PartHandle, World};
 use crate::{Part, PartSet, Side};
 use once_cell::sync::Lazy;
 

@@ -10,8 +10,7 @@ use super::strays::Strays;
 use super::{Assist, Give, Next, Senses, Sole, Support};
 use crate::Side;
 use crate::anatomy::Frames;
-use crate::math::Pose;
-use crate::math::{Vec3, flat, lag_step};
+use crate::math::{Pose, Vec3, flat, lag_step};
 use crate::ragdoll::Blueprint;
 use crate::rig::Posture;
 

@@ -11,8 +11,7 @@ use super::senses::legs;
 use super::stance::{Stance, foothold};
 use super::{Assist, Next, Senses, Sole, Support};
 use crate::Side;
-use crate::math::Pose;
-use crate::math::{Vec3, flat, lag_step};
+use crate::math::{Pose, Vec3, flat, lag_step};
 use crate::ragdoll::{Errand, Place};
 use crate::rig::Posture;
 

@@ -17,12 +17,10 @@ use super::reaction::Cue;
 use super::request::{MAX_DISTANCE, Request, Task};
 use super::walk::Walk;
 use super::{Outcome, Setting};
-use crate::Event;
 use crate::anatomy::{Facet, Subject};
-use crate::math::Pose;
-use crate::math::{lag_step, move_toward, smoothstep};
+use crate::math::{Pose, lag_step, move_toward, smoothstep};
 use crate::ragdoll::{Place, Ragdoll};
-use crate::{Part, Side};
+use crate::{Event, Part, Side};
 
 /// No phase is shorter than this, in seconds, so that none pops.
 const MIN_PHASE: f32 = 0.25;
