@@ -124,6 +124,34 @@ func test_a_character_falls_and_gets_up_on_a_fast_deck():
 		check_under(_drift(), 1.5, "how far away it stands " + what)
 
 
+func test_a_change_of_mass_on_a_fast_deck_is_not_felt():
+	await _board("child", 50.0, true, 40.0)
+	var staggers = record(actor.ragdoll.staggered)
+	for mass in [60.0, 90.0]:
+		actor.ragdoll.total_mass = mass
+		await during(1.0)
+	check_equal([actor.ragdoll.get_state(), staggers], [&"standing", []], "its state")
+
+
+func test_a_character_that_is_thrown_high_comes_down_on_its_deck():
+	for speed in [9.0, 14.0]:
+		await _board("child", 30.0, false, 40.0)
+		for part in actor.ragdoll.get_parts():
+			actor.ragdoll.apply_impulse(part, Vector3.UP * speed * 70.0 / 16.0)
+		await _settle(4.0)
+		check_under(_drift(), 3.0, "its drift after a throw at %s m/s" % speed)
+
+
+func test_a_character_keeps_its_speed_when_its_deck_goes():
+	await _board("child", 30.0, false, 40.0)
+	_deck.body.free()
+	await during(0.3)
+	var hips = actor.at("Hips")
+	await during(0.2)
+	var speed = (actor.at("Hips") - hips).dot(_deck.heading) / 0.2
+	check_between(speed, 27.0, 31.0, "its speed")
+
+
 func test_a_character_fetches_a_prop_and_puts_it_back_on_a_fast_deck():
 	var what = await _board("child", 30.0, true, 40.0)
 	var table = Scenery.block(_deck, Vector3(0.4, 0.9, 0.4), Vector3(0, 0.45, 0.9))

@@ -115,3 +115,29 @@ func test_a_node_on_the_hand_tracker_gives_the_same_palm_as_the_default():
 	await during(0.5)
 	var found = _visitor.body.get_part_transform("RightHand").basis.get_rotation_quaternion()
 	check_under(found.angle_to(expected.basis.get_rotation_quaternion()), 0.02, "the palm's turn")
+
+
+func test_with_physics_interpolation_the_drawn_body_keeps_its_place_under_the_camera():
+	get_tree().physics_interpolation = true
+	Engine.physics_ticks_per_second = 60
+	await _enter()
+	var avatar = Mannequin.new()
+	avatar.breathes = false
+	_visitor.origin.add_child(avatar)
+	_visitor.body.skeleton = avatar
+	var drive = func(): _visitor.origin.position.x += 0.1
+	get_tree().physics_frame.connect(drive)
+	await during(1.0)
+	var leads = []
+	var measure = func():
+		var head = avatar.get_bone_global_pose(avatar.find_bone("Head")).origin
+		var eyes = _visitor.camera.get_global_transform_interpolated().origin
+		leads.append((avatar.get_global_transform_interpolated() * head - eyes).x)
+	avatar.skeleton_updated.connect(measure)
+	await during(0.3)
+	get_tree().physics_frame.disconnect(drive)
+	avatar.skeleton_updated.disconnect(measure)
+	get_tree().physics_interpolation = false
+	Engine.physics_ticks_per_second = 90
+	check_under(leads.max() - leads.min(), 0.005, "how much the head's lead varies")
+	check_between(mean(leads), -0.02, 0.02, "the head's lead")

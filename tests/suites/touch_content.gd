@@ -15,6 +15,12 @@ func test_mods_load_last_and_can_be_reloaded():
 	DirAccess.remove_absolute(path)
 
 
+func test_a_file_with_a_further_ending_gets_a_warning():
+	write_content({"wave.touch.json.txt": {zone = "hair"}})
+	await alone()
+	check_one_message(["wave.touch.json.txt", "not read", 'wave.touch.json"'])
+
+
 func test_the_schemas_have_every_key_of_the_shipped_touches():
 	var read = func(path):
 		return JSON.parse_string(FileAccess.get_file_as_string("res://addons/embrace/" + path))

@@ -60,6 +60,18 @@ func test_a_character_stands_and_lies_still_whatever_it_wears():
 		check_under(actor.at("Hips").distance_to(hips), 0.01, "its crawl with a pack " + way)
 
 
+func test_a_pack_does_not_drive_the_capsule_that_walks_its_wearer():
+	Scenery.ground(self)
+	var capsule = Scenery.box(
+		self, CharacterBody3D.new(), Vector3(0.5, 1.7, 0.5), Vector3.UP * 0.85
+	)
+	actor = Actor.mannequin(capsule)
+	actor.model.position.y = -0.85
+	_pack(_socket(actor.skeleton, "Chest"))
+	await during(3.0, func(_share): capsule.move_and_slide())
+	check_under(capsule.position.slide(Vector3.UP).length(), 0.3, "how far it has been pushed")
+
+
 func test_a_pack_still_stops_the_hand_of_someone_else():
 	await meet(Actor.mannequin, PI)
 	var pack = Scenery.block(_socket(actor.skeleton, "Chest"), PACK, Vector3.ZERO)

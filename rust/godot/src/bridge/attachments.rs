@@ -2,7 +2,7 @@
 
 use embrace_sim::Side;
 use embrace_sim::world::BodyId;
-use godot::classes::{BoneAttachment3D, RemoteTransform3D};
+use godot::classes::{BoneAttachment3D, CharacterBody3D, RemoteTransform3D};
 use godot::prelude::*;
 
 /// A `RemoteTransform3D` is looked for on the bodies within this many metres of a collider.
@@ -14,6 +14,8 @@ pub enum Root {
     Skeleton,
     /// The node that goes where the body goes.
     Character,
+    /// A player's `CharacterBody3D`, where that is beside their body.
+    Capsule,
     /// What a character carries.
     Carried,
     /// What one of a player's hands holds.
@@ -47,6 +49,16 @@ impl Attachments {
             let mut roots = self.0.iter().filter(|entry| entry.0 == id);
             roots.find(|entry| !is_dynamic || entry.2 == Root::Skeleton).map(|entry| entry.1)
         })
+    }
+
+    /// The `CharacterBody3D` with which the game walks a body.
+    pub fn capsule_of(&self, body: BodyId) -> Option<Gd<CharacterBody3D>> {
+        let roots = self
+            .0
+            .iter()
+            .filter(|entry| entry.1 == body && matches!(entry.2, Root::Character | Root::Capsule));
+        let nodes = roots.filter_map(|entry| Gd::<Node>::try_from_instance_id(entry.0).ok());
+        nodes.flat_map(|node| lineage(&node)).find_map(|node| node.try_cast().ok())
     }
 
     /// A `RemoteTransform3D` on some body that moves the node. This searches the nodes of all that are near.

@@ -191,6 +191,7 @@ impl Level {
             mirror.updated != tick
                 || regions.iter().any(|region| region.intersects(&mirror.bounds))
                 || world.is_scenery_tied(id)
+                || world.is_ridden(id)
         });
         regions.clear();
         self.regions = regions;

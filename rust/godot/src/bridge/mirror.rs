@@ -9,7 +9,8 @@ use embrace_sim::world::{BodyId, Bounds, Geometry, Layers, SceneryId, ScenerySha
 use glam::{Affine3A, Mat3};
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
 use godot::classes::{
-    AnimatableBody3D, CollisionObject3D, CsgShape3D, PhysicsServer3D, RemoteTransform3D, RigidBody3D,
+    AnimatableBody3D, CharacterBody3D, CollisionObject3D, CsgShape3D, PhysicsServer3D, RemoteTransform3D,
+    RigidBody3D,
 };
 use godot::prelude::*;
 use std::rc::Rc;
@@ -54,6 +55,7 @@ pub struct Mirror {
     /// Whether it was somewhere else at the update before that.
     has_moved: bool,
     wearer: Option<BodyId>,
+    capsule: Option<Gd<CharacterBody3D>>,
     remote: Option<Gd<RemoteTransform3D>>,
     /// Known while the body is held.
     is_jointed: Option<bool>,
@@ -81,6 +83,7 @@ impl Mirror {
             motion: Motion::Moving,
             has_moved: false,
             wearer: None,
+            capsule: None,
             remote: None,
             is_jointed: None,
             shapes: None,
@@ -165,9 +168,12 @@ impl Mirror {
         let had_moved =
             std::mem::replace(&mut self.has_moved, !is_new && self.motion != Motion::Standing(place));
         if is_new || self.has_moved || self.wearer.is_some() {
-            self.wearer =
+            let wearer =
                 self.find_wearer(attachments, is_dynamic, !is_dynamic && (!had_moved || self.is_dynamic()));
-            world.set_scenery_wearer(id, self.wearer);
+            if std::mem::replace(&mut self.wearer, wearer) != wearer {
+                self.spare_capsule(attachments);
+            }
+            world.set_scenery_wearer(id, wearer);
         }
 
         let is_jointed = || self.node().is_some_and(|node| rigid::is_jointed(&node));
@@ -186,6 +192,18 @@ impl Mirror {
         };
         self.bounds = world.scenery_bounds(id)?;
         Some(())
+    }
+
+    /// Godot would push the wearer's capsule out of this body in each tick, and this body along with it.
+    fn spare_capsule(&mut self, attachments: &Attachments) {
+        let mut server = PhysicsServer3D::singleton();
+        if let Some(earlier) = self.capsule.take().filter(Gd::is_instance_valid) {
+            server.body_remove_collision_exception(earlier.get_rid(), self.body);
+        }
+        self.capsule = self.wearer.and_then(|wearer| attachments.capsule_of(wearer));
+        self.capsule
+            .iter()
+            .for_each(|capsule| server.body_add_collision_exception(capsule.get_rid(), self.body));
     }
 
     /// A `RemoteTransform3D` is only looked for if it `may_have_remote`, which is when it begins to move.
@@ -269,5 +287,14 @@ impl Mirror {
         });
         world.set_scenery_shapes(scenery_id(self.body), pose, &solid.collect::<Vec<_>>());
         self.shapes = Some(shapes.clone());
+    }
+}
+
+impl Drop for Mirror {
+    fn drop(&mut self) {
+        self.wearer = None;
+        if self.capsule.is_some() {
+            self.spare_capsule(&Attachments::default());
+        }
     }
 }

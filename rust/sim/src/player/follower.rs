@@ -156,12 +156,16 @@ impl Follower {
     /// Keeps a fast body from passing through things. Rapier's sweep takes what it meets to be at rest, so on a moving floor it
     /// would stop the body at each touch. There the body looks ahead for contacts instead.
     pub fn guard_against_tunnelling(&self, world: &mut World, floor: &Carry, dt: f32) {
-        let body = world.body_mut(self.handle);
+        let body = world.body(self.handle);
         let carried = floor.velocity_at(body.translation());
         let is_riding = carried.length() > RIDING_SPEED;
         let is_fast = body.linvel().distance(carried) > SWINGING_SPEED;
-        body.enable_ccd(!is_riding);
-        body.set_soft_ccd_prediction(if is_riding && is_fast { body.linvel().length() * dt } else { 0.0 });
+        let look_ahead = if is_riding && is_fast { body.linvel().length() * dt } else { 0.0 };
+        if (body.is_ccd_enabled(), body.soft_ccd_prediction()) != (!is_riding, look_ahead) {
+            let body = world.body_mut(self.handle);
+            body.enable_ccd(!is_riding);
+            body.set_soft_ccd_prediction(look_ahead);
+        }
     }
 
     /// Drives the coming step, and gives the pose that the body is likely to reach in it.

@@ -19,6 +19,9 @@ const LYING_CLEARANCE: f32 = 0.08;
 /// The floor is looked for this many heights below the body.
 const FLOOR_DEPTH: f32 = 2.0;
 
+/// And this many while it has a moving one, which it may have been thrown high above.
+const MOVING_FLOOR_DEPTH: f32 = 50.0;
+
 /// The level is mirrored as far ahead as the body gets in this many ticks.
 const LOOK_AHEAD_TICKS: f32 = 3.0;
 
@@ -81,7 +84,8 @@ impl Ragdoll {
         }
         let travel = at.distance(self.host_root.translation);
         let is_teleported = travel.min(miss(&self.rider.expected(world, at))) > TELEPORT_DISTANCE;
-        let (layers, depth) = (self.settings.layers, FLOOR_DEPTH * self.blueprint.height);
+        let heights = if self.rider.carry.is_none() { FLOOR_DEPTH } else { MOVING_FLOOR_DEPTH };
+        let (layers, depth) = (self.settings.layers, heights * self.blueprint.height);
         let floor = self.rider.floor_under(
             world,
             Layers { layer: 0, ..layers },
@@ -106,7 +110,9 @@ impl Ragdoll {
             let leaving = Carry::NONE.after(if is_new { &Carry::NONE } else { &earlier });
             self.parts.iter().for_each(|part| leaving.apply(world, part.body, false));
             (self.rider.carry, jump) = (carry.without_jump().starting(), None);
-        } else if let Some(earlier) = switched_from {
+        } else if let Some(earlier) = switched_from.filter(|earlier| is_carried_by_game || earlier.is_none())
+        {
+            // A root that only the earlier floor moved stops with no say in the body's speed.
             self.carrier.rebase(carry.motion.inverse() * earlier.motion);
         }
         if is_new {

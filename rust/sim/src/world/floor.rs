@@ -120,7 +120,7 @@ impl World {
         }
     }
 
-    pub(super) fn is_ridden(&self, id: SceneryId) -> bool {
+    pub fn is_ridden(&self, id: SceneryId) -> bool {
         self.ridden.iter().any(|floor| floor.id == id)
     }
 

@@ -322,7 +322,10 @@ impl World {
         let collider = &mut self.physics.colliders[part.collider];
         collider.user_data = Tag { collides_with, ..Tag::unpack(collider.user_data) }.pack();
         collider.set_shape(shape);
-        self.body_mut(part).set_additional_mass_properties(mass, true);
+        let body = &mut self.physics.bodies[part.body];
+        body.set_additional_mass_properties(mass, true);
+        // Rapier would leave that to its step, and the momentum is read before then.
+        body.recompute_mass_properties_from_colliders(&self.physics.colliders);
     }
 
     pub(crate) fn set_shape(&mut self, part: PartHandle, shape: SharedShape) {

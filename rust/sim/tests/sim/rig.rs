@@ -1,7 +1,7 @@
 use crate::support::{joints, rotation, skeleton};
 use embrace_sim::Part;
-use embrace_sim::math::{Quat, Vec3};
-use embrace_sim::rig::{Humanoid, RigError};
+use embrace_sim::math::{Quat, Similarity, Vec3};
+use embrace_sim::rig::{Humanoid, PartBones, RigError, Skeleton};
 
 #[test]
 fn anatomical_frames_do_not_depend_on_bone_axes_or_facing() {
@@ -39,4 +39,33 @@ fn any_one_bone_is_found_without_its_name() {
             Humanoid::fit(&skeleton(&renamed, || Quat::IDENTITY), &[], &Default::default()).unwrap();
         assert_eq!(humanoid.bone(part), bone, "{part:?}");
     }
+}
+
+#[test]
+fn any_hierarchy_is_refused_or_joined_with_each_bone_in_its_place() {
+    let (mut random, mut joined) = (fastrand::Rng::with_seed(2), 0);
+    let whole = skeleton(&joints(0.5), || rotation(&mut random));
+    let (rest, count) = (whole.rest_pose(Similarity::IDENTITY), whole.bones().len());
+    for _ in 0..2000 {
+        let (mut bones, mut chosen) = (whole.bones().to_vec(), PartBones::default());
+        for _ in 0..random.usize(1..5) {
+            let (bone, parent) = (random.usize(..count), random.bool().then(|| random.usize(..count)));
+            bones[bone].parent = parent;
+            bones[bone].rest = parent
+                .map_or(Similarity::IDENTITY, |parent| *rest.global(parent))
+                .local_of(rest.global(bone));
+            chosen[random.usize(..Part::COUNT)] = (random.u8(..8) == 0).then(|| random.usize(..count));
+        }
+        let Ok(host) = Skeleton::new(bones) else { continue };
+        let Ok(humanoid) = Humanoid::fit(&host, &[], &chosen) else { continue };
+        joined += usize::from(humanoid.skeleton().is_reparented());
+        let (mut own, mut shown) = (humanoid.rest().clone(), host.rest_pose(Similarity::IDENTITY));
+        own.local.iter_mut().for_each(|bone| bone.pose.rotation = rotation(&mut random));
+        own.refresh(humanoid.skeleton());
+        shown.local.clone_from(&own.local);
+        humanoid.skeleton().export_pose(&mut shown.local);
+        shown.refresh(&host);
+        assert!((0..count).all(|bone| shown.position(bone).distance(own.position(bone)) < 1e-4));
+    }
+    assert!(joined > 500, "{joined}");
 }

@@ -7,14 +7,14 @@ use super::tape::ticks_per_second;
 use crate::bridge::Root;
 use crate::bridge::trackers::{Reading, Tracked, XrRig};
 use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
-use crate::nodes::{ActiveRagdoll, parent_of_type};
+use crate::nodes::{ActiveRagdoll, child_of_type, parent_of_type};
 use crate::report;
 use crate::stage::{Link, Member, Stage, owner_node};
 use embrace_sim::Side;
 use embrace_sim::player::{PlayerSettings, Proportions, Sample, Trackers};
 use embrace_sim::world::{Layers, Owner};
 use godot::classes::node::InternalMode;
-use godot::classes::{Camera3D, Engine};
+use godot::classes::{Camera3D, CharacterBody3D, Engine};
 use godot::prelude::*;
 
 /// A camera may be added this many seconds after the body before its lack is reported.
@@ -60,7 +60,15 @@ Err(format!(
             let trackers = self.read_trackers().0.trackers?;
             let link = Link::new(&self.to_gd().upcast())?;
             link.stage_mut().sim.add_player(link.id, trackers);
-            link.stage_mut().level.attachments.set(link.id, Root::Character, Some(self.base().instance_id()));
+            let capsule =
+                self.base().get_parent_node_3d().and_then(|origin| child_of_type::<CharacterBody3D>(&origin));
+            let roots = [
+                (Root::Character, Some(self.base().instance_id())),
+                (Root::Capsule, capsule.map(|capsule| capsule.instance_id())),
+            ];
+            roots
+                .into_iter()
+                .for_each(|(root, node)| link.stage_mut().level.attachments.set(link.id, root, node));
             self.link = Some(link);
         }
         self.link.as_ref()
