@@ -28,7 +28,7 @@ func _initialize():
 		if paused != (time >= PAUSE[0] and time < PAUSE[1]):
 			paused = not paused
 			_story.append("paused" if paused else "resumed")
-		if not paused:
+		if not paused and tick > 2:
 			_deck.position.x += SPEED / rate
 			shapes = _talk(time)
 		if tick % 2 == 0:

@@ -60,7 +60,9 @@ func test_riders_that_start_on_a_deck_at_full_speed_stay_on_it():
 			var walker = _bring_player(is_child)
 			await _settle(0.1)
 			var starts = [_drift(), _deck.local(visitor.origin.global_position)]
-			check_under(starts[0], 0.7, "how far behind it starts " + what)
+			# With a physics thread, a new deck is found a tick later.
+			var late = 2 if ProjectSettings.get_setting("physics/3d/run_on_separate_thread") else 1
+			check_under(starts[0], late * 0.67, "how far behind it starts " + what)
 			await _settle(2.0)
 			check_equal(actor.ragdoll.get_state(), &"standing", "its state " + what)
 			check_under(absf(_drift() - starts[0]), 0.05, "its drift " + what)

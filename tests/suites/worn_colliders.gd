@@ -69,7 +69,7 @@ func test_a_pack_does_not_drive_the_capsule_that_walks_its_wearer():
 	actor.model.position.y = -0.85
 	_pack(_socket(actor.skeleton, "Chest"))
 	await during(3.0, func(_share): capsule.move_and_slide())
-	check_under(capsule.position.slide(Vector3.UP).length(), 0.3, "how far it has been pushed")
+	check_under(capsule.position.slide(Vector3.UP).length(), 0.01, "how far it has been pushed")
 
 
 func test_a_pack_still_stops_the_hand_of_someone_else():

@@ -114,8 +114,9 @@ pub fn stage(engine: &Engine, name: &str) -> Result<PathBuf> {
         files::copy(&project::demo().join(folder), &staged.join(folder))?;
     }
     // The tests run the manual's samples.
-    for page in
-        files::find(&files::root().join("docs"), "md")?.into_iter().chain([files::root().join("README.md")])
+    for page in files::find(&files::root().join("docs"), "md")?
+        .into_iter()
+        .chain(["README.md", "CHANGELOG.md"].map(|name| files::root().join(name)))
     {
         files::copy(&page, &staged.join("manual").join(page.file_name().unwrap_or_default()))?;
     }

@@ -2,7 +2,7 @@
 
 use embrace_sim::Side;
 use embrace_sim::world::BodyId;
-use godot::classes::{BoneAttachment3D, CharacterBody3D, RemoteTransform3D};
+use godot::classes::{BoneAttachment3D, CharacterBody3D, PhysicsBody3D, PhysicsServer3D, RemoteTransform3D};
 use godot::prelude::*;
 
 /// A `RemoteTransform3D` is looked for on the bodies within this many metres of a collider.
@@ -82,4 +82,23 @@ pub fn drives(remote: &Gd<RemoteTransform3D>, node: &Gd<Node>) -> bool {
     remote.is_instance_valid()
         && remote.is_inside_tree()
         && target().is_some_and(|target| target == *node || target.is_ancestor_of(node))
+}
+
+/// Lets a character's `CharacterBody3D` through a body on one of its bones as soon as that enters the tree. By the next tick
+/// the game's `move_and_slide` would have pushed the character out of it.
+pub fn spare_capsule_from(node: &Gd<Node>) -> Option<()> {
+    let worn = node.clone().try_cast::<PhysicsBody3D>().ok()?;
+    let skeleton =
+        lineage(node).find_map(|above| above.try_cast::<BoneAttachment3D>().ok())?.get_skeleton()?;
+    skeleton.get_children().iter_shared().find(|child| child.is_class("ActiveRagdoll"))?;
+    let capsule = lineage(&skeleton.upcast()).find_map(|above| above.try_cast::<CharacterBody3D>().ok())?;
+    add_exception(&capsule, worn.get_rid());
+    Some(())
+}
+
+/// Jolt would list it twice, and a removal would then leave one.
+pub(super) fn add_exception(capsule: &Gd<CharacterBody3D>, body: Rid) {
+    let mut server = PhysicsServer3D::singleton();
+    server.body_remove_collision_exception(capsule.get_rid(), body);
+    server.body_add_collision_exception(capsule.get_rid(), body);
 }

@@ -1,6 +1,6 @@
 //! Keeps one of Godot's bodies up to date in the sim.
 
-use super::attachments::{Attachments, drives};
+use super::attachments::{Attachments, add_exception, drives};
 use super::rigid;
 use super::shapes::{Shape, ShapeCache, ShapeKey};
 use crate::convert::affine;
@@ -201,9 +201,7 @@ impl Mirror {
             server.body_remove_collision_exception(earlier.get_rid(), self.body);
         }
         self.capsule = self.wearer.and_then(|wearer| attachments.capsule_of(wearer));
-        self.capsule
-            .iter()
-            .for_each(|capsule| server.body_add_collision_exception(capsule.get_rid(), self.body));
+        self.capsule.iter().for_each(|capsule| add_exception(capsule, self.body));
     }
 
     /// A `RemoteTransform3D` is only looked for if it `may_have_remote`, which is when it begins to move.

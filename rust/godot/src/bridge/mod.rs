@@ -22,7 +22,7 @@ mod tap;
 pub mod trackers;
 
 pub use appearance::Appearance;
-pub use attachments::Root;
+pub use attachments::{Root, spare_capsule_from};
 pub use head_mask::HeadMask;
 pub use level::Level;
 pub use mirror::scenery_id;

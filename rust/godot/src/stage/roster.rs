@@ -1,6 +1,7 @@
 //! The nodes that take part in the tick.
 
 use super::{Seat, monitors, outbox, tick};
+use crate::bridge::spare_capsule_from;
 use embrace_sim::ragdoll::Activity;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::object::ConnectFlags;
@@ -114,13 +115,46 @@ impl Entry {
     }
 }
 
+/// What listens to the tree while there are members.
+struct TreeConnection {
+    tree: Gd<SceneTree>,
+    on_tick: Callable,
+    on_node_added: Callable,
+}
+
+impl TreeConnection {
+    fn new(mut tree: Gd<SceneTree>) -> Self {
+        let on_tick = Callable::from_fn("embrace_tick", |_| tick::run());
+        let on_node_added = Callable::from_fn("embrace_node_added", |arguments| {
+            arguments
+                .iter()
+                .filter_map(|node| node.try_to().ok())
+                .for_each(|node| _ = spare_capsule_from(&node));
+        });
+        tree.connect_flags("physics_frame", &on_tick, ConnectFlags::DEFERRED);
+        tree.connect("node_added", &on_node_added);
+        monitors::add();
+        Self { tree, on_tick, on_node_added }
+    }
+}
+
+impl Drop for TreeConnection {
+    fn drop(&mut self) {
+        if self.tree.is_instance_valid() {
+            self.tree.disconnect("physics_frame", &self.on_tick);
+            self.tree.disconnect("node_added", &self.on_node_added);
+            monitors::remove();
+        }
+    }
+}
+
 #[derive(Default)]
 struct Roster {
     /// A tick keeps the list that it began with.
     entries: Rc<Vec<Rc<Entry>>>,
     /// Counts every arrival and departure.
     revision: u64,
-    connection: Option<(Gd<SceneTree>, Callable)>,
+    connection: Option<TreeConnection>,
     /// Members that have left the tree in this frame, and the worlds that they were in. They keep their state until the
     /// frame's end, since they may only be on their way to another parent.
     departures: Vec<(DynGd<Node3D, dyn Member>, Option<InstanceId>)>,
@@ -166,12 +200,7 @@ where
 
 fn join(rank: Rank, node: DynGd<Node3D, dyn Member>) {
     ROSTER.with_borrow_mut(|roster| {
-        if roster.connection.is_none() {
-            let (mut tree, handler) = (node.get_tree(), Callable::from_fn("embrace_tick", |_| tick::run()));
-            tree.connect_flags("physics_frame", &handler, ConnectFlags::DEFERRED);
-            roster.connection = Some((tree, handler));
-            monitors::add();
-        }
+        roster.connection.get_or_insert_with(|| TreeConnection::new(node.get_tree()));
         let (id, node, is_present) = (node.instance_id(), RefCell::new(node), Cell::new(true));
         let entry =
             Entry { rank, id, node, is_present, nap: RefCell::new(None), has_gathered: Cell::new(true) };
@@ -212,10 +241,7 @@ fn quit(node: DynGd<Node3D, dyn Member>) {
             entry.is_present.set(false);
         }
         roster.revision += 1;
-        if let Some((mut tree, handler)) = roster.connection.take_if(|_| roster.entries.is_empty()) {
-            tree.disconnect("physics_frame", &handler);
-            monitors::remove();
-        }
+        roster.connection.take_if(|_| roster.entries.is_empty());
     });
 }
 
@@ -226,9 +252,5 @@ pub(super) fn entries() -> Rc<Vec<Rc<Entry>>> {
 
 /// Lets go of every member. There are only any if the library is reloaded in a running game.
 pub(super) fn shut_down() {
-    let Roster { connection, .. } = ROSTER.take();
-    if let Some((mut tree, handler)) = connection.filter(|(tree, _)| tree.is_instance_valid()) {
-        tree.disconnect("physics_frame", &handler);
-        monitors::remove();
-    }
+    ROSTER.take();
 }

@@ -6,6 +6,7 @@ mod saving;
 mod tick;
 
 use super::part_proxy::{self, Proxies};
+use crate::bridge::{prop, spare_capsule_from};
 use crate::convert::{transform, vector3};
 use crate::report::{self, Complaint};
 use crate::resources::RagdollProfile;
@@ -15,7 +16,9 @@ use embrace_sim::world::World;
 use embrace_sim::{Character, Part};
 use fitting::Fitting;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{AnimationPlayer, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{
+    AnimationPlayer, Engine, ISkeletonModifier3D, PhysicsBody3D, Skeleton3D, SkeletonModifier3D,
+};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
@@ -439,6 +442,14 @@ impl ActiveRagdoll {
 impl ISkeletonModifier3D for ActiveRagdoll {
     fn on_notification(&mut self, what: Node3DNotification) {
         stage::on_notification(self, what);
+        if what == Node3DNotification::READY
+            && !Engine::singleton().is_editor_hint()
+            && let Ok(skeleton) = self.skeleton()
+        {
+            prop::all_of::<PhysicsBody3D>(&skeleton.upcast())
+                .into_iter()
+                .for_each(|worn| _ = spare_capsule_from(&worn.upcast()));
+        }
     }
 
     fn process_modification_with_delta(&mut self, _delta: f64) {
