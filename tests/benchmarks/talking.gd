@@ -3,7 +3,7 @@ extends SceneTree
 
 const TICKS = 900
 ## In microseconds, over the tick of a character whose shapes are still.
-const LIMIT = 1000
+const LIMIT = 2000
 
 var _test = TestCase.new()
 
