@@ -87,6 +87,21 @@ func test_its_squeeze_matches_the_players_up_to_its_cap():
 		note("with a cap of %d N: %.0f N and %.0f N" % [cap, light, hard])
 
 
+func test_its_squeeze_keeps_to_its_cap_against_physical_arms():
+	for cap in [60.0, 25.0]:
+		if not await meet(Actor.main):
+			return
+		check(visitor.body.physical_arms, "the player has physical arms")
+		actor.detector.max_squeeze_force = cap
+		actor.detector.temperament = HugTemperament.new()
+		actor.detector.temperament.eagerness = 0.0
+		await embrace()
+		await move_hands(2.5, func(_side, time): return Vector3.BACK * minf(time, 1.0) * 0.044)
+		var hard = await _mean_squeeze()
+		check_between(hard, 10.0, cap, "its answer to a hard hug")
+		note("with a cap of %d N: %.0f N" % [cap, hard])
+
+
 func test_a_minute_long_hug_is_calm():
 	if not await meet(Actor.main):
 		return

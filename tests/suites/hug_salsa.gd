@@ -48,11 +48,7 @@ func _dance(files):
 				actor.at(part).distance_to(last.get(part, actor.at(part))) / tick_length()
 			)
 			last[part] = actor.at(part)
-			lags[part] = (
-				0.0
-				if actor.touch.get_current_touch()
-				else actor.at(part).distance_to(actor.animated(part).origin) - 0.2
-			)
+			lags[part] = actor.at(part).distance_to(actor.animated(part).origin) - 0.2
 		for key in lags:
 			snagged[key] = snagged.get(key, 0.0) + tick_length() if lags[key] > 0.3 else 0.0
 		worst.snag = maxf(worst.snag, snagged.values().max())
@@ -62,6 +58,7 @@ func _dance(files):
 	check_under(worst.speed, 15.0, "the greatest speed of a part")
 	check_under(worst.snag, 1.0, "the longest that a limb is held far off, in seconds")
 	check_equal(falls, [], "fell")
+	check_equal(switches.get("hug", []), [], "when a hug started or ended")
 	for key in switches:
 		for index in range(1, switches[key].size()):
 			var least = 5 * FLICKER if key is String else FLICKER

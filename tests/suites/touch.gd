@@ -166,8 +166,8 @@ func test_a_hand_has_force_and_can_be_brushed_away():
 		"touched"
 	)
 	var from = actor.at(hand)
-	await during(0.5, func(_share): actor.ragdoll.apply_force(hand, Vector3.UP * 60.0))
-	check_over(actor.at(hand).y - from.y, 0.1, "how far 60 N lifts it")
+	await during(0.5, func(_share): actor.ragdoll.apply_force(hand, Vector3.UP * 25.0))
+	check_over(actor.at(hand).y - from.y, 0.1, "how far 25 N lifts it")
 
 
 func test_reactions_move_the_body():

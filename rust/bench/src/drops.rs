@@ -2,11 +2,11 @@
 
 use crate::rig::Rig;
 use crate::{Result, in_parallel};
-use embrace_sim::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, swing_twist};
-use embrace_sim::ragdoll::Mode;
+use embrace_sim::authoring::{DT, Scene};
+use embrace_sim::body::ragdoll::Mode;
+use embrace_sim::core::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, swing_twist};
+use embrace_sim::physics::{BodyId, BoundingVolume, Bounds};
 use embrace_sim::rig::Humanoid;
-use embrace_sim::workshop::{DT, Scene};
-use embrace_sim::world::{BodyId, Bounds};
 use embrace_sim::{Part, Side};
 use std::path::Path;
 
@@ -60,7 +60,7 @@ pub fn stage(rig: &Rig, seed: u64) -> Scene {
     let mut probe = Scene::default();
     rig.enter(&mut probe, Pose::from_rotation(tumble));
     let bounds = bounds(rig, &probe);
-    let under = bounds.min.midpoint(bounds.max).with_y(bounds.min.y);
+    let under = bounds.center().with_y(bounds.mins.y);
     rig.enter(&mut scene, Pose::from_parts(Vec3::Y * (0.9 + 1.1 * random.f32()) - under, tumble));
     scene.ragdoll_mut(DOLL).settings.mode = Mode::Limp;
     scene
@@ -68,7 +68,7 @@ pub fn stage(rig: &Rig, seed: u64) -> Scene {
 
 fn bounds(rig: &Rig, scene: &Scene) -> Bounds {
     let hulls = rig.blueprint.parts().map(|part| scene.ragdoll(DOLL).hull(&scene.sim.world, part));
-    hulls.fold(Bounds::EMPTY, |all, (pose, hull)| all.merged(hull.bounds(&pose)))
+    hulls.fold(Bounds::new_invalid(), |all, (pose, hull)| all.merged(&hull.bounds(&pose)))
 }
 
 pub fn drop_once(rig: &Rig, seed: u64) -> [f32; LIMITS.len()] {
@@ -98,7 +98,7 @@ pub fn drop_once(rig: &Rig, seed: u64) -> [f32; LIMITS.len()] {
         let range = rig.blueprint.range(part, &scene.sim.content);
         excess = excess.max(range.map_or(0.0, |range| range.excess(last.rotation)));
     }
-    let depth = -bounds(rig, &scene).min.y;
+    let depth = -bounds(rig, &scene).mins.y;
     let [bent, behind, front, out, turn] = rig
         .blueprint
         .humanoid

@@ -1,10 +1,10 @@
 //! Measures a touch that is being held against the skinned meshes, as they are drawn.
 
-use embrace_sim::anatomy::Facet;
+use embrace_sim::authoring::Scene;
+use embrace_sim::body::surface::SurfacePoint;
 use embrace_sim::content::{BoneName, ContactDef, Motion, PostureKind, TouchDef, ZoneDef};
-use embrace_sim::math::Vec3;
-use embrace_sim::workshop::Scene;
-use embrace_sim::world::BodyId;
+use embrace_sim::core::math::Vec3;
+use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Side};
 use rapier3d::parry::query::{PointQuery, Ray, RayCast};
 use rapier3d::parry::shape::Triangle;
@@ -45,8 +45,8 @@ fn palm() -> ZoneDef {
     ZoneDef { bone, toward, along: 0.68, direction: Vec3::new(-1.0, -0.12, 0.0).normalize(), only: None }
 }
 
-fn locate(scene: &mut Scene, id: BodyId, (zone, side): &(ZoneDef, Side)) -> Facet {
-    scene.sim.subject(id).and_then(|body| body.zone(zone, *side)).expect("a shipped zone")
+fn locate(scene: &mut Scene, id: BodyId, (zone, side): &(ZoneDef, Side)) -> SurfacePoint {
+    scene.sim.snapshot(id).and_then(|body| body.zone(zone, *side)).expect("a shipped zone")
 }
 
 impl Landing {

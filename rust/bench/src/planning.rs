@@ -4,7 +4,7 @@ use crate::Result;
 use crate::content::shipped_content;
 use crate::landing::{PARTNER, TOUCHER};
 use crate::touches::{cases, load_rigs};
-use embrace_sim::touch::Order;
+use embrace_sim::interact::touch::Order;
 use std::path::Path;
 use std::time::Instant;
 

@@ -1,11 +1,11 @@
 //! Reads a rig that `tests/benchmarks/export_rigs.gd` has saved.
 
 use crate::Result;
-use embrace_sim::math::{Pose, Similarity, Vec3};
-use embrace_sim::ragdoll::Blueprint;
+use embrace_sim::authoring::{Clip, Scene};
+use embrace_sim::body::ragdoll::Blueprint;
+use embrace_sim::core::math::{Pose, Similarity, Vec3};
+use embrace_sim::physics::BodyId;
 use embrace_sim::rig::{Bone, Skeleton, Skin, Surface};
-use embrace_sim::workshop::{Clip, Scene};
-use embrace_sim::world::BodyId;
 use glam::Affine3A;
 use serde::Deserialize;
 use std::path::Path;

@@ -4,11 +4,11 @@ use crate::content::shipped_content;
 use crate::landing::{Landing, PARTNER, TOUCHER, judge_posture};
 use crate::rig::Rig;
 use crate::{Result, in_parallel};
+use embrace_sim::authoring::{DT, Scene};
+use embrace_sim::body::ragdoll::State;
 use embrace_sim::content::Content;
-use embrace_sim::math::{Pose, Quat, Vec3};
-use embrace_sim::ragdoll::State;
-use embrace_sim::touch::{Order, Outcome};
-use embrace_sim::workshop::{DT, Scene};
+use embrace_sim::core::math::{Pose, Quat, Vec3};
+use embrace_sim::interact::touch::{Order, Outcome};
 use embrace_sim::{Event, Part, Side};
 use std::path::Path;
 use std::sync::Arc;
@@ -57,7 +57,7 @@ pub enum Verdict {
 
 pub struct Trial {
     pub verdict: Verdict,
-    /// How far a hand is inside a hull, and a joint past its range, at worst through the hold.
+    /// How far a palm or a fingertip is inside a hull, and a joint past its range, at worst through the hold.
     pub depth: f32,
     pub excess: f32,
 }
@@ -170,10 +170,11 @@ pub fn try_case(case: &Case, content: &Arc<Content>, mut watch: impl FnMut(&mut 
 }
 
 fn measure_strain(scene: &mut Scene, trial: &mut Trial) {
-    if let [Some(own), Some(partner)] = [TOUCHER, PARTNER].map(|id| scene.sim.subject(id)) {
+    if let [Some(own), Some(partner)] = [TOUCHER, PARTNER].map(|id| scene.sim.snapshot(id)) {
         trial.depth = Side::BOTH
-            .map(|side| partner.depth(own.palm(side).point))
             .into_iter()
+            .flat_map(|side| own.fingertips(side).chain([own.palm(side).point]))
+            .map(|point| partner.depth(point))
             .fold(trial.depth, f32::max);
     }
     let (blueprint, clip) = (scene.ragdoll(TOUCHER).blueprint(), scene.animated(TOUCHER));

@@ -2,9 +2,9 @@
 
 use crate::Result;
 use crate::rig::Rig;
-use embrace_sim::anatomy::Subject;
-use embrace_sim::math::Vec3;
-use embrace_sim::workshop::Ray;
+use embrace_sim::authoring::Ray;
+use embrace_sim::body::BodySnapshot;
+use embrace_sim::core::math::Vec3;
 use embrace_sim::{Part, Side};
 use std::path::Path;
 
@@ -32,7 +32,7 @@ fn misses(rig: &Rig) -> Option<Vec<f32>> {
         pose.refresh(&blueprint.skeleton);
     }
     let (body, mut random) =
-        (Subject::posed(blueprint, &pose, Default::default())?, fastrand::Rng::with_seed(1));
+        (BodySnapshot::posed(blueprint, &pose, Default::default())?, fastrand::Rng::with_seed(1));
     let mut scatter = || Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5;
     // Aimed at the joints, where the creases are.
     let ray = |part: Part| {

@@ -1,9 +1,9 @@
 //! Turns a fuzzer's bytes into rigs. Each starts as a person, since random bones would seldom get far.
 
-use embrace_sim::math::{Pose, Quat, Similarity, Vec3};
-use embrace_sim::ragdoll::Blueprint;
+use embrace_sim::authoring::Scene;
+use embrace_sim::body::ragdoll::Blueprint;
+use embrace_sim::core::math::{Pose, Quat, Similarity, Vec3};
 use embrace_sim::rig::{Bone, Skeleton, Skin};
-use embrace_sim::workshop::Scene;
 use embrace_sim::{Part, Side};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use std::sync::Arc;

@@ -1,9 +1,9 @@
 //! Any bytes as a recording, and as the lines after a good heading. What loads is played.
 #![no_main]
 
-use embrace_sim::player::Recording;
-use embrace_sim::workshop::Scene;
-use embrace_sim::world::BodyId;
+use embrace_sim::authoring::Scene;
+use embrace_sim::body::player::Recording;
+use embrace_sim::physics::BodyId;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let headed = [Recording::heading(90).as_bytes(), bytes].concat();

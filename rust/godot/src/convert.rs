@@ -1,6 +1,6 @@
 //! Between Godot's math types and the sim's.
 
-use embrace_sim::math::{Pose, Quat, Similarity, Vec3};
+use embrace_sim::core::math::{Pose, Quat, Similarity, Vec3};
 use glam::Affine3A;
 use godot::prelude::*;
 
@@ -35,7 +35,7 @@ pub fn affine(transform: Transform3D) -> Affine3A {
     Affine3A::from_cols(x.into(), y.into(), z.into(), vec3(transform.origin).into())
 }
 
-fn from_affine(affine: Affine3A) -> Transform3D {
+pub fn from_affine(affine: Affine3A) -> Transform3D {
     let [x, y, z, origin] = [affine.x_axis, affine.y_axis, affine.z_axis, affine.translation]
         .map(|column| vector3(column.into()));
     Transform3D::from_cols(x, y, z, origin)

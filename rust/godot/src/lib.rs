@@ -1,5 +1,5 @@
-//! Embrace's Godot classes. They convert, call `embrace-sim` and emit signals, and decide nothing
-//! about physics.
+//! Embrace's Godot classes. They convert, call `embrace-sim` and emit signals. The only physics
+//! that they run are Godot's own bodies: proxies, props and debris.
 
 mod bridge;
 mod content;

@@ -1,7 +1,7 @@
 //! Messages for the user, each naming its node.
 
 use embrace_sim::Part;
-use embrace_sim::math::Vec3;
+use embrace_sim::core::math::Vec3;
 use godot::global::{push_error, push_warning};
 use godot::prelude::*;
 
@@ -16,9 +16,9 @@ fn about(node: &Gd<Node>, message: &str) -> Variant {
 
 /// A standing fault, which is reported when it appears and not again until it has changed or gone.
 #[derive(Default)]
-pub struct Complaint(Option<String>);
+pub struct ErrorLatch(Option<String>);
 
-impl Complaint {
+impl ErrorLatch {
     /// Whether there is anything to report or to forget. Asking spares a tick the lookup of its node.
     pub fn concerns<T, E>(&self, result: &Result<T, E>) -> bool {
         result.is_err() || self.0.is_some()
@@ -95,9 +95,9 @@ pub fn sentence(fault: String) -> GString {
 
 /// Brings numbers into their ranges as they are read, and remembers the first that is not a number.
 #[derive(Default)]
-pub struct Sanity(Option<&'static str>);
+pub struct ValueChecker(Option<&'static str>);
 
-impl Sanity {
+impl ValueChecker {
     pub fn number(&mut self, name: &'static str, value: f32, usual: f32, [least, most]: [f32; 2]) -> f32 {
         self.0 = self.0.or(value.is_nan().then_some(name));
         if value.is_nan() { usual } else { value.clamp(least, most) }

@@ -1,6 +1,6 @@
 //! Embrace's project settings. None has to be set.
 
-use embrace_sim::world::{ITERATIONS, SUBSTEPS};
+use embrace_sim::physics::{ITERATIONS, SUBSTEPS};
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;

@@ -6,7 +6,7 @@ use super::{REPORTED_SEEDS, begin, load_rigs, play, spread};
 use crate::content::shipped_content;
 use crate::{Result, in_parallel};
 use embrace_sim::Part;
-use embrace_sim::math::Vec3;
+use embrace_sim::core::math::Vec3;
 use std::path::Path;
 
 const CASES: u64 = 6;
@@ -19,7 +19,7 @@ const MAX_SINKING: f32 = 0.02;
 const MAX_TREMBLE: f32 = 0.001;
 
 #[derive(Debug)]
-pub struct Calm {
+pub struct Steadiness {
     /// The character's part and the player's, and the metres.
     pub sinking: ([Part; 2], f32),
     /// The largest move in one tick that the next takes back and the one after makes again.
@@ -34,13 +34,13 @@ fn zigzag([a, b, c, d]: [Vec3; 4]) -> f32 {
     steps.map(Vec3::length).into_iter().fold(f32::MAX, f32::min) * f32::from(reverses)
 }
 
-pub fn measure(mut visit: Visit) -> Calm {
+pub fn measure(mut visit: Visit) -> Steadiness {
     visit.make_exact();
     let (mut sinking, mut tremble) = (([Part::Chest; 2], 0.0), (Part::Chest, 0.0));
     let mut paths = [[Vec3::ZERO; 4]; 2 * Part::COUNT];
     let outcome = play(visit, |visit| {
         let is_held = (visit.script.closed_at + SETTLING..visit.script.opened_at).contains(&visit.time);
-        let bodies = [CHARACTER, PLAYER].map(|id| visit.scene.sim.subject(id).expect("a humanoid"));
+        let bodies = [CHARACTER, PLAYER].map(|id| visit.scene.sim.snapshot(id).expect("a humanoid"));
         let parts = bodies.iter().flat_map(|body| Part::ALL.map(|part| (part, body.frame(part).translation)));
         for (path, (part, position)) in paths.iter_mut().zip(parts) {
             *path = [path[1], path[2], path[3], position];
@@ -54,7 +54,7 @@ pub fn measure(mut visit: Visit) -> Calm {
             }
         }
     });
-    Calm { sinking, tremble, is_whole: (outcome.starts, outcome.ends) == (1, 1) && !outcome.has_fallen }
+    Steadiness { sinking, tremble, is_whole: (outcome.starts, outcome.ends) == (1, 1) && !outcome.has_fallen }
 }
 
 pub fn run(folder: &Path) -> Result<bool> {
@@ -64,7 +64,7 @@ pub fn run(folder: &Path) -> Result<bool> {
     let calms = in_parallel(&cases, |&(kind, seed)| {
         measure(begin(&rigs, &content, (kind, HOLD), Tracker::Headset, seed))
     });
-    let count = |is: fn(&Calm) -> bool| calms.iter().filter(|calm| is(calm)).count();
+    let count = |is: fn(&Steadiness) -> bool| calms.iter().filter(|calm| is(calm)).count();
     let misses = [
         count(|calm| !calm.is_whole),
         count(|calm| calm.sinking.1 > MAX_SINKING),

@@ -1,7 +1,8 @@
 //! Scripted encounters of a player with a character that stands at the origin and faces +Z.
 
-use embrace_sim::math::{Quat, Vec3, smoothstep};
-use embrace_sim::{Side, hug::Style};
+use embrace_sim::Side;
+use embrace_sim::core::math::{Quat, Vec3, smoothstep};
+use embrace_sim::interact::hug::Style;
 use fastrand::Rng;
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -102,7 +103,7 @@ impl Script {
         let toward = -(Quat::from_rotation_y(bearing) * Vec3::Z);
         let facing =
             if kind == Abreast { Quat::from_rotation_y(sign * (FRAC_PI_2 - 0.3)) * toward } else { toward };
-        let stage = Stage { trunk, size: height / 1.75, toward, facing };
+        let stage = Staging { trunk, size: height / 1.75, toward, facing };
         let (keys, closed) = if kind.style().is_some() {
             stage.hug(kind, sign, hold / pace, random)
         } else {
@@ -124,7 +125,7 @@ impl Script {
     }
 }
 
-struct Stage<'a> {
+struct Staging<'a> {
     trunk: &'a Trunk<'a>,
     size: f32,
     toward: Vec3,
@@ -134,7 +135,7 @@ struct Stage<'a> {
 /// Each key with the seconds that it takes, and the index of the one at which the hands have arrived.
 type Keys = (Vec<(f32, Key)>, usize);
 
-impl Stage<'_> {
+impl Staging<'_> {
     /// Standing with the arms down and this gap between the two trunks.
     fn stand(&self, gap: f32) -> Key {
         let own = self.size * (0.11 + 0.06 * self.facing.cross(self.toward).length());

@@ -2,12 +2,12 @@
 
 use super::script::{Key, Kind, Script, Trunk, between};
 use crate::rig::Rig;
+use embrace_sim::authoring::{DT, Scene};
+use embrace_sim::body::player::{HandInput, Proportions, Trackers};
 use embrace_sim::content::Content;
-use embrace_sim::hug::HugDetector;
-use embrace_sim::math::{Pose, Quat, Vec3, align, flat, yaw_of};
-use embrace_sim::player::{HandInput, Proportions, Trackers};
-use embrace_sim::workshop::{DT, Scene};
-use embrace_sim::world::BodyId;
+use embrace_sim::core::math::{Pose, Quat, Vec3, align, flat, yaw_of};
+use embrace_sim::interact::hug::HugDetector;
+use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Side};
 use fastrand::Rng;
 use std::sync::Arc;
@@ -97,7 +97,7 @@ impl Visit {
 
     /// The level direction from the character's trunk to one of the player's palms.
     pub fn outward(&mut self, side: Side) -> Vec3 {
-        let [body, player] = [CHARACTER, PLAYER].map(|id| self.scene.sim.subject(id).expect("a humanoid"));
+        let [body, player] = [CHARACTER, PLAYER].map(|id| self.scene.sim.snapshot(id).expect("a humanoid"));
         let palm = player.palm(side).point;
         let offsets = Part::TORSO.map(|part| palm - body.frame(part) * body.anatomy.envelope(part).centre);
         let nearest = offsets.into_iter().min_by(|a, b| a.y.abs().total_cmp(&b.y.abs()));

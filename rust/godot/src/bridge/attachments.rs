@@ -1,7 +1,7 @@
 //! Finds the body that a collider is attached to. Such a collider moves with that body, and so must not push it.
 
 use embrace_sim::Side;
-use embrace_sim::world::BodyId;
+use embrace_sim::physics::BodyId;
 use godot::classes::{BoneAttachment3D, CharacterBody3D, PhysicsBody3D, PhysicsServer3D, RemoteTransform3D};
 use godot::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Samples an `Animation` without playing it.
 
 use crate::convert::vec3;
-use embrace_sim::math::{Quat, Similarity};
+use embrace_sim::core::math::{Quat, Similarity};
 use embrace_sim::rig::{Skeleton, SkeletonPose};
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;

@@ -4,8 +4,8 @@
 
 use crate::convert::{pose, vec3};
 use embrace_sim::Side;
-use embrace_sim::math::Pose;
-use embrace_sim::player::{ControllerPose, HandInput, HandSource};
+use embrace_sim::body::player::{ControllerPose, HandInput, HandSource};
+use embrace_sim::core::math::Pose;
 use glam::Vec2;
 use godot::classes::xr_hand_tracker::{HandJoint, HandTrackingSource};
 use godot::classes::xr_pose::TrackingConfidence;

@@ -4,7 +4,7 @@
 //! without the head takes its place, and a third instance goes on casting the whole shadow.
 
 use super::appearance::Appearance;
-use super::headless_mesh::{Headless, without_head};
+use super::headless_mesh::{HeadlessMesh, without_head};
 use super::overrides;
 use super::prop::all_of;
 use super::skeleton::{COPY_META, read_binds, skinned_meshes};
@@ -25,14 +25,14 @@ pub struct HeadMask {
     camera: Gd<Camera3D>,
     meshes: Vec<MaskedMesh>,
     /// What is attached to the head.
-    worn: Vec<Moved>,
+    worn: Vec<LayerOverride>,
 }
 
 struct MaskedMesh {
     instance: Gd<MeshInstance3D>,
     key: Key,
     /// `None` for a mesh with none of the head.
-    moved: Option<Moved>,
+    moved: Option<LayerOverride>,
     copies: Vec<MeshCopy>,
 }
 
@@ -46,9 +46,9 @@ struct MeshCopy {
 }
 
 /// Something that is on the head's layer until this is dropped.
-struct Moved(Gd<GeometryInstance3D>);
+struct LayerOverride(Gd<GeometryInstance3D>);
 
-impl Moved {
+impl LayerOverride {
     fn new(mut instance: Gd<GeometryInstance3D>, layer: u32) -> Self {
         if instance.has_meta(LAYERS_META) {
             let own = instance.get_meta(LAYERS_META);
@@ -68,7 +68,7 @@ impl Moved {
     }
 }
 
-impl Drop for Moved {
+impl Drop for LayerOverride {
     fn drop(&mut self) {
         if self.0.is_instance_valid() {
             overrides::restore(&mut self.0, "layers");
@@ -132,7 +132,7 @@ impl HeadMask {
         self.worn.retain(|own| own.0.is_instance_valid() && worn.contains(&own.0));
         for instance in worn {
             if self.worn.iter().all(|own| own.0 != instance) {
-                self.worn.push(Moved::new(instance, self.layer));
+                self.worn.push(LayerOverride::new(instance, self.layer));
             }
         }
         self.follow();
@@ -187,13 +187,13 @@ impl HeadMask {
             instance: instance.clone(),
         };
         let Some(whole) = instance.get_mesh() else { return masked };
-        match whole.clone().try_cast().map_or(Headless::Unchanged, |mesh| without_head(&mesh, &binds)) {
-            Headless::Unchanged => return masked,
-            Headless::Nothing => {}
-            Headless::Rest(rest) => masked.copies.push(self.add_copy(&instance, &rest.upcast(), false)),
+        match whole.clone().try_cast().map_or(HeadlessMesh::Unchanged, |mesh| without_head(&mesh, &binds)) {
+            HeadlessMesh::Unchanged => return masked,
+            HeadlessMesh::Nothing => {}
+            HeadlessMesh::Rest(rest) => masked.copies.push(self.add_copy(&instance, &rest.upcast(), false)),
         }
         masked.copies.push(self.add_copy(&instance, &whole, true));
-        masked.moved = Some(Moved::new(instance.upcast(), self.layer));
+        masked.moved = Some(LayerOverride::new(instance.upcast(), self.layer));
         masked
     }
 

@@ -1,16 +1,15 @@
 //! Chooses which of Godot's bodies the sim sees: those near a simulated body.
 
 use super::attachments::Attachments;
-use super::mirror::{Mirror, Surroundings, scenery_id};
+use super::mirror::{MirroredBody, Surroundings, scenery_id};
 use super::proxies::ProxyRegister;
-use super::search::Search;
+use super::search::ColliderSearch;
 use super::shapes::ShapeCache;
 use super::stand_ins::StandIns;
 use crate::convert::{pose, vec3};
-use embrace_sim::Attention;
-use embrace_sim::math::{Pose, Vec3};
+use embrace_sim::core::math::{Pose, Vec3};
+use embrace_sim::physics::{BodyId, BoundingVolume, Bounds, BoundsExt, MirrorDetail, SceneryId, World};
 use embrace_sim::soft::{handle_of, handled};
-use embrace_sim::world::{BodyId, Bounds, SceneryId, World};
 use godot::classes::physics_server_3d::AreaParameter;
 use godot::classes::{Engine, PhysicsBody3D, PhysicsServer3D, RigidBody3D, SceneTree, World3D};
 use godot::prelude::*;
@@ -19,7 +18,7 @@ use std::collections::BTreeMap;
 /// Bodies are looked for this far beyond a simulated one, in metres: two ticks at 13 m/s and 90 Hz.
 const SEARCH_MARGIN: f32 = 0.3;
 
-/// And this far beyond a dozing one, whose lookouts are ticks apart: enough for a throw at 20 m/s.
+/// And this far beyond a low-LOD one, whose searches are ticks apart: enough for a throw at 20 m/s.
 const LOOKOUT_MARGIN: f32 = 1.8;
 
 /// They are let go at this distance, which is beyond anything that the search can reach.
@@ -38,10 +37,10 @@ pub struct Level {
     pub attachments: Attachments,
     world: Gd<World3D>,
     space: Rid,
-    search: Search,
+    search: ColliderSearch,
     cache: ShapeCache,
     proxies: ProxyRegister,
-    mirrors: BTreeMap<Rid, Mirror>,
+    mirrors: BTreeMap<Rid, MirroredBody>,
     /// Nodes that are not rigid bodies and hold a torso.
     anchors: Vec<InstanceId>,
     /// The nodes of bodies that have gone, and when, for the signals that follow.
@@ -62,7 +61,7 @@ impl Level {
     pub fn new(world: Gd<World3D>) -> Self {
         let (cache, proxies, mirrors, anchors, departed, ignored, stand_ins, regions, attended) =
             Default::default();
-        let (search, tick) = (Search::new(), 0);
+        let (search, tick) = (ColliderSearch::new(), 0);
         Self {
             space: world.get_space(),
             world,
@@ -136,16 +135,16 @@ impl Level {
     }
 
     /// Brings the sim's gravity and its scenery within `region` up to date, for a step of `dt`.
-    pub fn mirror(&mut self, world: &mut World, region: Bounds, attention: Attention, dt: f32) {
+    pub fn mirror(&mut self, world: &mut World, region: Bounds, attention: MirrorDetail, dt: f32) {
         self.refresh(world, dt);
         // The region is where the last step left it, and Godot has its floor up to two ticks further on.
-        let centre = region.min.midpoint(region.max);
+        let centre = region.center();
         let region = region.swept(2.0 * (world.floor_motion_near(region) * centre - centre));
         self.regions.push(region.grown(KEEP_MARGIN));
         match attention {
-            Attention::Idle => {}
-            Attention::Lookout => self.survey(world, region.grown(LOOKOUT_MARGIN), dt),
-            Attention::Close => {
+            MirrorDetail::Idle => {}
+            MirrorDetail::Lookout => self.survey(world, region.grown(LOOKOUT_MARGIN), dt),
+            MirrorDetail::Close => {
                 let [near, in_play] = [SEARCH_MARGIN, PLAY_MARGIN].map(|margin| region.grown(margin));
                 self.attended.push(in_play);
                 self.update_mirrors(world, dt, |mirror| {
@@ -242,7 +241,7 @@ impl Level {
     }
 
     fn adopt(&mut self, body: Rid, node: Option<InstanceId>, world: &mut World, dt: f32) {
-        let mut mirror = Mirror::new(body, node);
+        let mut mirror = MirroredBody::new(body, node);
         let surroundings =
             Surroundings { space: self.space, attachments: &self.attachments, is_paused: self.is_paused, dt };
         let is_intangible = mirror.node::<Node>().is_some_and(|node| node.has_meta(super::INTANGIBLE_META));
@@ -270,7 +269,12 @@ impl Level {
     }
 
     /// Updates each mirror that has not been in this tick, and for which `is_in_play` has an answer.
-    fn update_mirrors(&mut self, world: &mut World, dt: f32, is_in_play: impl Fn(&Mirror) -> Option<bool>) {
+    fn update_mirrors(
+        &mut self,
+        world: &mut World,
+        dt: f32,
+        is_in_play: impl Fn(&MirroredBody) -> Option<bool>,
+    ) {
         let (tick, mut proxies, attachments) =
             (self.tick, std::mem::take(&mut self.proxies), std::mem::take(&mut self.attachments));
         let surroundings =
@@ -291,7 +295,7 @@ impl Level {
     fn drop_mirrors_unless(
         &mut self,
         world: &mut World,
-        mut stays: impl FnMut(SceneryId, &mut Mirror, &mut World, &mut ShapeCache) -> bool,
+        mut stays: impl FnMut(SceneryId, &mut MirroredBody, &mut World, &mut ShapeCache) -> bool,
     ) {
         self.mirrors.retain(|&body, mirror| {
             let stays = stays(scenery_id(body), mirror, world, &mut self.cache);
@@ -323,6 +327,6 @@ fn anchor_id(node: InstanceId) -> SceneryId {
     handle_of(BodyId(node.to_i64() as u64))
 }
 
-fn is_stand_in(mirror: &Mirror, stand_ins: &StandIns) -> bool {
+fn is_stand_in(mirror: &MirroredBody, stand_ins: &StandIns) -> bool {
     mirror.node().is_some_and(|node| stand_ins.include(&node))
 }

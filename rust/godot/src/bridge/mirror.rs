@@ -4,8 +4,8 @@ use super::attachments::{Attachments, add_exception, drives};
 use super::rigid;
 use super::shapes::{Shape, ShapeCache, ShapeKey};
 use crate::convert::affine;
-use embrace_sim::math::Pose;
-use embrace_sim::world::{BodyId, Bounds, Geometry, Layers, SceneryId, SceneryShape, World};
+use embrace_sim::core::math::Pose;
+use embrace_sim::physics::{BodyId, Bounds, Geometry, Layers, SceneryId, SceneryShape, World};
 use glam::{Affine3A, Mat3};
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
 use godot::classes::{
@@ -22,7 +22,7 @@ type PlacedShape = (Pose, Rc<Shape>);
 
 /// What a body did at its last update.
 #[derive(Clone, Copy, PartialEq)]
-enum Motion {
+enum ObservedMotion {
     /// It stood here, and is not dynamic.
     Standing(Transform3D),
     /// It is dynamic, and Godot had it asleep.
@@ -40,7 +40,7 @@ pub struct Surroundings<'a> {
     pub dt: f32,
 }
 
-pub struct Mirror {
+pub struct MirroredBody {
     pub node: Option<InstanceId>,
     pub mask: u32,
     /// The box round it, as of its last update.
@@ -51,7 +51,7 @@ pub struct Mirror {
     /// Its node, as each of the kinds that matter here.
     object: Option<Gd<CollisionObject3D>>,
     csg: Option<Gd<CsgShape3D>>,
-    motion: Motion,
+    motion: ObservedMotion,
     /// Whether it was somewhere else at the update before that.
     has_moved: bool,
     wearer: Option<BodyId>,
@@ -70,17 +70,17 @@ pub fn scenery_id(body: Rid) -> SceneryId {
     SceneryId(body.to_u64())
 }
 
-impl Mirror {
+impl MirroredBody {
     pub fn new(body: Rid, node: Option<InstanceId>) -> Self {
         let mut mirror = Self {
             node,
             mask: 0,
-            bounds: Bounds::EMPTY,
+            bounds: Bounds::new_invalid(),
             updated: 0,
             body,
             object: None,
             csg: None,
-            motion: Motion::Moving,
+            motion: ObservedMotion::Moving,
             has_moved: false,
             wearer: None,
             capsule: None,
@@ -104,7 +104,7 @@ impl Mirror {
     }
 
     pub fn is_dynamic(&self) -> bool {
-        !matches!(self.motion, Motion::Standing(_))
+        !matches!(self.motion, ObservedMotion::Standing(_))
     }
 
     /// Where the host has it now. The server learns of a kinematic node's move only in its next step, and the node is what is drawn.
@@ -122,9 +122,9 @@ impl Mirror {
     pub fn rests(&self) -> bool {
         let state = || PhysicsServer3D::singleton().body_get_direct_state(self.body);
         match self.motion {
-            Motion::Standing(place) => !self.has_moved && self.place() == Some(place),
-            Motion::Asleep => state().is_some_and(|state| state.is_sleeping()),
-            Motion::Moving => false,
+            ObservedMotion::Standing(place) => !self.has_moved && self.place() == Some(place),
+            ObservedMotion::Asleep => state().is_some_and(|state| state.is_sleeping()),
+            ObservedMotion::Moving => false,
         }
     }
 
@@ -166,7 +166,7 @@ impl Mirror {
         world.set_scenery_surface(id, layers, friction);
         world.set_scenery_shown_late(id, is_shown_late);
         let had_moved =
-            std::mem::replace(&mut self.has_moved, !is_new && self.motion != Motion::Standing(place));
+            std::mem::replace(&mut self.has_moved, !is_new && self.motion != ObservedMotion::Standing(place));
         if is_new || self.has_moved || self.wearer.is_some() {
             let wearer =
                 self.find_wearer(attachments, is_dynamic, !is_dynamic && (!had_moved || self.is_dynamic()));
@@ -186,9 +186,9 @@ impl Mirror {
             world.move_scenery(id, pose, dt);
         }
         self.motion = match (is_dynamic, is_asleep) {
-            (false, _) => Motion::Standing(place),
-            (true, true) => Motion::Asleep,
-            (true, false) => Motion::Moving,
+            (false, _) => ObservedMotion::Standing(place),
+            (true, true) => ObservedMotion::Asleep,
+            (true, false) => ObservedMotion::Moving,
         };
         self.bounds = world.scenery_bounds(id)?;
         Some(())
@@ -221,7 +221,7 @@ impl Mirror {
 
     /// Gives the body what our bodies gave its twin in the last step.
     pub fn react(&self, world: &World, is_paused: bool) {
-        if self.motion == Motion::Moving
+        if self.motion == ObservedMotion::Moving
             && let Some(reaction) = world.scenery_reaction(scenery_id(self.body))
             && let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(self.body)
         {
@@ -288,7 +288,7 @@ impl Mirror {
     }
 }
 
-impl Drop for Mirror {
+impl Drop for MirroredBody {
     fn drop(&mut self) {
         self.wearer = None;
         if self.capsule.is_some() {

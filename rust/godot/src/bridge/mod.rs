@@ -3,22 +3,22 @@
 mod appearance;
 mod attachments;
 pub mod clip;
+pub mod debug_renderer;
 mod hand_devices;
 mod head_mask;
 mod headless_mesh;
 mod level;
 mod mirror;
 pub mod overrides;
+mod pose_hook;
 pub mod prop;
 mod proxies;
 mod rigid;
 mod search;
 mod shapes;
 pub mod skeleton;
-pub mod sketch;
 mod stand_ins;
 pub mod surface;
-mod tap;
 pub mod trackers;
 
 pub use appearance::Appearance;
@@ -26,8 +26,8 @@ pub use attachments::{Root, spare_capsule_from};
 pub use head_mask::HeadMask;
 pub use level::Level;
 pub use mirror::scenery_id;
+pub use pose_hook::PoseHook;
 pub use shapes::read_shape;
-pub use tap::Tap;
 
 /// Marks debris that no body of ours is to meet.
 pub const INTANGIBLE_META: &str = "_embrace_intangible";

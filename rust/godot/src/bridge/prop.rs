@@ -5,9 +5,9 @@ use crate::convert::{pose, transform, vec3};
 use crate::nodes::GripMarker;
 use crate::{content, report};
 use embrace_sim::content::{GripMark, PropFile, closest, fold};
-use embrace_sim::math::Vec3;
-use embrace_sim::touch::{PROP_RANGE, Prop, Refusal};
-use embrace_sim::world::Bounds;
+use embrace_sim::core::math::Vec3;
+use embrace_sim::interact::touch::{PROP_RANGE, Prop, Refusal};
+use embrace_sim::physics::{Bounds, BoundsExt};
 use godot::classes::{CollisionObject3D, CollisionShape3D, FileAccess, GeometryInstance3D, RigidBody3D};
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -93,7 +93,7 @@ pub fn describe(prop: &Gd<Node3D>) -> Option<Prop> {
     let pose = pose(prop.is_inside_tree().then(|| prop.get_global_transform())?)?;
     let merged = |boxes: Vec<Aabb>| {
         let all = boxes.into_iter().filter(|aabb| aabb.is_finite()).reduce(|all, aabb| all.merge(aabb))?;
-        Some(Bounds { min: vec3(all.position), max: vec3(all.end()) })
+        Some(Bounds { mins: vec3(all.position), maxs: vec3(all.end()) })
     };
     let to_prop = transform(pose.inverse());
     let drawn = all_of::<GeometryInstance3D>(prop).into_iter().filter(|node| node.is_visible_in_tree());

@@ -1,8 +1,8 @@
 //! Reads a rigid body's state for its twin, and gives it what the twin received.
 
 use crate::convert::{affine, transform, vec3, vector3};
-use embrace_sim::math::Pose;
-use embrace_sim::world::{Reaction, RigidState};
+use embrace_sim::core::math::Pose;
+use embrace_sim::physics::{Reaction, RigidState};
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::{Joint3D, PhysicsDirectBodyState3D, PhysicsServer3D};
 use godot::prelude::*;

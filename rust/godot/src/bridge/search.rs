@@ -3,8 +3,8 @@
 //! Known bodies are excluded from the query, so it costs a broad-phase walk however dense they are.
 
 use crate::convert::vector3;
-use embrace_sim::math::Vec3;
-use embrace_sim::world::Bounds;
+use embrace_sim::core::math::Vec3;
+use embrace_sim::physics::Bounds;
 use godot::classes::{BoxShape3D, PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 use std::collections::BTreeSet;
@@ -23,7 +23,7 @@ const SIZE_STEP: f32 = 0.5;
 
 const RESULTS: usize = 32;
 
-pub struct Search {
+pub struct ColliderSearch {
     query: Gd<PhysicsShapeQueryParameters3D>,
     shape: Gd<BoxShape3D>,
     size: Vector3,
@@ -33,7 +33,7 @@ pub struct Search {
     mended: Option<usize>,
 }
 
-impl Search {
+impl ColliderSearch {
     pub fn new() -> Self {
         let (mut query, shape) = (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd());
         query.set_shape(&shape);
@@ -62,14 +62,11 @@ impl Search {
     ) -> Vec<(Rid, Option<InstanceId>)> {
         let mut found = Vec::new();
         let offset = CENTRES[tick % CENTRES.len()];
-        let size = vector3(((bounds.max - bounds.min + 1.2) / SIZE_STEP).ceil() * SIZE_STEP);
+        let size = vector3(((bounds.extents() + 1.2) / SIZE_STEP).ceil() * SIZE_STEP);
         if std::mem::replace(&mut self.size, size) != size {
             self.shape.set_size(size);
         }
-        self.query.set_transform(Transform3D::new(
-            Basis::IDENTITY,
-            vector3(bounds.min.midpoint(bounds.max) + offset),
-        ));
+        self.query.set_transform(Transform3D::new(Basis::IDENTITY, vector3(bounds.center() + offset)));
         // One body can fill all the results, so ask until there is room in them.
         loop {
             if self.is_stale && self.mended != Some(tick) {

@@ -1,7 +1,7 @@
 //! Reads Godot's collision shapes, and keeps them for as long as they are unchanged.
 
 use crate::convert::vec3;
-use embrace_sim::world::{Geometry, ShapeDef};
+use embrace_sim::physics::{Geometry, ShapeDef};
 use glam::Mat3;
 use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{PhysicsServer3D, Shape3D};
@@ -17,7 +17,7 @@ const KEPT_SWEEPS: u32 = 10;
 pub struct Shape {
     /// `None` for a shape that nothing can collide with.
     pub geometry: Option<Geometry>,
-    watch: Option<Watch>,
+    watch: Option<ShapeWatcher>,
 }
 
 impl Shape {
@@ -27,13 +27,13 @@ impl Shape {
 }
 
 /// Notices an edit to a shape's resource.
-struct Watch {
+struct ShapeWatcher {
     resource: InstanceId,
     handler: Callable,
     changed: Arc<AtomicBool>,
 }
 
-impl Watch {
+impl ShapeWatcher {
     fn new(mut resource: Gd<Shape3D>) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
         let flag = changed.clone();
@@ -44,7 +44,7 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for ShapeWatcher {
     fn drop(&mut self) {
         if let Ok(mut resource) = Gd::<Shape3D>::try_from_instance_id(self.resource) {
             resource.disconnect("changed", &self.handler);
@@ -84,7 +84,7 @@ impl ShapeCache {
             return shape.clone();
         }
         let geometry = read_shape(key.shape).and_then(|def| Geometry::new(&def, stretch));
-        let shape = Rc::new(Shape { geometry, watch: resource().map(Watch::new) });
+        let shape = Rc::new(Shape { geometry, watch: resource().map(ShapeWatcher::new) });
         self.shapes.insert(key, (shape.clone(), 0));
         shape
     }

@@ -2,9 +2,9 @@
 
 use super::surface::{Arrays, shape_offsets};
 use crate::convert::{affine, quaternion, similarity, vec3, vector3};
-use crate::nodes::loose;
-use embrace_sim::math::Similarity;
-use embrace_sim::ragdoll::BoneEdit;
+use crate::nodes::simulated_vertices;
+use embrace_sim::body::ragdoll::BoneEdit;
+use embrace_sim::core::math::Similarity;
 use embrace_sim::rig::{Bone, RigError, Skeleton, Skin, Surface, check_size};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, MeshInstance3D, Skeleton3D};
@@ -103,12 +103,12 @@ pub fn read_skin(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> Re
     let lengths =
         imported.flat_map(|mesh| (0..mesh.get_surface_count()).map(move |at| mesh.surface_get_array_len(at)));
     check_size(skeleton.get_bone_count() as usize, lengths.map(|length| length.max(0) as usize).sum())?;
-    let (mut skin, roped, mut first_shape) = (Skin::default(), loose::rope_bones(skeleton), 0);
+    let (mut skin, roped, mut first_shape) = (Skin::default(), simulated_vertices::rope_bones(skeleton), 0);
     for instance in visible {
         let Some(mesh) = instance.get_mesh() else { continue };
         let binds = read_binds(skeleton, instance).into_iter();
         let binds: Vec<_> = binds.map(|bind| bind.map(|(bone, pose)| (bone, affine(pose)))).collect();
-        let mut draped = loose::cloth_vertices(instance).into_iter();
+        let mut draped = simulated_vertices::cloth_vertices(instance).into_iter();
         let is_roped = |bind: i32| {
             binds.get(bind as usize).copied().flatten().is_some_and(|bind| roped.contains(&(bind.0 as i32)))
         };

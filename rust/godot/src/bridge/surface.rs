@@ -1,7 +1,7 @@
 //! A mesh's surfaces, read as plain arrays and rewritten in place.
 
 use crate::convert::vec3;
-use embrace_sim::math::Vec3;
+use embrace_sim::core::math::Vec3;
 use glam::{Vec2, Vec3A};
 use godot::classes::mesh::{ArrayType, BlendShapeMode, PrimitiveType};
 use godot::classes::rendering_server::ArrayFormat;

@@ -3,8 +3,8 @@
 use super::hand_devices::{BadPose, HandDevices, NamedTracker, has_position};
 use crate::convert::{pose, similarity};
 use embrace_sim::Side;
-use embrace_sim::math::Pose;
-use embrace_sim::player::{HandInput, HandSource, Trackers};
+use embrace_sim::body::player::{HandInput, HandSource, Trackers};
+use embrace_sim::core::math::Pose;
 use glam::Vec2;
 use godot::classes::{XrCamera3D, XrNode3D, XrOrigin3D, XrPositionalTracker};
 use godot::prelude::*;

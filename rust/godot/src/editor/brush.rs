@@ -1,8 +1,8 @@
 //! The toolbar's tools for cloth and breakable things: a brush for a cloth's pins, and the Bake button.
 
 use super::one_click::selected;
-use super::record::Record;
-use super::{inbox, mouse, widgets};
+use super::undo::UndoAction;
+use super::{command_queue, mouse, widgets};
 use crate::nodes::{EmbraceBreakable, EmbraceCloth};
 use godot::classes::{
     Button, Camera3D, HBoxContainer, InputEvent, InputEventMouse, InputEventMouseButton, SpinBox,
@@ -20,7 +20,7 @@ pub struct Brush {
     radius: Gd<SpinBox>,
     bake: Gd<Button>,
     /// Set while the button is down.
-    stroke: Option<Record>,
+    stroke: Option<UndoAction>,
     /// The node whose gizmo shows that it is selected.
     shown: Option<Gd<Node3D>>,
 }
@@ -47,13 +47,13 @@ impl Brush {
         let radius = number("Radius", [0.01, 2.0, 0.01], 0.1, "The brush's, in metres.");
         let clear = widgets::button(&for_cloth, "Clear paint", "Lets the pins property decide again.");
         let bake = widgets::button(&bar, "Bake chunks", "Cuts it up now, so that the game need not.");
-        inbox::on(&clear, "pressed", |_| {
+        command_queue::on(&clear, "pressed", |_| {
             let none = PackedFloat32Array::new().to_variant();
             selected_as::<EmbraceCloth>()
                 .iter()
                 .for_each(|cloth| set(cloth, PAINT, &none, "Clear cloth paint"));
         });
-        inbox::on(&bake, "pressed", |_| {
+        command_queue::on(&bake, "pressed", |_| {
             let baked =
                 selected_as::<EmbraceBreakable>().and_then(|node| Some((node.clone(), node.bind().baked()?)));
             baked.iter().for_each(|(node, baked)| set(node, "fracture", &baked.to_variant(), "Bake chunks"));
@@ -97,7 +97,7 @@ impl Brush {
             .filter(|button| button.get_button_index() == MouseButton::LEFT);
         match button.map(|button| button.is_pressed()) {
             // With Alt, the left button moves the camera.
-            Some(true) if !event.is_alt_pressed() => self.stroke = Some(Record::default()),
+            Some(true) if !event.is_alt_pressed() => self.stroke = Some(UndoAction::default()),
             Some(false) => return self.stroke.take().map(|stroke| stroke.commit("Paint cloth")).is_some(),
             _ => {}
         }
@@ -111,7 +111,7 @@ impl Brush {
 }
 
 fn set<T: Inherits<Object>>(node: &Gd<T>, property: &str, value: &Variant, name: &str) {
-    let mut record = Record::default();
+    let mut record = UndoAction::default();
     record.set(node, property, value);
     record.commit(name);
 }

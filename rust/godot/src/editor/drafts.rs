@@ -1,7 +1,7 @@
 //! The touch files that have been changed in the panel and not yet saved.
 
 use super::files;
-use super::record::Record;
+use super::undo::UndoAction;
 use crate::content;
 use embrace_sim::content::TouchText;
 use godot::classes::EditorInterface;
@@ -50,7 +50,7 @@ impl Drafts {
 
     /// `None` goes back to the file.
     pub fn edit(&mut self, name: &str, path: &str, text: Option<TouchText>) {
-        let (mut all, mut record) = (self.all().duplicate_shallow(), Record::default());
+        let (mut all, mut record) = (self.all().duplicate_shallow(), UndoAction::default());
         match text.filter(|text| *text != saved(path)) {
             Some(text) => all.set(path, text.0),
             None => _ = all.remove(path),

@@ -1,12 +1,12 @@
-//! Draws the desk's view on its ragdoll, a ghost hand on each `GripMarker` and the workings of a selected cloth, rope
+//! Draws the editor state's view on its ragdoll, a ghost hand on each `GripMarker` and the workings of a selected cloth, rope
 //! or breakable. It also passes on the drags of handles.
 
-use super::desk::Desk;
-use super::{inbox, mouse};
-use crate::bridge::sketch::Painter;
+use super::state::EditorState;
+use super::{command_queue, mouse};
+use crate::bridge::debug_renderer::DebugRenderer;
 use crate::convert::vector3;
 use crate::nodes::{ActiveRagdoll, EmbraceBreakable, EmbraceCloth, EmbraceRope, GripMarker};
-use embrace_sim::sketch::Sketch;
+use embrace_sim::debug_draw::DebugGeometry;
 use godot::classes::{
     ArrayMesh, Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin,
 };
@@ -22,7 +22,7 @@ pub fn is_sketched(node: &Node3D) -> bool {
     CLASSES[2..].iter().any(|class| node.is_class(*class))
 }
 
-fn sketch_of(node: &Gd<Node3D>) -> Option<Sketch> {
+fn sketch_of(node: &Gd<Node3D>) -> Option<DebugGeometry> {
     super::one_click::selected().filter(|selected| selected.instance_id() == node.instance_id())?;
     let cloth = || node.clone().try_cast::<EmbraceCloth>().ok()?.bind().sketch();
     let rope = || node.clone().try_cast::<EmbraceRope>().ok()?.bind().sketch();
@@ -40,7 +40,7 @@ struct Drawing {
 #[class(init, tool, internal, base = EditorNode3DGizmoPlugin)]
 pub struct EmbraceGizmos {
     drawing: Option<Drawing>,
-    painter: Painter,
+    painter: DebugRenderer,
     base: Base<EditorNode3DGizmoPlugin>,
 }
 
@@ -51,9 +51,9 @@ impl EmbraceGizmos {
         gizmos
     }
 
-    pub fn show(&mut self, desk: &Desk) {
-        let handles = desk.shown().zip(desk.part).into_iter().flat_map(|(piece, part)| {
-            desk.view.handles.iter().map(move |&(handle, at)| {
+    pub fn show(&mut self, editor_state: &EditorState) {
+        let handles = editor_state.shown().zip(editor_state.part).into_iter().flat_map(|(piece, part)| {
+            editor_state.view.handles.iter().map(move |&(handle, at)| {
                 (
                     format!("{} {}", piece.blueprint.name(part), handle.name()),
                     piece.reading(part, handle),
@@ -61,9 +61,9 @@ impl EmbraceGizmos {
                 )
             })
         });
-        let drawing = (desk.ragdoll.clone()).map(|node| Drawing {
+        let drawing = (editor_state.ragdoll.clone()).map(|node| Drawing {
             node,
-            mesh: self.painter.mesh(&desk.view.sketch),
+            mesh: self.painter.mesh(&editor_state.view.sketch),
             handles: handles.collect(),
         });
         let last = std::mem::replace(&mut self.drawing, drawing);
@@ -87,7 +87,7 @@ impl EmbraceGizmos {
         let to_local =
             (place.is_finite() && place.basis.determinant() != 0.0).then(|| place.affine_inverse())?;
         if let Ok(marker) = node.clone().try_cast::<GripMarker>() {
-            let sketch = Sketch::grip(&marker.bind().read(place).ok()?, &crate::content::load());
+            let sketch = DebugGeometry::grip(&marker.bind().read(place).ok()?, &crate::content::load());
             let mesh = self.painter.mesh(&sketch);
             gizmo.add_mesh_ex(&mesh).transform(to_local).done();
             let edges = sketch.faces.iter().step_by(4).flat_map(|face| [face.0[0], face.0[1]]);
@@ -156,7 +156,7 @@ impl IEditorNode3DGizmoPlugin for EmbraceGizmos {
         point: Vector2,
     ) {
         if let Some(ray) = camera.map(|camera| mouse::ray(&camera, point)) {
-            inbox::post(move |desk| _ = desk.drag_handle(index as usize, &ray));
+            command_queue::post(move |editor_state| _ = editor_state.drag_handle(index as usize, &ray));
         }
     }
 
@@ -169,6 +169,6 @@ impl IEditorNode3DGizmoPlugin for EmbraceGizmos {
         cancel: bool,
     ) {
         let name = self.handle(index).filter(|_| !cancel).map(|handle| format!("Set {}", handle.0));
-        inbox::post(move |desk| desk.end_drag(name.as_deref()));
+        command_queue::post(move |editor_state| editor_state.end_drag(name.as_deref()));
     }
 }

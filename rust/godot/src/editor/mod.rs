@@ -1,31 +1,30 @@
 //! What runs only in the editor. It is part of the extension, so there is no plugin to enable.
 //!
 //! ```text
-//! controls, handles ──inbox──▶ Desk ──Record──▶ nodes and resources
+//! controls, handles ──inbox──▶ EditorState ──Record──▶ nodes and resources
 //! mouse ─────────────────────▶  │  ◀──survey───┘
 //!                               ▼
 //!                         panel, gizmo
 //! ```
 
 mod brush;
-mod desk;
+mod command_queue;
 mod drafts;
 mod export;
 mod files;
 mod gizmo;
-mod inbox;
 mod mouse;
 mod one_click;
 mod panel;
+mod preview;
 mod profile;
-mod record;
+mod state;
 mod touches;
-mod trying;
+mod undo;
 mod widgets;
 mod zones;
 
 use brush::Brush;
-use desk::Desk;
 use export::EmbraceExportPlugin;
 use gizmo::EmbraceGizmos;
 use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
@@ -33,6 +32,7 @@ use godot::classes::{Camera3D, EditorInterface, EditorPlugin, IEditorPlugin, Inp
 use godot::prelude::*;
 use one_click::OneClick;
 use panel::Panel;
+use state::EditorState;
 
 /// All that is made on entering the tree. It is freed on leaving, since the library may then be unloaded.
 struct Tools {
@@ -41,7 +41,7 @@ struct Tools {
     one_click: OneClick,
     brush: Brush,
     panel: Panel,
-    desk: Desk,
+    editor_state: EditorState,
     press: mouse::Press,
     /// The node that the toolbar was last shown for, and the seconds since.
     toolbar: (Option<InstanceId>, f32),
@@ -73,7 +73,7 @@ impl IEditorPlugin for EmbraceEditorPlugin {
             one_click: OneClick::new(),
             brush: Brush::new(),
             panel: Panel::new(),
-            desk: Desk::new(),
+            editor_state: EditorState::new(),
             press: mouse::Press::default(),
             toolbar: (None, f32::INFINITY),
         };
@@ -87,9 +87,10 @@ impl IEditorPlugin for EmbraceEditorPlugin {
         plugin.set_input_event_forwarding_always_enabled();
         drop(plugin);
         if let Some(files) = EditorInterface::singleton().get_resource_filesystem() {
-            let refit =
-                Callable::from_linked_fn("embrace_refit", &tools.panel.root, |_| inbox::post(Desk::refit));
-            inbox::connect(&files, "resources_reimported", &refit);
+            let refit = Callable::from_linked_fn("embrace_refit", &tools.panel.root, |_| {
+                command_queue::post(EditorState::refit)
+            });
+            command_queue::connect(&files, "resources_reimported", &refit);
         }
         renew_gizmos();
         self.tools = Some(tools);
@@ -97,7 +98,7 @@ impl IEditorPlugin for EmbraceEditorPlugin {
 
     fn exit_tree(&mut self) {
         let Some(mut tools) = self.tools.take() else { return };
-        tools.desk.take(None);
+        tools.editor_state.take(None);
         let mut plugin = self.base_mut();
         plugin.remove_export_plugin(&tools.export);
         plugin.remove_node_3d_gizmo_plugin(&tools.gizmos);
@@ -107,33 +108,35 @@ impl IEditorPlugin for EmbraceEditorPlugin {
         }
         plugin.remove_control_from_bottom_panel(&tools.panel.root);
         tools.panel.root.free();
-        inbox::take();
+        command_queue::take();
     }
 
     fn process(&mut self, delta: f64) {
         /// The toolbar searches the selected node's descendants, so only once in this many seconds.
         const TOOLBAR_INTERVAL: f32 = 0.25;
-        let Some(Tools { gizmos, one_click, brush, panel, desk, toolbar, .. }) = &mut self.tools else {
+        let Some(Tools { gizmos, one_click, brush, panel, editor_state, toolbar, .. }) = &mut self.tools
+        else {
             return;
         };
-        let (selected, last) = (one_click::selected(), desk.ragdoll.as_ref().map(Gd::instance_id_unchecked));
-        desk.follow(selected.as_ref());
-        for note in inbox::take() {
-            note(desk);
-            desk.survey();
-            desk.invalidate();
+        let (selected, last) =
+            (one_click::selected(), editor_state.ragdoll.as_ref().map(Gd::instance_id_unchecked));
+        editor_state.follow(selected.as_ref());
+        for note in command_queue::take() {
+            note(editor_state);
+            editor_state.survey();
+            editor_state.invalidate();
         }
-        if desk.advance(delta as f32) {
-            gizmos.bind_mut().show(desk);
+        if editor_state.advance(delta as f32) {
+            gizmos.bind_mut().show(editor_state);
         }
-        panel.show(desk);
+        panel.show(editor_state);
         toolbar.1 += delta as f32;
         if toolbar.0 != selected.as_ref().map(Gd::instance_id) || toolbar.1 > TOOLBAR_INTERVAL {
             *toolbar = (selected.as_ref().map(Gd::instance_id), 0.0);
             one_click.show();
             brush.show();
         }
-        if desk.ragdoll.as_ref().is_some_and(|ragdoll| Some(ragdoll.instance_id()) != last) {
+        if editor_state.ragdoll.as_ref().is_some_and(|ragdoll| Some(ragdoll.instance_id()) != last) {
             let root = panel.root.clone();
             self.base_mut().make_bottom_panel_item_visible(&root);
         }
@@ -141,26 +144,31 @@ impl IEditorPlugin for EmbraceEditorPlugin {
 
     fn forward_3d_gui_input(&mut self, camera: Option<Gd<Camera3D>>, event: Option<Gd<InputEvent>>) -> i32 {
         let is_used = self.tools.as_mut().zip(camera.zip(event)).is_some_and(|(tools, (camera, event))| {
-            tools.desk.follow(one_click::selected().as_ref());
-            tools.brush.handle(&camera, &event) || tools.press.handle(&mut tools.desk, &camera, event)
+            tools.editor_state.follow(one_click::selected().as_ref());
+            tools.brush.handle(&camera, &event) || tools.press.handle(&mut tools.editor_state, &camera, event)
         });
         if is_used { AfterGuiInput::STOP } else { AfterGuiInput::PASS }.ord()
     }
 
     /// The editor calls this before it saves a scene.
     fn apply_changes(&mut self) {
-        self.tools.iter_mut().for_each(|tools| tools.desk.restore_poses());
+        self.tools.iter_mut().for_each(|tools| tools.editor_state.restore_poses());
     }
 
     fn save_external_data(&mut self) {
-        if let Some(Tools { desk, .. }) = &mut self.tools {
-            desk.touches.drafts.paths().iter().for_each(|path| desk.touches.drafts.save(path));
-            desk.reload_content();
+        if let Some(Tools { editor_state, .. }) = &mut self.tools {
+            editor_state
+                .touches
+                .drafts
+                .paths()
+                .iter()
+                .for_each(|path| editor_state.touches.drafts.save(path));
+            editor_state.reload_content();
         }
     }
 
     fn get_unsaved_status(&self, for_scene: GString) -> GString {
-        let paths = self.tools.iter().flat_map(|tools| tools.desk.touches.drafts.paths());
+        let paths = self.tools.iter().flat_map(|tools| tools.editor_state.touches.drafts.paths());
         let places: Vec<String> =
             paths.filter(|_| for_scene.is_empty()).map(|path| files::place_for(&path)).collect();
         if places.is_empty() {
@@ -186,5 +194,5 @@ fn renew_gizmos() {
 
 /// Drops what controls have asked for since the plugin left the tree.
 pub fn shut_down() {
-    inbox::take();
+    command_queue::take();
 }

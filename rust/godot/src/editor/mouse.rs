@@ -1,10 +1,10 @@
 //! What the mouse does in the 3D viewport, apart from dragging a gizmo's handle.
 
-use super::desk::{Desk, Page};
+use super::state::{EditorState, Page};
 use super::widgets::scaled;
 use crate::convert::{vec3, vector3};
-use embrace_sim::math::Vec3;
-use embrace_sim::workshop::Ray;
+use embrace_sim::authoring::Ray;
+use embrace_sim::core::math::Vec3;
 use godot::classes::{Camera3D, InputEvent, InputEventMouseButton, InputEventMouseMotion};
 use godot::global::MouseButton;
 use godot::prelude::*;
@@ -32,9 +32,14 @@ pub fn ray(camera: &Gd<Camera3D>, point: Vector2) -> Ray {
 
 impl Press {
     /// Returns whether the event is used up.
-    pub fn handle(&mut self, desk: &mut Desk, camera: &Gd<Camera3D>, event: Gd<InputEvent>) -> bool {
+    pub fn handle(
+        &mut self,
+        editor_state: &mut EditorState,
+        camera: &Gd<Camera3D>,
+        event: Gd<InputEvent>,
+    ) -> bool {
         if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
-            self.drag(desk, camera, motion.get_position());
+            self.drag(editor_state, camera, motion.get_position());
             return *self != Self::None;
         }
         let button = event.try_cast::<InputEventMouseButton>().ok();
@@ -43,65 +48,69 @@ impl Press {
         };
         if !button.is_pressed() {
             if *self == Self::MovingZone {
-                desk.end_drag(Some("Move touch zone"));
+                editor_state.end_drag(Some("Move touch zone"));
             }
-            desk.trying.trial.iter_mut().for_each(|trial| trial.release());
+            editor_state.trying.trial.iter_mut().for_each(|trial| trial.release());
             return std::mem::take(self) != Self::None;
         }
         // With Alt, the left button moves the camera.
-        let is_ours = (desk.is_selected || desk.trying.is_running()) && !button.is_alt_pressed();
-        *self = is_ours.then(|| begin(desk, camera, button.get_position())).flatten().unwrap_or_default();
-        desk.invalidate();
+        let is_ours =
+            (editor_state.is_selected || editor_state.trying.is_running()) && !button.is_alt_pressed();
+        *self =
+            is_ours.then(|| begin(editor_state, camera, button.get_position())).flatten().unwrap_or_default();
+        editor_state.invalidate();
         *self != Self::None
     }
 
-    fn drag(&mut self, desk: &mut Desk, camera: &Gd<Camera3D>, point: Vector2) {
+    fn drag(&mut self, editor_state: &mut EditorState, camera: &Gd<Camera3D>, point: Vector2) {
         if matches!(*self, Self::OnZone(start) if start.distance_to(point) > scaled(SLACK)) {
             *self = Self::MovingZone;
         }
         match self {
-            Self::MovingZone => _ = desk.drag_zone(&ray(camera, point)),
+            Self::MovingZone => _ = editor_state.drag_zone(&ray(camera, point)),
             Self::Pulling => {
-                desk.trying.trial.iter_mut().for_each(|trial| trial.drag_to(&ray(camera, point)))
+                editor_state.trying.trial.iter_mut().for_each(|trial| trial.drag_to(&ray(camera, point)))
             }
             _ => {}
         }
     }
 }
 
-fn begin(desk: &mut Desk, camera: &Gd<Camera3D>, point: Vector2) -> Option<Press> {
+fn begin(editor_state: &mut EditorState, camera: &Gd<Camera3D>, point: Vector2) -> Option<Press> {
     let ray = ray(camera, point);
     let miss = |at: Vec3| {
         let at = Some(vector3(at)).filter(|at| !camera.is_position_behind(*at))?;
         Some(camera.unproject_position(at).distance_to(point)).filter(|miss| *miss < scaled(REACH))
     };
-    if desk.page == Page::Touches || desk.view.handles.iter().any(|handle| miss(handle.1).is_some()) {
+    if editor_state.page == Page::Touches
+        || editor_state.view.handles.iter().any(|handle| miss(handle.1).is_some())
+    {
         return None;
     }
-    if desk.page == Page::Zones && !desk.trying.is_running() {
-        if desk.zones.is_placing {
-            return Some(desk.place_zone(&ray).map_or(Press::Spent, |()| Press::OnZone(point)));
+    if editor_state.page == Page::Zones && !editor_state.trying.is_running() {
+        if editor_state.zones.is_placing {
+            return Some(editor_state.place_zone(&ray).map_or(Press::Spent, |()| Press::OnZone(point)));
         }
-        let facing = desk.view.zones.iter().filter(|zone| zone.1.normal.dot(ray.dir) < 0.2);
+        let facing = editor_state.view.zones.iter().filter(|zone| zone.1.normal.dot(ray.dir) < 0.2);
         let near = facing.filter_map(|zone| Some((miss(zone.1.point)?, &zone.0)));
         let Some((_, name)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) else {
             // A click beside a zone would otherwise select the model, and put the zones away.
-            return desk.shown()?.part_under(&ray).map(|_| Press::Spent);
+            return editor_state.shown()?.part_under(&ray).map(|_| Press::Spent);
         };
-        desk.select_zone(name.clone());
+        editor_state.select_zone(name.clone());
         return Some(Press::OnZone(point));
     }
-    let (hit, middle) = desk.shown().map(|piece| (piece.part_under(&ray), piece.middle()))?;
-    if let Some(trial) = desk.trying.trial.as_mut().filter(|_| desk.trying.throws) {
+    let (hit, middle) = editor_state.shown().map(|piece| (piece.part_under(&ray), piece.middle()))?;
+    if let Some(trial) = editor_state.trying.trial.as_mut().filter(|_| editor_state.trying.throws) {
         trial.throw(&ray, hit.map_or(middle, |hit| hit.1));
         return Some(Press::Spent);
     }
     let (part, at) = hit?;
     // The selection decides what is pinned, so pulling at the free limb must not change it.
-    if !(desk.trying.is_running() && desk.trying.pins && desk.part.is_some()) {
-        desk.select_part(part);
+    if !(editor_state.trying.is_running() && editor_state.trying.pins && editor_state.part.is_some()) {
+        editor_state.select_part(part);
     }
-    let Some(trial) = &mut desk.trying.trial else { return Some(Press::Spent) };
+    let Some(trial) = &mut editor_state.trying.trial else { return Some(Press::Spent) };
     trial.grab(part, at);
     Some(Press::Pulling)
 }

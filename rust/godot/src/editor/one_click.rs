@@ -1,8 +1,8 @@
 //! The toolbar's buttons, which add whatever nodes a character or a player still lacks.
 
-use super::desk::select;
-use super::record::Record;
-use super::{inbox, widgets};
+use super::state::select;
+use super::undo::UndoAction;
+use super::{command_queue, widgets};
 use crate::bridge::trackers::{Tracked, XrRig};
 use crate::nodes::{ActiveRagdoll, HugDetector, PhysicsBody, TouchInteraction, child_of_type};
 use godot::classes::{
@@ -30,8 +30,8 @@ impl OneClick {
             "Add physics body",
             "Adds a PhysicsBody, and a camera and controllers if there are none.",
         );
-        inbox::on(&character, "pressed", |_| _ = make_huggable());
-        inbox::on(&player, "pressed", |_| _ = add_physics_body());
+        command_queue::on(&character, "pressed", |_| _ = make_huggable());
+        command_queue::on(&player, "pressed", |_| _ = add_physics_body());
         for mut button in [character.clone(), player.clone()] {
             button.set_theme_type_variation("FlatButton");
         }
@@ -74,7 +74,7 @@ fn bare_origin() -> Option<Gd<XrOrigin3D>> {
 /// The parent's child of this class, which is added if there is none.
 fn ensure<T: NewAlloc + Inherits<Node> + Inherits<Node3D>>(
     parent: &Gd<Node3D>,
-    record: &mut Record,
+    record: &mut UndoAction,
 ) -> Gd<Node3D> {
     let child = child_of_type::<T>(parent).unwrap_or_else(|| {
         let child = T::new_alloc();
@@ -86,7 +86,7 @@ fn ensure<T: NewAlloc + Inherits<Node> + Inherits<Node3D>>(
 }
 
 fn make_huggable() -> Option<()> {
-    let mut record = Record::default();
+    let mut record = UndoAction::default();
     let ragdoll = ensure::<ActiveRagdoll>(&bare_skeleton()?.upcast(), &mut record);
     ensure::<TouchInteraction>(&ragdoll, &mut record);
     ensure::<HugDetector>(&ragdoll, &mut record);
@@ -96,7 +96,7 @@ fn make_huggable() -> Option<()> {
 }
 
 fn add_physics_body() -> Option<()> {
-    let (origin, mut record) = (bare_origin()?, Record::default());
+    let (origin, mut record) = (bare_origin()?, UndoAction::default());
     let mut rig = XrRig::new(origin.clone());
     rig.find([&None; 3]);
     let [left, right] = [Tracked::LeftHand, Tracked::RightHand].map(|hand| rig.node(hand));

@@ -1,15 +1,15 @@
 //! Writes changes into a ragdoll's profile. It gets one with its first change, which holds the changes alone.
 
-use super::record::Record;
+use super::undo::UndoAction;
 use crate::nodes::ActiveRagdoll;
 use crate::resources::{RagdollPart, RagdollProfile};
-use embrace_sim::ragdoll::PartProfile;
+use embrace_sim::body::ragdoll::PartProfile;
 use godot::classes::resource::DeepDuplicateMode;
 use godot::classes::{ClassDb, EditorInterface};
 use godot::prelude::*;
 
 /// The ragdoll's profile, or a new one. One that is built into another scene could not be saved, so it is copied.
-pub fn editable(ragdoll: &Gd<ActiveRagdoll>, record: &mut Record) -> Gd<RagdollProfile> {
+pub fn editable(ragdoll: &Gd<ActiveRagdoll>, record: &mut UndoAction) -> Gd<RagdollProfile> {
     let scene = EditorInterface::singleton().get_edited_scene_root().map(|root| root.get_scene_file_path());
     let is_foreign = |profile: &Gd<RagdollProfile>| {
         let path = profile.get_path().to_string();
@@ -27,7 +27,7 @@ pub fn editable(ragdoll: &Gd<ActiveRagdoll>, record: &mut Record) -> Gd<RagdollP
 }
 
 /// Makes the profile's entry for a part say `entry`. Only the values that differ are written.
-pub fn write(ragdoll: &Gd<ActiveRagdoll>, entry: &PartProfile, record: &mut Record) {
+pub fn write(ragdoll: &Gd<ActiveRagdoll>, entry: &PartProfile, record: &mut UndoAction) {
     let is_empty = *entry == PartProfile::named(&entry.name);
     if is_empty && ragdoll.bind().profile.is_none() {
         return;

@@ -1,14 +1,14 @@
 //! Previews a touch, with the changes to its file that are not yet saved.
 
-use super::desk::show;
 use super::drafts::Drafts;
-use super::trying::{self, ChosenClip};
+use super::preview::{self, ChosenClip};
+use super::state::show;
 use crate::nodes::ActiveRagdoll;
+use embrace_sim::authoring::{EditedRagdoll, PreviewCharacter, TouchPreview};
+use embrace_sim::body::ragdoll::Mode;
 use embrace_sim::content::{Problem, TouchText};
-use embrace_sim::ragdoll::Mode;
+use embrace_sim::debug_draw::DebugGeometry;
 use embrace_sim::rig::SkeletonPose;
-use embrace_sim::sketch::Sketch;
-use embrace_sim::workshop::{Performer, Rehearsal, Workpiece};
 use godot::prelude::*;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ const PATIENCE: f32 = 0.3;
 
 /// What the user has chosen.
 #[derive(Clone, PartialEq)]
-pub struct Casting {
+pub struct PreviewChoice {
     pub touch: String,
     /// `None` for a copy of the character, which stands at `distance` and is turned by `turn_degrees`.
     pub partner: Option<InstanceId>,
@@ -26,7 +26,7 @@ pub struct Casting {
     pub in_place: bool,
 }
 
-impl Default for Casting {
+impl Default for PreviewChoice {
     fn default() -> Self {
         Self {
             touch: "touch_shoulder".to_owned(),
@@ -40,15 +40,15 @@ impl Default for Casting {
 
 /// All that a rehearsal depends on.
 struct Inputs {
-    casting: Casting,
+    casting: PreviewChoice,
     draft: Option<TouchText>,
     clip: String,
-    pieces: Vec<Workpiece>,
+    pieces: Vec<EditedRagdoll>,
 }
 
 impl PartialEq for Inputs {
     fn eq(&self, other: &Self) -> bool {
-        let is_like = |(own, other): (&Workpiece, &Workpiece)| {
+        let is_like = |(own, other): (&EditedRagdoll, &EditedRagdoll)| {
             own.is_made_like(other) && own.pose.root == other.pose.root
         };
         (&self.casting, &self.draft, &self.clip) == (&other.casting, &other.draft, &other.clip)
@@ -58,7 +58,7 @@ impl PartialEq for Inputs {
 
 #[derive(Default)]
 pub struct Touches {
-    pub casting: Casting,
+    pub casting: PreviewChoice,
     /// The entry of the file's `contacts` that is being edited.
     pub contact: Option<usize>,
     pub drafts: Drafts,
@@ -67,7 +67,7 @@ pub struct Touches {
     pub time: f32,
     pub is_playing: bool,
     /// With the partner that it was made for.
-    pub rehearsal: Option<(Rehearsal, Workpiece)>,
+    pub rehearsal: Option<(TouchPreview, EditedRagdoll)>,
     pub posed_partner: Option<Gd<ActiveRagdoll>>,
     inputs: Option<Inputs>,
     /// Seconds until the next rehearsal.
@@ -108,7 +108,7 @@ impl Touches {
     pub fn advance(
         &mut self,
         ragdoll: &Gd<ActiveRagdoll>,
-        piece: &Workpiece,
+        piece: &EditedRagdoll,
         clip: &mut ChosenClip,
         seconds: f32,
     ) -> bool {
@@ -137,37 +137,41 @@ impl Touches {
     fn rehearse(
         &mut self,
         ragdoll: &Gd<ActiveRagdoll>,
-        piece: &Workpiece,
+        piece: &EditedRagdoll,
         clip: &mut ChosenClip,
-        other: Option<Workpiece>,
+        other: Option<EditedRagdoll>,
     ) {
         let mut content = (*piece.content).clone();
         self.problems = self
             .path()
             .map(|path| content.load(&path, self.drafts.text(&path).0.as_bytes()))
             .unwrap_or_default();
-        let toucher = Performer {
-            piece: Workpiece { content: Arc::new(content), ..piece.clone() },
-            settings: trying::settings(ragdoll, Mode::Active),
+        let toucher = PreviewCharacter {
+            piece: EditedRagdoll { content: Arc::new(content), ..piece.clone() },
+            settings: preview::settings(ragdoll, Mode::Active),
             clip: clip.get(ragdoll, piece),
         };
         let partner = match self.partner().zip(other) {
             Some((node, piece)) => {
                 let clip = ChosenClip::named(&clip.name).get(&node, &piece);
-                Performer { settings: trying::settings(&node, Mode::Active), clip, piece }
+                PreviewCharacter { settings: preview::settings(&node, Mode::Active), clip, piece }
             }
             None => toucher.stand_in(self.casting.distance, self.casting.turn_degrees.to_radians()),
         };
-        let rehearsal = Rehearsal::new(&self.casting.touch, self.casting.in_place, [&toucher, &partner]);
+        let rehearsal = TouchPreview::new(&self.casting.touch, self.casting.in_place, [&toucher, &partner]);
         self.time = rehearsal.contact_time.map_or(0.0, |time| (time + 0.3).min(rehearsal.duration()));
         self.rehearsal = Some((rehearsal, partner.piece));
     }
 
     /// Poses the partner, and gives the pose for the character.
-    pub fn present(&mut self, piece: &Workpiece, sketch: Option<&mut Sketch>) -> Option<SkeletonPose> {
+    pub fn present(
+        &mut self,
+        piece: &EditedRagdoll,
+        sketch: Option<&mut DebugGeometry>,
+    ) -> Option<SkeletonPose> {
         let (rehearsal, partner) = self.rehearsal.as_ref()?;
         let [own, other] = rehearsal.poses(self.time).clone();
-        let partner = Workpiece { pose: other, ..partner.clone() };
+        let partner = EditedRagdoll { pose: other, ..partner.clone() };
         self.posed_partner = self.partner().inspect(|node| _ = show(node, Some(&partner)));
         if let Some(sketch) = sketch {
             rehearsal.sketch(sketch);

@@ -1,7 +1,7 @@
 //! Makes controls. Each is added to a parent, and named after its text.
 
-use super::desk::Desk;
-use super::inbox;
+use super::command_queue;
+use super::state::EditorState;
 use godot::classes::control::SizeFlags;
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::tree::SelectMode;
@@ -70,9 +70,14 @@ pub fn button(parent: &Gd<impl Inherits<Node>>, text: &str, help: &str) -> Gd<Bu
     button
 }
 
-pub fn action(parent: &Gd<impl Inherits<Node>>, text: &str, help: &str, act: fn(&mut Desk)) -> Gd<Button> {
+pub fn action(
+    parent: &Gd<impl Inherits<Node>>,
+    text: &str,
+    help: &str,
+    act: fn(&mut EditorState),
+) -> Gd<Button> {
     let button = button(parent, text, help);
-    inbox::on(&button, "pressed", act);
+    command_queue::on(&button, "pressed", act);
     button
 }
 
@@ -81,11 +86,11 @@ pub fn toggle(
     parent: &Gd<impl Inherits<Node>>,
     text: &str,
     help: &str,
-    act: impl Fn(&mut Desk, bool) + Clone + 'static,
+    act: impl Fn(&mut EditorState, bool) + Clone + 'static,
 ) -> Gd<Button> {
     let mut button = button(parent, text, help);
     button.set_toggle_mode(true);
-    inbox::on_value(&button, "toggled", act);
+    command_queue::on_value(&button, "toggled", act);
     button
 }
 
@@ -93,12 +98,12 @@ pub fn check(
     parent: &Gd<impl Inherits<Node>>,
     text: &str,
     help: &str,
-    act: impl Fn(&mut Desk, bool) + Clone + 'static,
+    act: impl Fn(&mut EditorState, bool) + Clone + 'static,
 ) -> Gd<Button> {
     let mut check = add::<CheckBox>(parent, text);
     check.set_text(text);
     check.set_tooltip_text(help);
-    inbox::on_value(&check, "toggled", act);
+    command_queue::on_value(&check, "toggled", act);
     check.upcast()
 }
 
@@ -106,7 +111,7 @@ pub fn number(
     parent: &Gd<impl Inherits<Node>>,
     name: &str,
     [least, most, step]: [f32; 3],
-    act: impl Fn(&mut Desk, f32) + Clone + 'static,
+    act: impl Fn(&mut EditorState, f32) + Clone + 'static,
 ) -> Gd<SpinBox> {
     // Through text, so that a step of 0.01 is not 0.0099999998.
     let exact = |number: f32| number.to_string().parse().unwrap_or_default();
@@ -114,7 +119,7 @@ pub fn number(
     spin.set_min(exact(least));
     spin.set_max(exact(most));
     spin.set_step(exact(step));
-    inbox::on_value(&spin, "value_changed", act);
+    command_queue::on_value(&spin, "value_changed", act);
     spin
 }
 
@@ -123,15 +128,15 @@ pub fn choice(
     parent: &Gd<impl Inherits<Node>>,
     name: &str,
     help: &str,
-    act: impl Fn(&mut Desk, String) + Clone + 'static,
+    act: impl Fn(&mut EditorState, String) + Clone + 'static,
 ) -> Gd<OptionButton> {
     let mut list = add::<OptionButton>(parent, name);
     list.set_tooltip_text(help);
     list.set_fit_to_longest_item(false);
     let own = list.clone();
-    inbox::during(&list, "item_selected", move |_| {
+    command_queue::during(&list, "item_selected", move |_| {
         let (act, key) = (act.clone(), own.get_selected_metadata().to_string());
-        inbox::post(move |desk| act(desk, key));
+        command_queue::post(move |editor_state| act(editor_state, key));
     });
     list
 }
@@ -152,9 +157,12 @@ pub fn offer(list: &mut Gd<OptionButton>, entries: impl IntoIterator<Item = (Str
 }
 
 /// The entries of a `choice` of clips.
-pub fn clip_entries(desk: &Desk) -> Vec<(String, String)> {
-    let clips =
-        desk.ragdoll.iter().flat_map(|ragdoll| ragdoll.bind().clips()).map(|clip| (clip.0.clone(), clip.0));
+pub fn clip_entries(editor_state: &EditorState) -> Vec<(String, String)> {
+    let clips = editor_state
+        .ragdoll
+        .iter()
+        .flat_map(|ragdoll| ragdoll.bind().clips())
+        .map(|clip| (clip.0.clone(), clip.0));
     [(String::new(), "No clip".to_owned())].into_iter().chain(clips).collect()
 }
 

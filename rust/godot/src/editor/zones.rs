@@ -1,11 +1,11 @@
 //! Places, moves, imports and exports a ragdoll's `TouchZone`s.
 
-use super::desk::{Desk, select};
-use super::record::Record;
+use super::state::{EditorState, select};
+use super::undo::UndoAction;
 use crate::content;
 use crate::nodes::{ActiveRagdoll, TouchZone};
+use embrace_sim::authoring::Ray;
 use embrace_sim::content::{ZoneEntry, fold};
-use embrace_sim::workshop::Ray;
 use godot::prelude::*;
 
 #[derive(Default)]
@@ -19,19 +19,19 @@ fn find(ragdoll: &Gd<ActiveRagdoll>, name: &str) -> Option<Gd<TouchZone>> {
     TouchZone::all_of(ragdoll).into_iter().rfind(|zone| fold(&zone.get_name().to_string()) == fold(name))
 }
 
-fn write(zone: &Gd<TouchZone>, entry: &ZoneEntry, record: &mut Record) {
+fn write(zone: &Gd<TouchZone>, entry: &ZoneEntry, record: &mut UndoAction) {
     TouchZone::properties(entry).iter().for_each(|(property, value)| record.set(zone, property, value));
 }
 
-fn add(ragdoll: &Gd<ActiveRagdoll>, name: &str, entry: &ZoneEntry, record: &mut Record) -> Gd<TouchZone> {
+fn add(ragdoll: &Gd<ActiveRagdoll>, name: &str, entry: &ZoneEntry, record: &mut UndoAction) -> Gd<TouchZone> {
     let mut zone = TouchZone::new_alloc();
     zone.set_name(name);
-    write(&zone, entry, &mut Record::default());
+    write(&zone, entry, &mut UndoAction::default());
     record.add(ragdoll, &zone);
     zone
 }
 
-impl Desk {
+impl EditorState {
     /// The selected zone's node, unless it is one from a file.
     pub fn zone_node(&self) -> Option<Gd<TouchZone>> {
         find(self.ragdoll.as_ref()?, self.zones.selected.as_ref()?)
@@ -47,12 +47,12 @@ impl Desk {
 
     /// `None` if the ray misses the skin.
     pub fn place_zone(&mut self, ray: &Ray) -> Option<()> {
-        let entry = self.shown()?.subject()?.zone_under(ray)?;
+        let entry = self.shown()?.snapshot()?.zone_under(ray)?;
         self.add_zone("Zone", &ZoneEntry { only: entry.only.filter(|_| !self.mirrors), ..entry })
     }
 
     fn add_zone(&mut self, name: &str, entry: &ZoneEntry) -> Option<()> {
-        let mut record = Record::default();
+        let mut record = UndoAction::default();
         let zone = add(self.ragdoll.as_ref()?, name, entry, &mut record);
         record.commit("Add touch zone");
         self.zones.is_placing = false;
@@ -62,7 +62,7 @@ impl Desk {
 
     /// Moves the selected zone. One from a file gets a node, which replaces it on this character.
     pub fn drag_zone(&mut self, ray: &Ray) -> Option<()> {
-        let (body, name) = (self.shown()?.subject()?, self.zones.selected.clone()?);
+        let (body, name) = (self.shown()?.snapshot()?, self.zones.selected.clone()?);
         let (entry, is_sided) =
             (body.zone_under(ray)?, body.zone_named(&name, &self.content).ok()?.only.is_some());
         let entry = ZoneEntry { only: entry.only.filter(|_| is_sided || !self.mirrors), ..entry };
@@ -75,7 +75,7 @@ impl Desk {
 
     /// Gives the other side the selected zone too.
     pub fn mirror_zone(&mut self) {
-        let (mut record, Some(zone)) = (Record::default(), self.zone_node()) else { return };
+        let (mut record, Some(zone)) = (UndoAction::default(), self.zone_node()) else { return };
         let entry = ZoneEntry { only: None, ..zone.bind().read() };
         write(&zone, &entry, &mut record);
         record.commit("Mirror touch zone");
@@ -83,7 +83,7 @@ impl Desk {
 
     /// A zone that has a node already is changed, and each other gets one.
     pub fn import_zones(&mut self, path: GString) {
-        let (mut record, Some(ragdoll)) = (Record::default(), &self.ragdoll) else { return };
+        let (mut record, Some(ragdoll)) = (UndoAction::default(), &self.ragdoll) else { return };
         let (zones, problems) = ZoneEntry::load(&path.to_string(), content::read_file(&path).as_slice());
         content::report(&problems);
         for (name, entry) in zones {

@@ -1,6 +1,6 @@
-use crate::bridge::sketch::Painter;
-use embrace_sim::Shown;
-use embrace_sim::sketch::{Outlines, Sketch};
+use crate::bridge::debug_renderer::DebugRenderer;
+use embrace_sim::DebugSelection;
+use embrace_sim::debug_draw::{DebugGeometry, Outlines};
 use godot::classes::MeshInstance3D;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::InternalMode;
@@ -33,32 +33,32 @@ pub struct EmbraceDebugView {
     #[init(val = 0.002)]
     force_scale: f32,
 
-    canvas: Option<(Gd<MeshInstance3D>, Painter)>,
+    renderer: Option<(Gd<MeshInstance3D>, DebugRenderer)>,
     outlines: Outlines,
     base: Base<Node3D>,
 }
 
 impl EmbraceDebugView {
     fn draw(&mut self) -> Option<()> {
-        let shown = Shown {
+        let shown = DebugSelection {
             shapes: self.show_shapes,
             limits: self.show_limits,
             contacts: self.show_contacts,
             balance: self.show_balance,
             force_scale: self.force_scale,
         };
-        let (mut sketch, world) = (Sketch::default(), self.base().get_world_3d()?);
+        let (mut sketch, world) = (DebugGeometry::default(), self.base().get_world_3d()?);
         if let Some(stage) = crate::stage::existing_stage(&world) {
             stage.borrow().sim.sketch(shown, &mut self.outlines, &mut sketch);
         }
-        if self.canvas.as_ref().is_none_or(|canvas| !canvas.0.is_instance_valid()) {
+        if self.renderer.as_ref().is_none_or(|renderer| !renderer.0.is_instance_valid()) {
             let mut instance = MeshInstance3D::new_alloc();
             instance.set_as_top_level(true);
             instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
             self.base_mut().add_child_ex(&instance).internal(InternalMode::BACK).done();
-            self.canvas = Some((instance, Painter::default()));
+            self.renderer = Some((instance, DebugRenderer::default()));
         }
-        self.canvas.as_mut().map(|(instance, painter)| instance.set_mesh(&painter.mesh(&sketch)))
+        self.renderer.as_mut().map(|(instance, painter)| instance.set_mesh(&painter.mesh(&sketch)))
     }
 }
 

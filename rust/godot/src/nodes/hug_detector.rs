@@ -1,9 +1,9 @@
-use super::{Employer, ragdoll_of};
-use crate::report::{self, Complaint};
+use super::{RagdollHandle, ragdoll_of};
+use crate::report::{self, ErrorLatch};
 use crate::resources::HugTemperament;
-use crate::stage::{self, Member, Rank, Seat, body_node};
-use embrace_sim::hug::{self, HugSettings};
-use embrace_sim::ragdoll::Activity;
+use crate::stage::{self, CharacterHandle, GatherOrder, Member, body_node};
+use embrace_sim::body::ragdoll::Activity;
+use embrace_sim::interact::hug::{self, HugSettings};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
@@ -49,9 +49,9 @@ pub struct HugDetector {
     #[export]
     random_seed: i64,
 
-    employer: Employer,
+    ragdoll_handle: RagdollHandle,
     /// About its temperament.
-    complaint: Complaint,
+    error_latch: ErrorLatch,
     base: Base<Node3D>,
 }
 
@@ -164,24 +164,24 @@ impl HugDetector {
 
 impl HugDetector {
     fn detector<T: Default>(&self, use_it: impl FnOnce(&mut hug::HugDetector) -> T) -> T {
-        self.employer.edit(|character| character.hug.as_mut().map(use_it)).flatten().unwrap_or_default()
+        self.ragdoll_handle.edit(|character| character.hug.as_mut().map(use_it)).flatten().unwrap_or_default()
     }
 }
 
 #[godot_dyn]
 impl Member for HugDetector {
-    fn rank(&self) -> Rank {
-        Rank::Behaviour
+    fn rank(&self) -> GatherOrder {
+        GatherOrder::Behaviour
     }
 
     fn gather(&mut self, _dt: f32) {
-        if self.employer.is_stale() {
-            self.employer.look_up::<Self>(&self.to_gd().upcast());
+        if self.ragdoll_handle.is_stale() {
+            self.ragdoll_handle.look_up::<Self>(&self.to_gd().upcast());
         }
         let temperament =
             self.temperament.as_ref().map_or(Ok(Default::default()), |temperament| temperament.bind().read());
-        if self.complaint.concerns(&temperament) {
-            self.complaint.check(&self.to_gd().upcast(), temperament.as_ref());
+        if self.error_latch.concerns(&temperament) {
+            self.error_latch.check(&self.to_gd().upcast(), temperament.as_ref());
         }
         let settings = HugSettings {
             threshold: self.threshold,
@@ -193,24 +193,24 @@ impl Member for HugDetector {
             respond: self.respond,
             max_squeeze_force: self.max_squeeze_force,
         };
-        self.employer.edit(|character| character.hug.get_or_insert_default().settings = settings);
+        self.ragdoll_handle.edit(|character| character.hug.get_or_insert_default().settings = settings);
     }
 
-    fn seat(&self) -> Option<Seat> {
-        self.employer.seat.clone()
+    fn handle(&self) -> Option<CharacterHandle> {
+        self.ragdoll_handle.handle.clone()
     }
 
     fn suspend(&mut self, activity: Activity) {
-        if activity == Activity::Disabled && self.employer.is_running() {
+        if activity == Activity::Disabled && self.ragdoll_handle.is_running() {
             self.leave();
         }
     }
 
     fn leave(&mut self) {
-        self.employer.close_events(self.base().instance_id(), |character, events| {
+        self.ragdoll_handle.close_events(self.base().instance_id(), |character, events| {
             character.hug.take().iter_mut().for_each(|hug| hug.close_events(events))
         });
-        self.employer.leave();
+        self.ragdoll_handle.leave();
     }
 }
 

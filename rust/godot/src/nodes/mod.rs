@@ -4,15 +4,15 @@ mod active_ragdoll;
 mod breakable;
 mod cloth;
 mod debug_view;
-mod employer;
 mod grip_marker;
 mod hug_detector;
-pub mod loose;
 mod mounting;
 mod part_proxy;
 mod physics_body;
+mod ragdoll_handle;
 mod rope;
-mod softness;
+pub mod simulated_vertices;
+mod soft_settings;
 mod touch_interaction;
 mod touch_zone;
 mod walker;
@@ -21,13 +21,13 @@ mod zones;
 pub use active_ragdoll::ActiveRagdoll;
 pub use breakable::{EmbraceBreakable, GRAIN_SHADER};
 pub use cloth::EmbraceCloth;
-use embrace_sim::anatomy::Anatomy;
-use employer::Employer;
+use embrace_sim::body::surface::BodySurface;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 pub use grip_marker::GripMarker;
 pub use hug_detector::HugDetector;
 pub use physics_body::PhysicsBody;
+use ragdoll_handle::RagdollHandle;
 pub use rope::EmbraceRope;
 use std::sync::Arc;
 pub use touch_interaction::TouchInteraction;
@@ -64,7 +64,7 @@ fn ragdoll_of<T: Inherits<Node>>(node: &Node) -> Result<Gd<ActiveRagdoll>, Strin
 
 /// For the configuration warning of a node that only works for a humanoid. `None` for a skeleton that cannot be
 /// used at all, since the ragdoll has its own warning for that.
-fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<Option<Arc<Anatomy>>, String> {
+fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<Option<Arc<BodySurface>>, String> {
     let Ok(blueprint) = ragdoll.bind().trial_fit() else { return Ok(None) };
     let fault = "it needs an upright humanoid, and its ActiveRagdoll is one of bone chains. Assign the humanoid's bones, or remove this node.";
     blueprint.anatomy.clone().map(Some).ok_or(fault.to_owned())

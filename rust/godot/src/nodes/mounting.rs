@@ -2,21 +2,21 @@
 
 use super::{ActiveRagdoll, child_of_type};
 use crate::convert::{affine, pose, transform};
-use crate::stage::{Link, Stage, body_id};
+use crate::stage::{Link, WorldSimulation, body_id};
 use embrace_sim::Part;
+use embrace_sim::physics::Owner;
 use embrace_sim::soft::Mount;
-use embrace_sim::world::Owner;
 use godot::classes::{BoneAttachment3D, RigidBody3D, Skeleton3D};
 use godot::prelude::*;
 
 /// A bone, and the part of its skeleton's ragdoll that it moves with.
 #[derive(Clone, Copy)]
-pub struct Perch {
+pub struct BoneMount {
     bone: i32,
     part: Option<(Owner, i32)>,
 }
 
-impl Perch {
+impl BoneMount {
     /// A negative `bone` stands for the skeleton itself.
     pub fn new(link: &Link, skeleton: &Gd<Skeleton3D>, bone: i32) -> Self {
         let (ragdoll, stage) = (child_of_type::<ActiveRagdoll>(&skeleton.clone().upcast()), link.stage());
@@ -58,19 +58,19 @@ fn relative(owner: Owner, owners_place: Transform3D, place: Transform3D) -> Opti
 }
 
 /// The nearest thing at or above a node that can be pulled.
-pub enum Bearer {
+pub enum MountParent {
     Nothing,
     Prop(Gd<Node3D>),
-    Bone(Gd<BoneAttachment3D>, Gd<Skeleton3D>, Perch),
+    Bone(Gd<BoneAttachment3D>, Gd<Skeleton3D>, BoneMount),
 }
 
-impl Bearer {
+impl MountParent {
     pub fn of(link: &Link, node: &Gd<Node3D>) -> Self {
-        let bearer = |node: Gd<Node3D>| match node.try_cast::<BoneAttachment3D>() {
+        let mount_parent = |node: Gd<Node3D>| match node.try_cast::<BoneAttachment3D>() {
             Ok(attachment) => {
                 let skeleton = attachment.get_skeleton()?;
-                let perch = Perch::new(link, &skeleton, attachment.get_bone_idx());
-                Some(Self::Bone(attachment, skeleton, perch))
+                let bone_mount = BoneMount::new(link, &skeleton, attachment.get_bone_idx());
+                Some(Self::Bone(attachment, skeleton, bone_mount))
             }
             Err(node) => node
                 .try_cast::<RigidBody3D>()
@@ -79,7 +79,7 @@ impl Bearer {
                 .map(|body| Self::Prop(body.upcast())),
         };
         std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d())
-            .find_map(bearer)
+            .find_map(mount_parent)
             .unwrap_or(Self::Nothing)
     }
 
@@ -88,19 +88,19 @@ impl Bearer {
         let is_there = |node: &Node3D| node.is_inside_tree();
         let borne = match self {
             Self::Prop(prop) if prop.is_instance_valid() && is_there(prop) => {
-                let Stage { sim, level, .. } = &mut *link.stage_mut();
+                let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
                 let piece = level
                     .include(prop, &mut sim.world, dt)
                     .filter(|&id| sim.world.scenery_bounds(id).is_some());
                 piece.and_then(|id| relative(Owner::Scenery(id), prop.get_global_transform(), place))
             }
-            Self::Bone(attachment, skeleton, perch)
+            Self::Bone(attachment, skeleton, bone_mount)
                 if attachment.is_instance_valid() && skeleton.is_instance_valid() && is_there(attachment) =>
             {
                 // The attachment has the drawn pose, which the skeleton itself has already forgotten.
-                let [bone, part] = perch.read(skeleton);
+                let [bone, part] = bone_mount.read(skeleton);
                 let part = attachment.get_global_transform() * inverse(bone).unwrap_or_default() * part;
-                Some(perch.mount(place, part))
+                Some(bone_mount.mount(place, part))
             }
             _ => None,
         };

@@ -1,8 +1,8 @@
 use crate::convert::{transform, vector3};
 use crate::stage::Link;
 use embrace_sim::Part;
-use embrace_sim::math::Pose;
-use embrace_sim::world::Hull;
+use embrace_sim::core::math::Pose;
+use embrace_sim::physics::Hull;
 use godot::classes::node::InternalMode;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{AnimatableBody3D, ConvexPolygonShape3D, PhysicsServer3D};
@@ -13,7 +13,7 @@ pub const DEFAULT_PROXY_LAYER: i64 = 1 << 15;
 
 /// A proxy is moved once its part has moved by this many metres, which most of a calm body's do not in most ticks.
 pub const SLACK: f32 = 0.0005;
-pub const DOZING_SLACK: f32 = 0.01;
+pub const LOW_LOD_SLACK: f32 = 0.01;
 
 /// A turn counts as the move that it makes at this distance, in metres.
 const LEVER: f32 = 0.4;
@@ -66,7 +66,8 @@ impl Proxies {
         &mut self,
         link: &Link,
         layer: u32,
-        (parts, slack): (&PlacedHulls, f32),
+        parts: &PlacedHulls,
+        slack: f32,
         name_of: impl Fn(Part) -> StringName,
     ) -> Vec<Gd<EmbracePart>> {
         let is_stale = |(proxy, part): (&Option<Proxy>, &Option<(Pose, Hull)>)| {

@@ -2,10 +2,11 @@ use super::parent_of_type;
 use crate::bridge::read_shape;
 use crate::bridge::trackers::XrRig;
 use crate::convert::{similarity, transform, vec3, vector3};
-use crate::report::{self, Complaint};
-use crate::stage::{self, Link, Member, Rank, Stage};
-use embrace_sim::walker::{Steering, Sticks, Stride, TurnMode, Walker, WalkerSettings};
-use embrace_sim::{Attention, Side, Simulation};
+use crate::report::{self, ErrorLatch};
+use crate::stage::{self, GatherOrder, Link, Member, WorldSimulation};
+use embrace_sim::physics::MirrorDetail;
+use embrace_sim::walker::{Steering, Sticks, TurnMode, Walker, WalkerInput, WalkerSettings};
+use embrace_sim::{Side, Simulation};
 use godot::classes::Shape3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -82,7 +83,7 @@ pub struct EmbraceWalker {
     link: Option<Link>,
     /// Its parent, if that is an origin.
     rig: Option<XrRig>,
-    complaint: Complaint,
+    error_latch: ErrorLatch,
     base: Base<Node3D>,
 }
 
@@ -199,7 +200,7 @@ impl EmbraceWalker {
     }
 
     /// Adds the head and the sticks to a stride.
-    fn steer(&mut self, stride: &mut Stride, dt: f32) {
+    fn steer(&mut self, stride: &mut WalkerInput, dt: f32) {
         let Some(rig) = &mut self.rig else { return };
         rig.find([&None; 3]);
         let Some((trackers, head)) =
@@ -220,7 +221,7 @@ impl EmbraceWalker {
             mode,
             dt,
         );
-        *stride = Stride {
+        *stride = WalkerInput {
             scale: trackers.scale,
             head: Some(head.translation),
             velocity: stride.velocity + velocity,
@@ -234,7 +235,7 @@ impl EmbraceWalker {
         let place = similarity(parent.get_global_transform())
             .ok_or("its parent's transform is mirrored, flattened or not finite. Check what sets it.")?;
         let (velocity, turn) = (vec3(self.desired_velocity), std::mem::take(&mut self.turn_due));
-        let mut stride = Stride { frame: place.pose, scale: 1.0, head: None, velocity, turn };
+        let mut stride = WalkerInput { frame: place.pose, scale: 1.0, head: None, velocity, turn };
         if self.link.is_none() {
             self.rig = parent.clone().try_cast().ok().map(XrRig::new);
         }
@@ -244,8 +245,8 @@ impl EmbraceWalker {
         let Some(link) = &self.link else { return Ok(()) };
         link.request_step(dt);
         let moved = {
-            let Stage { sim, level, .. } = &mut *link.stage_mut();
-            level.mirror(&mut sim.world, self.walker.bounds(&stride, dt), Attention::Close, dt);
+            let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
+            level.mirror(&mut sim.world, self.walker.bounds(&stride, dt), MirrorDetail::Close, dt);
             self.walker.own_bodies = level.bodies_under(&parent.clone().upcast()).collect();
             self.walker.step(&mut sim.world, &stride, dt).ok_or(BAD_SHAPE)?
         };
@@ -265,14 +266,14 @@ impl EmbraceWalker {
 
 #[godot_dyn]
 impl Member for EmbraceWalker {
-    fn rank(&self) -> Rank {
-        Rank::Mover
+    fn rank(&self) -> GatherOrder {
+        GatherOrder::Mover
     }
 
     fn gather(&mut self, dt: f32) {
         if let Some(dt) = Simulation::step_length(dt) {
             let (node, walked) = (self.node(), self.walk(dt));
-            self.complaint.check(&node, walked);
+            self.error_latch.check(&node, walked);
         }
     }
 

@@ -5,8 +5,8 @@ use crate::report;
 use crate::stage::Link;
 use embrace_sim::Side;
 use embrace_sim::content::{Problem, fold};
-use embrace_sim::math::{Pose, Vec3, align};
-use embrace_sim::touch::Refusal;
+use embrace_sim::core::math::{Pose, Vec3, align};
+use embrace_sim::interact::touch::Refusal;
 use godot::prelude::*;
 
 pub fn locate(link: Option<&Link>, zone: &StringName, side: &StringName) -> Result<Transform3D, String> {
@@ -18,15 +18,18 @@ pub fn locate(link: Option<&Link>, zone: &StringName, side: &StringName) -> Resu
     let (name, link) = (zone.to_string(), link.ok_or("it has no working body to find zones on.")?);
     let (body, content) = {
         let sim = &mut link.stage_mut().sim;
-        (sim.subject(link.id).ok_or("only a humanoid has zones.")?, sim.content.clone())
+        (sim.snapshot(link.id).ok_or("only a humanoid has zones.")?, sim.content.clone())
     };
-    let def = body.zone_named(&name, &content).map_err(|refusal| refusal.to_string())?;
-    let facet =
+    let def = body.zone_named(&name, &content).map_err(|unknown| Refusal::from(unknown).to_string())?;
+    let surface_point =
         body.zone(def, side).ok_or_else(|| Refusal::MissingZone { name: name.clone() }.to_string())?;
     if body.anatomy.lacks_skin_for(def, side) {
         warn_of_bare_bone(link, &name);
     }
-    Ok(transform(Pose::from_parts(facet.point, align([Vec3::Z, Vec3::Y], [facet.normal, Vec3::Y]))))
+    Ok(transform(Pose::from_parts(
+        surface_point.point,
+        align([Vec3::Z, Vec3::Y], [surface_point.normal, Vec3::Y]),
+    )))
 }
 
 pub fn warn_of_bare_bone(link: &Link, zone: &str) {

@@ -1,4 +1,4 @@
-use embrace_sim::hug::Temperament;
+use embrace_sim::interact::hug::Temperament;
 use godot::prelude::*;
 
 /// How a character takes to hugs. Give it to a `HugDetector`. Three are in `addons/embrace/temperaments`.

@@ -1,6 +1,6 @@
 use crate::convert::{vec3, vector3};
-use embrace_sim::math::Vec3;
-use embrace_sim::ragdoll::{PartProfile, Reshaping};
+use embrace_sim::body::ragdoll::{PartProfile, Reshaping};
+use embrace_sim::core::math::Vec3;
 use godot::prelude::*;
 
 /// One part in a `RagdollProfile`. Whatever is left at its default is fitted.

@@ -1,6 +1,6 @@
 use super::ragdoll_part::RagdollPart;
 use embrace_sim::Part;
-use embrace_sim::ragdoll::{PartProfile, Profile};
+use embrace_sim::body::ragdoll::{PartProfile, Profile};
 use godot::classes::BoneMap;
 use godot::prelude::*;
 

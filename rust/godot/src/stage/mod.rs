@@ -2,56 +2,60 @@
 
 pub mod monitors;
 mod outbox;
-mod roster;
+mod registry;
 mod signals;
 mod tick;
 
 use crate::bridge::{Level, Root};
-use embrace_sim::world::{BodyId, Bounds, Owner};
-use embrace_sim::{Attention, Character, Event, Simulation};
+use embrace_sim::physics::{BodyId, Bounds, MirrorDetail, Owner};
+use embrace_sim::{Character, Event, Simulation};
 use godot::classes::World3D;
 use godot::prelude::*;
 pub use outbox::post;
-pub use roster::{Member, Rank, on_notification, roster_revision};
-pub use signals::Emission;
+pub use registry::{GatherOrder, Member, on_notification, registry_revision};
+pub use signals::PendingSignal;
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 thread_local! {
-    static STAGES: RefCell<Vec<(InstanceId, Weak<RefCell<Stage>>)>> = const { RefCell::new(Vec::new()) };
+    static STAGES: RefCell<Vec<(InstanceId, Weak<RefCell<WorldSimulation>>)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// No user code may run while a stage is borrowed, since it could call any node.
-pub struct Stage {
+pub struct WorldSimulation {
     pub sim: Simulation,
     pub level: Level,
     /// The length of the coming tick, once a member that is not paused has asked for it.
     due: Option<f32>,
     /// Scratch space.
-    regions: Vec<(Bounds, Attention)>,
+    regions: Vec<(Bounds, MirrorDetail)>,
 }
 
 /// The list is not borrowed between two of them.
-fn stages() -> impl Iterator<Item = Rc<RefCell<Stage>>> {
+fn stages() -> impl Iterator<Item = Rc<RefCell<WorldSimulation>>> {
     STAGES.with_borrow_mut(|stages| stages.retain(|(_, stage)| stage.strong_count() > 0));
     (0..).map_while(|index| STAGES.with_borrow(|stages| Some(stages.get(index)?.1.upgrade()))).flatten()
 }
 
-pub fn existing_stage(world: &Gd<World3D>) -> Option<Rc<RefCell<Stage>>> {
+pub fn existing_stage(world: &Gd<World3D>) -> Option<Rc<RefCell<WorldSimulation>>> {
     let id = world.instance_id();
     STAGES
         .with_borrow(|stages| stages.iter().filter(|entry| entry.0 == id).find_map(|entry| entry.1.upgrade()))
 }
 
-fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
+fn stage_of(world: Gd<World3D>) -> Rc<RefCell<WorldSimulation>> {
     let id = world.instance_id();
     existing_stage(&world).unwrap_or_else(|| {
         let mut sim = Simulation::default();
         let [substeps, iterations] = crate::settings::solver();
         sim.world.set_solver(substeps, iterations);
         sim.content = crate::content::load();
-        let stage =
-            Rc::new(RefCell::new(Stage { sim, level: Level::new(world), due: None, regions: Vec::new() }));
+        let stage = Rc::new(RefCell::new(WorldSimulation {
+            sim,
+            level: Level::new(world),
+            due: None,
+            regions: Vec::new(),
+        }));
         STAGES.with_borrow_mut(|stages| stages.push((id, Rc::downgrade(&stage))));
         stage
     })
@@ -59,7 +63,7 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<Stage>> {
 
 /// Lets go of every value of Godot's that a thread-local holds.
 pub fn shut_down() {
-    roster::shut_down();
+    registry::shut_down();
     outbox::shut_down();
 }
 
@@ -89,7 +93,7 @@ pub fn body_node(id: BodyId) -> Option<Gd<Node3D>> {
 /// A node's place on its stage. Dropping it takes the node's body out of the simulation.
 pub struct Link {
     pub id: BodyId,
-    stage: Rc<RefCell<Stage>>,
+    stage: Rc<RefCell<WorldSimulation>>,
 }
 
 impl Link {
@@ -108,16 +112,16 @@ impl Link {
         Some(Self { id: body_id(node.instance_id()), stage: stage_of(node.get_world_3d()?) })
     }
 
-    pub fn stage(&self) -> Ref<'_, Stage> {
+    pub fn stage(&self) -> Ref<'_, WorldSimulation> {
         self.stage.borrow()
     }
 
-    pub fn stage_mut(&self) -> RefMut<'_, Stage> {
+    pub fn stage_mut(&self) -> RefMut<'_, WorldSimulation> {
         self.stage.borrow_mut()
     }
 
-    pub fn seat(&self) -> Seat {
-        Seat { id: self.id, stage: Rc::downgrade(&self.stage) }
+    pub fn handle(&self) -> CharacterHandle {
+        CharacterHandle { id: self.id, stage: Rc::downgrade(&self.stage) }
     }
 
     /// Signals the end of all that its body has begun. A fall only ends if the body `is_leaving`.
@@ -143,12 +147,12 @@ impl Drop for Link {
 
 /// A way to a character for those who do not own it. Binding its node instead costs two system calls.
 #[derive(Clone)]
-pub struct Seat {
+pub struct CharacterHandle {
     id: BodyId,
-    stage: Weak<RefCell<Stage>>,
+    stage: Weak<RefCell<WorldSimulation>>,
 }
 
-impl Seat {
+impl CharacterHandle {
     /// `None` once the character has left.
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
         self.stage.upgrade()?.borrow_mut().sim.character_mut(self.id).map(edit)
@@ -170,8 +174,8 @@ impl Seat {
             .inspect(|stage| stage.borrow_mut().level.attachments.set(self.id, Root::Carried, prop));
     }
 
-    /// Whether the character dozes through the coming tick.
-    fn naps(&self) -> bool {
+    /// Whether the character is at low LOD through the coming tick.
+    fn skips_tick(&self) -> bool {
         self.edit(|character| character.ragdoll.is_look_due()) == Some(false)
     }
 

@@ -1,7 +1,7 @@
 //! Embrace's rows on the Monitors page of Godot's debugger.
 
 use super::stages;
-use embrace_sim::Census;
+use embrace_sim::BodyCounts;
 use godot::classes::Performance;
 use godot::prelude::*;
 use std::cell::Cell;
@@ -61,7 +61,7 @@ const MONITORS: [(&str, Reading); 6] = [
     ("Embrace/Largest assist (N)", || censuses().map(|census| census.assist_force).fold(0.0, f32::max)),
 ];
 
-fn censuses() -> impl Iterator<Item = Census> {
+fn censuses() -> impl Iterator<Item = BodyCounts> {
     stages().map(|stage| stage.borrow().sim.census())
 }
 

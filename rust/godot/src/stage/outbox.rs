@@ -1,6 +1,6 @@
 //! Signals that are due outside the tick's own list. They are emitted once no node of ours is on the call stack.
 
-use super::Emission;
+use super::PendingSignal;
 use godot::prelude::*;
 use std::cell::RefCell;
 
@@ -13,14 +13,14 @@ struct EmbraceDispatcher;
 impl EmbraceDispatcher {
     #[func(gd_self)]
     fn dispatch(_this: Gd<Self>) {
-        super::roster::settle_departures();
+        super::registry::settle_departures();
         flush();
     }
 }
 
 #[derive(Default)]
 struct Outbox {
-    emissions: Vec<Emission>,
+    emissions: Vec<PendingSignal>,
     dispatcher: Option<Gd<EmbraceDispatcher>>,
 }
 
@@ -36,7 +36,7 @@ pub(super) fn schedule() {
 }
 
 /// Its listeners get it even if its emitter has been freed by then.
-pub fn post(emission: Emission) {
+pub fn post(emission: PendingSignal) {
     OUTBOX.with_borrow_mut(|outbox| outbox.emissions.push(emission.with_listeners()));
     schedule();
 }
@@ -45,7 +45,7 @@ pub(super) fn flush() {
     OUTBOX
         .with_borrow_mut(|outbox| std::mem::take(&mut outbox.emissions))
         .into_iter()
-        .for_each(Emission::emit);
+        .for_each(PendingSignal::emit);
 }
 
 pub(super) fn shut_down() {

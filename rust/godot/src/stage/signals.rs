@@ -1,11 +1,12 @@
 //! Turns the sim's events into signals, which are emitted once nothing is borrowed.
 
-use super::{Stage, body_node, outbox, owner_node};
+use super::{WorldSimulation, body_node, outbox, owner_node};
 use crate::convert::vector3;
 use crate::nodes::{ActiveRagdoll, HugDetector, TouchInteraction, child_of_type};
 use crate::report;
-use embrace_sim::touch::Refusal;
-use embrace_sim::world::{BodyId, Owner};
+use embrace_sim::body::BodyEvent;
+use embrace_sim::interact::touch::Refusal;
+use embrace_sim::physics::{BodyId, Owner};
 use embrace_sim::{Event, Part};
 use godot::prelude::*;
 
@@ -15,7 +16,7 @@ enum Argument {
     Node(Option<InstanceId>),
 }
 
-pub struct Emission {
+pub struct PendingSignal {
     emitter: InstanceId,
     signal: &'static str,
     arguments: Vec<Argument>,
@@ -23,7 +24,7 @@ pub struct Emission {
     listeners: Vec<Callable>,
 }
 
-impl Emission {
+impl PendingSignal {
     pub fn refused(emitter: InstanceId, touch: &str, refusal: &Refusal) -> Self {
         let message = Argument::Value(refusal.to_string().to_variant());
         Self::new(emitter, "refused", vec![name(touch), name(refusal.code()), message])
@@ -76,7 +77,12 @@ fn name(text: &str) -> Argument {
 }
 
 /// Signals events that have come about between ticks. With an `emitter`, they are all that node's.
-pub(super) fn post_events(id: BodyId, events: Vec<Event>, emitter: Option<InstanceId>, stage: &Stage) {
+pub(super) fn post_events(
+    id: BodyId,
+    events: Vec<Event>,
+    emitter: Option<InstanceId>,
+    stage: &WorldSimulation,
+) {
     let mut emissions = Vec::new();
     events.into_iter().for_each(|event| translate(id, event, emitter, stage, &mut emissions));
     emissions.into_iter().for_each(outbox::post);
@@ -86,8 +92,8 @@ pub(super) fn translate(
     id: BodyId,
     event: Event,
     given: Option<InstanceId>,
-    stage: &Stage,
-    emissions: &mut Vec<Emission>,
+    stage: &WorldSimulation,
+    emissions: &mut Vec<PendingSignal>,
 ) {
     let Some(body) = body_node(id) else { return };
     let own = Some(body.instance_id());
@@ -105,16 +111,20 @@ pub(super) fn translate(
         |part: Part, other: Owner| vec![part_name(Owner::Part(id, part)), node(other), part_name(other)];
     let vector = |vector| Argument::Value(vector3(vector).to_variant());
     let (emitter, signal, arguments) = match event {
-        Event::ContactStarted { part, other } => (own, "contact_started", contact(part, other)),
-        Event::ContactEnded { part, other } => (own, "contact_ended", contact(part, other)),
-        Event::Grabbed { part, other } => (own, "grabbed", contact(part, other)),
-        Event::Released { part, other } => (own, "released", contact(part, other)),
-        Event::Tugged { by, force } => (own, "tugged", vec![node(by), part_name(by), vector(force)]),
-        Event::Detached { by } => (own, "detached", vec![node(by), part_name(by)]),
-        Event::Staggered { direction } => (own, "staggered", vec![vector(direction)]),
-        Event::Fell { direction } => (own, "fell", vec![vector(direction)]),
-        Event::GotUp => (own, "got_up", Vec::new()),
-        Event::GetUpClipWanted { from_back } => {
+        Event::Body(BodyEvent::ContactStarted { part, other }) => {
+            (own, "contact_started", contact(part, other))
+        }
+        Event::Body(BodyEvent::ContactEnded { part, other }) => (own, "contact_ended", contact(part, other)),
+        Event::Body(BodyEvent::Grabbed { part, other }) => (own, "grabbed", contact(part, other)),
+        Event::Body(BodyEvent::Released { part, other }) => (own, "released", contact(part, other)),
+        Event::Body(BodyEvent::Tugged { by, force }) => {
+            (own, "tugged", vec![node(by), part_name(by), vector(force)])
+        }
+        Event::Body(BodyEvent::Detached { by }) => (own, "detached", vec![node(by), part_name(by)]),
+        Event::Body(BodyEvent::Staggered { direction }) => (own, "staggered", vec![vector(direction)]),
+        Event::Body(BodyEvent::Fell { direction }) => (own, "fell", vec![vector(direction)]),
+        Event::Body(BodyEvent::GotUp) => (own, "got_up", Vec::new()),
+        Event::Body(BodyEvent::GetUpClipWanted { from_back }) => {
             let clip = body
                 .try_cast::<ActiveRagdoll>()
                 .ok()
@@ -129,7 +139,8 @@ pub(super) fn translate(
             (toucher(), "finished", vec![name(&touch), name(outcome.name())])
         }
         Event::TouchRefused { touch, refusal } => {
-            return emissions.extend(toucher().map(|emitter| Emission::refused(emitter, &touch, &refusal)));
+            return emissions
+                .extend(toucher().map(|emitter| PendingSignal::refused(emitter, &touch, &refusal)));
         }
         Event::Touched { zone, side, by } => (
             toucher(),
@@ -153,10 +164,10 @@ pub(super) fn translate(
         Event::GestureMade { gesture, partner: id } => {
             (detector(), "gesture_made", vec![name(gesture.name()), partner(id)])
         }
-        Event::Recovered => {
+        Event::Body(BodyEvent::Recovered) => {
             let message = "its simulation went non-finite and was reset. Check for extreme masses, scales or forces near it.";
             return report::error(&body.upcast(), message);
         }
     };
-    emissions.extend(given.or(emitter).map(|emitter| Emission::new(emitter, signal, arguments)));
+    emissions.extend(given.or(emitter).map(|emitter| PendingSignal::new(emitter, signal, arguments)));
 }

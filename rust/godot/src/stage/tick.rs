@@ -5,7 +5,7 @@
 //! so a signal's handler is free to call, move or free any of them.
 
 use super::monitors::{Phase, timed};
-use super::{Stage, monitors, outbox, roster, signals, stages};
+use super::{WorldSimulation, monitors, outbox, registry, signals, stages};
 use embrace_sim::Simulation;
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -16,8 +16,8 @@ const SURVEY_TICKS: u64 = 16;
 
 pub(super) fn run() {
     monitors::begin_tick();
-    roster::settle_departures();
-    let entries = roster::entries();
+    registry::settle_departures();
+    let entries = registry::entries();
     let (present, mut tick_length) = (|| entries.iter().filter(|entry| entry.is_present()), None);
     timed(Phase::Gather, || present().for_each(|entry| entry.gather(&mut tick_length)));
     // The end of something must come before its next start.
@@ -27,13 +27,13 @@ pub(super) fn run() {
         step(&mut stage.borrow_mut(), &mut emissions);
     }
     timed(Phase::Publish, || present().for_each(|entry| entry.publish()));
-    emissions.into_iter().for_each(signals::Emission::emit);
+    emissions.into_iter().for_each(signals::PendingSignal::emit);
     outbox::flush();
 }
 
-fn step(stage: &mut Stage, emissions: &mut Vec<signals::Emission>) {
+fn step(stage: &mut WorldSimulation, emissions: &mut Vec<signals::PendingSignal>) {
     let Some(dt) = stage.due.take().and_then(Simulation::step_length) else { return };
-    let Stage { sim, level, regions, .. } = stage;
+    let WorldSimulation { sim, level, regions, .. } = stage;
     timed(Phase::Level, || {
         regions.extend(sim.body_bounds(dt));
         for (region, attention) in regions.drain(..) {

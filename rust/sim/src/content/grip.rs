@@ -3,7 +3,7 @@
 use super::json::{self, Node, Result};
 use super::{Problem, report};
 use crate::Side;
-use crate::math::Vec3;
+use crate::core::math::Vec3;
 use crate::rig::{Finger, FingerCurls};
 
 /// A way to close the hand.
@@ -100,4 +100,13 @@ fn read_mark(node: Node) -> Result<GripMark> {
         fingers: direction(keys.need("fingers")?)?,
         curl: keys.number("curl", -1.0..=1.0)?.filter(|curl| *curl >= 0.0),
     })
+}
+
+impl super::Content {
+    /// The grip that a mark names, with the mark's own curl.
+    pub(crate) fn grip_of(&self, mark: &GripMark) -> GripDef {
+        let kind = self.grips.get(&mark.kind).or(self.grips.get("power"));
+        let kind = kind.copied().unwrap_or(GripDef { curl: 0.85, gap: 0.0, index_out: false });
+        GripDef { curl: mark.curl.unwrap_or(kind.curl), ..kind }
+    }
 }

@@ -18,12 +18,12 @@ const MAX_WARNINGS: usize = 20;
 /// The line and the cause.
 pub(super) type Result<T> = std::result::Result<T, String>;
 
-struct Source<'a> {
+struct JsonSource<'a> {
     text: &'a str,
     warnings: RefCell<Vec<String>>,
 }
 
-impl Source<'_> {
+impl JsonSource<'_> {
     fn at(&self, offset: usize, message: &str) -> String {
         let line = 1 + self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
         format!("line {line}: {message}.")
@@ -54,7 +54,7 @@ pub(super) fn parse<T>(bytes: &[u8], read: impl FnOnce(Node) -> Result<T>) -> Re
         return Err(format!("it is larger than {} MB. Split it.", MAX_FILE_BYTES >> 20));
     }
     let text = decode(bytes);
-    let source = Source { text: &text, warnings: RefCell::default() };
+    let source = JsonSource { text: &text, warnings: RefCell::default() };
     let (mut scanner, mut depth) = (Scanner::new(&text, &Default::default()), 0usize);
     while let Ok(Some(token)) = scanner.scan() {
         match token {
@@ -80,7 +80,7 @@ pub(super) fn parse<T>(bytes: &[u8], read: impl FnOnce(Node) -> Result<T>) -> Re
 pub(super) struct Node<'a> {
     value: &'a Value<'a>,
     pub key: &'a str,
-    source: &'a Source<'a>,
+    source: &'a JsonSource<'a>,
 }
 
 impl<'a> Node<'a> {

@@ -2,8 +2,8 @@
 
 use super::json::{Node, Result};
 use super::{BoneName, Landmark};
-use crate::drive::JointRange;
-use crate::math::Vec3;
+use crate::core::math::Vec3;
+use crate::physics::drive::JointRange;
 use crate::rig::Finger;
 use crate::{Part, Side};
 

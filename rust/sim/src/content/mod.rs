@@ -3,7 +3,7 @@
 //! Files are in centimetres, degrees and seconds. What this module gives out is in SI units.
 
 mod bone_name;
-mod derive;
+
 mod grip;
 mod json;
 mod limits;
@@ -13,9 +13,8 @@ mod touch_text;
 mod zone;
 
 use crate::Part;
-use crate::drive::JointRange;
+use crate::physics::drive::JointRange;
 pub use bone_name::{BoneName, Landmark};
-pub use derive::derive_limits;
 pub use grip::{GripDef, GripMark, PropFile};
 pub use json::MAX_FILE_BYTES;
 pub(crate) use json::decode;
@@ -23,7 +22,7 @@ pub use limits::Ranges;
 use once_cell::sync::Lazy;
 pub use spelling::{Catalogue, closest, fold};
 use std::fmt;
-pub use touch::{ContactDef, Elbow, Look, Motion, Pick, PostureKind, Reaction, TouchDef};
+pub use touch::{ContactDef, Elbow, Look, Motion, PostureKind, Reaction, SideChoice, TouchDef};
 pub use touch_text::{Key, KeyKind, KeyValue, TouchText};
 pub use zone::{ZoneDef, ZoneEntry};
 

@@ -14,12 +14,12 @@ pub fn closest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&
     const COMPARED: usize = 64;
     let short = |name: &str| fold(name).chars().take(COMPARED).collect::<String>();
     let wanted = short(name);
-    let likeness = |other: &str| {
+    let touch_surface = |other: &str| {
         let other = short(other);
         let shares_a_word = other.contains(&wanted) || wanted.contains(&other);
         strsim::normalized_damerau_levenshtein(&wanted, &other) + if shares_a_word { 0.3 } else { 0.0 }
     };
-    known.map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
+    known.map(|other| (touch_surface(other), other)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
 }
 
 /// Entries by name. A later one replaces an earlier one.

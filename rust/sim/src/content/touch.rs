@@ -6,7 +6,7 @@ use crate::Side;
 
 /// One of a left and right pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pick {
+pub enum SideChoice {
     #[default]
     Near,
     Far,
@@ -14,7 +14,7 @@ pub enum Pick {
     Right,
 }
 
-impl Pick {
+impl SideChoice {
     /// The side, if it is named outright.
     pub fn side(self) -> Option<Side> {
         [(Self::Left, Side::Left), (Self::Right, Side::Right)]
@@ -24,7 +24,7 @@ impl Pick {
     }
 }
 
-impl From<Side> for Pick {
+impl From<Side> for SideChoice {
     fn from(side: Side) -> Self {
         side.pick(Self::Left, Self::Right)
     }
@@ -76,8 +76,8 @@ pub enum PostureKind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ContactDef {
     pub zone: String,
-    pub side: Pick,
-    pub hand: Pick,
+    pub side: SideChoice,
+    pub hand: SideChoice,
     pub is_mouth: bool,
     /// It meets the other's same part halfway, and has no zone.
     pub meets: bool,
@@ -194,7 +194,12 @@ fn read_contacts(file: Object, has_posture: bool) -> Result<Vec<ContactDef>> {
 /// It takes the keys that it lacks from the file.
 fn read_contact(own: Object, file: Object) -> Result<ContactDef> {
     let from = |key: &str| if own.get(key).is_some() { own } else { file };
-    let picks = [("near", Pick::Near), ("far", Pick::Far), ("left", Pick::Left), ("right", Pick::Right)];
+    let picks = [
+        ("near", SideChoice::Near),
+        ("far", SideChoice::Far),
+        ("left", SideChoice::Left),
+        ("right", SideChoice::Right),
+    ];
     let motions = [
         ("rest", Motion::Rest),
         ("stroke", Motion::Stroke),

@@ -20,7 +20,7 @@ pub enum KeyKind {
     Text,
     /// Names, which are edited as one text with commas.
     Names,
-    Choice(Vec<String>),
+    PlanSummary(Vec<String>),
 }
 
 /// A key that a touch file may have, as the shipped schema describes it.
@@ -51,7 +51,7 @@ impl Key {
         let keys = node.open_object()?;
         let end = |key: &str| keys.need(key)?.number(f32::MIN..=f32::MAX);
         let kind = match keys.read("type", Node::texts)?.unwrap_or_default()[..] {
-            [] => KeyKind::Choice(keys.need("enum")?.texts()?.into_iter().map(str::to_owned).collect()),
+            [] => KeyKind::PlanSummary(keys.need("enum")?.texts()?.into_iter().map(str::to_owned).collect()),
             ["number"] => KeyKind::Number([end("minimum")?, end("maximum")?]),
             ["boolean"] => KeyKind::Flag,
             ["string"] => KeyKind::Text,

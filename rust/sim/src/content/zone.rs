@@ -3,7 +3,7 @@
 use super::json::{self, Node, Result};
 use super::{BoneName, Problem, report};
 use crate::Side;
-use crate::math::Vec3;
+use crate::core::math::Vec3;
 
 /// A ray whose last exit from a part is a place on the body.
 #[derive(Clone, Debug, PartialEq)]

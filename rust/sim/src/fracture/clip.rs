@@ -3,7 +3,7 @@
 //! A face is only a set of directed edges, of any shape and with any holes, until the last cut is made. Every edge
 //! that a cut adds to a face goes reversed into the cut's own face, so the result is closed whatever rounding does.
 
-use super::solid::{Origin, Solid};
+use super::solid::{ClosedMesh, Origin};
 use super::triangulate::triangulate;
 use glam::DVec3;
 use std::collections::HashMap;
@@ -28,7 +28,7 @@ pub(super) struct Polyhedron {
 }
 
 impl Polyhedron {
-    pub fn new(solid: &Solid) -> Self {
+    pub fn new(solid: &ClosedMesh) -> Self {
         let face = |(index, (corners, origin)): (usize, &([u32; 3], Origin))| {
             let [a, b, c] = solid.corners(*corners);
             Face {
@@ -39,7 +39,11 @@ impl Polyhedron {
         };
         let mut whole = Self {
             points: solid.points.clone(),
-            edges: solid.triangles.iter().flat_map(|(corners, _)| crate::weld::edges_of(*corners)).collect(),
+            edges: solid
+                .triangles
+                .iter()
+                .flat_map(|(corners, _)| crate::core::weld::edges_of(*corners))
+                .collect(),
             faces: solid.triangles.iter().enumerate().map(face).collect(),
             size: 0.0,
         };
@@ -120,13 +124,13 @@ impl Polyhedron {
         });
     }
 
-    pub fn into_solid(self) -> Solid {
+    pub fn into_solid(self) -> ClosedMesh {
         let of_face = |face: &Face| {
             let origin = face.origin;
             triangulate(&self.points, &self.edges[face.edges.clone()], face.normal)
                 .into_iter()
                 .map(move |corners| (corners, origin))
         };
-        Solid { triangles: self.faces.iter().flat_map(of_face).collect(), points: self.points }
+        ClosedMesh { triangles: self.faces.iter().flat_map(of_face).collect(), points: self.points }
     }
 }

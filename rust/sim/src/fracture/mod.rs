@@ -2,27 +2,31 @@
 //!
 //! ```text
 //! closed mesh --shatter--> shards --+
-//! an artist's meshes ---------------+--> chunks --bonded--> Structure --> Wreck --strike, split--> groups
+//! an artist's meshes ---------------+--> chunks --bonded--> Structure --> DamageState --hit--> fragments
 //! ```
 
 mod clip;
+mod damage;
+mod debris;
+mod impact;
 mod skin;
 mod solid;
 mod structure;
 mod triangulate;
 mod voronoi;
-mod wreck;
 
+pub use damage::{DamageState, Group, Hit, Toughness};
+pub use debris::{Breakup, Fragment, Fragments, PieceMotion};
+pub use impact::{BlowSensor, HostContact};
 pub use skin::{blend_of, cut_texture, imprint};
 pub use solid::{Flaw, MAX_CHUNKS, MAX_TRIANGLES, Origin};
 pub use structure::{Bond, Chunk, Structure};
 pub use voronoi::{Recipe, Shard, shatter};
-pub use wreck::{Group, Hit, Toughness, Wreck, burst, knock_out};
 
 /// Disjoint sets of numbers.
-struct Sets(Vec<usize>);
+struct DisjointSets(Vec<usize>);
 
-impl Sets {
+impl DisjointSets {
     fn new(count: usize) -> Self {
         Self((0..count).collect())
     }

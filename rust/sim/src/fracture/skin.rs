@@ -1,6 +1,6 @@
 //! What a shard's vertices look like.
 
-use crate::math::Vec3;
+use crate::core::math::Vec3;
 
 /// The shares of a triangle's corners that make up a point in it. They blend its normals, colours and so on.
 pub fn blend_of(point: Vec3, corners: [Vec3; 3]) -> [f32; 3] {

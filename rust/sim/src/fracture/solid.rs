@@ -1,7 +1,7 @@
 //! A closed mesh, checked and welded.
 
-use crate::math::Vec3;
-use crate::weld::{Weld, edges_of};
+use crate::core::math::Vec3;
+use crate::core::weld::{Weld, edges_of};
 use glam::DVec3;
 use rapier3d::parry::bounding_volume::Aabb;
 use std::collections::BTreeMap;
@@ -73,12 +73,12 @@ impl fmt::Display for Flaw {
 
 /// Its triangles run counter-clockwise from outside.
 #[derive(Clone, Default)]
-pub(super) struct Solid {
+pub(super) struct ClosedMesh {
     pub points: Vec<DVec3>,
     pub triangles: Vec<([u32; 3], Origin)>,
 }
 
-impl Solid {
+impl ClosedMesh {
     /// Also tells whether the triangles had to be turned round.
     pub fn new(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<(Self, bool), Flaw> {
         check(positions, triangles)?;
@@ -137,7 +137,7 @@ impl Solid {
 
     /// Its separate lumps, the largest first, each with only its own points. A hollow stays with the largest.
     pub fn lumps(&self) -> Vec<Self> {
-        let mut sets = super::Sets::new(self.points.len());
+        let mut sets = super::DisjointSets::new(self.points.len());
         self.triangles
             .iter()
             .flat_map(|(corners, _)| edges_of(*corners))

@@ -1,8 +1,8 @@
 //! Chunks, and the bonds between neighbours.
 
-use super::Sets;
-use super::solid::{Flaw, Solid, check};
-use crate::math::{Pose, Vec3, sphere};
+use super::DisjointSets;
+use super::solid::{ClosedMesh, Flaw, check};
+use crate::core::math::{Pose, Vec3, sphere};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query::details::closest_points_support_map_support_map;
 use rapier3d::parry::query::{ClosestPoints, PointQuery};
@@ -38,7 +38,8 @@ impl Chunk {
         let farthest = |way: Vec3| positions.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
         let stretch = boxed.half_extents().recip();
         let corners: Vec<Vec3> = sphere(HULL_DIRECTIONS).filter_map(|way| farthest(way * stretch)).collect();
-        let measure = |points: &[Vec3], faces: &[[u32; 3]]| Some(Solid::new(points, faces).ok()?.0.measure());
+        let measure =
+            |points: &[Vec3], faces: &[[u32; 3]]| Some(ClosedMesh::new(points, faces).ok()?.0.measure());
         let hull = try_convex_hull(&corners)
             .ok()
             .filter(|hull| ConvexPolyhedron::from_convex_hull(&hull.0).is_some());
@@ -81,7 +82,7 @@ impl Structure {
         };
         let all = (0..boxes.len()).flat_map(|b| (0..b).map(move |a| [a, b]));
         let (mut pairs, mut others): (Vec<_>, Vec<_>) = all.partition(touches);
-        let mut sets = Sets::new(boxes.len());
+        let mut sets = DisjointSets::new(boxes.len());
         pairs.iter().for_each(|&[a, b]| _ = sets.join(a, b));
         let span = |&[a, b]: &[usize; 2]| whole.chunks[a].centre.distance(whole.chunks[b].centre);
         others.sort_by(|a, b| span(a).total_cmp(&span(b)));

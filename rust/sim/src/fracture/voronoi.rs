@@ -1,8 +1,8 @@
 //! Splits a closed mesh into the Voronoi cells of seeded points inside it.
 
 use super::clip::Polyhedron;
-use super::solid::{Flaw, MAX_CHUNKS, Origin, Solid};
-use crate::math::Vec3;
+use super::solid::{ClosedMesh, Flaw, MAX_CHUNKS, Origin};
+use crate::core::math::Vec3;
 use fastrand::Rng;
 use glam::DVec3;
 use rapier3d::parry::query::{Ray, RayCast};
@@ -29,7 +29,7 @@ pub struct Shard {
 
 /// A cell of a concave mesh may hold several lumps, and each is a shard.
 pub fn shatter(positions: &[Vec3], triangles: &[[u32; 3]], recipe: Recipe) -> Result<Vec<Shard>, Flaw> {
-    let (solid, is_turned) = Solid::new(positions, triangles)?;
+    let (solid, is_turned) = ClosedMesh::new(positions, triangles)?;
     let chunks = recipe.cells.saturating_mul(recipe.inner_cells);
     if chunks > MAX_CHUNKS {
         return Err(Flaw::TooManyChunks { chunks });
@@ -45,7 +45,7 @@ pub fn shatter(positions: &[Vec3], triangles: &[[u32; 3]], recipe: Recipe) -> Re
     if shards.len() > MAX_CHUNKS { Err(Flaw::TooManyChunks { chunks: shards.len() }) } else { Ok(shards) }
 }
 
-fn split(solid: &Solid, cells: usize, random: &mut Rng) -> Vec<Solid> {
+fn split(solid: &ClosedMesh, cells: usize, random: &mut Rng) -> Vec<ClosedMesh> {
     if cells < 2 {
         return vec![solid.clone()];
     }
@@ -66,7 +66,7 @@ fn split(solid: &Solid, cells: usize, random: &mut Rng) -> Vec<Solid> {
 }
 
 /// Points inside, each on the chord that runs inward from a spot on the surface. A thin wall is as easy as a block.
-fn scatter(solid: &Solid, count: usize, random: &mut Rng) -> Vec<DVec3> {
+fn scatter(solid: &ClosedMesh, count: usize, random: &mut Rng) -> Vec<DVec3> {
     let faces: Vec<Triangle> = solid
         .triangles
         .iter()

@@ -3,7 +3,7 @@
 use super::silhouette::Silhouette;
 use super::{Skeleton, SkeletonPose, SkinPoint};
 use crate::Part;
-use crate::math::Vec3;
+use crate::core::math::Vec3;
 
 /// A bone that becomes a part.
 pub(crate) struct ChainLink {

@@ -1,9 +1,9 @@
 //! Finger bones, and how they curl.
 
-use super::names::{Meaning, Role};
+use super::names::{ParsedName, Role};
 use super::{Skeleton, SkeletonPose};
 use crate::Side;
-use crate::math::{Quat, Vec3};
+use crate::core::math::{Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finger {
@@ -34,7 +34,7 @@ impl Finger {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct FingerBone {
+pub(crate) struct FingerBone {
     pub bone: usize,
     pub finger: Finger,
     /// The rotation vector from rest to a fist, in the bone's own space.
@@ -42,7 +42,7 @@ pub(super) struct FingerBone {
 }
 
 /// The first three bones of a finger under `hand`, from the knuckle out.
-pub(super) fn chain(skeleton: &Skeleton, meanings: &[Meaning], hand: usize, finger: Finger) -> Vec<usize> {
+pub(super) fn chain(skeleton: &Skeleton, meanings: &[ParsedName], hand: usize, finger: Finger) -> Vec<usize> {
     let bones = skeleton.subtree(hand).iter().copied();
     bones.filter(|&bone| meanings[bone].role == Some(Role::Finger(finger))).take(3).collect()
 }
@@ -50,9 +50,10 @@ pub(super) fn chain(skeleton: &Skeleton, meanings: &[Meaning], hand: usize, fing
 /// `hand_rotation` is the hand's anatomical rotation in the rest pose.
 pub(super) fn fit(
     skeleton: &Skeleton,
-    meanings: &[Meaning],
+    meanings: &[ParsedName],
     rest: &SkeletonPose,
-    (side, hand): (Side, usize),
+    side: Side,
+    hand: usize,
     hand_rotation: Quat,
 ) -> Vec<FingerBone> {
     let mut bones = Vec::new();

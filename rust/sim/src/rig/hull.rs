@@ -2,9 +2,9 @@
 
 use super::{Humanoid, SkinPoint};
 use crate::Part;
-use crate::math::{Vec3, arc, sphere};
-use crate::pacing::{Pace, complete};
-use crate::world::RoundedHull;
+use crate::core::math::{Vec3, arc, sphere};
+use crate::core::time_slicing::{WorkBudget, complete};
+use crate::physics::RoundedHull;
 use rapier3d::prelude::SharedShape;
 use std::f32::consts::TAU;
 
@@ -18,7 +18,7 @@ const MIN_POINTS: usize = 8;
 /// never reach the core, which spares the solver its costly search for a penetration depth.
 const ROUNDING: f32 = 0.25;
 
-/// What each of its points adds to the making of a hull, in the units of [`Pace`].
+/// What each of its points adds to the making of a hull, in the units of [`WorkBudget`].
 const HULL_WORK: usize = 800;
 
 /// Each part's hull in its anatomical space, and the body's height, in metres for a skeleton of world `scale`.
@@ -82,10 +82,10 @@ fn share_with_stand_ins(humanoid: &Humanoid, clouds: &mut [Vec<Vec3>; Part::COUN
 
 /// A rounded hull through the cloud's outermost points. `None` for a sparse or flat cloud.
 pub(crate) fn wrap(cloud: &[Vec3]) -> Option<SharedShape> {
-    complete(wrap_paced(cloud, &mut Pace::default()))
+    complete(wrap_sliced(cloud, &mut WorkBudget::default()))
 }
 
-pub(crate) async fn wrap_paced(cloud: &[Vec3], pace: &mut Pace) -> Option<SharedShape> {
+pub(crate) async fn wrap_sliced(cloud: &[Vec3], budget: &mut WorkBudget) -> Option<SharedShape> {
     let (min, max) =
         cloud.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(*point), max.max(*point)));
     let (centre, half) = (min.midpoint(max), (max - min) / 2.0);
@@ -103,7 +103,7 @@ pub(crate) async fn wrap_paced(cloud: &[Vec3], pace: &mut Pace) -> Option<Shared
         if core.iter().all(|kept| kept.distance(point) > radius / 4.0) {
             core.push(point);
         }
-        pace.spend(2 * cloud.len() + HULL_WORK).await;
+        budget.spend(2 * cloud.len() + HULL_WORK).await;
     }
     RoundedHull::around(&core, radius)
 }

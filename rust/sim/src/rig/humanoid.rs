@@ -1,10 +1,10 @@
 //! A skeleton with its parts found, and the rotation from each part's anatomical frame to its bone's.
 
 use super::fingers::{self, Finger, FingerBone};
-use super::names::{self, Meaning, Role};
+use super::names::{self, ParsedName, Role};
 use super::silhouette::Silhouette;
 use super::{PartBones, RigError, Skeleton, SkeletonPose, SkinPoint, search, stand_ins};
-use crate::math::{Pose, Quat, Similarity, Vec3, align, arc};
+use crate::core::math::{Pose, Quat, Similarity, Vec3, align, arc};
 use crate::{Part, Side};
 
 /// A trunk that leans less than about 25° from one of the skeleton's axes is upright along it.
@@ -25,7 +25,7 @@ pub struct Humanoid {
     real_bones: usize,
     bones: [usize; Part::COUNT],
     to_bone: [Quat; Part::COUNT],
-    pub(super) fingers: [Vec<FingerBone>; 2],
+    pub(crate) fingers: [Vec<FingerBone>; 2],
     /// The part that each bone's skin moves with. Thumbs have none, as they would bloat a palm's hull.
     pub(super) owners: Vec<Option<Part>>,
 }
@@ -35,10 +35,10 @@ impl Humanoid {
     pub fn fit(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones) -> Result<Self, RigError> {
         let (own, found) = search::find_parts(own, skin, chosen)?;
         let rest = own.rest_pose(Similarity::IDENTITY);
-        let mut meanings: Vec<Meaning> = own.bones().iter().map(|bone| names::read(&bone.name)).collect();
+        let mut meanings: Vec<ParsedName> = own.bones().iter().map(|bone| names::read(&bone.name)).collect();
         let (skeleton, bones) =
             stand_ins::complete(&own, &rest, &Silhouette::new(&own, &rest, skin), &found)?;
-        meanings.resize(skeleton.bones().len(), Meaning::default());
+        meanings.resize(skeleton.bones().len(), ParsedName::default());
         let (rest, real_bones) = (skeleton.rest_pose(Similarity::IDENTITY), own.bones().len());
         let owners = owners(&skeleton, &meanings, &bones);
         let to_bone = [Quat::IDENTITY; Part::COUNT];
@@ -55,8 +55,15 @@ impl Humanoid {
                 .normalize()
         });
         humanoid.fingers = Side::BOTH.map(|side| {
-            let hand = (side, humanoid.bone(side.hand()));
-            fingers::fit(&humanoid.skeleton, &meanings, &humanoid.rest, hand, frames[side.hand() as usize])
+            let hand = humanoid.bone(side.hand());
+            fingers::fit(
+                &humanoid.skeleton,
+                &meanings,
+                &humanoid.rest,
+                side,
+                hand,
+                frames[side.hand() as usize],
+            )
         });
         Ok(humanoid)
     }
@@ -140,7 +147,7 @@ impl Humanoid {
         self.rest.position(self.bone(part))
     }
 
-    fn rest_frames(&self, meanings: &[Meaning]) -> [Quat; Part::COUNT] {
+    fn rest_frames(&self, meanings: &[ParsedName]) -> [Quat; Part::COUNT] {
         let trunk = (self.at(Part::Head)
             - self.at(Part::LeftUpperLeg).midpoint(self.at(Part::RightUpperLeg)))
         .normalize_or(Vec3::Y);
@@ -170,7 +177,7 @@ impl Humanoid {
     }
 
     /// From the knuckles, where the rig has two or more.
-    fn hand_frame(&self, meanings: &[Meaning], side: Side) -> Option<Quat> {
+    fn hand_frame(&self, meanings: &[ParsedName], side: Side) -> Option<Quat> {
         let hand = self.bone(side.hand());
         let knuckle =
             |finger: &Finger| fingers::chain(&self.skeleton, meanings, hand, *finger).first().copied();
@@ -184,7 +191,7 @@ impl Humanoid {
     }
 }
 
-fn owners(skeleton: &Skeleton, meanings: &[Meaning], bones: &[usize; Part::COUNT]) -> Vec<Option<Part>> {
+fn owners(skeleton: &Skeleton, meanings: &[ParsedName], bones: &[usize; Part::COUNT]) -> Vec<Option<Part>> {
     let mut owners = vec![None; meanings.len()];
     for &bone in skeleton.order() {
         let own = Part::ALL.into_iter().find(|&part| bones[part as usize] == bone);

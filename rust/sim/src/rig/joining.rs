@@ -4,12 +4,12 @@
 //! controls are left out. Such a rig looks right only because its clips key every bone.
 
 use super::map::PartBones;
-use super::names::{self, Meaning, Role};
+use super::names::{self, ParsedName, Role};
 use super::silhouette::Silhouette;
 use super::{RigError, Skeleton, SkeletonPose};
 use crate::Part;
-use crate::math::Vec3;
-use crate::world::Bounds;
+use crate::core::math::Vec3;
+use crate::physics::{Bounds, BoundsExt};
 
 /// A bone that is farther than this share of the rig's size from all others is no part of the body.
 const REACH: f32 = 0.1;
@@ -20,18 +20,18 @@ const PELVIS_SIZE: f32 = 0.25;
 /// A bone above the hips is a part of the trunk if it has this share of the skin.
 const TRUNK_SHARE: f32 = 0.02;
 
-pub(super) struct Joiner<'a> {
+pub(super) struct ChainJoiner<'a> {
     own: &'a Skeleton,
-    meanings: &'a [Meaning],
+    meanings: &'a [ParsedName],
     rest: &'a SkeletonPose,
     silhouette: &'a Silhouette<'a>,
     parents: Vec<Option<usize>>,
 }
 
-impl<'a> Joiner<'a> {
+impl<'a> ChainJoiner<'a> {
     pub fn new(
         own: &'a Skeleton,
-        meanings: &'a [Meaning],
+        meanings: &'a [ParsedName],
         rest: &'a SkeletonPose,
         silhouette: &'a Silhouette<'a>,
     ) -> Self {
@@ -121,10 +121,10 @@ impl<'a> Joiner<'a> {
         let is_hips = |bone: &usize| names::suggests(&self.own.bones()[*bone].name, Part::Hips);
         let mut volumes = vec![0.0; self.parents.len()];
         for bone in skinned() {
-            let Bounds { min, max } = self.bounds(bone);
+            let Bounds { mins: min, maxs: max } = self.bounds(bone);
             volumes[top(bone).unwrap_or(bone)] += (max - min).element_product() + f32::EPSILON;
         }
-        let central = skinned().filter(|&bone| self.meanings[bone] == Meaning::default());
+        let central = skinned().filter(|&bone| self.meanings[bone] == ParsedName::default());
         skinned()
             .find(is_hips)
             .map_or_else(|| central.max_by(|a, b| volumes[*a].total_cmp(&volumes[*b])), top)
@@ -186,7 +186,7 @@ impl<'a> Joiner<'a> {
     }
 
     fn may_bear(&self, parent: usize, top: usize) -> bool {
-        let (Meaning { role, side }, own) = (self.meanings[parent], self.meanings[top].side);
+        let (ParsedName { role, side }, own) = (self.meanings[parent], self.meanings[top].side);
         side.zip(own).is_none_or(|(side, own)| side == own)
             && (matches!(role, None | Some(Role::Chest)) || !self.starts_a_limb(top))
     }
@@ -200,13 +200,13 @@ impl<'a> Joiner<'a> {
         let points = self.silhouette.points(bone).iter().copied().chain(joints);
         let local = points
             .map(|point| Bounds::around(self.rest.global(bone).pose.inverse_transform_point(point), 0.0));
-        local.fold(Bounds::EMPTY, Bounds::merged)
+        Bounds::around_all(local)
     }
 
     /// How far a branch starts from a bone's box. One that starts behind that bone's joint is less likely its child.
     fn distance(&self, top: usize, bone: usize, bounds: Bounds) -> f32 {
         let point = self.rest.global(bone).pose.inverse_transform_point(self.rest.position(top));
-        let centre = bounds.min.midpoint(bounds.max);
+        let centre = bounds.center();
         let behind = (-point.dot(centre.normalize_or(Vec3::ZERO))).max(0.0);
         bounds.gap(&Bounds::around(point, 0.0)) + 0.05 * point.distance(centre) + 0.5 * behind
     }

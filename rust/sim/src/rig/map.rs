@@ -1,9 +1,9 @@
 //! Finds the bone of each part: from the user's choices, then from names, then from the skeleton's shape.
 
-use super::names::{Meaning, Role};
+use super::names::{ParsedName, Role};
 use super::silhouette::Silhouette;
 use super::{RigError, Skeleton, SkeletonPose};
-use crate::math::Vec3;
+use crate::core::math::Vec3;
 use crate::{Part, Side};
 
 pub type PartBones = [Option<usize>; Part::COUNT];
@@ -32,7 +32,7 @@ pub(super) fn by_shape(mapper: &Mapper) -> Result<PartBones, RigError> {
 #[derive(Clone, Copy)]
 pub(super) struct Mapper<'a> {
     skeleton: &'a Skeleton,
-    meanings: &'a [Meaning],
+    meanings: &'a [ParsedName],
     rest: &'a SkeletonPose,
     silhouette: &'a Silhouette<'a>,
     chosen: &'a PartBones,
@@ -42,7 +42,7 @@ pub(super) struct Mapper<'a> {
 impl<'a> Mapper<'a> {
     pub fn new(
         skeleton: &'a Skeleton,
-        meanings: &'a [Meaning],
+        meanings: &'a [ParsedName],
         rest: &'a SkeletonPose,
         silhouette: &'a Silhouette<'a>,
         chosen: &'a PartBones,
@@ -85,7 +85,7 @@ impl<'a> Mapper<'a> {
 
     /// The top bone of the deepest run with that meaning. Namesakes near the root are IK goals.
     fn named(&self, role: Role, side: Option<Side>) -> Option<usize> {
-        let fits = |bone: &usize| self.meanings[*bone] == Meaning { role: Some(role), side };
+        let fits = |bone: &usize| self.meanings[*bone] == ParsedName { role: Some(role), side };
         let deepest = (0..self.meanings.len())
             .rev()
             .filter(fits)

@@ -1,7 +1,8 @@
 //! A part's inertia.
 
-use crate::math::Vec3;
+use crate::core::math::Vec3;
 use rapier3d::prelude::{MassProperties, SharedShape};
+use std::ops::Range;
 
 /// No part's radius of gyration is less than this share of the body's height. A hand with its true
 /// inertia is too light for the solver to pass a forearm's torque through.
@@ -27,6 +28,7 @@ pub(crate) fn round_inertia(hull: &SharedShape, mass: f32, height: f32, is_link:
 /// In kilograms. Between people, mass grows with about the 2.5th power of the height.
 pub(crate) fn mass_for_height(height: f32) -> f32 {
     const ADULT_MASS: f32 = 70.0;
-    const ADULT_HEIGHTS: [f32; 2] = [1.6, 1.9];
-    (ADULT_MASS * (height / height.clamp(ADULT_HEIGHTS[0], ADULT_HEIGHTS[1])).powf(2.5)).clamp(0.1, 10_000.0)
+    const ADULT_HEIGHTS: Range<f32> = 1.6..1.9;
+    (ADULT_MASS * (height / height.clamp(ADULT_HEIGHTS.start, ADULT_HEIGHTS.end)).powf(2.5))
+        .clamp(0.1, 10_000.0)
 }

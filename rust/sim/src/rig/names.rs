@@ -20,7 +20,7 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Meaning {
+pub(super) struct ParsedName {
     pub role: Option<Role>,
     pub side: Option<Side>,
 }
@@ -88,7 +88,7 @@ const FINGERS: &[(&str, Finger)] = &[
     ("pinky", Finger::Little),
 ];
 
-pub(super) fn read(name: &str) -> Meaning {
+pub(super) fn read(name: &str) -> ParsedName {
     let mut words = words(name);
     let mut side = None;
     words.retain(|word| {
@@ -109,13 +109,13 @@ pub(super) fn read(name: &str) -> Meaning {
         }
     }
     if words.iter().any(|word| HELPERS.contains(&word.as_str())) {
-        return Meaning { role: None, side };
+        return ParsedName { role: None, side };
     }
     words.retain(|word| !["def", "jnt", "joint", "bone", "bind"].contains(&word.as_str()));
     let joined = words.concat();
     let finger = FINGERS.iter().find(|(spelling, _)| words.iter().any(|word| word.ends_with(spelling)));
     let ending = ENDINGS.iter().find(|(spelling, _)| joined.ends_with(spelling));
-    Meaning { role: ending.map(|found| found.1).or(finger.map(|found| Role::Finger(found.1))), side }
+    ParsedName { role: ending.map(|found| found.1).or(finger.map(|found| Role::Finger(found.1))), side }
 }
 
 /// Whether a bone's name says that it is this part.
@@ -176,7 +176,11 @@ mod tests {
             "MIXAMORIG_LEFTFOREARM",
             "LForeArm",
         ] {
-            assert_eq!(read(name), Meaning { role: Some(Role::LowerArm), side: Some(Side::Left) }, "{name}");
+            assert_eq!(
+                read(name),
+                ParsedName { role: Some(Role::LowerArm), side: Some(Side::Left) },
+                "{name}"
+            );
         }
     }
 

@@ -1,7 +1,7 @@
 //! Poses of a skeleton whose bones have other parents in the host. Each bone is in the same place in both trees.
 
 use super::{RigError, Skeleton};
-use crate::math::Similarity;
+use crate::core::math::Similarity;
 use std::sync::Arc;
 
 impl Skeleton {

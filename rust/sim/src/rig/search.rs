@@ -1,20 +1,20 @@
 //! The order in which a rig's parts are looked for: in its own tree or in a joined one, by name or by shape.
 
-use super::joining::Joiner;
+use super::joining::ChainJoiner;
 use super::map::{self, Mapper, PartBones};
-use super::names::{self, Meaning};
+use super::names::{self, ParsedName};
 use super::silhouette::Silhouette;
 use super::{RigError, Skeleton, SkeletonPose, SkinPoint};
 use crate::Part;
-use crate::math::Similarity;
+use crate::core::math::Similarity;
 
 type Found = Result<(Skeleton, PartBones), RigError>;
 
 type Method = fn(&Mapper) -> Result<PartBones, RigError>;
 
-struct Search<'a> {
+struct BoneSearch<'a> {
     own: &'a Skeleton,
-    meanings: Vec<Meaning>,
+    meanings: Vec<ParsedName>,
     /// Every tree has its bones in these places.
     rest: &'a SkeletonPose,
     silhouette: Silhouette<'a>,
@@ -26,8 +26,14 @@ struct Search<'a> {
 pub(super) fn find_parts(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones) -> Found {
     let rest = own.rest_pose(Similarity::IDENTITY);
     let meanings = own.bones().iter().map(|bone| names::read(&bone.name)).collect();
-    let mut search =
-        Search { own, meanings, rest: &rest, silhouette: Silhouette::new(own, &rest, skin), skin, chosen };
+    let mut search = BoneSearch {
+        own,
+        meanings,
+        rest: &rest,
+        silhouette: Silhouette::new(own, &rest, skin),
+        skin,
+        chosen,
+    };
     let by_name = search.map(own, map::by_name);
     let hips = match &by_name {
         Ok((_, found)) => match search.better_hips(found) {
@@ -55,9 +61,9 @@ pub(super) fn find_parts(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones)
     search.finish(found, map::by_shape).or(joined_by_name)
 }
 
-impl<'a> Search<'a> {
-    fn joiner(&self) -> Joiner<'_> {
-        Joiner::new(self.own, &self.meanings, self.rest, &self.silhouette)
+impl<'a> BoneSearch<'a> {
+    fn joiner(&self) -> ChainJoiner<'_> {
+        ChainJoiner::new(self.own, &self.meanings, self.rest, &self.silhouette)
     }
 
     fn map(&self, skeleton: &Skeleton, method: Method) -> Found {
@@ -86,7 +92,7 @@ impl<'a> Search<'a> {
     /// A bone with no skin is only a control, if one of the same meaning has some and is not its child.
     fn ignore_controls(&mut self) {
         let bones = 0..self.meanings.len();
-        let mut skinned: Vec<Meaning> = bones
+        let mut skinned: Vec<ParsedName> = bones
             .clone()
             .filter(|&bone| self.silhouette.is_skinned(bone))
             .map(|bone| self.meanings[bone])

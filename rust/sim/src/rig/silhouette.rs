@@ -2,15 +2,16 @@
 
 use super::map::PartBones;
 use super::{Skeleton, SkeletonPose, SkinPoint};
-use crate::math::{Vec3, perpendicular};
-use crate::world::Bounds;
+use crate::core::math::{Vec3, perpendicular};
+use crate::physics::{BoundingVolume, Bounds, BoundsExt};
 use crate::{Part, Side};
 
 /// Where the shoulder, the elbow and the wrist lie, as shares of the way from the spine to the fingertip.
 const ARM_JOINTS: [f32; 3] = [0.21, 0.51, 0.79];
 
 /// Where the knee and the ankle lie, as shares of the drop from the hip to the sole.
-const LEG_JOINTS: [f32; 2] = [0.46, 0.9];
+const KNEE_DROP: f32 = 0.46;
+const ANKLE_DROP: f32 = 0.9;
 
 pub(super) struct Silhouette<'a> {
     skeleton: &'a Skeleton,
@@ -40,15 +41,8 @@ impl<'a> Silhouette<'a> {
             .iter()
             .flat_map(|&bone| &points[bone])
             .map(|point| Bounds::around(*point, 0.0))
-            .fold(Bounds::EMPTY, Bounds::merged);
-        Self {
-            skeleton,
-            rest,
-            used,
-            points,
-            skin_points: skin.len(),
-            size: (bounds.max - bounds.min).max_element(),
-        }
+            .fold(Bounds::new_invalid(), |all, next| all.merged(&next));
+        Self { skeleton, rest, used, points, skin_points: skin.len(), size: bounds.extents().max_element() }
     }
 
     /// The rig's greatest extent.
@@ -230,7 +224,7 @@ impl<'a> Silhouette<'a> {
         pick_joints(
             chain,
             &chain.iter().map(|&bone| drop(bone)).collect::<Vec<f32>>(),
-            [0.0, LEG_JOINTS[0], LEG_JOINTS[1]],
+            [0.0, KNEE_DROP, ANKLE_DROP],
         )
     }
 

@@ -1,7 +1,7 @@
 //! A tree of bones, and a pose of it.
 
 use super::RigError;
-use crate::math::{Quat, Similarity, Vec3};
+use crate::core::math::{Quat, Similarity, Vec3};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! A character's skinned meshes and their blend shapes.
 
 use super::SkeletonPose;
-use crate::math::Vec3;
-use crate::pacing::{Pace, complete};
+use crate::core::math::Vec3;
+use crate::core::time_slicing::{WorkBudget, complete};
 use glam::Affine3A;
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// A vertex follows this many of its bones. Any weaker ones are left out.
 const INFLUENCES: usize = 4;
 
-/// Paced work takes vertices in runs of this many.
+/// Time-sliced work takes vertices in runs of this many.
 const RUN: usize = 1024;
 
 /// A vertex of the skin, in the space of the bone that moves it most.
@@ -113,20 +113,20 @@ impl Skin {
 
     /// With these shapes applied, at these weights.
     pub fn blended(&self, weights: &[(usize, f32)]) -> Self {
-        complete(self.blended_paced(weights, &mut Pace::default()))
+        complete(self.blended_sliced(weights, &mut WorkBudget::default()))
     }
 
-    pub(crate) async fn blended_paced(&self, weights: &[(usize, f32)], pace: &mut Pace) -> Self {
+    pub(crate) async fn blended_sliced(&self, weights: &[(usize, f32)], budget: &mut WorkBudget) -> Self {
         let mut vertices = Vec::with_capacity(self.vertices.len());
         for run in self.vertices.chunks(RUN) {
             vertices.extend_from_slice(run);
-            pace.spend(8 * run.len()).await;
+            budget.spend(8 * run.len()).await;
         }
         for &(shape, weight) in weights.iter().filter(|own| own.1 != 0.0 && own.1.is_finite()) {
             for run in self.shapes.get(shape).into_iter().flat_map(|offsets| offsets.chunks(RUN)) {
                 run.iter()
                     .for_each(|&(vertex, offset)| vertices[vertex as usize].position += offset * weight);
-                pace.spend(2 * run.len()).await;
+                budget.spend(2 * run.len()).await;
             }
         }
         Self {
@@ -137,7 +137,7 @@ impl Skin {
         }
     }
 
-    /// The vertices in runs that are short enough for paced work.
+    /// The vertices in runs that are short enough for time-sliced work.
     pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let count = self.vertices.len();
         (0..count).step_by(RUN).map(move |start| start..count.min(start + RUN))

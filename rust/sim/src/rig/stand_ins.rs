@@ -5,14 +5,15 @@
 use super::map::PartBones;
 use super::silhouette::Silhouette;
 use super::{Bone, RigError, Skeleton, SkeletonPose};
-use crate::math::{Similarity, Vec3};
+use crate::core::math::{Similarity, Vec3};
 use crate::{Part, Side};
 
 /// A hand's or a foot's share of a limb that is all one bone.
 const END_SHARE: f32 = 0.2;
 
 /// Where the spine and the chest start in a trunk that is all one bone, as shares of the way from the pelvis to the shoulders.
-const TRUNK_JOINTS: [f32; 2] = [0.25, 0.55];
+const SPINE_RISE: f32 = 0.25;
+const CHEST_RISE: f32 = 0.55;
 
 /// The skeleton with the stand-ins after its own bones, and every part's bone.
 pub(super) fn complete(
@@ -36,8 +37,8 @@ pub(super) fn complete(
     } else {
         let shoulders = at(Part::LeftUpperArm).midpoint(at(Part::RightUpperArm));
         let trunk = found[Part::Spine as usize].or(found[Part::Hips as usize]).unwrap_or_default();
-        add(Part::Spine, trunk, pelvis.lerp(shoulders, TRUNK_JOINTS[0]));
-        add(Part::Chest, trunk, pelvis.lerp(shoulders, TRUNK_JOINTS[1]));
+        add(Part::Spine, trunk, pelvis.lerp(shoulders, SPINE_RISE));
+        add(Part::Chest, trunk, pelvis.lerp(shoulders, CHEST_RISE));
     }
     let trunk = at(Part::Head) - pelvis;
     for side in Side::BOTH {

@@ -1,12 +1,12 @@
 //! What a hug asks of more than one body.
 
 use super::Simulation;
-use crate::player::Hugged;
+use crate::body::player::Hugged;
 use crate::{Character, PartSet};
 
 impl Simulation {
     /// The arms of two who hug the same body slide over each other.
-    pub(super) fn excuse_shared_hugs(&mut self) {
+    pub(super) fn exclude_shared_hug_collisions(&mut self) {
         for (joiner, partner) in self
             .characters
             .iter()
@@ -34,7 +34,11 @@ impl Simulation {
                 let (hug, id) = (character.hug.as_ref()?, character.ragdoll.id());
                 let (_, wraps) = hug.wraps().filter(|hugger| hugger.0 == hugger_id)?;
                 let breath = hug.embrace().map_or(0.0, |embrace| embrace.breath);
-                Some(Hugged { figure: self.figures.iter().find(|figure| figure.id == id)?, wraps, breath })
+                Some(Hugged {
+                    landmarks: self.all_landmarks.iter().find(|landmarks| landmarks.id == id)?,
+                    wraps,
+                    breath,
+                })
             });
             player.feel_hugs(&self.world, hugs, dt);
         }

@@ -1,23 +1,24 @@
 //! One world's players and characters, and the order of a tick.
 
-mod dozing;
+mod characters;
+mod debug_view;
 mod hugging;
+mod lod;
 mod saving;
-mod showing;
 mod soft;
 mod touching;
 
-use crate::anatomy::Subject;
+use crate::body::player::{Player, Trackers};
+use crate::body::ragdoll::{Blueprint, Ragdoll};
+use crate::body::{BodyEvent, BodySnapshot};
 use crate::content::Content;
-use crate::math::Vec3;
-use crate::player::{Player, Trackers};
-use crate::ragdoll::{Blueprint, Ragdoll};
+use crate::core::math::Vec3;
+use crate::interact::control::{ReactionRequest, TickContext};
+use crate::physics::{BodyId, BodyLandmarks, Bounds, MirrorDetail, Owner, SceneryId, World};
 use crate::rig::SkeletonPose;
-use crate::touch::{Company, Cue};
-use crate::world::{BodyId, Bounds, Figure, Owner, SceneryId, World};
 use crate::{Character, Event, Part};
-pub use showing::{Census, Shown};
-use std::collections::BTreeMap;
+use characters::Characters;
+pub use debug_view::{BodyCounts, DebugSelection};
 use std::sync::Arc;
 
 /// A longer tick is simulated as this long, in seconds. The solver is not stable far beyond it.
@@ -26,19 +27,9 @@ const MAX_STEP: f32 = 1.0 / 20.0;
 /// A shorter one is skipped, since velocities derived from it would be noise.
 const MIN_STEP: f32 = 1e-5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attention {
-    /// The body may touch anything in this tick.
-    Close,
-    /// It dozes, and has to know of all that could reach it before its next lookout.
-    Lookout,
-    /// It dozes, and what is known round it only has to be kept.
-    Idle,
-}
-
 /// The parts of a step, in order.
 #[derive(Clone, Copy, Debug)]
-pub enum Stage {
+pub enum TickPhase {
     Drive,
     Solve,
     Sense,
@@ -51,24 +42,23 @@ pub struct Simulation {
     pub world: World,
     pub content: Arc<Content>,
     players: Vec<Player>,
-    characters: Vec<Character>,
-    /// Where in `characters` each one is.
-    places: BTreeMap<BodyId, usize>,
+    characters: Characters,
     /// How many characters have ever been added.
     added: u32,
-    soft: soft::Things,
-    figures: Vec<Figure>,
+    soft: soft::SoftBodies,
+    all_landmarks: Vec<BodyLandmarks>,
     /// The bodies that touches have to see in this tick.
-    subjects: Vec<Subject>,
+    snapshots: Vec<BodySnapshot>,
     /// Where each body stands, or is about to.
     bystanders: Vec<(BodyId, Vec3)>,
     events: Vec<(BodyId, Event)>,
     // Scratch space, so that a steady tick allocates nothing.
     pending: Vec<Event>,
+    body_events: Vec<BodyEvent>,
     wanted: Vec<BodyId>,
     spare_poses: Vec<SkeletonPose>,
-    cues: Vec<Cue>,
-    stirs: Vec<(Option<BodyId>, Bounds)>,
+    reaction_requests: Vec<ReactionRequest>,
+    wake_regions: Vec<(Option<BodyId>, Bounds)>,
 }
 
 impl Simulation {
@@ -81,14 +71,9 @@ impl Simulation {
     /// Adds a character in `pose`, in place of any body that has this id.
     pub fn add_character(&mut self, id: BodyId, blueprint: Arc<Blueprint>, pose: SkeletonPose) {
         self.remove(id);
-        self.places.insert(id, self.characters.len());
+
         self.added = self.added.wrapping_add(1);
-        self.characters.push(Character::new(Ragdoll::new(
-            &mut self.world,
-            (id, self.added),
-            blueprint,
-            pose,
-        )));
+        self.characters.add(Character::new(Ragdoll::new(&mut self.world, id, self.added, blueprint, pose)));
     }
 
     pub fn remove(&mut self, id: BodyId) {
@@ -96,9 +81,8 @@ impl Simulation {
         for player in self.players.extract_if(.., |player| player.id() == id) {
             player.remove(&mut self.world);
         }
-        if let Some(place) = self.places.remove(&id) {
-            self.characters.remove(place).ragdoll.remove(&mut self.world);
-            self.places.values_mut().filter(|later| **later > place).for_each(|later| *later -= 1);
+        if let Some(character) = self.characters.remove(id) {
+            character.ragdoll.remove(&mut self.world);
         }
     }
 
@@ -137,7 +121,7 @@ impl Simulation {
         id: BodyId,
         action: impl FnOnce(&mut Ragdoll, &mut World) -> T,
     ) -> Option<T> {
-        Some(action(&mut self.characters[*self.places.get(&id)?].ragdoll, &mut self.world))
+        Some(action(&mut self.characters.find_mut(id)?.ragdoll, &mut self.world))
     }
 
     /// Hangs a character by a part from a piece of scenery's origin, or with `None` lets it go.
@@ -149,23 +133,23 @@ impl Simulation {
     }
 
     pub fn character(&self, id: BodyId) -> Option<&Character> {
-        self.characters.get(*self.places.get(&id)?)
+        self.characters.find(id)
     }
 
     pub fn character_mut(&mut self, id: BodyId) -> Option<&mut Character> {
-        self.characters.get_mut(*self.places.get(&id)?)
+        self.characters.find_mut(id)
     }
 
     /// A box round each body, and how closely the host has to mirror the scenery near it in the coming tick.
-    pub fn body_bounds(&self, dt: f32) -> impl Iterator<Item = (Bounds, Attention)> {
-        let players = self.players.iter().map(|player| (player.bounds(&self.world), Attention::Close));
+    pub fn body_bounds(&self, dt: f32) -> impl Iterator<Item = (Bounds, MirrorDetail)> {
+        let players = self.players.iter().map(|player| (player.bounds(&self.world), MirrorDetail::Close));
         players.chain(self.soft.bounds()).chain(self.characters.iter().map(
             move |Character { ragdoll, .. }| {
-                let attention = match (ragdoll.is_dozing(), ragdoll.is_survey_due()) {
-                    _ if ragdoll.is_suspended() => Attention::Idle,
-                    (false, _) => Attention::Close,
-                    (true, true) => Attention::Lookout,
-                    (true, false) => Attention::Idle,
+                let attention = match (ragdoll.is_low_lod(), ragdoll.is_survey_due()) {
+                    _ if ragdoll.is_suspended() => MirrorDetail::Idle,
+                    (false, _) => MirrorDetail::Close,
+                    (true, true) => MirrorDetail::Lookout,
+                    (true, false) => MirrorDetail::Idle,
                 };
                 (ragdoll.survey_bounds(&self.world, dt), attention)
             },
@@ -182,18 +166,18 @@ impl Simulation {
     }
 
     /// Likewise, and tells of each stage as it ends.
-    pub fn step_observed(&mut self, dt: f32, mut has_ended: impl FnMut(Stage)) {
+    pub fn step_observed(&mut self, dt: f32, mut has_ended: impl FnMut(TickPhase)) {
         let Some(dt) = Self::step_length(dt) else { return };
-        self.intend_and_drive(dt);
-        self.excuse_shared_hugs();
-        has_ended(Stage::Drive);
+        self.control_and_drive(dt);
+        self.exclude_shared_hug_collisions();
+        has_ended(TickPhase::Drive);
         self.world.step(dt);
-        has_ended(Stage::Solve);
+        has_ended(TickPhase::Solve);
         self.sense(dt);
-        has_ended(Stage::Sense);
+        has_ended(TickPhase::Sense);
         if !self.soft.is_empty() {
             self.step_soft(dt);
-            has_ended(Stage::Soft);
+            has_ended(TickPhase::Soft);
         }
         self.world.finish_tick();
     }
@@ -203,7 +187,7 @@ impl Simulation {
         self.events.drain(..)
     }
 
-    fn intend_and_drive(&mut self, dt: f32) {
+    fn control_and_drive(&mut self, dt: f32) {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.clear();
         self.characters.iter_mut().for_each(|character| character.ragdoll.follow_activity(&mut self.world));
@@ -211,12 +195,12 @@ impl Simulation {
             self.characters
                 .iter()
                 .filter(|character| !character.ragdoll.is_suspended())
-                .flat_map(Character::subjects),
+                .flat_map(Character::snapshots),
         );
         wanted.sort_unstable();
         wanted.dedup();
-        self.rouse_tied();
-        self.rouse(&wanted, dt);
+        self.wake_tied();
+        self.update_lods(&wanted, dt);
         for character in awake(&mut self.characters) {
             character
                 .ragdoll
@@ -224,7 +208,7 @@ impl Simulation {
                 .into_iter()
                 .for_each(|jump| character.shift(jump));
         }
-        self.gather_subjects(&wanted);
+        self.gather_snapshots(&wanted);
         self.wanted = wanted;
         for player in &mut self.players {
             player.drive(&mut self.world, dt);
@@ -233,56 +217,70 @@ impl Simulation {
             character.ragdoll.begin_tick(&mut self.world, dt);
         }
         self.tie_soft(dt);
-        let mut cues = std::mem::take(&mut self.cues);
-        cues.clear();
-        cues.extend(
-            self.subjects.iter().filter_map(|subject| self.character(subject.id)?.toucher.cue(subject)),
+        let mut reaction_requests = std::mem::take(&mut self.reaction_requests);
+        reaction_requests.clear();
+        reaction_requests.extend(
+            self.snapshots
+                .iter()
+                .filter_map(|snapshot| self.character(snapshot.id)?.toucher.reaction_request(snapshot)),
         );
-        let company =
-            Company { content: &self.content, subjects: &self.subjects, bystanders: &self.bystanders };
+        let tick_context = TickContext {
+            content: &self.content,
+            snapshots: &self.snapshots,
+            bystanders: &self.bystanders,
+            dt,
+        };
         for character in awake(&mut self.characters) {
-            let cue = cues.iter().find(|cue| cue.to == character.ragdoll.id());
-            character.intend(&mut self.world, company, cue, dt, &mut self.pending);
-            character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.pending);
+            let reaction_request = reaction_requests
+                .iter()
+                .find(|reaction_request| reaction_request.to == character.ragdoll.id());
+            character.control(&self.world, tick_context, reaction_request, &mut self.pending);
+            character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.body_events);
+            self.pending.extend(self.body_events.drain(..).map(Event::Body));
             self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
         }
-        self.cues = cues;
+        self.reaction_requests = reaction_requests;
     }
 
     fn sense(&mut self, dt: f32) {
         for player in &mut self.players {
-            player.sense(&mut self.world, dt, &mut self.pending);
-            self.events.extend(self.pending.drain(..).map(|event| (player.id(), event)));
+            player.sense(&mut self.world, dt, &mut self.body_events);
+            self.events.extend(self.body_events.drain(..).map(|event| (player.id(), Event::Body(event))));
         }
         for character in awake(&mut self.characters) {
             character.ragdoll.follow_floor();
             character.shift(character.ragdoll.floor_carry().motion);
         }
-        self.refresh_figures();
+        self.refresh_landmarks();
         for character in awake(&mut self.characters) {
             let id = character.ragdoll.id();
-            character.ragdoll.sense(&mut self.world, dt, &mut self.pending);
+            character.ragdoll.sense(&mut self.world, dt, &mut self.body_events);
+            self.pending.extend(self.body_events.drain(..).map(Event::Body));
             if let (Some(hug), Some(own)) =
-                (&mut character.hug, self.figures.iter().find(|figure| figure.id == id))
+                (&mut character.hug, self.all_landmarks.iter().find(|landmarks| landmarks.id == id))
             {
                 let is_busy = character.toucher.is_busy();
-                hug.sense(&self.world, (own, &self.figures), is_busy, dt, &mut self.pending);
+                hug.sense(&self.world, own, &self.all_landmarks, is_busy, dt, &mut self.pending);
             }
             self.events.extend(self.pending.drain(..).map(|event| (id, event)));
         }
         self.feel_hands(dt);
         self.share_hugs(dt);
-        awake(&mut self.characters).for_each(|character| character.ragdoll.doze_off(&mut self.world, dt));
+        awake(&mut self.characters)
+            .for_each(|character| character.ragdoll.enter_low_lod(&mut self.world, dt));
     }
 
-    fn refresh_figures(&mut self) {
-        self.figures.clear();
-        self.figures.extend(awake(&mut self.characters).filter_map(
+    fn refresh_landmarks(&mut self) {
+        self.all_landmarks.clear();
+        self.all_landmarks.extend(awake(&mut self.characters).filter_map(
             |Character { ragdoll, toucher, .. }| {
-                Some(Figure { is_hugging_back: toucher.is_hugging_back(), ..ragdoll.figure(&self.world)? })
+                Some(BodyLandmarks {
+                    is_hugging_back: toucher.is_hugging_back(),
+                    ..ragdoll.landmarks(&self.world)?
+                })
             },
         ));
-        self.figures.extend(self.players.iter().map(|player| player.figure(&self.world)));
+        self.all_landmarks.extend(self.players.iter().map(|player| player.landmarks(&self.world)));
     }
 }
 

@@ -1,10 +1,10 @@
 //! Saves and restores characters, and ends what a body has begun when it goes.
 
 use super::Simulation;
-use crate::ragdoll::Blueprint;
+use crate::body::ragdoll::Blueprint;
+use crate::interact::touch::Prop;
+use crate::physics::BodyId;
 use crate::rig::SkeletonPose;
-use crate::touch::Prop;
-use crate::world::BodyId;
 use crate::{Event, SavedCharacter};
 use std::sync::Arc;
 
@@ -31,10 +31,8 @@ impl Simulation {
 
     /// Round the root that the host has last given. It holds `prop` as it was saved with, or else nothing.
     pub fn restore_character(&mut self, id: BodyId, saved: &SavedCharacter, prop: Option<Prop>) {
-        let Some(&place) = self.places.get(&id).filter(|_| self.check_saved(id, saved).is_ok()) else {
-            return;
-        };
-        let character = &mut self.characters[place];
+        let is_usable = self.check_saved(id, saved).is_ok();
+        let Some(character) = self.characters.find_mut(id).filter(|_| is_usable) else { return };
         character.ragdoll.follow_activity(&mut self.world);
         character.ragdoll.restore(&mut self.world, &saved.body);
         character.hug.iter_mut().for_each(|hug| hug.close_events(&mut self.pending));
@@ -67,7 +65,9 @@ impl Simulation {
     pub fn close_events(&mut self, id: BodyId, is_leaving: bool) -> Vec<Event> {
         let mut events: Vec<Event> =
             self.events.extract_if(.., |event| event.0 == id).map(|event| event.1).collect();
-        self.act(id, |player, world| player.close_events(world, &mut events));
+        let mut of_player = Vec::new();
+        self.act(id, |player, world| player.close_events(world, &mut of_player));
+        events.extend(of_player.into_iter().map(Event::Body));
         self.character_mut(id)
             .into_iter()
             .for_each(|character| character.close_events(is_leaving, &mut events));

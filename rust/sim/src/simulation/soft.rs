@@ -1,23 +1,23 @@
 //! The cloths and ropes of a simulation.
 
-use super::{Attention, Simulation};
-use crate::cloth::Cloth;
-use crate::rope::Rope;
-use crate::soft::Cast;
-use crate::world::{BodyId, Bounds};
+use super::{MirrorDetail, Simulation};
+use crate::physics::{BodyId, Bounds};
+use crate::soft::SoftContext;
+use crate::soft::cloth::Cloth;
+use crate::soft::rope::Rope;
 
 #[derive(Default)]
-pub(super) struct Things {
+pub(super) struct SoftBodies {
     cloths: Vec<Cloth>,
     ropes: Vec<Rope>,
 }
 
-impl Things {
+impl SoftBodies {
     pub fn is_empty(&self) -> bool {
         self.cloths.is_empty() && self.ropes.is_empty()
     }
 
-    pub fn bounds(&self) -> impl Iterator<Item = (Bounds, Attention)> {
+    pub fn bounds(&self) -> impl Iterator<Item = (Bounds, MirrorDetail)> {
         self.cloths.iter().filter_map(Cloth::region).chain(self.ropes.iter().filter_map(Rope::region))
     }
 }
@@ -61,9 +61,9 @@ impl Simulation {
         self.soft.ropes.iter_mut().find(|rope| rope.id() == id)
     }
 
-    fn cast(&mut self) -> (&mut Things, Cast<'_>) {
-        let Self { soft, world, players, characters, places, .. } = self;
-        (soft, Cast { world, players, characters, places })
+    fn cast(&mut self) -> (&mut SoftBodies, SoftContext<'_>) {
+        let Self { soft, world, players, characters, .. } = self;
+        (soft, SoftContext { world, players, ragdolls: characters })
     }
 
     pub(super) fn remove_soft(&mut self, id: BodyId) {
@@ -73,7 +73,7 @@ impl Simulation {
     }
 
     /// Keeps the parts up to date of each character that wears something, and wakes those that may be pulled.
-    pub(super) fn rouse_tied(&mut self) {
+    pub(super) fn wake_tied(&mut self) {
         let (things, mut cast) = self.cast();
         for (id, is_held) in things.cloths.iter().flat_map(Cloth::bodies) {
             cast.act_on_ragdoll(

@@ -1,35 +1,35 @@
 //! The simulation's side of touches: who sees whom, and the host's orders.
 
 use super::Simulation;
-use crate::anatomy::Subject;
-use crate::math::flat;
-use crate::ragdoll::Activity;
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::{Activity, RagdollView};
+use crate::core::math::flat;
+use crate::interact::touch::{Order, Refusal, SURVEYED, TouchContext, Toucher, touched};
+use crate::physics::{BodyId, Bounds, BoundsExt, Owner};
 use crate::rig::SkeletonPose;
-use crate::touch::{Order, Refusal, SURVEYED, Setting, touched};
-use crate::world::{BodyId, Bounds, Owner};
 use crate::{Character, Part};
 
 impl Simulation {
     /// A player's or a humanoid character's body as it is now.
-    pub fn subject(&mut self, id: BodyId) -> Option<Subject> {
-        self.subject_in(id, SkeletonPose::default())
+    pub fn snapshot(&mut self, id: BodyId) -> Option<BodySnapshot> {
+        self.snapshot_in(id, SkeletonPose::default())
     }
 
     /// Likewise, in the memory of `pose`.
-    fn subject_in(&mut self, id: BodyId, pose: SkeletonPose) -> Option<Subject> {
+    fn snapshot_in(&mut self, id: BodyId, pose: SkeletonPose) -> Option<BodySnapshot> {
         if let Some(player) = self.players.iter_mut().find(|player| player.id() == id) {
-            return player.subject(&self.world, pose);
+            return player.snapshot(&self.world, pose);
         }
         self.act_on_ragdoll(id, |ragdoll, world| {
-            (ragdoll.activity != Activity::Disabled).then(|| ragdoll.subject(world, pose))
+            (ragdoll.activity != Activity::Disabled).then(|| ragdoll.snapshot(world, pose))
         })??
     }
 
-    /// How deep each part of one body is in each of the other's, by their undented colliders.
+    /// How deep each part of one body is in each of the other's, by their whole colliders.
     pub fn overlaps(&mut self, bodies: [BodyId; 2]) -> Vec<([Part; 2], f32)> {
         let [first, second] = bodies.map(|id| {
             self.wake(id);
-            let handles = self.subject(id).map_or([None; Part::COUNT], |body| body.handles);
+            let handles = self.snapshot(id).map_or([None; Part::COUNT], |body| body.handles);
             Part::ALL.into_iter().zip(handles).filter_map(|(part, handle)| Some((part, handle?)))
         });
         let pairs = first.flat_map(|own| second.clone().map(move |other| (own, other)));
@@ -43,15 +43,15 @@ impl Simulation {
 
     /// Has character `id` carry out an order, from the next tick on or once any other touch has let go.
     pub fn start(&mut self, id: BodyId, order: Order, target: Option<BodyId>) -> Result<(), Refusal> {
-        self.with_setting(id, target, |character, setting| {
-            character.toucher.start(order, setting, &character.ragdoll)
+        self.with_touch_context(id, target, |toucher, context, ragdoll| {
+            toucher.start(order, context, ragdoll)
         })
     }
 
     /// Whether it could.
     pub fn check(&mut self, id: BodyId, order: Order, target: Option<BodyId>) -> Result<(), Refusal> {
-        self.with_setting(id, target, |character, setting| {
-            character.toucher.check(order, setting, &character.ragdoll)
+        self.with_touch_context(id, target, |toucher, context, ragdoll| {
+            toucher.check(order, context, ragdoll)
         })
     }
 
@@ -63,22 +63,23 @@ impl Simulation {
         })
     }
 
-    fn with_setting(
+    fn with_touch_context(
         &mut self,
         id: BodyId,
         target: Option<BodyId>,
-        act: impl FnOnce(&mut Character, &Setting) -> Result<(), Refusal>,
+        act: impl FnOnce(&mut Toucher, &TouchContext, &RagdollView) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         [Some(id), target].into_iter().flatten().for_each(|id| self.wake(id));
         self.world.refresh_queries();
         self.gather_bystanders();
         let (own, partner) =
-            (self.subject(id).ok_or(Refusal::NoBody)?, target.and_then(|target| self.subject(target)));
-        let character = &mut self.characters[*self.places.get(&id).ok_or(Refusal::NoBody)?];
+            (self.snapshot(id).ok_or(Refusal::NoBody)?, target.and_then(|target| self.snapshot(target)));
+        let character = self.characters.find_mut(id).ok_or(Refusal::NoBody)?;
         let (world, content, debug) = (&self.world, &*self.content, character.toucher.debug);
+        let view = character.ragdoll.view().ok_or(Refusal::NoBody)?;
         act(
-            character,
-            &Setting {
+            &mut character.toucher,
+            &TouchContext {
                 world,
                 content,
                 own: &own,
@@ -88,6 +89,7 @@ impl Simulation {
                 entered: Default::default(),
                 dt: 0.0,
             },
+            &view,
         )
     }
 
@@ -105,15 +107,15 @@ impl Simulation {
         self.bystanders.extend(characters.chain(players));
     }
 
-    pub(super) fn gather_subjects(&mut self, wanted: &[BodyId]) {
+    pub(super) fn gather_snapshots(&mut self, wanted: &[BodyId]) {
         if !wanted.is_empty() {
             self.gather_bystanders();
         }
-        self.spare_poses.extend(self.subjects.drain(..).rev().map(|subject| subject.pose));
+        self.spare_poses.extend(self.snapshots.drain(..).rev().map(|snapshot| snapshot.pose));
         for &id in wanted {
             let pose = self.spare_poses.pop().unwrap_or_default();
-            let subject = self.subject_in(id, pose);
-            self.subjects.extend(subject);
+            let snapshot = self.snapshot_in(id, pose);
+            self.snapshots.extend(snapshot);
         }
     }
 
@@ -126,9 +128,9 @@ impl Simulation {
             let id = character.ragdoll.id();
             for (hand, part) in character.feel.landings(&self.world, id, dt) {
                 let Owner::Part(by, hand) = hand else { continue };
-                let palm = hand.side().zip(self.subject(by)).map(|(side, toucher)| toucher.palm(side).point);
+                let palm = hand.side().zip(self.snapshot(by)).map(|(side, toucher)| toucher.palm(side).point);
                 let event = palm
-                    .zip(self.subject(id))
+                    .zip(self.snapshot(id))
                     .and_then(|(palm, body)| touched(&body, &self.content, by, part, palm));
                 self.events.extend(event.map(|event| (id, event)));
             }

@@ -1,9 +1,9 @@
 //! Players' hands on cloth or a rope.
 
-use super::{Cast, Particles};
+use super::{Particles, SoftContext};
 use crate::Side;
-use crate::math::{Pose, Vec3, lag_step};
-use crate::world::{BodyId, Bounds, Owner, SceneryId};
+use crate::core::math::{Pose, Vec3, lag_step};
+use crate::physics::{BodyId, BoundingVolume, Bounds, BoundsExt, Owner, SceneryId};
 use glam::Vec3A;
 
 /// A palm grabs a particle within this distance of its middle, in metres at size 1.
@@ -15,7 +15,7 @@ const GATHERING_LAG: f32 = 0.05;
 /// A hand that moves by more than this in one tick, in metres, was teleported.
 const LEAP: f32 = 0.3;
 
-pub(crate) struct Hold {
+pub(crate) struct ParticleGrab {
     pub player: BodyId,
     pub side: Side,
     pub particle: usize,
@@ -29,7 +29,7 @@ pub(crate) struct Hold {
     offset: Vec3,
 }
 
-impl Hold {
+impl ParticleGrab {
     pub fn hand(&self) -> Owner {
         Owner::Part(self.player, self.side.hand())
     }
@@ -45,9 +45,9 @@ impl Hold {
 }
 
 #[derive(Default)]
-pub(crate) struct Holds(pub Vec<Hold>);
+pub(crate) struct ParticleGrabs(pub Vec<ParticleGrab>);
 
-impl Holds {
+impl ParticleGrabs {
     /// Takes where the hands were along with the floor.
     pub fn shift(&mut self, by: Pose) {
         self.0.iter_mut().for_each(|hold| hold.path[1] = by * hold.path[1]);
@@ -59,23 +59,30 @@ impl Holds {
     }
 
     /// Follows the hands that hold `own`. A new one gets the nearest particle among `free`.
-    pub fn follow(&mut self, cast: &Cast, own: SceneryId, (particles, free): (&Particles, Free), dt: f32) {
+    pub fn follow(
+        &mut self,
+        context: &SoftContext,
+        own: SceneryId,
+        particles: &Particles,
+        free: Free,
+        dt: f32,
+    ) {
         let holds = |id: BodyId, side: Side| {
-            cast.player(id).is_some_and(|player| player.held(side) == Some(Owner::Scenery(own)))
+            context.player(id).is_some_and(|player| player.held(side) == Some(Owner::Scenery(own)))
         };
         self.0.retain(|hold| holds(hold.player, hold.side));
         for (player, side) in
-            cast.players.iter().flat_map(|player| Side::BOTH.map(|side| (player.id(), side)))
+            context.players.iter().flat_map(|player| Side::BOTH.map(|side| (player.id(), side)))
         {
             let hand = Owner::Part(player, side.hand());
-            let Some(palm) = cast.frame(hand).filter(|_| holds(player, side)) else { continue };
+            let Some(palm) = context.frame(hand).filter(|_| holds(player, side)) else { continue };
             if let Some(hold) = self.0.iter_mut().find(|hold| hold.hand() == hand) {
                 hold.offset *= 1.0 - lag_step(GATHERING_LAG, dt);
                 (hold.path, hold.palm) = ([hold.path[1], palm * hold.offset], palm);
             } else if let Some((particle, _)) = self.nearest(particles, free.clone(), palm.translation) {
                 let at = particles.position(particle);
                 let (offset, reaches) = (palm.inverse_transform_point(at), Vec::new());
-                self.0.push(Hold {
+                self.0.push(ParticleGrab {
                     player,
                     side,
                     particle,
@@ -92,15 +99,17 @@ impl Holds {
     /// Tells each hand that is not `spared` whether it could grab `own`, which lies in `bounds`.
     pub fn offer(
         &self,
-        cast: &mut Cast,
-        (own, bounds): (SceneryId, Bounds),
-        (particles, free): (&Particles, Free),
+        context: &mut SoftContext,
+        own: SceneryId,
+        bounds: Bounds,
+        particles: &Particles,
+        free: Free,
         is_spared: impl Fn(Owner) -> bool,
     ) {
-        for player in cast.players.iter_mut() {
+        for player in context.players.iter_mut() {
             let reach = REACH * player.proportions().size;
             for side in Side::BOTH {
-                let Some(palm) = player.part_pose(cast.world, side.hand()) else { continue };
+                let Some(palm) = player.part_pose(context.world, side.hand()) else { continue };
                 if bounds.intersects(&Bounds::around(palm.translation, reach))
                     && !is_spared(Owner::Part(player.id(), side.hand()))
                     && let Some((_, distance)) = self.nearest(particles, free.clone(), palm.translation)
@@ -113,9 +122,9 @@ impl Holds {
     }
 
     /// Makes each hand that `slips` let go.
-    pub fn release(&mut self, cast: &mut Cast, slips: impl Fn(&Hold) -> bool) {
+    pub fn release(&mut self, context: &mut SoftContext, slips: impl Fn(&ParticleGrab) -> bool) {
         for hold in self.0.extract_if(.., |hold| slips(hold)) {
-            cast.act(hold.player, |player, world| player.release(world, hold.side));
+            context.act(hold.player, |player, world| player.release(world, hold.side));
         }
     }
 

@@ -3,20 +3,22 @@
 //! The particles weigh nothing to those bodies. Where cloth or rope is drawn taut between two of them, the load goes
 //! through a [`Ties`] spring inside Rapier's step, so no mass ratio can stretch it.
 
-mod cast;
+pub mod cloth;
+mod context;
 mod holds;
 mod obstacles;
 mod particles;
 mod riding;
+pub mod rope;
 mod ties;
 
-use crate::math::{Pose, Similarity, Vec3};
-use crate::world::{BodyId, Layers, Owner, SceneryId};
-pub(crate) use cast::Cast;
+use crate::core::math::{Pose, Similarity, Vec3};
+use crate::physics::{BodyId, Layers, Owner, SceneryId};
+pub(crate) use context::{RagdollStore, SoftContext};
 use glam::{Affine3A, Vec3A};
-pub(crate) use holds::{Hold, Holds};
-pub(crate) use obstacles::{Obstacles, Source, Touch};
-pub(crate) use particles::{Particles, Repose};
+pub(crate) use holds::{ParticleGrab, ParticleGrabs};
+pub(crate) use obstacles::{ContactPlane, ObstacleKind, Obstacles};
+pub(crate) use particles::{Particles, SleepTracker};
 pub(crate) use riding::SoftRider;
 pub(crate) use ties::{End, Ties};
 

@@ -3,11 +3,11 @@
 //! Shapes are asked once a tick, about where each particle starts. The answer is a plane that moves with the shape,
 //! and the substeps only see those planes. A particle is so kept on the side that it came from, however thin the shape.
 
-use super::{Cast, Particles, affine};
+use super::{Particles, SoftContext, affine};
 use crate::Part;
-use crate::math::{Pose, Vec3};
-use crate::ragdoll::{Activity, Mode};
-use crate::world::{BodyId, Bounds, Layers, Owner, RoundedHull, Solid};
+use crate::body::ragdoll::{Activity, Mode};
+use crate::core::math::{Pose, Vec3};
+use crate::physics::{BodyId, BoundingVolume, Bounds, BoundsExt, Layers, Owner, RoundedHull, Solid};
 use glam::Vec3A;
 use rapier3d::prelude::*;
 
@@ -41,18 +41,18 @@ struct Obstacle {
 }
 
 impl Obstacle {
-    fn source(&self, wearer: Option<BodyId>) -> Source {
+    fn source(&self, wearer: Option<BodyId>) -> ObstacleKind {
         match self.owner.body() {
-            None => Source::Scenery,
-            body if body == wearer => Source::Wearer,
-            _ => Source::Body,
+            None => ObstacleKind::Scenery,
+            body if body == wearer => ObstacleKind::Wearer,
+            _ => ObstacleKind::Body,
         }
     }
 }
 
 /// A plane that one point stays in front of during a tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Touch {
+pub(crate) struct ContactPlane {
     pub normal: Vec3A,
     /// How far the surface moves in the tick.
     slide: Vec3A,
@@ -61,18 +61,18 @@ pub(crate) struct Touch {
     /// How much nearer to the surface than usual the plane is.
     dip: f32,
     pub point: u32,
-    pub source: Source,
+    pub source: ObstacleKind,
 }
 
 /// Where two disagree, the later wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Source {
+pub(crate) enum ObstacleKind {
     Body,
     Scenery,
     Wearer,
 }
 
-impl Touch {
+impl ContactPlane {
     /// How far behind the plane a point is, at a `share` of the tick.
     #[inline]
     pub fn depth(&self, at: Vec3A, share: f32) -> f32 {
@@ -100,7 +100,7 @@ pub(crate) struct Obstacles {
     beds: Vec<Option<u32>>,
     /// A box round all that each run passes in the tick.
     runs: Vec<[Vec3A; 2]>,
-    pub touches: Vec<Touch>,
+    pub touches: Vec<ContactPlane>,
 }
 
 impl Obstacles {
@@ -117,15 +117,17 @@ impl Obstacles {
     /// Finds what reaches into `bounds` and is not `spared`. True if any of it has come, gone or moved.
     pub fn gather(
         &mut self,
-        cast: &Cast,
-        (bounds, layers, wearer): (Bounds, Layers, Option<BodyId>),
+        context: &SoftContext,
+        bounds: Bounds,
+        layers: Layers,
+        wearer: Option<BodyId>,
         is_spared: impl Fn(Owner) -> bool,
         dt: f32,
     ) -> bool {
         std::mem::swap(&mut self.near, &mut self.earlier);
         self.near.clear();
         self.wearer = wearer;
-        let (world, bounds, groups) = (&*cast.world, bounds.grown(2.0 * MARGIN), layers.groups());
+        let (world, bounds, groups) = (&*context.world, bounds.grown(2.0 * MARGIN), layers.groups());
         let mut add_shape = |key: ColliderHandle, collider: &Collider, shape: &SharedShape, pose: Pose| {
             let owner = Owner::of(collider);
             let is_seen =
@@ -141,7 +143,7 @@ impl Obstacles {
                 self.near.push(Obstacle { key, owner, shape: shape.clone(), poses: [before, pose] });
             }
         };
-        for (index, player) in (0..).zip(cast.players.iter()) {
+        for (index, player) in (0..).zip(context.players.iter()) {
             let radius = SKULL * player.proportions().size;
             self.skull.take_if(|skull| skull.1 != radius);
             let (skull, _) = self.skull.get_or_insert_with(|| (SharedShape::ball(radius), radius));
@@ -157,10 +159,10 @@ impl Obstacles {
             add_shape(key, collider, collider.shared_shape(), pose);
         };
         world.scenery_in(bounds).for_each(|(key, solid)| add(key, solid.pose));
-        for player in cast.players.iter() {
+        for player in context.players.iter() {
             player.handles().for_each(|(_, handle)| add(handle.collider, world.pose(handle)));
         }
-        for ragdoll in cast.characters.iter().map(|character| &character.ragdoll) {
+        for ragdoll in (0..).map_while(|index| context.ragdolls.nth(index)) {
             let is_solid = || {
                 ragdoll.settings.mode != Mode::Sensor
                     && ragdoll.activity != Activity::Disabled
@@ -183,7 +185,7 @@ impl Obstacles {
 
     /// How far outside the wearer a point in the world is, up to `most`.
     pub fn clearance(&self, point: Vec3, most: f32) -> f32 {
-        let own = self.near.iter().filter(|near| near.source(self.wearer) == Source::Wearer);
+        let own = self.near.iter().filter(|near| near.source(self.wearer) == ObstacleKind::Wearer);
         let distances = own.filter_map(|near| {
             nearest(
                 &near.shape,
@@ -199,8 +201,10 @@ impl Obstacles {
     /// wearer what `on_wearer` gives.
     pub fn find(
         &mut self,
-        (points, first): (&Particles, usize),
-        (radius, on_wearer): (f32, impl Fn(usize) -> f32),
+        points: &Particles,
+        first: usize,
+        radius: f32,
+        on_wearer: impl Fn(usize) -> f32,
         dt: f32,
     ) {
         let mut touches = std::mem::take(&mut self.touches);
@@ -233,8 +237,10 @@ impl Obstacles {
                 if (start.max(end).cmplt(least) | start.min(end).cmpgt(most)).any() {
                     continue;
                 }
-                let (radius, travel) =
-                    (if source == Source::Wearer { on_wearer(index) } else { radius }, start.distance(end));
+                let (radius, travel) = (
+                    if source == ObstacleKind::Wearer { on_wearer(index) } else { radius },
+                    start.distance(end),
+                );
                 let Some((normal, distance)) =
                     nearest(&obstacle.shape, hull, start, radius + MARGIN + travel)
                 else {
@@ -245,7 +251,7 @@ impl Obstacles {
                 }
                 let (spot, normal) = (start - normal * distance, to.transform_vector3a(normal));
                 let (first, last) = (normal.dot(at) - distance, normal.dot(to.transform_point3a(spot)));
-                touches.push(Touch {
+                touches.push(ContactPlane {
                     normal,
                     slide: to.transform_point3a(spot) - from.transform_point3a(spot),
                     offset: [first + radius, last - first],
@@ -261,7 +267,7 @@ impl Obstacles {
     /// Has other bodies press what lies on the wearer flat. They would otherwise plough it along, since a hand leaves
     /// no room under itself.
     pub fn press(&mut self, at: &[Vec3A], radius: f32) {
-        let [bodies, wearers] = [Source::Scenery, Source::Wearer]
+        let [bodies, wearers] = [ObstacleKind::Scenery, ObstacleKind::Wearer]
             .map(|source| self.touches.partition_point(|touch| touch.source < source));
         self.beds.clear();
         self.beds.resize(at.len(), None);
@@ -269,7 +275,7 @@ impl Obstacles {
             return;
         }
         for (index, touch) in (0..).zip(&self.touches).skip(wearers) {
-            let depth = |touch: &Touch| touch.depth(at[touch.point as usize], 0.0);
+            let depth = |touch: &ContactPlane| touch.depth(at[touch.point as usize], 0.0);
             let bed = &mut self.beds[touch.point as usize];
             if depth(touch) > bed.map_or(-radius, |bed| depth(&self.touches[bed as usize])) {
                 *bed = Some(index);
@@ -282,11 +288,12 @@ impl Obstacles {
             if touch.normal.dot(bed.normal) > LIFTING {
                 continue;
             }
-            let dent = touch.depth(at + bed.normal * bed.depth(at, 0.0), 0.0);
-            let dip = dent.clamp(0.0, (radius - PRESSED - bed.dip).max(0.0));
+            let allow_penetration = touch.depth(at + bed.normal * bed.depth(at, 0.0), 0.0);
+            let dip = allow_penetration.clamp(0.0, (radius - PRESSED - bed.dip).max(0.0));
             (bed.offset[0], bed.dip) = (bed.offset[0] - dip, bed.dip + dip);
-            let lid = [-bed.offset[0] + dent.min(0.0), -bed.offset[1]];
-            self.touches[index] = Touch { normal: -bed.normal, offset: lid, source: Source::Body, ..*bed };
+            let lid = [-bed.offset[0] + allow_penetration.min(0.0), -bed.offset[1]];
+            self.touches[index] =
+                ContactPlane { normal: -bed.normal, offset: lid, source: ObstacleKind::Body, ..*bed };
         }
     }
 }

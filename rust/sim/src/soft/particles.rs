@@ -1,8 +1,7 @@
 //! Moving points, and whether they have come to rest.
 
-use crate::Attention;
-use crate::math::{Pose, Vec3};
-use crate::world::Bounds;
+use crate::core::math::{Pose, Vec3};
+use crate::physics::{Bounds, MirrorDetail};
 use glam::Vec3A;
 
 /// The points are kept within this many metres of their origin. Farther out, a substep's fall is lost in rounding.
@@ -67,7 +66,7 @@ impl Particles {
     /// A box round them, and all that they pass in `time`.
     pub fn bounds(&self, time: f32) -> Bounds {
         let [least, most] = self.sweep(0..self.at.len(), time);
-        Bounds { min: self.origin + Vec3::from(least), max: self.origin + Vec3::from(most) }
+        Bounds { mins: self.origin + Vec3::from(least), maxs: self.origin + Vec3::from(most) }
     }
 
     /// Likewise for some of them, relative to the origin.
@@ -107,14 +106,14 @@ impl Particles {
 
 /// Tells when particles can be left unsolved.
 #[derive(Default)]
-pub(crate) struct Repose {
+pub(crate) struct SleepTracker {
     gravity: Vec3,
     marks: Vec<Vec3A>,
     still_for: f32,
     ticks: u32,
 }
 
-impl Repose {
+impl SleepTracker {
     pub fn is_asleep(&self) -> bool {
         self.still_for > STILL_TIME
     }
@@ -144,11 +143,11 @@ impl Repose {
             if particles.at.iter().zip(&self.marks).all(is_near) { self.still_for + dt } else { 0.0 };
     }
 
-    pub fn attention(&self) -> Attention {
+    pub fn attention(&self) -> MirrorDetail {
         match (self.is_asleep(), self.ticks.is_multiple_of(LOOKOUT_TICKS)) {
-            (false, _) => Attention::Close,
-            (true, true) => Attention::Lookout,
-            (true, false) => Attention::Idle,
+            (false, _) => MirrorDetail::Close,
+            (true, true) => MirrorDetail::Lookout,
+            (true, false) => MirrorDetail::Idle,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Cloth and rope on a moving floor. Their particles are taken along with it in each tick, and their velocities are
 //! relative to it, so the air is at rest over the floor too.
 
-use super::{Cast, End, Particles};
-use crate::math::Pose;
-use crate::world::{Bounds, Layers, Owner, Rider};
+use super::{End, Particles, SoftContext};
+use crate::core::math::Pose;
+use crate::physics::{Bounds, BoundsExt, Layers, Owner, Rider};
 use glam::{Vec3, Vec3A};
 
 /// The floor is looked for this many metres below.
@@ -14,16 +14,22 @@ pub(crate) struct SoftRider(Rider);
 
 impl SoftRider {
     /// After the step: finds the floor, and gives how that has moved.
-    pub fn advance(&mut self, cast: &mut Cast, particles: &mut Particles, layers: Layers, dt: f32) -> Pose {
+    pub fn advance(
+        &mut self,
+        context: &mut SoftContext,
+        particles: &mut Particles,
+        layers: Layers,
+        dt: f32,
+    ) -> Pose {
         let at = particles.position(0);
-        let now = self.0.expected(cast.world, at).whole() * at;
-        let floor = self.0.floor_under(cast.world, layers, now + Vec3::Y * 0.05, FLOOR_DEPTH);
-        if let Some(earlier) = self.0.board(cast.world, floor, at) {
+        let now = self.0.expected(context.world, at).whole() * at;
+        let floor = self.0.floor_under(context.world, layers, now + Vec3::Y * 0.05, FLOOR_DEPTH);
+        if let Some(earlier) = self.0.board(context.world, floor, at) {
             let change = Vec3A::from(earlier.velocity_at(at) - self.0.carry.velocity_at(at));
             particles.velocities.iter_mut().for_each(|velocity| *velocity += change);
         }
-        self.0.leave_if_teleported(cast.world, at, dt);
-        self.0.expected(cast.world, at).whole()
+        self.0.leave_if_teleported(context.world, at, dt);
+        self.0.expected(context.world, at).whole()
     }
 
     /// The floor's smooth motion in the last tick.
@@ -37,8 +43,8 @@ impl SoftRider {
     }
 
     /// Before the step: how far the host has already moved the floor, at a point.
-    pub fn lead(&self, cast: &Cast, point: Vec3) -> Vec3 {
-        point - self.0.expected(cast.world, point).whole().inverse() * point
+    pub fn lead(&self, context: &SoftContext, point: Vec3) -> Vec3 {
+        point - self.0.expected(context.world, point).whole().inverse() * point
     }
 
     /// An end that is on nothing is on the floor, while that moves.

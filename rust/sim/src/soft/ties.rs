@@ -1,10 +1,10 @@
 //! The load that taut cloth or rope carries, straight from one body to another.
 
-use super::Cast;
+use super::SoftContext;
 use crate::Part;
-use crate::drive::{Spring, Tether};
-use crate::math::Vec3;
-use crate::world::{BodyId, Owner, SceneryId};
+use crate::core::math::Vec3;
+use crate::physics::drive::{Spring, Tether};
+use crate::physics::{BodyId, Owner, SceneryId};
 
 /// A tie's spring swings through this many radians in a tick. At 90 Hz any weight stretches it by 5 mm.
 const SWING: f32 = 0.5;
@@ -50,15 +50,15 @@ impl Ties {
     /// Keeps two ends within `length` in the coming step. False if a player's torso has broken free.
     pub fn pull(
         &mut self,
-        cast: &mut Cast,
+        context: &mut SoftContext,
         own: SceneryId,
         mut ends: [End; 2],
         length: f32,
         dt: f32,
     ) -> bool {
-        let body_of = |end: &End| end.on.and_then(|on| cast.body(on)).unwrap_or(cast.world.ground);
+        let body_of = |end: &End| end.on.and_then(|on| context.body(on)).unwrap_or(context.world.ground);
         let torso_of = |end: &End| match end.on {
-            Some(Owner::Part(id, Part::Chest)) if cast.player(id).is_some() => Some(id),
+            Some(Owner::Part(id, Part::Chest)) if context.player(id).is_some() => Some(id),
             _ => None,
         };
         if torso_of(&ends[1]).is_some() {
@@ -69,7 +69,7 @@ impl Ties {
             return true;
         }
         let local = |end: usize| {
-            cast.world.physics.bodies[bodies[end]].position().inverse_transform_point(ends[end].at)
+            context.world.physics.bodies[bodies[end]].position().inverse_transform_point(ends[end].at)
         };
         let anchors = [0, 1].map(local);
         self.used += 1;
@@ -79,32 +79,32 @@ impl Ties {
             Tie::Spring(tether) => tether.bodies() != bodies || torso.is_some(),
             Tie::Torso(id) => Some(*id) != torso,
         };
-        slot.take_if(is_stale).into_iter().for_each(|tie| tie.remove(cast, own));
+        slot.take_if(is_stale).into_iter().for_each(|tie| tie.remove(context, own));
         if let Some(id) = torso {
             let is_new = slot.replace(Tie::Torso(id)).is_none();
             let lead = (bodies[1], anchors, length);
-            return cast.act(id, |player, world| player.leash(world, Owner::Scenery(own), is_new, lead))
+            return context.act(id, |player, world| player.leash(world, Owner::Scenery(own), is_new, lead))
                 == Some(true);
         }
-        let tie = slot.get_or_insert_with(|| Tie::Spring(Tether::new(cast.world, bodies)));
+        let tie = slot.get_or_insert_with(|| Tie::Spring(Tether::new(context.world, bodies)));
         if let Tie::Spring(tether) = tie {
-            tighten(cast, tether, (ends, anchors), (length, self.leads), dt);
+            tighten(context, tether, ends, anchors, length, self.leads, dt);
         }
         true
     }
 
     /// Drops those that have not been pulled since the last call.
-    pub fn finish(&mut self, cast: &mut Cast, own: SceneryId) {
-        self.all.drain(self.used..).flatten().for_each(|tie| tie.remove(cast, own));
+    pub fn finish(&mut self, context: &mut SoftContext, own: SceneryId) {
+        self.all.drain(self.used..).flatten().for_each(|tie| tie.remove(context, own));
         self.used = 0;
     }
 
     /// The largest pull in the last step, in newtons.
-    pub fn tension(&self, cast: &Cast, own: SceneryId) -> f32 {
+    pub fn tension(&self, context: &SoftContext, own: SceneryId) -> f32 {
         let of = |tie: &Tie| match tie {
-            Tie::Spring(tether) => tether.tension(cast.world),
+            Tie::Spring(tether) => tether.tension(context.world),
             Tie::Torso(id) => {
-                cast.player(*id).map_or(0.0, |player| player.tension(cast.world, Owner::Scenery(own)))
+                context.player(*id).map_or(0.0, |player| player.tension(context.world, Owner::Scenery(own)))
             }
         };
         self.all.iter().flatten().map(of).fold(0.0, f32::max)
@@ -112,33 +112,35 @@ impl Ties {
 }
 
 impl Tie {
-    fn remove(self, cast: &mut Cast, own: SceneryId) {
+    fn remove(self, context: &mut SoftContext, own: SceneryId) {
         match self {
-            Tie::Spring(tether) => tether.remove(cast.world),
+            Tie::Spring(tether) => tether.remove(context.world),
             Tie::Torso(id) => {
-                cast.act(id, |player, world| player.detach(world, |by| by == Owner::Scenery(own)));
+                context.act(id, |player, world| player.detach(world, |by| by == Owner::Scenery(own)));
             }
         }
     }
 }
 
 fn tighten(
-    cast: &mut Cast,
+    context: &mut SoftContext,
     tether: &Tether,
-    (ends, anchors): ([End; 2], [Vec3; 2]),
-    (length, leads): (f32, bool),
+    ends: [End; 2],
+    anchors: [Vec3; 2],
+    length: f32,
+    leads: bool,
     dt: f32,
 ) {
-    let (span, tension) = (ends[1].at - ends[0].at, tether.tension(cast.world));
+    let (span, tension) = (ends[1].at - ends[0].at, tether.tension(context.world));
     let (way, stretch) = (span.normalize_or_zero(), span.length() - length);
     let mut max_force = f32::MAX;
     for (end, toward) in ends.iter().zip([way, -way]) {
         let Some(id) = end.on.and_then(Owner::body).filter(|_| leads) else { continue };
         let borne =
-            cast.act_on_ragdoll(id, |ragdoll, _| ragdoll.feel_leash(toward, (length, stretch), tension));
+            context.act_on_ragdoll(id, |ragdoll, _| ragdoll.feel_leash(toward, length, stretch, tension));
         max_force = max_force.min(borne.unwrap_or(f32::MAX));
     }
-    let bodies = tether.bodies().map(|body| &cast.world.physics.bodies[body]);
+    let bodies = tether.bodies().map(|body| &context.world.physics.bodies[body]);
     let unseen = [0, 1].map(|end| if ends[end].on.is_none() { ends[end].velocity } else { Vec3::ZERO });
     let seen = [0, 1].map(|end| bodies[end].velocity_at_point(ends[end].at));
     let [unseen, seen] = [unseen, seen].map(|[first, second]| (second - first).dot(way));
@@ -148,5 +150,5 @@ fn tighten(
     let rate = seen + unseen;
     let is_taut = stretch + rate.max(0.0) * dt > 0.0 && rate > -(REBOUND + stretch.max(0.0) * SWING / dt);
     let rest = span.length() - stretch.min(MOST_STRETCH);
-    tether.pull(cast.world, anchors, is_taut.then_some((rest, -unseen)), spring, max_force);
+    tether.pull(context.world, anchors, is_taut.then_some((rest, -unseen)), spring, max_force);
 }

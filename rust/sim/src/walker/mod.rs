@@ -7,11 +7,13 @@
 mod steering;
 mod sweep;
 
-use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
-use crate::world::{Bounds, Geometry, Layers, Owner, Rider, SceneryId, ShapeDef, World};
+use crate::core::math::{Pose, Quat, Vec3, flat, yaw_of};
+use crate::physics::{
+    BoundingVolume, Bounds, BoundsExt, Geometry, Layers, Owner, Rider, SceneryId, ShapeDef, World,
+};
 use glam::Mat3;
 pub use steering::{Steering, Sticks, TurnMode};
-use sweep::{Footing, Sweep};
+use sweep::{GroundContact, Sweep};
 
 /// The shape ends this far above a player's eyes, in metres.
 const CROWN: f32 = 0.1;
@@ -57,7 +59,7 @@ impl Default for WalkerSettings {
 
 /// What the walker is asked to do in one tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stride {
+pub struct WalkerInput {
     pub frame: Pose,
     /// World metres to one of the shape's.
     pub scale: f32,
@@ -70,7 +72,7 @@ pub struct Stride {
 }
 
 /// The shape as it is now, and what it was built from.
-struct Built {
+struct CachedShape {
     geometry: Geometry,
     height: f32,
     shape: ShapeDef,
@@ -86,10 +88,10 @@ pub struct Walker {
     pub own_bodies: Vec<SceneryId>,
     /// Props that were brought inside the shape by hand. It ignores them until they are clear.
     props_inside: Vec<SceneryId>,
-    built: Option<Built>,
+    built: Option<CachedShape>,
     /// Where the shape stands in the frame's space, and the frame as the last tick left it.
     standing: Option<(Vec3, Pose)>,
-    footing: Option<Footing>,
+    footing: Option<GroundContact>,
     rider: Rider,
     /// The velocity of a fall or a jump over its floor, and the whole velocity of the last tick.
     air_velocity: Vec3,
@@ -119,16 +121,16 @@ impl Walker {
     }
 
     /// What the coming tick may touch.
-    pub fn bounds(&self, stride: &Stride, dt: f32) -> Bounds {
+    pub fn bounds(&self, stride: &WalkerInput, dt: f32) -> Bounds {
         let reach = (stride.velocity.length() + self.air_velocity.length()) * dt + self.settings.step_height;
         let size = self.height().max(2.0 * stride.scale);
         let at = |spot: Vec3| stride.frame * spot.with_y(0.0);
         let spots = [self.standing.map(|standing| standing.0), Some(stride.head.unwrap_or_default())];
-        spots.into_iter().flatten().map(at).fold(Bounds::EMPTY, |all, feet| {
+        spots.into_iter().flatten().map(at).fold(Bounds::new_invalid(), |all, feet| {
             all.merged(
-                Bounds {
-                    min: feet - flat(Vec3::splat(size / 4.0)),
-                    max: feet + Vec3::new(0.25, 1.0, 0.25) * size,
+                &Bounds {
+                    mins: feet - flat(Vec3::splat(size / 4.0)),
+                    maxs: feet + Vec3::new(0.25, 1.0, 0.25) * size,
                 }
                 .grown(reach),
             )
@@ -137,7 +139,7 @@ impl Walker {
 
     /// Walks for one tick, before the world is stepped, and gives the frame's new pose.
     /// `None` if the shape has no volume.
-    pub fn step(&mut self, world: &mut World, stride: &Stride, dt: f32) -> Option<Pose> {
+    pub fn step(&mut self, world: &mut World, stride: &WalkerInput, dt: f32) -> Option<Pose> {
         world.refresh_queries();
         let frame = self.before_floor_moved(world, stride.frame, dt);
         let under_head = (frame * stride.head.unwrap_or_default()).with_y(frame.translation.y);
@@ -262,7 +264,7 @@ impl Walker {
     }
 
     /// Resizes the shape to the player's head or the crouch. It only grows into free space.
-    fn fit_height(&mut self, world: &World, stride: &Stride, feet: Vec3, facing: Quat) {
+    fn fit_height(&mut self, world: &World, stride: &WalkerInput, feet: Vec3, facing: Quat) {
         let (settings, scale) = (&self.settings, stride.scale);
         let build = |stretch: f32| {
             Geometry::new(&settings.shape, Mat3::from_diagonal(Vec3::new(1.0, stretch, 1.0) * scale))
@@ -273,7 +275,7 @@ impl Walker {
         if is_new {
             self.built = build(1.0).map(|geometry| {
                 let full = geometry.shape.compute_local_aabb().extents();
-                Built { geometry, height: full.y, shape: settings.shape.clone(), scale, full }
+                CachedShape { geometry, height: full.y, shape: settings.shape.clone(), scale, full }
             });
         }
         let Some(built) = &mut self.built else { return };

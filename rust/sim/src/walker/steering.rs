@@ -1,14 +1,15 @@
 //! Turns thumbsticks into a velocity and a turn.
 
-use crate::math::{Quat, Vec3};
-use crate::player::heading;
+use crate::core::math::{Quat, Vec3, headset_yaw};
 use glam::Vec2;
 
 /// A stick within this much of its centre does nothing.
 const DEAD_ZONE: f32 = 0.15;
 
-/// A snap turn fires beyond the first of these deflections, and can fire again once back under the second.
-const SNAP_DEFLECTIONS: [f32; 2] = [0.7, 0.3];
+/// A snap turn fires beyond this deflection of the stick,
+const SNAP_DEFLECTION: f32 = 0.7;
+/// and can fire again once that is back under this one.
+const REARM_DEFLECTION: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TurnMode {
@@ -38,12 +39,13 @@ impl Steering {
             stick.normalize_or_zero() * ((stick.length().min(1.0) - DEAD_ZONE) / (1.0 - DEAD_ZONE)).max(0.0)
         });
         let had_snapped = self.has_snapped;
-        self.has_snapped = sticks.turn.x.abs() > SNAP_DEFLECTIONS[usize::from(had_snapped)];
+        self.has_snapped =
+            sticks.turn.x.abs() > (if had_snapped { REARM_DEFLECTION } else { SNAP_DEFLECTION });
         let angle = match mode {
             TurnMode::Snap(angle) if self.has_snapped && !had_snapped => angle * turn.x.signum(),
             TurnMode::Smooth(rate) => rate * turn.x * dt,
             _ => 0.0,
         };
-        (Quat::from_rotation_y(heading(head)) * Vec3::new(-walk.x, 0.0, walk.y) * speed, -angle)
+        (Quat::from_rotation_y(headset_yaw(head)) * Vec3::new(-walk.x, 0.0, walk.y) * speed, -angle)
     }
 }

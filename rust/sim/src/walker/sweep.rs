@@ -4,8 +4,8 @@
 //! headroom for the highest one, and so do platforms, which it only follows in ticks with a collision.
 
 use super::WalkerSettings;
-use crate::math::{Pose, Quat, Vec3, flat, yaw_of};
-use crate::world::{Carry, Geometry, Owner, SceneryId, World, motion_between};
+use crate::core::math::{Pose, Quat, Vec3, flat, yaw_of};
+use crate::physics::{FrameMotion, Geometry, Owner, SceneryId, World, motion_between};
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::parry::query::{ShapeCastHit, ShapeCastOptions};
 use rapier3d::prelude::*;
@@ -18,7 +18,7 @@ const NOISE: f32 = 4e-4;
 
 /// What the walker stands on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Footing {
+pub(super) struct GroundContact {
     pub normal: Vec3,
     /// The height of the point of contact.
     level: f32,
@@ -199,7 +199,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Lowers the shape onto ground that it can stand on, if there is any within `depth`.
-    pub fn settle(&self, feet: Vec3, depth: f32) -> Option<(Vec3, Footing)> {
+    pub fn settle(&self, feet: Vec3, depth: f32) -> Option<(Vec3, GroundContact)> {
         // The cast starts a little high, so that a shape that has sunk into its skin is raised again.
         let start = feet + Vec3::Y * SKIN / 2.0;
         let (collider, hit) = self.cast(start, Vec3::NEG_Y, depth + SKIN / 2.0 + 2.0 * NOISE)?;
@@ -223,7 +223,7 @@ impl<'a> Sweep<'a> {
         let landed = if (height - feet.y).abs() > NOISE { feet.with_y(height) } else { feet };
         let collider = &self.world.physics.colliders[collider];
         let Owner::Scenery(piece) = Owner::of(collider) else { return None };
-        Some((landed, Footing { normal, level: hit.witness1.y, piece, body: collider.parent()? }))
+        Some((landed, GroundContact { normal, level: hit.witness1.y, piece, body: collider.parent()? }))
     }
 
     /// Moves through the air, and takes out of `velocity` whatever runs into something.
@@ -234,7 +234,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// How the footing's body will move in the coming step.
-    fn motion_of(&self, footing: &Footing, dt: f32) -> Pose {
+    fn motion_of(&self, footing: &GroundContact, dt: f32) -> Pose {
         let Some(body) = self.world.physics.bodies.get(footing.body) else { return Pose::IDENTITY };
         let next =
             if body.is_dynamic() { body.predict_position_using_velocity(dt) } else { *body.next_position() };
@@ -246,12 +246,18 @@ impl<'a> Sweep<'a> {
     }
 
     /// How fast the footing is rising at `feet`.
-    pub fn rise_of(&self, footing: &Footing, feet: Vec3, dt: f32) -> f32 {
+    pub fn rise_of(&self, footing: &GroundContact, feet: Vec3, dt: f32) -> f32 {
         (self.motion_of(footing, dt) * feet - feet).y / dt
     }
 
     /// How far the footing, or in the air the `floor`, carries and turns the shape in the coming step. Walls still stop it.
-    pub fn ride(&self, feet: Vec3, footing: Option<&Footing>, floor: &Carry, dt: f32) -> (Vec3, f32) {
+    pub fn ride(
+        &self,
+        feet: Vec3,
+        footing: Option<&GroundContact>,
+        floor: &FrameMotion,
+        dt: f32,
+    ) -> (Vec3, f32) {
         let motion = footing.map_or(floor.motion, |footing| self.motion_of(footing, dt));
         let wanted = motion * feet - feet;
         let carried = if wanted.length() > 2e-5 {

@@ -1,13 +1,13 @@
 //! Counts what a tick allocates. Each test's thread has its own count.
 
 use crate::support::{DT, person};
-use embrace_sim::hug::HugDetector;
-use embrace_sim::math::{Pose, Quat, Similarity, Vec3};
-use embrace_sim::player::{HandInput, Trackers};
-use embrace_sim::ragdoll::Blueprint;
-use embrace_sim::workshop::Scene;
-use embrace_sim::world::BodyId;
-use embrace_sim::{Part, Side, Stage};
+use embrace_sim::authoring::Scene;
+use embrace_sim::body::player::{HandInput, Trackers};
+use embrace_sim::body::ragdoll::Blueprint;
+use embrace_sim::core::math::{Pose, Quat, Similarity, Vec3};
+use embrace_sim::interact::hug::HugDetector;
+use embrace_sim::physics::BodyId;
+use embrace_sim::{Part, Side, TickPhase};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::Arc;
@@ -45,9 +45,9 @@ fn allocations(scene: &mut Scene, mut before_tick: impl FnMut(&mut Scene, f32)) 
         before_tick(scene, tick as f32 * DT);
         let (start, mut in_rapier) = (COUNT.get(), 0);
         scene.sim.step_observed(DT, |stage| match stage {
-            Stage::Drive => in_rapier = COUNT.get(),
-            Stage::Solve => in_rapier = COUNT.get() - in_rapier,
-            Stage::Sense | Stage::Soft => {}
+            TickPhase::Drive => in_rapier = COUNT.get(),
+            TickPhase::Solve => in_rapier = COUNT.get() - in_rapier,
+            TickPhase::Sense | TickPhase::Soft => {}
         });
         scene.sim.drain_events().for_each(drop);
         for index in 0..scene.actors.len() {
@@ -86,13 +86,13 @@ fn hugger(time: f32) -> Trackers {
 }
 
 #[test]
-fn pushed_and_dozing_characters_allocate_nothing() {
+fn pushed_and_low_lod_characters_allocate_nothing() {
     let mut scene = people(3);
     let push = |scene: &mut Scene, time: f32| {
         scene.ragdoll_mut(BodyId(0)).apply_force(Part::Chest, Vec3::Z * 15.0 * time.cos())
     };
     assert_eq!(allocations(&mut scene, push), 0);
-    assert_eq!([0, 1, 2].map(|id| scene.ragdoll(BodyId(id)).is_dozing()), [false, true, true]);
+    assert_eq!([0, 1, 2].map(|id| scene.ragdoll(BodyId(id)).is_low_lod()), [false, true, true]);
 }
 
 #[test]
@@ -108,7 +108,8 @@ fn a_hug_allocates_nothing() {
 
 #[test]
 fn a_cloth_and_a_rope_on_a_character_allocate_nothing() {
-    use embrace_sim::{cloth, rope, soft::Mount, world::Owner};
+    use embrace_sim::physics::Owner;
+    use embrace_sim::soft::{Mount, cloth, rope};
     let mut scene = people(1);
     let on = |part, z| Mount {
         on: Some(Owner::Part(BodyId(0), part)),
@@ -118,7 +119,7 @@ fn a_cloth_and_a_rope_on_a_character_allocate_nothing() {
     let mut cape = cloth::Cloth::new(BodyId(7), Arc::new(pattern));
     cape.mount(0, on(Part::Chest, -0.15));
     (cape.settings.self_collision, cape.settings.soft.wind) = (true, Vec3::Z);
-    let mut strap = rope::Rope::new(BodyId(8), rope::Form::Straight { length: 1.0 }, 16);
+    let mut strap = rope::Rope::new(BodyId(8), rope::RestShape::Straight { length: 1.0 }, 16);
     (strap.root, strap.end) = (on(Part::Chest, 0.15), Some(on(Part::Hips, 0.15)));
     scene.sim.add_cloth(cape);
     scene.sim.add_rope(strap);

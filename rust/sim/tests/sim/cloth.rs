@@ -1,31 +1,31 @@
-use embrace_sim::cloth::{Cloth, Cut, Fabric, Pattern};
-use embrace_sim::math::{Pose, Quat, Vec3};
+use embrace_sim::authoring::Scene;
+use embrace_sim::core::math::{Pose, Quat, Vec3};
+use embrace_sim::physics::BodyId;
 use embrace_sim::soft::Mount;
-use embrace_sim::workshop::Scene;
-use embrace_sim::world::BodyId;
+use embrace_sim::soft::cloth::{Cloth, Pattern, Simplification, SourceMesh};
 use glam::Affine3A;
 use std::sync::Arc;
 
 const ID: BodyId = BodyId(99);
-pub const CUT: Cut = Cut { most_particles: 400, weld_distance: 0.002 };
+pub const CUT: Simplification = Simplification { most_particles: 400, weld_distance: 0.002 };
 
 /// A square metre of `side` by `side` vertices that hangs from its top edge, down from the origin.
-pub fn sheet(side: u32) -> Fabric {
+pub fn sheet(side: u32) -> SourceMesh {
     let step = 1.0 / (side - 1) as f32;
     let firsts = (0..side * (side - 1)).filter(|first| first % side < side - 1);
-    let mut fabric = Fabric {
+    let mut fabric = SourceMesh {
         positions: (0..side * side)
             .map(|at| Vec3::new((at % side) as f32 * step - 0.5, -((at / side) as f32) * step, 0.0))
             .collect(),
         triangles: firsts.flat_map(|a| [[a, a + 1, a + side], [a + 1, a + side + 1, a + side]]).collect(),
         rest: vec![Affine3A::IDENTITY],
-        ..Fabric::default()
+        ..SourceMesh::default()
     };
     fabric.freedoms = fabric.hung_by_its_top();
     fabric
 }
 
-fn hang(fabric: &Fabric, place: Affine3A) -> Scene {
+fn hang(fabric: &SourceMesh, place: Affine3A) -> Scene {
     let (mut scene, mut cloth) =
         (Scene::with_floor(), Cloth::new(ID, Arc::new(Pattern::new(fabric, CUT).unwrap())));
     cloth.mount(0, Mount::fixed(place));
@@ -38,7 +38,7 @@ fn cloth(scene: &mut Scene) -> &mut Cloth {
 }
 
 /// In double precision, since parry's ray hits triangles far off that lie in its plane.
-fn crossings(fabric: &Fabric, points: &[Vec3]) -> usize {
+fn crossings(fabric: &SourceMesh, points: &[Vec3]) -> usize {
     let edges = fabric.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let crosses = |edge: &[u32; 2], corners: &[u32; 3]| {
         let [from, to] = edge.map(|end| points[end as usize].as_dvec3());
@@ -64,13 +64,13 @@ fn a_sheet_dropped_in_folds_ends_with_no_self_crossing() {
             cloth(&mut scene).drawn().map(|vertex| vertex.0.into()).collect::<Vec<_>>(),
             cloth(&mut scene).bounds(),
         );
-        let size = bounds.max - bounds.min;
-        assert!(size.y < 0.3, "it lies in {bounds:?}");
+        let size = bounds.extents();
+        assert!((0.08..0.3).contains(&size.y) || !self_collision, "it lies in {bounds:?}");
         crossings(&fabric, &points)
     };
-    let drops: [_; 24] = std::array::from_fn(|at| (0.01 + 0.025 * (at % 6) as f32, 0.25 * (at / 6) as f32));
-    assert_eq!(drops.map(|(tilt, roll)| drop(tilt, roll, true)), [0; 24]);
-    assert!(drops.iter().step_by(4).map(|&(tilt, roll)| drop(tilt, roll, false)).sum::<usize>() > 20);
+    let drops: [_; 30] = std::array::from_fn(|at| (0.01 + 0.025 * (at % 6) as f32, 0.19 * (at / 6) as f32));
+    assert_eq!(drops.map(|(tilt, roll)| drop(tilt, roll, true)), [0; 30]);
+    assert!(drops.iter().step_by(5).map(|&(tilt, roll)| drop(tilt, roll, false)).sum::<usize>() > 20);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn stiffness_decides_how_far_it_stands_out_and_how_far_it_stretches() {
         let settings = &mut cloth(&mut scene).settings;
         (settings.bend_stiffness, settings.stretch_stiffness, settings.soft.damping) = (bend, stretch, 5.0);
         scene.run(4.0);
-        Vec3::new(0.0, cloth(&mut scene).bounds().min.y - 3.0, cloth(&mut scene).bounds().max.z)
+        Vec3::new(0.0, cloth(&mut scene).bounds().mins.y - 3.0, cloth(&mut scene).bounds().maxs.z)
     };
     let outs = [0.0, 0.4, 1.0].map(|bend| lowest(-1.57, bend, 1.0).z);
     assert!(outs[0] < 0.07 && outs[1] > outs[0] + 0.01 && outs[2] > outs[1] + 0.02, "{outs:?}");
@@ -150,12 +150,12 @@ fn friction_holds_it_on_a_slope_and_it_sleeps_until_that_moves() {
         scene.add_box(Vec3::new(9.0, 0.1, 9.0), Pose::from_parts(Vec3::Y * 3.0, slope));
         cloth(&mut scene).settings.soft.friction = friction;
         scene.run(2.0);
-        (cloth(&mut scene).bounds().max.z, scene)
+        (cloth(&mut scene).bounds().maxs.z, scene)
     };
     let ((held, mut scene), (slid, _)) = (slide(0.4), slide(0.2));
     assert!(held < 0.05 && slid > 1.0, "{held} and {slid}");
     assert!(cloth(&mut scene).is_sleeping());
-    scene.sim.world.remove_scenery(embrace_sim::world::SceneryId(2));
+    scene.sim.world.remove_scenery(embrace_sim::physics::SceneryId(2));
     scene.run(3.0);
-    assert!(cloth(&mut scene).bounds().max.y < 0.2);
+    assert!(cloth(&mut scene).bounds().maxs.y < 0.2);
 }

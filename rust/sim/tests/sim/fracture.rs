@@ -1,6 +1,6 @@
 use crate::support::{direction, rotation};
+use embrace_sim::core::math::Vec3;
 use embrace_sim::fracture::*;
-use embrace_sim::math::Vec3;
 use fastrand::Rng;
 use std::collections::HashMap;
 use std::f32::consts::TAU;
@@ -135,7 +135,7 @@ fn each_kind_of_bad_mesh_is_named() {
     assert_eq!(flaw(|mesh| mesh.1 = vec![[5, 6, 7], [7, 6, 5]]), Flaw::Flat);
 }
 
-fn wreck(cells: usize, inner_cells: usize) -> (Wreck, Group) {
+fn wreck(cells: usize, inner_cells: usize) -> (DamageState, Group) {
     let (points, triangles) = block();
     let chunk = |shard: Shard| {
         Chunk::new(
@@ -146,8 +146,9 @@ fn wreck(cells: usize, inner_cells: usize) -> (Wreck, Group) {
         .unwrap()
     };
     let shards = shatter(&points, &triangles, Recipe { cells, inner_cells, seed: 1 }).unwrap();
-    let wreck =
-        Wreck::new(Arc::new(Structure::bonded(shards.into_iter().map(chunk).collect(), |_| 1.0).unwrap()));
+    let wreck = DamageState::new(Arc::new(
+        Structure::bonded(shards.into_iter().map(chunk).collect(), |_| 1.0).unwrap(),
+    ));
     let whole = wreck.group((0..wreck.structure().chunks().len()).collect());
     (wreck, whole)
 }

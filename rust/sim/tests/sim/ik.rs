@@ -1,6 +1,6 @@
 use crate::support::direction;
-use embrace_sim::ik::TwoBone;
-use embrace_sim::math::Vec3;
+use embrace_sim::animation::ik::TwoBone;
+use embrace_sim::core::math::Vec3;
 
 fn arm(target: Vec3, pole: Vec3) -> TwoBone {
     TwoBone { root: Vec3::ZERO, target, pole, upper_length: 0.3, lower_length: 0.25 }

@@ -1,14 +1,16 @@
 //! Tests of the sim through its public interface. They are one program, so that it links once.
 
 mod allocations;
+mod authoring;
 mod cloth;
 mod content;
+mod control_layers;
 mod fracture;
 mod ik;
+mod layers;
 mod player;
 mod ragdoll;
 mod recording;
 mod rig;
 mod rope;
 mod support;
-mod workshop;

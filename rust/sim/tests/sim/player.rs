@@ -1,7 +1,7 @@
 use crate::support::{add_box, direction, run};
-use embrace_sim::math::{Pose, Vec3, arc};
-use embrace_sim::player::{HandInput, Trackers};
-use embrace_sim::world::BodyId;
+use embrace_sim::body::player::{HandInput, Trackers};
+use embrace_sim::core::math::{Pose, Vec3, arc};
+use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Simulation};
 
 const PLAYER: BodyId = BodyId(1);

@@ -1,7 +1,7 @@
 use crate::support::{add_box, person, rotation, run};
-use embrace_sim::math::{Pose, Similarity, Vec3};
-use embrace_sim::ragdoll::{Blueprint, Mode};
-use embrace_sim::world::BodyId;
+use embrace_sim::body::ragdoll::{Blueprint, Mode};
+use embrace_sim::core::math::{Pose, Similarity, Vec3};
+use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Simulation};
 use std::sync::Arc;
 

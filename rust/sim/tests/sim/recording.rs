@@ -1,6 +1,6 @@
 use crate::support::{direction, rotation};
-use embrace_sim::math::Pose;
-use embrace_sim::player::{HandInput, Proportions, Recording, Sample, Trackers};
+use embrace_sim::body::player::{HandInput, Proportions, Recording, Sample, Trackers};
+use embrace_sim::core::math::Pose;
 
 fn samples() -> Vec<Sample> {
     let mut random = fastrand::Rng::with_seed(1);

@@ -1,6 +1,6 @@
 use crate::support::{joints, rotation, skeleton};
 use embrace_sim::Part;
-use embrace_sim::math::{Quat, Similarity, Vec3};
+use embrace_sim::core::math::{Quat, Similarity, Vec3};
 use embrace_sim::rig::{Humanoid, PartBones, RigError, Skeleton};
 
 #[test]

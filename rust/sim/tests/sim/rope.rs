@@ -1,14 +1,14 @@
-use embrace_sim::math::{Pose, Quat, Vec3};
-use embrace_sim::rope::{Form, Rope};
+use embrace_sim::authoring::Scene;
+use embrace_sim::core::math::{Pose, Quat, Vec3};
+use embrace_sim::physics::BodyId;
 use embrace_sim::soft::Mount;
-use embrace_sim::workshop::Scene;
-use embrace_sim::world::BodyId;
+use embrace_sim::soft::rope::{RestShape, Rope};
 use glam::Affine3A;
 
 const ID: BodyId = BodyId(99);
 
 fn hang(length: f32, links: usize, place: Affine3A) -> Scene {
-    let (mut scene, mut rope) = (Scene::with_floor(), Rope::new(ID, Form::Straight { length }, links));
+    let (mut scene, mut rope) = (Scene::with_floor(), Rope::new(ID, RestShape::Straight { length }, links));
     rope.root = Mount::fixed(place);
     scene.sim.add_rope(rope);
     scene

@@ -1,6 +1,6 @@
-use embrace_sim::math::{Pose, Quat, Similarity, Vec3};
+use embrace_sim::core::math::{Pose, Quat, Similarity, Vec3};
+use embrace_sim::physics::{Geometry, SceneryId, SceneryShape, ShapeDef};
 use embrace_sim::rig::{Bone, Skeleton};
-use embrace_sim::world::{Geometry, SceneryId, SceneryShape, ShapeDef};
 use embrace_sim::{Side, Simulation};
 use fastrand::Rng;
 

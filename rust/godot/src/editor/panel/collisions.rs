@@ -1,10 +1,10 @@
 //! The grid of which parts collide with each other.
 
 use super::Sheet;
-use crate::editor::desk::Desk;
-use crate::editor::{inbox, widgets};
+use crate::editor::state::EditorState;
+use crate::editor::{command_queue, widgets};
 use embrace_sim::Part;
-use embrace_sim::workshop::Workpiece;
+use embrace_sim::authoring::EditedRagdoll;
 use godot::classes::tree_item::TreeCellMode;
 use godot::classes::{TabContainer, Tree};
 use godot::prelude::*;
@@ -15,31 +15,32 @@ impl Collisions {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let table = widgets::table(tabs, "Collisions", &["Part"]);
         let own = table.clone();
-        inbox::during(&table, "item_edited", move |_| {
+        command_queue::during(&table, "item_edited", move |_| {
             if let Some((row, column)) = own.get_edited().map(|row| (row, own.get_edited_column())) {
                 let (pair, collides) =
                     ([row.get_index(), column - 1].map(|at| Part::ALL[at as usize]), row.is_checked(column));
-                inbox::post(move |desk| _ = edit(desk, pair, collides));
+                command_queue::post(move |editor_state| _ = edit(editor_state, pair, collides));
             }
         });
         Self(table)
     }
 }
 
-fn edit(desk: &mut Desk, pair: [Part; 2], collides: bool) -> Option<()> {
-    let mut piece = desk.piece.clone().filter(|piece| pair.iter().all(|part| piece.blueprint.has(*part)))?;
-    let twins = desk.mirrors.then(|| pair.map(|part| piece.twin(part).unwrap_or(part)));
+fn edit(editor_state: &mut EditorState, pair: [Part; 2], collides: bool) -> Option<()> {
+    let mut piece =
+        editor_state.piece.clone().filter(|piece| pair.iter().all(|part| piece.blueprint.has(*part)))?;
+    let twins = editor_state.mirrors.then(|| pair.map(|part| piece.twin(part).unwrap_or(part)));
     let known = piece.entries.len();
     // The two pairs may share a part, so the second starts from the first one's entries.
     for pair in [pair].into_iter().chain(twins) {
         piece.entries.extend(piece.with_collision(pair, collides));
     }
-    desk.edit("Set which parts collide", piece.entries.split_off(known));
+    editor_state.edit("Set which parts collide", piece.entries.split_off(known));
     Some(())
 }
 
 impl Sheet for Collisions {
-    fn show(&mut self, _desk: &Desk, piece: &Workpiece) {
+    fn show(&mut self, _editor_state: &EditorState, piece: &EditedRagdoll) {
         let (blueprint, table) = (&piece.blueprint, &mut self.0);
         let count = blueprint.parts().count();
         table.set_columns(count as i32 + 1);

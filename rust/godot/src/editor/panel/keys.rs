@@ -1,8 +1,8 @@
 //! The form that edits a touch file's keys. It is made from the file's schema.
 
-use crate::editor::desk::Desk;
+use crate::editor::state::EditorState;
 use crate::editor::touches::Touches;
-use crate::editor::{files, inbox, widgets};
+use crate::editor::{command_queue, files, widgets};
 use embrace_sim::content::{Key, KeyKind, KeyValue};
 use godot::classes::control::{MouseFilter, SizeFlags};
 use godot::classes::scroll_container::ScrollMode;
@@ -16,7 +16,7 @@ enum Field {
     Number(Gd<SpinBox>),
     Flag(Gd<Button>),
     Text(Gd<LineEdit>),
-    Choice(Gd<OptionButton>, Vec<String>),
+    PlanSummary(Gd<OptionButton>, Vec<String>),
 }
 
 struct Row {
@@ -39,21 +39,25 @@ impl Keys {
         let column = widgets::wide::<VBoxContainer>(page, "");
         let row = widgets::add::<HFlowContainer>(&column, "");
         let help = "A contact takes the file's own keys, unless it has them itself.";
-        let contact =
-            widgets::choice(&row, "Contact", help, |desk, index| desk.touches.contact = index.parse().ok());
-        widgets::action(&row, "Add", "Adds a contact.", |desk| {
-            _ = desk.touches.edit("Add contact", |text| text.with_contact())
+        let contact = widgets::choice(&row, "Contact", help, |editor_state, index| {
+            editor_state.touches.contact = index.parse().ok()
         });
-        let remove = widgets::action(&row, "Remove", "Removes this contact.", |desk| {
-            let contact = desk.touches.contact.take();
-            desk.touches.edit("Remove contact", |text| text.without_contact(contact?));
+        widgets::action(&row, "Add", "Adds a contact.", |editor_state| {
+            _ = editor_state.touches.edit("Add contact", |text| text.with_contact())
         });
-        let save = widgets::action(&row, "Save", "", |desk| {
-            desk.touches.path().inspect(|path| desk.touches.drafts.save(path));
-            desk.reload_content();
+        let remove = widgets::action(&row, "Remove", "Removes this contact.", |editor_state| {
+            let contact = editor_state.touches.contact.take();
+            editor_state.touches.edit("Remove contact", |text| text.without_contact(contact?));
         });
-        let revert = widgets::action(&row, "Revert", "Goes back to the saved file.", |desk| {
-            desk.touches.path().inspect(|path| desk.touches.drafts.edit("Revert touch", path, None));
+        let save = widgets::action(&row, "Save", "", |editor_state| {
+            editor_state.touches.path().inspect(|path| editor_state.touches.drafts.save(path));
+            editor_state.reload_content();
+        });
+        let revert = widgets::action(&row, "Revert", "Goes back to the saved file.", |editor_state| {
+            editor_state
+                .touches
+                .path()
+                .inspect(|path| editor_state.touches.drafts.edit("Revert touch", path, None));
         });
         let mut scroll = widgets::wide::<ScrollContainer>(&column, "KeyList");
         scroll.set_horizontal_scroll_mode(ScrollMode::DISABLED);
@@ -92,9 +96,9 @@ impl Keys {
 impl Row {
     fn new(grid: &Gd<GridContainer>, key: Key) -> Self {
         let own = key.clone();
-        let set = move |desk: &mut Desk, value: Option<KeyValue>| {
-            let contact = desk.touches.contact;
-            desk.touches.edit(&format!("Set {}", own.name), |text| {
+        let set = move |editor_state: &mut EditorState, value: Option<KeyValue>| {
+            let contact = editor_state.touches.contact;
+            editor_state.touches.edit(&format!("Set {}", own.name), |text| {
                 text.with(contact.filter(|at| *at < text.contact_count()), &own, value)
             });
         };
@@ -105,27 +109,35 @@ impl Row {
         let field = match &key.kind {
             &KeyKind::Number([least, most]) => {
                 let step = if most - least > 5.0 { 0.01 } else { 0.001 };
-                Field::Number(widgets::number(grid, &name, [least, most, step], move |desk, number| {
-                    set(desk, Some(KeyValue::Number(number)))
-                }))
+                Field::Number(widgets::number(
+                    grid,
+                    &name,
+                    [least, most, step],
+                    move |editor_state, number| set(editor_state, Some(KeyValue::Number(number))),
+                ))
             }
             KeyKind::Flag => {
-                let mut check =
-                    widgets::check(grid, &name, "", move |desk, flag| set(desk, Some(KeyValue::Flag(flag))));
+                let mut check = widgets::check(grid, &name, "", move |editor_state, flag| {
+                    set(editor_state, Some(KeyValue::Flag(flag)))
+                });
                 check.set_text("On");
                 Field::Flag(check)
             }
-            KeyKind::Choice(choices) => Field::Choice(
-                widgets::choice(grid, &name, "", move |desk, text| set(desk, Some(KeyValue::Text(text)))),
+            KeyKind::PlanSummary(choices) => Field::PlanSummary(
+                widgets::choice(grid, &name, "", move |editor_state, text| {
+                    set(editor_state, Some(KeyValue::Text(text)))
+                }),
                 choices.clone(),
             ),
             KeyKind::Text | KeyKind::Names => {
                 let line = widgets::add::<LineEdit>(grid, &name);
                 let own = line.clone();
-                inbox::during(&line, "editing_toggled", move |_| {
+                command_queue::during(&line, "editing_toggled", move |_| {
                     let (set, text) = (set.clone(), own.get_text().to_string());
                     if !own.is_editing() && own.get_meta("shown").to_string() != text {
-                        inbox::post(move |desk| set(desk, Some(KeyValue::Text(text))));
+                        command_queue::post(move |editor_state| {
+                            set(editor_state, Some(KeyValue::Text(text)))
+                        });
                     }
                 });
                 Field::Text(line)
@@ -135,7 +147,7 @@ impl Row {
         field.control().set_tooltip_text(&key.help);
         let mut reset = widgets::button(grid, "", "Takes the key out of the file.");
         reset.set_flat(true);
-        inbox::on(&reset, "pressed", move |desk| unset(desk, None));
+        command_queue::on(&reset, "pressed", move |editor_state| unset(editor_state, None));
         Self { key, label, field, reset }
     }
 
@@ -154,7 +166,7 @@ impl Row {
                 0.0
             }),
             Field::Flag(check) => check.set_pressed_no_signal(value == Some(KeyValue::Flag(true))),
-            Field::Choice(list, choices) => {
+            Field::PlanSummary(list, choices) => {
                 widgets::offer(list, choices.iter().map(|text| (text.clone(), text.clone())), text)
             }
             Field::Text(line) if line.is_editing() => {}
@@ -172,7 +184,7 @@ impl Field {
             Self::Number(spin) => spin.clone().upcast(),
             Self::Flag(check) => check.clone().upcast(),
             Self::Text(line) => line.clone().upcast(),
-            Self::Choice(list, _) => list.clone().upcast(),
+            Self::PlanSummary(list, _) => list.clone().upcast(),
         }
     }
 }

@@ -9,20 +9,20 @@ mod tools;
 mod touches;
 mod zones;
 
-use super::desk::{Desk, Page};
-use super::{inbox, widgets};
+use super::state::{EditorState, Page};
+use super::{command_queue, widgets};
 use crate::report;
-use embrace_sim::workshop::Workpiece;
+use embrace_sim::authoring::EditedRagdoll;
 use godot::classes::{Control, Label, TabContainer, VBoxContainer};
 use godot::prelude::*;
 
 const PAGES: [Page; 5] = [Page::Parts, Page::Collisions, Page::Ranges, Page::Zones, Page::Touches];
 
 trait Sheet {
-    fn show(&mut self, desk: &Desk, piece: &Workpiece);
+    fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll);
 
     /// For what changes in every frame.
-    fn keep_up(&mut self, _desk: &Desk) {}
+    fn keep_up(&mut self, _editor_state: &EditorState) {}
 }
 
 pub struct Panel {
@@ -38,7 +38,7 @@ impl Panel {
         let mut root = VBoxContainer::new_alloc();
         root.set_name("Embrace");
         root.set_custom_minimum_size(Vector2::new(0.0, widgets::scaled(300.0)));
-        inbox::on(&root, "theme_changed", Desk::invalidate);
+        command_queue::on(&root, "theme_changed", EditorState::invalidate);
         let (tools, message) = (tools::Tools::new(&root), widgets::paragraph(&root, "Message"));
         let tabs = widgets::wide::<TabContainer>(&root, "Pages");
         let sheets: [Box<dyn Sheet>; 5] = [
@@ -48,36 +48,36 @@ impl Panel {
             Box::new(zones::Zones::new(&tabs)),
             Box::new(touches::Touches::new(&tabs)),
         ];
-        inbox::on_value(&tabs, "tab_changed", |desk, tab: i32| {
-            desk.page = PAGES.get(tab as usize).copied().unwrap_or_default()
+        command_queue::on_value(&tabs, "tab_changed", |editor_state, tab: i32| {
+            editor_state.page = PAGES.get(tab as usize).copied().unwrap_or_default()
         });
         Self { root: root.upcast(), message, tools, tabs, sheets }
     }
 
-    pub fn show(&mut self, desk: &mut Desk) {
+    pub fn show(&mut self, editor_state: &mut EditorState) {
         if !self.root.is_visible_in_tree() {
             return;
         }
-        self.sheets[desk.page as usize].keep_up(desk);
-        if !std::mem::take(&mut desk.is_panel_stale) {
+        self.sheets[editor_state.page as usize].keep_up(editor_state);
+        if !std::mem::take(&mut editor_state.is_panel_stale) {
             return;
         }
         let faults: Vec<String> =
-            desk.faults.iter().map(|fault| report::sentence(fault.clone()).to_string()).collect();
-        let (text, colour) = match desk.ragdoll {
+            editor_state.faults.iter().map(|fault| report::sentence(fault.clone()).to_string()).collect();
+        let (text, colour) = match editor_state.ragdoll {
             Some(_) => (faults.join("\n"), "warning_color"),
             None => ("Select an ActiveRagdoll. To add one, select a model and press Make huggable above the 3D view.".to_owned(), "font_color"),
         };
         self.message.set_text(&text);
         self.message.set_visible(!text.is_empty());
         self.message.add_theme_color_override("font_color", widgets::theme_colour(colour));
-        self.tabs.set_visible(desk.piece.is_some());
-        self.tools.show(desk);
-        if let Some(piece) = &desk.piece {
-            if self.tabs.get_current_tab() != desk.page as i32 {
-                self.tabs.set_current_tab(desk.page as i32);
+        self.tabs.set_visible(editor_state.piece.is_some());
+        self.tools.show(editor_state);
+        if let Some(piece) = &editor_state.piece {
+            if self.tabs.get_current_tab() != editor_state.page as i32 {
+                self.tabs.set_current_tab(editor_state.page as i32);
             }
-            self.sheets[desk.page as usize].show(desk, piece);
+            self.sheets[editor_state.page as usize].show(editor_state, piece);
         }
     }
 }

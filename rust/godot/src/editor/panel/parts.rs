@@ -2,12 +2,12 @@
 
 use super::Sheet;
 use super::changes::Changes;
-use crate::editor::desk::Desk;
-use crate::editor::{inbox, widgets};
+use crate::editor::state::EditorState;
+use crate::editor::{command_queue, widgets};
 use embrace_sim::Part;
-use embrace_sim::ragdoll::{MAX_MASS_RATIO, PartProfile};
+use embrace_sim::authoring::EditedRagdoll;
+use embrace_sim::body::ragdoll::{MAX_MASS_RATIO, PartProfile};
 use embrace_sim::rig::RigError;
-use embrace_sim::workshop::Workpiece;
 use godot::classes::tree_item::TreeCellMode;
 use godot::classes::{HBoxContainer, TabContainer, Tree, TreeItem};
 use godot::prelude::*;
@@ -32,29 +32,30 @@ impl Parts {
         [NAME, BONE].into_iter().for_each(|column| table.set_column_expand_ratio(column, 3));
         (NAME..=STRENGTH).for_each(|column| table.set_column_clip_content(column, true));
         let own = table.clone();
-        inbox::during(&table, "cell_selected", move |_| {
+        command_queue::during(&table, "cell_selected", move |_| {
             let name = own.get_selected().map(|row| row.get_text(NAME).to_string()).unwrap_or_default();
-            inbox::post(move |desk| {
-                desk.piece
+            command_queue::post(move |editor_state| {
+                editor_state
+                    .piece
                     .as_ref()
                     .and_then(|piece| piece.blueprint.find(&name))
                     .into_iter()
-                    .for_each(|part| desk.select_part(part))
+                    .for_each(|part| editor_state.select_part(part))
             });
         });
         let own = table.clone();
-        inbox::during(&table, "item_edited", move |_| {
+        command_queue::during(&table, "item_edited", move |_| {
             if let Some((row, column)) = own.get_edited().map(|row| (row, own.get_edited_column())) {
                 let (name, value) = (row.get_text(NAME).to_string(), row.get_range(column) as f32);
-                inbox::post(move |desk| _ = edit(desk, &name, column, value));
+                command_queue::post(move |editor_state| _ = edit(editor_state, &name, column, value));
             }
         });
         Self { table, changes: Changes::new(&page) }
     }
 }
 
-fn edit(desk: &mut Desk, name: &str, column: i32, value: f32) -> Option<()> {
-    let piece = desk.piece.as_ref()?;
+fn edit(editor_state: &mut EditorState, name: &str, column: i32, value: f32) -> Option<()> {
+    let piece = editor_state.piece.as_ref()?;
     let entry = piece.entry_named(name);
     let (what, entries) = if column == BONE {
         let bone =
@@ -62,18 +63,22 @@ fn edit(desk: &mut Desk, name: &str, column: i32, value: f32) -> Option<()> {
         ("bone", vec![PartProfile { bone: bone.map(|bone| bone.name.clone()).unwrap_or_default(), ..entry }])
     } else if column == MASS {
         let part = piece.blueprint.find(name)?;
-        let parts: Vec<Part> = [part].into_iter().chain(piece.twin(part).filter(|_| desk.mirrors)).collect();
-        ("mass", desk.with_twin(part, PartProfile { mass_share: piece.share_for(&parts, value), ..entry }))
+        let parts: Vec<Part> =
+            [part].into_iter().chain(piece.twin(part).filter(|_| editor_state.mirrors)).collect();
+        (
+            "mass",
+            editor_state.with_twin(part, PartProfile { mass_share: piece.share_for(&parts, value), ..entry }),
+        )
     } else {
         let strength = Some(value).filter(|strength| *strength != 1.0);
-        ("strength", desk.with_twin(piece.blueprint.find(name)?, PartProfile { strength, ..entry }))
+        ("strength", editor_state.with_twin(piece.blueprint.find(name)?, PartProfile { strength, ..entry }))
     };
-    desk.edit(&format!("Set {name} {what}"), entries);
+    editor_state.edit(&format!("Set {name} {what}"), entries);
     Some(())
 }
 
 impl Sheet for Parts {
-    fn show(&mut self, desk: &Desk, piece: &Workpiece) {
+    fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll) {
         let blueprint = &piece.blueprint;
         // A rig that could not be mapped lists the humanoid's parts too, so that they can be assigned.
         let wanted =
@@ -83,7 +88,7 @@ impl Sheet for Parts {
         let bones = blueprint.skeleton.bones().iter().map(|bone| bone.name.replace(',', " "));
         let bones = ["(guess)".to_owned()].into_iter().chain(bones).collect::<Vec<_>>().join(",");
         self.table.set_block_signals(true);
-        if desk.part.is_none() {
+        if editor_state.part.is_none() {
             self.table.deselect_all();
         }
         for (mut row, (name, own)) in widgets::rows(&mut self.table, lines.len()).into_iter().zip(lines) {
@@ -110,17 +115,17 @@ impl Sheet for Parts {
                 if is_doubtful { "No bone's name says that it is this part. Check the bone." } else { "" },
             );
             show_figures(&mut row, piece, own);
-            if own.is_some() && own == desk.part && self.table.get_selected().as_ref() != Some(&row) {
+            if own.is_some() && own == editor_state.part && self.table.get_selected().as_ref() != Some(&row) {
                 row.select(NAME);
                 self.table.scroll_to_item(&row);
             }
         }
         self.table.set_block_signals(false);
-        self.changes.show(desk, piece);
+        self.changes.show(editor_state, piece);
     }
 }
 
-fn show_figures(row: &mut Gd<TreeItem>, piece: &Workpiece, part: Option<Part>) {
+fn show_figures(row: &mut Gd<TreeItem>, piece: &EditedRagdoll, part: Option<Part>) {
     let jointed = part.filter(|part| piece.blueprint.parent(*part).is_some());
     for (column, value, [least, most]) in [
         (MASS, part.map(|part| piece.blueprint.mass(part)), [0.01, f64::from(piece.blueprint.total_mass)]),

@@ -1,14 +1,14 @@
 //! The plot of each joint's range against what the clips use.
 
 use super::Sheet;
-use crate::bridge::{clip, sketch};
-use crate::editor::desk::Desk;
+use crate::bridge::{clip, debug_renderer};
+use crate::editor::state::EditorState;
 use crate::editor::widgets::{self, scaled};
-use crate::editor::{inbox, trying};
-use embrace_sim::math::Vec3;
-use embrace_sim::ragdoll::Blueprint;
-use embrace_sim::sketch::Ink;
-use embrace_sim::workshop::{Usage, Workpiece};
+use crate::editor::{command_queue, preview};
+use embrace_sim::authoring::{EditedRagdoll, RangeUsage};
+use embrace_sim::body::ragdoll::Blueprint;
+use embrace_sim::core::math::Vec3;
+use embrace_sim::debug_draw::DebugColour;
 use godot::classes::scroll_container::ScrollMode;
 use godot::classes::{Button, Control, HBoxContainer, Label, ScrollContainer, TabContainer, VBoxContainer};
 use godot::prelude::*;
@@ -34,40 +34,45 @@ pub struct Ranges {
     widen: Gd<Button>,
     legend: Gd<Label>,
     /// With the clips and the blueprint that it was measured for.
-    usage: Option<(Vec<InstanceId>, Arc<Blueprint>, Usage)>,
+    usage: Option<(Vec<InstanceId>, Arc<Blueprint>, RangeUsage)>,
 }
 
 impl Ranges {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let page = widgets::wide::<VBoxContainer>(tabs, "Ranges");
         let row = widgets::add::<HBoxContainer>(&page, "");
-        let widen =
-            widgets::action(&row, "Widen to fit", "Widens each range that a clip goes past.", |desk| {
-                let entries = desk.piece.as_ref().map(|piece| piece.widened(&measure(desk, piece)));
-                desk.edit("Widen ranges to fit", entries.unwrap_or_default());
-            });
+        let widen = widgets::action(
+            &row,
+            "Widen to fit",
+            "Widens each range that a clip goes past.",
+            |editor_state| {
+                let entries =
+                    editor_state.piece.as_ref().map(|piece| piece.widened(&measure(editor_state, piece)));
+                editor_state.edit("Widen ranges to fit", entries.unwrap_or_default());
+            },
+        );
         let legend = widgets::wide::<Label>(&row, "Legend");
         let mut scroll = widgets::wide::<ScrollContainer>(&page, "");
         scroll.set_horizontal_scroll_mode(ScrollMode::DISABLED);
         let (plot, lines) = (widgets::wide::<Control>(&scroll, "Plot"), Rc::<RefCell<Vec<Line>>>::default());
         let (mut own, shared) = (plot.clone(), lines.clone());
-        inbox::during(&plot, "draw", move |_| _ = draw(&mut own, &shared.borrow()));
+        command_queue::during(&plot, "draw", move |_| _ = draw(&mut own, &shared.borrow()));
         Self { plot, lines, widen, legend, usage: None }
     }
 }
 
-fn measure(desk: &Desk, piece: &Workpiece) -> Usage {
-    let clips = desk.ragdoll.iter().flat_map(|ragdoll| {
+fn measure(editor_state: &EditorState, piece: &EditedRagdoll) -> RangeUsage {
+    let clips = editor_state.ragdoll.iter().flat_map(|ragdoll| {
         let clips = ragdoll.bind().clips();
-        clips.into_iter().filter_map(|clip| trying::sample(&clip.1, ragdoll, piece, clip::SURVEY_RATE))
+        clips.into_iter().filter_map(|clip| preview::sample(&clip.1, ragdoll, piece, clip::SURVEY_RATE))
     });
-    Usage::new(&piece.blueprint, clips)
+    RangeUsage::new(&piece.blueprint, clips)
 }
 
 impl Sheet for Ranges {
-    fn show(&mut self, desk: &Desk, piece: &Workpiece) {
+    fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll) {
         let blueprint = &piece.blueprint;
-        let clips: Vec<_> = desk
+        let clips: Vec<_> = editor_state
             .ragdoll
             .iter()
             .flat_map(|ragdoll| ragdoll.bind().clips())
@@ -75,10 +80,10 @@ impl Sheet for Ranges {
             .collect();
         self.usage.take_if(|known| known.0 != clips || !known.1.has_the_frame_of(blueprint));
         let (clips, _, usage) =
-            self.usage.get_or_insert_with(|| (clips, blueprint.clone(), measure(desk, piece)));
+            self.usage.get_or_insert_with(|| (clips, blueprint.clone(), measure(editor_state, piece)));
         let line = |part| {
             let range = blueprint.range(part, &piece.content)?;
-            let (name, is_selected) = (blueprint.name(part).to_owned(), desk.part == Some(part));
+            let (name, is_selected) = (blueprint.name(part).to_owned(), editor_state.part == Some(part));
             Some(Line { name, range: [range.min, range.max], used: usage.ends(part, &range), is_selected })
         };
         let lines: Vec<Line> = blueprint.parts().filter_map(line).collect();
@@ -130,10 +135,17 @@ fn draw(plot: &mut Gd<Control>, lines: &[Line]) -> Option<()> {
         for (row, line) in (1..).zip(lines) {
             let [least, most] = line.range.map(|end| end[axis]);
             bar(plot, row, axis, [-PI, PI], 0.8, ink.with_alpha(0.06));
-            bar(plot, row, axis, [least, most], 0.8, sketch::colour(Ink::Swing).with_alpha(0.5));
+            bar(
+                plot,
+                row,
+                axis,
+                [least, most],
+                0.8,
+                debug_renderer::colour(DebugColour::Swing).with_alpha(0.5),
+            );
             bar(plot, row, axis, [0.0; 2], 1.0, ink.with_alpha(0.4));
             if let Some([from, to]) = line.used.map(|used| used.map(|end| end[axis])) {
-                bar(plot, row, axis, [from, to], 0.2, sketch::colour(Ink::Past));
+                bar(plot, row, axis, [from, to], 0.2, debug_renderer::colour(DebugColour::Past));
                 bar(plot, row, axis, [from, to].map(|end| end.max(least).min(most)), 0.2, ink);
             }
         }

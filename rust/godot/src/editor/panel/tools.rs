@@ -1,8 +1,8 @@
 //! The row above the pages: which handles are shown, and the simulation.
 
-use crate::editor::desk::{Desk, Page};
+use crate::editor::state::{EditorState, Page};
 use crate::editor::widgets::{self, check, toggle};
-use embrace_sim::workshop::HandleSet;
+use embrace_sim::authoring::HandleSet;
 use godot::classes::{Button, HFlowContainer, OptionButton, VBoxContainer, VSeparator};
 use godot::prelude::*;
 
@@ -28,12 +28,14 @@ pub struct Tools {
 impl Tools {
     pub fn new(parent: &Gd<VBoxContainer>) -> Self {
         let row = widgets::add::<HFlowContainer>(parent, "Tools");
-        let handle_sets = HANDLE_SETS
-            .map(|(set, text, help)| toggle(&row, text, help, move |desk, _| desk.handle_set = set));
-        handle_sets.iter().for_each(|button| button.clone().set_theme_type_variation("FlatButton"));
-        let mirror = check(&row, "Mirror", "Makes each edit on the other side too.", |desk, is_on| {
-            desk.mirrors = is_on
+        let handle_sets = HANDLE_SETS.map(|(set, text, help)| {
+            toggle(&row, text, help, move |editor_state, _| editor_state.handle_set = set)
         });
+        handle_sets.iter().for_each(|button| button.clone().set_theme_type_variation("FlatButton"));
+        let mirror =
+            check(&row, "Mirror", "Makes each edit on the other side too.", |editor_state, is_on| {
+                editor_state.mirrors = is_on
+            });
         widgets::add::<VSeparator>(&row, "");
         Self {
             handle_sets,
@@ -42,33 +44,38 @@ impl Tools {
                 &row,
                 "Simulate",
                 "Runs the ragdoll on a floor of its own. Drag a part to pull it.",
-                |desk, is_on| desk.trying.is_wanted = is_on,
+                |editor_state, is_on| editor_state.trying.is_wanted = is_on,
             ),
-            clip: widgets::choice(&row, "Clip", "The clip that it follows.", |desk, name| {
-                desk.clip.name = name
+            clip: widgets::choice(&row, "Clip", "The clip that it follows.", |editor_state, name| {
+                editor_state.clip.name = name
             }),
-            limp: check(&row, "Limp", "Turns the motors off.", |desk, is_on| desk.trying.is_limp = is_on),
+            limp: check(&row, "Limp", "Turns the motors off.", |editor_state, is_on| {
+                editor_state.trying.is_limp = is_on
+            }),
             pin: check(
                 &row,
                 "Pin the rest",
                 "Only the selected part, and what hangs from it, is simulated.",
-                |desk, is_on| desk.trying.pins = is_on,
+                |editor_state, is_on| editor_state.trying.pins = is_on,
             ),
-            throw: check(&row, "Throw balls", "A click throws a ball, and does not pull.", |desk, is_on| {
-                desk.trying.throws = is_on
-            }),
+            throw: check(
+                &row,
+                "Throw balls",
+                "A click throws a ball, and does not pull.",
+                |editor_state, is_on| editor_state.trying.throws = is_on,
+            ),
             row,
         }
     }
 
-    pub fn show(&mut self, desk: &Desk) {
-        self.row.set_visible(desk.piece.is_some());
+    pub fn show(&mut self, editor_state: &EditorState) {
+        self.row.set_visible(editor_state.piece.is_some());
         for (button, (set, ..)) in self.handle_sets.iter_mut().zip(HANDLE_SETS) {
-            button.set_pressed_no_signal(set == desk.handle_set);
-            button.set_disabled(matches!(desk.page, Page::Zones | Page::Touches));
+            button.set_pressed_no_signal(set == editor_state.handle_set);
+            button.set_disabled(matches!(editor_state.page, Page::Zones | Page::Touches));
         }
-        let trying = &desk.trying;
-        self.mirror.set_pressed_no_signal(desk.mirrors);
+        let trying = &editor_state.trying;
+        self.mirror.set_pressed_no_signal(editor_state.mirrors);
         for (button, is_on) in [
             (&mut self.simulate, trying.is_wanted),
             (&mut self.limp, trying.is_limp),
@@ -76,9 +83,9 @@ impl Tools {
             (&mut self.throw, trying.throws),
         ] {
             button.set_pressed_no_signal(is_on);
-            button.set_disabled(desk.page == Page::Touches);
+            button.set_disabled(editor_state.page == Page::Touches);
         }
         self.simulate.set_button_icon(widgets::icon(if trying.is_wanted { "Stop" } else { "Play" }).as_ref());
-        widgets::offer(&mut self.clip, widgets::clip_entries(desk), &desk.clip.name);
+        widgets::offer(&mut self.clip, widgets::clip_entries(editor_state), &editor_state.clip.name);
     }
 }

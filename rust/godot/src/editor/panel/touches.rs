@@ -2,10 +2,10 @@
 
 use super::Sheet;
 use super::keys::Keys;
-use crate::editor::desk::Desk;
-use crate::editor::{inbox, widgets};
-use embrace_sim::touch::{Outcome, Refusal};
-use embrace_sim::workshop::{DT, Rehearsal, Workpiece};
+use crate::editor::state::EditorState;
+use crate::editor::{command_queue, widgets};
+use embrace_sim::authoring::{DT, EditedRagdoll, TouchPreview};
+use embrace_sim::interact::touch::{Outcome, Refusal};
 use godot::classes::control::SizeFlags;
 use godot::classes::{
     Button, EditorInterface, HBoxContainer, HFlowContainer, HSlider, Label, OptionButton, SpinBox,
@@ -31,43 +31,44 @@ impl Touches {
         let page = widgets::wide::<HBoxContainer>(tabs, "Touches");
         let column = widgets::wide::<VBoxContainer>(&page, "");
         let row = widgets::add::<HFlowContainer>(&column, "");
-        let touch = widgets::choice(&row, "Touch", "The touch to preview.", |desk, name| {
-            (desk.touches.casting.touch, desk.touches.contact) = (name, None)
+        let touch = widgets::choice(&row, "Touch", "The touch to preview.", |editor_state, name| {
+            (editor_state.touches.casting.touch, editor_state.touches.contact) = (name, None)
         });
         widgets::label(&row, "on");
-        let partner = widgets::choice(&row, "Partner", "The body that is touched.", |desk, id| {
-            desk.touches.casting.partner = id.parse().ok().and_then(InstanceId::try_from_i64)
+        let partner = widgets::choice(&row, "Partner", "The body that is touched.", |editor_state, id| {
+            editor_state.touches.casting.partner = id.parse().ok().and_then(InstanceId::try_from_i64)
         });
-        let in_place = widgets::check(&row, "In place", "As start_in_place makes it.", |desk, is_on| {
-            desk.touches.casting.in_place = is_on
-        });
+        let in_place =
+            widgets::check(&row, "In place", "As start_in_place makes it.", |editor_state, is_on| {
+                editor_state.touches.casting.in_place = is_on
+            });
         let row = widgets::add::<HBoxContainer>(&column, "");
         widgets::label(&row, "Distance");
-        let mut distance = widgets::number(&row, "Distance", [0.2, 2.0, 0.05], |desk, metres| {
-            desk.touches.casting.distance = metres
+        let mut distance = widgets::number(&row, "Distance", [0.2, 2.0, 0.05], |editor_state, metres| {
+            editor_state.touches.casting.distance = metres
         });
         distance.set_suffix("m");
         widgets::label(&row, "Turn");
-        let mut turn = widgets::number(&row, "Turn", [-180.0, 180.0, 15.0], |desk, angle| {
-            desk.touches.casting.turn_degrees = angle
+        let mut turn = widgets::number(&row, "Turn", [-180.0, 180.0, 15.0], |editor_state, angle| {
+            editor_state.touches.casting.turn_degrees = angle
         });
         turn.set_suffix("°");
         let row = widgets::add::<HBoxContainer>(&column, "");
-        let play = widgets::toggle(&row, "Play", "Plays the touch over and over.", |desk, is_on| {
-            desk.touches.is_playing = is_on
+        let play = widgets::toggle(&row, "Play", "Plays the touch over and over.", |editor_state, is_on| {
+            editor_state.touches.is_playing = is_on
         });
         let mut time = widgets::wide::<HSlider>(&row, "Time");
         time.set_v_size_flags(SizeFlags::SHRINK_CENTER);
         time.set_step(DT.into());
-        inbox::on_value(&time, "value_changed", |desk, time: f32| {
-            (desk.touches.time, desk.touches.is_playing) = (time, false)
+        command_queue::on_value(&time, "value_changed", |editor_state, time: f32| {
+            (editor_state.touches.time, editor_state.touches.is_playing) = (time, false)
         });
         let (clock, verdict) = (widgets::label(&row, ""), widgets::paragraph(&column, "Verdict"));
         Self { touch, partner, distance, turn, in_place, play, time, clock, verdict, keys: Keys::new(&page) }
     }
 }
 
-fn verdict(rehearsal: &Rehearsal) -> String {
+fn verdict(rehearsal: &TouchPreview) -> String {
     let choice = match &rehearsal.choice {
         Ok(choice) => choice,
         Err(Refusal::NoBody) => return "Only an upright humanoid makes touches.".to_owned(),
@@ -82,9 +83,9 @@ fn verdict(rehearsal: &Rehearsal) -> String {
 }
 
 /// The scene's other ragdolls.
-fn partners(desk: &Desk) -> Option<Vec<(String, String)>> {
+fn partners(editor_state: &EditorState) -> Option<Vec<(String, String)>> {
     let (root, own) =
-        (EditorInterface::singleton().get_edited_scene_root()?, desk.ragdoll.as_ref()?.instance_id());
+        (EditorInterface::singleton().get_edited_scene_root()?, editor_state.ragdoll.as_ref()?.instance_id());
     let entry = |node: Gd<Node>| {
         let above = std::iter::successors(node.get_parent(), |node| node.get_parent());
         let instances =
@@ -97,16 +98,17 @@ fn partners(desk: &Desk) -> Option<Vec<(String, String)>> {
 }
 
 impl Sheet for Touches {
-    fn show(&mut self, desk: &Desk, _piece: &Workpiece) {
-        let (touches, casting) = (&desk.touches, &desk.touches.casting);
+    fn show(&mut self, editor_state: &EditorState, _piece: &EditedRagdoll) {
+        let (touches, casting) = (&editor_state.touches, &editor_state.touches.casting);
         let files = crate::content::touch_files();
         widgets::offer(
             &mut self.touch,
             files.iter().map(|(name, _)| (name.to_owned(), name.to_owned())),
             &casting.touch,
         );
-        let partners =
-            [(String::new(), "A copy".to_owned())].into_iter().chain(partners(desk).unwrap_or_default());
+        let partners = [(String::new(), "A copy".to_owned())]
+            .into_iter()
+            .chain(partners(editor_state).unwrap_or_default());
         widgets::offer(
             &mut self.partner,
             partners,
@@ -135,14 +137,14 @@ impl Sheet for Touches {
         self.keys.show(touches);
     }
 
-    fn keep_up(&mut self, desk: &Desk) {
-        let duration = desk.touches.rehearsal.as_ref().map_or(0.0, |made| made.0.duration());
+    fn keep_up(&mut self, editor_state: &EditorState) {
+        let duration = editor_state.touches.rehearsal.as_ref().map_or(0.0, |made| made.0.duration());
         if self.time.get_max() != f64::from(duration) {
             self.time.set_block_signals(true);
             self.time.set_max(duration.into());
             self.time.set_block_signals(false);
         }
-        self.time.set_value_no_signal(desk.touches.time.into());
-        self.clock.set_text(&format!("{:.1} s", desk.touches.time));
+        self.time.set_value_no_signal(editor_state.touches.time.into());
+        self.clock.set_text(&format!("{:.1} s", editor_state.touches.time));
     }
 }

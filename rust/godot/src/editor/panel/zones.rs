@@ -1,12 +1,12 @@
 //! The page that lists the zones.
 
 use super::Sheet;
-use crate::bridge::sketch;
-use crate::editor::desk::Desk;
-use crate::editor::{inbox, widgets};
+use crate::bridge::debug_renderer;
+use crate::editor::state::EditorState;
+use crate::editor::{command_queue, widgets};
+use embrace_sim::authoring::EditedRagdoll;
 use embrace_sim::content::fold;
-use embrace_sim::sketch::Ink;
-use embrace_sim::workshop::Workpiece;
+use embrace_sim::debug_draw::DebugColour;
 use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::{
     Button, FileDialog, Gradient, GradientTexture2D, HBoxContainer, ItemList, Label, TabContainer,
@@ -32,41 +32,41 @@ impl Zones {
             &row,
             "Place zone",
             "The next click on the skin adds a TouchZone.",
-            |desk, is_on| {
-                desk.zones.is_placing = is_on;
-                desk.ragdoll.iter().for_each(crate::editor::desk::select);
+            |editor_state, is_on| {
+                editor_state.zones.is_placing = is_on;
+                editor_state.ragdoll.iter().for_each(crate::editor::state::select);
             },
         );
         let mirror = widgets::action(
             &row,
             "Mirror zone",
             "Gives the other side the selected zone too.",
-            Desk::mirror_zone,
+            EditorState::mirror_zone,
         );
         file_button(
             &row,
             "Import",
             "Adds a TouchZone for each zone of a file.",
             FileMode::OPEN_FILE,
-            Desk::import_zones,
+            EditorState::import_zones,
         );
         let export = file_button(
             &row,
             "Export",
             "Saves this character's TouchZones as a file.",
             FileMode::SAVE_FILE,
-            Desk::export_zones,
+            EditorState::export_zones,
         );
         let hint = widgets::paragraph(&page, "Hint");
         let mut list = widgets::wide::<ItemList>(&page, "ZoneList");
         list.set_max_columns(0);
         list.set_fixed_column_width(widgets::scaled(150.0) as i32);
         let own = list.clone();
-        inbox::during(&list, "item_selected", move |_| {
+        command_queue::during(&list, "item_selected", move |_| {
             if let Some(name) =
                 own.clone().get_selected_items().get(0).map(|at| own.get_item_text(at).to_string())
             {
-                inbox::post(move |desk| desk.select_zone(name));
+                command_queue::post(move |editor_state| editor_state.select_zone(name));
             }
         });
         let (mut swatch, mut white) = (GradientTexture2D::new_gd(), Gradient::new_gd());
@@ -84,7 +84,7 @@ fn file_button(
     text: &str,
     help: &str,
     mode: FileMode,
-    act: fn(&mut Desk, GString),
+    act: fn(&mut EditorState, GString),
 ) -> Gd<Button> {
     let button = widgets::button(row, text, help);
     let mut dialog = widgets::add::<FileDialog>(&button, &format!("{text}Dialog"));
@@ -94,19 +94,20 @@ fn file_button(
         .add_filter_ex(if mode == FileMode::SAVE_FILE { "*.zones.json" } else { "*.zones.json, *.ulzones" })
         .description("Zones")
         .done();
-    inbox::on_value(&dialog, "file_selected", act);
-    inbox::during(&button, "pressed", move |_| dialog.popup_centered_ratio_ex().ratio(0.6).done());
+    command_queue::on_value(&dialog, "file_selected", act);
+    command_queue::during(&button, "pressed", move |_| dialog.popup_centered_ratio_ex().ratio(0.6).done());
     button
 }
 
 impl Sheet for Zones {
-    fn show(&mut self, desk: &Desk, piece: &Workpiece) {
+    fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll) {
         let is_humanoid = piece.blueprint.humanoid.is_ok();
-        self.place.set_pressed_no_signal(desk.zones.is_placing);
+        self.place.set_pressed_no_signal(editor_state.zones.is_placing);
         self.place.set_disabled(!is_humanoid);
-        self.mirror.set_disabled(desk.zone_node().is_none_or(|zone| zone.bind().read().only.is_none()));
+        self.mirror
+            .set_disabled(editor_state.zone_node().is_none_or(|zone| zone.bind().read().only.is_none()));
         self.export.set_disabled(piece.zones.iter().next().is_none());
-        self.hint.set_text(match (is_humanoid, desk.zones.is_placing) {
+        self.hint.set_text(match (is_humanoid, editor_state.zones.is_placing) {
             (false, _) => "Only a humanoid has zones.",
             (true, true) => "Click the skin.",
             (true, false) => "Drag a zone over the skin to move it. One from a file then gets a TouchZone, which replaces it on this character.",
@@ -116,13 +117,13 @@ impl Sheet for Zones {
         let zones = piece
             .zones
             .iter()
-            .map(|zone| (zone.0, Ink::OwnZone))
-            .chain(shared.map(|zone| (zone.0, Ink::Zone)));
+            .map(|zone| (zone.0, DebugColour::OwnZone))
+            .chain(shared.map(|zone| (zone.0, DebugColour::Zone)));
         for (name, ink) in zones.filter(|_| is_humanoid) {
             let at = self.list.add_item(name);
             self.list.set_item_icon(at, &self.swatch);
-            self.list.set_item_icon_modulate(at, sketch::colour(ink));
-            if desk.zones.selected.as_ref().is_some_and(|selected| fold(selected) == fold(name)) {
+            self.list.set_item_icon_modulate(at, debug_renderer::colour(ink));
+            if editor_state.zones.selected.as_ref().is_some_and(|selected| fold(selected) == fold(name)) {
                 self.list.select(at);
             }
         }

@@ -4,23 +4,23 @@ use super::fitting::Fitting;
 use super::{ActiveRagdoll, character};
 use crate::bridge::skeleton;
 use crate::convert::similarity;
+use embrace_sim::authoring::EditedRagdoll;
+use embrace_sim::body::ragdoll::{Blueprint, BoneEdit};
 use embrace_sim::content::Content;
-use embrace_sim::ragdoll::{Blueprint, BoneEdit};
-use embrace_sim::workshop::Workpiece;
 use godot::classes::{Animation, AnimationPlayer, Skeleton3D};
 use godot::prelude::*;
 use std::sync::Arc;
 
 impl ActiveRagdoll {
     /// The character as it is now.
-    pub fn workpiece(&mut self, content: &Arc<Content>) -> Result<Workpiece, String> {
+    pub fn workpiece(&mut self, content: &Arc<Content>) -> Result<EditedRagdoll, String> {
         self.fitting.hurry();
         let (blueprint, root) = self.fit()?;
         let mut pose = blueprint.skeleton.rest_pose(root);
         skeleton::read_pose(&self.skeleton()?, &blueprint.skeleton, &mut pose.local, 0..usize::MAX);
         pose.refresh(&blueprint.skeleton);
         let entries = self.profile.as_ref().map(|profile| profile.bind().entries()).unwrap_or_default();
-        Ok(Workpiece { blueprint, content: content.clone(), entries, zones: self.zones(), pose })
+        Ok(EditedRagdoll { blueprint, content: content.clone(), entries, zones: self.zones(), pose })
     }
 
     pub fn refit(&mut self) {

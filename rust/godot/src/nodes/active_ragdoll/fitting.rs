@@ -2,7 +2,7 @@
 
 use crate::bridge::skeleton;
 use crate::resources::RagdollProfile;
-use embrace_sim::ragdoll::{Blueprint, Profile, ShapedBlueprint};
+use embrace_sim::body::ragdoll::{Blueprint, Profile, ShapedBlueprint};
 use embrace_sim::rig::{MAX_BONES, RigError};
 use godot::classes::{Engine, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
@@ -23,7 +23,7 @@ thread_local! {
 
 /// What is cheap to check in every tick.
 #[derive(Clone, Copy, PartialEq)]
-struct Basics {
+struct FitFingerprint {
     skeleton: InstanceId,
     version: u64,
     children: i32,
@@ -32,7 +32,7 @@ struct Basics {
 }
 
 struct Fitted {
-    basics: Basics,
+    basics: FitFingerprint,
     scale: f32,
     meshes: Vec<Gd<MeshInstance3D>>,
     key: u64,
@@ -118,7 +118,7 @@ impl Fitting {
         total_mass: Option<f32>,
         profile: &mut Option<Gd<RagdollProfile>>,
     ) -> Result<Arc<Blueprint>, String> {
-        let basics_with = |profile: &Option<Gd<RagdollProfile>>| Basics {
+        let basics_with = |profile: &Option<Gd<RagdollProfile>>| FitFingerprint {
             skeleton: skeleton.instance_id(),
             version: skeleton.get_version(),
             children: skeleton.get_child_count(),
@@ -156,7 +156,7 @@ impl Fitting {
         });
         let (is_new, shapes) = (kept.is_none(), skeleton::blend_shapes(&meshes));
         let mut body = kept.map(|last| last.body).unwrap_or_else(|| {
-            let plain = build(skeleton, &meshes, (scale, total_mass), key, &wishes)
+            let plain = build(skeleton, &meshes, scale, total_mass, key, &wishes)
                 .map_err(|error| error.to_string())?;
             Ok(ShapedBlueprint::new(plain, wishes.clone()))
         });
@@ -179,7 +179,8 @@ impl Fitting {
 fn build(
     skeleton: &Gd<Skeleton3D>,
     meshes: &[Gd<MeshInstance3D>],
-    (scale, total_mass): (f32, Option<f32>),
+    scale: f32,
+    total_mass: Option<f32>,
     key: u64,
     wishes: &Profile,
 ) -> Result<Arc<Blueprint>, RigError> {
@@ -227,6 +228,6 @@ fn fingerprint(
             .hash(&mut hasher);
         mesh.get_blend_shape_count().hash(&mut hasher);
     }
-    crate::nodes::loose::hash(skeleton, meshes, &mut hasher);
+    crate::nodes::simulated_vertices::hash(skeleton, meshes, &mut hasher);
     hasher.finish()
 }

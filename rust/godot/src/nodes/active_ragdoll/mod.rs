@@ -8,11 +8,11 @@ mod tick;
 use super::part_proxy::{self, Proxies};
 use crate::bridge::{prop, spare_capsule_from};
 use crate::convert::{transform, vector3};
-use crate::report::{self, Complaint};
+use crate::report::{self, ErrorLatch};
 use crate::resources::RagdollProfile;
 use crate::stage::{self, Link};
-use embrace_sim::ragdoll::{BoneEdit, Ragdoll, RagdollSettings, State};
-use embrace_sim::world::World;
+use embrace_sim::body::ragdoll::{BoneEdit, Ragdoll, RagdollSettings, State};
+use embrace_sim::physics::World;
 use embrace_sim::{Character, Part};
 use fitting::Fitting;
 use godot::classes::notify::Node3DNotification;
@@ -120,15 +120,15 @@ pub struct ActiveRagdoll {
     is_bypassed: bool,
     /// The clip that a get-up clip took the place of.
     interrupted: Option<(Gd<AnimationPlayer>, StringName)>,
-    caution: Complaint,
-    pose_complaint: Complaint,
-    clip_complaint: Complaint,
+    caution: ErrorLatch,
+    pose_error: ErrorLatch,
+    clip_error: ErrorLatch,
     link: Option<Link>,
     proxies: Proxies,
     edits: Vec<BoneEdit>,
     /// The pose that the editor has it show.
     preview: Vec<BoneEdit>,
-    complaint: Complaint,
+    error_latch: ErrorLatch,
     base: Base<SkeletonModifier3D>,
 }
 
@@ -246,7 +246,7 @@ impl ActiveRagdoll {
                     .collect::<Vec<_>>()
             });
             let poses = clips.flat_map(|clip| crate::bridge::clip::poses(&clip, &blueprint.skeleton));
-            embrace_sim::content::derive_limits(&blueprint, poses).ok_or(
+            embrace_sim::authoring::derive_limits(&blueprint, poses).ok_or(
                 "derive_limits needs a humanoid, and an AnimationPlayer with clips of its bones.".to_owned(),
             )
         });
@@ -407,7 +407,7 @@ impl ActiveRagdoll {
         link.stage_mut().sim.character_mut(link.id).map(edit)
     }
 
-    /// While it dozes its properties are read only now and then, which is too late for some.
+    /// While it is at low LOD its properties are read only now and then, which is too late for some.
     fn wake_if(&self, is_due: bool) {
         self.link.iter().filter(|_| is_due).for_each(|link| link.stage_mut().sim.wake(link.id));
     }

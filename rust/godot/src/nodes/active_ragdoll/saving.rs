@@ -5,7 +5,7 @@ use crate::bridge::prop;
 use crate::convert::{pose, similarity, transform};
 use crate::nodes::{TouchInteraction, child_of_type};
 use crate::report;
-use embrace_sim::math::Pose;
+use embrace_sim::core::math::Pose;
 use embrace_sim::{SavedCharacter, SavedPose};
 use godot::classes::Json;
 use godot::prelude::*;

@@ -3,16 +3,16 @@
 use super::{ActiveRagdoll, character};
 use crate::bridge::{Root, skeleton};
 use crate::convert::similarity;
-use crate::nodes::part_proxy::{self, DOZING_SLACK, PlacedHulls, SLACK};
+use crate::nodes::part_proxy::{self, LOW_LOD_SLACK, PlacedHulls, SLACK};
 use crate::nodes::{TouchZone, if_alive, parent_of_type};
 use crate::report;
-use crate::stage::{Link, Member, Seat, Stage};
+use crate::stage::{CharacterHandle, Link, Member, WorldSimulation};
+use embrace_sim::body::ragdoll::{Activity, Blueprint, Mode, RagdollSettings, State};
 use embrace_sim::content::{Catalogue, ZoneDef};
-use embrace_sim::drive::JointSoftness;
-use embrace_sim::math::Similarity;
-use embrace_sim::ragdoll::{Activity, Blueprint, Mode, RagdollSettings, State};
+use embrace_sim::core::math::Similarity;
+use embrace_sim::physics::Layers;
+use embrace_sim::physics::drive::JointSoftness;
 use embrace_sim::rig::RigError;
-use embrace_sim::world::Layers;
 use embrace_sim::{Character, Part, PartSet};
 use godot::classes::{AnimationPlayer, Engine, Skeleton3D};
 use godot::prelude::*;
@@ -39,7 +39,7 @@ impl ActiveRagdoll {
 
     /// What is less than ideal, and does not stop it working.
     pub(super) fn cautions(&self, blueprint: &Blueprint) -> Vec<String> {
-        let mut cautions: Vec<String> = blueprint.strays.iter().map(ToString::to_string).collect();
+        let mut cautions: Vec<String> = blueprint.mismatches.iter().map(ToString::to_string).collect();
         if let Err(error @ RigError::Unmapped { .. }) = &blueprint.humanoid {
             let assigned: Vec<&str> = blueprint.assigned.iter().map(Part::name).collect();
             let hint = match assigned.len() {
@@ -155,7 +155,7 @@ impl ActiveRagdoll {
             };
             get_up_clips = clips.each_ref().map(|clip| length(clip.as_ref().ok()?.as_ref()?));
             let node = self.node();
-            self.clip_complaint.check(&node, clips.into_iter().try_for_each(|clip| clip.map(drop)));
+            self.clip_error.check(&node, clips.into_iter().try_for_each(|clip| clip.map(drop)));
         }
         RagdollSettings {
             mode: [Mode::Active, Mode::Limp, Mode::Kinematic, Mode::Sensor][self.mode as usize],
@@ -180,7 +180,7 @@ impl ActiveRagdoll {
                 "what it is to hang from is not in the tree. Add that first.",
             );
         }
-        let Stage { sim, level, .. } = &mut *link.stage_mut();
+        let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
         let piece = level.include(holder, &mut sim.world, dt);
         sim.hang(link.id, piece.map(|piece| (*part, piece)));
     }
@@ -197,7 +197,7 @@ impl ActiveRagdoll {
         if ragdoll.needs_no_drawing() {
             return;
         }
-        let is_between_ticks = !ragdoll.is_dozing() && !Engine::singleton().is_in_physics_frame();
+        let is_between_ticks = !ragdoll.is_low_lod() && !Engine::singleton().is_in_physics_frame();
         let fraction = if is_between_ticks {
             Engine::singleton().get_physics_interpolation_fraction() as f32
         } else {
@@ -217,16 +217,16 @@ impl ActiveRagdoll {
                 "the pose of bone \"{bone}\" is mirrored, far away or not finite, and is ignored. Check what sets it."
             ))
         });
-        if is_whole && self.pose_complaint.concerns(&fault) {
-            self.pose_complaint.warn(&self.node(), fault);
+        if is_whole && self.pose_error.concerns(&fault) {
+            self.pose_error.warn(&self.node(), fault);
         }
     }
 
     /// Follows any change to the rig or the profile, and gives the skeleton's place. `None` if there can be no ragdoll.
     fn keep_fitted(&mut self) -> Option<Similarity> {
         let fitted = self.fit();
-        if self.complaint.concerns(&fitted) {
-            self.complaint.check(&self.node(), fitted.as_ref());
+        if self.error_latch.concerns(&fitted) {
+            self.error_latch.check(&self.node(), fitted.as_ref());
         }
         let (blueprint, root) = fitted.ok().filter(|_| self.base().is_active())?;
         let is_new = self.read(|own, _| Arc::ptr_eq(own.ragdoll.blueprint(), &blueprint)) != Some(true);
@@ -299,20 +299,20 @@ impl Member for ActiveRagdoll {
                 .blueprint()
                 .parts()
                 .for_each(|part| hulls[part as usize] = Some(ragdoll.hull(world, part)));
-            if ragdoll.is_dozing() { DOZING_SLACK } else { SLACK }
+            if ragdoll.is_low_lod() { LOW_LOD_SLACK } else { SLACK }
         }) else {
             return;
         };
         let created = self
             .proxies
-            .update(link, self.proxy_layer as u32, (&hulls, slack), |part| blueprint.name(part).into());
+            .update(link, self.proxy_layer as u32, &hulls, slack, |part| blueprint.name(part).into());
         if !created.is_empty() {
             part_proxy::adopt(&mut self.base_mut(), created);
         }
     }
 
-    fn seat(&self) -> Option<Seat> {
-        self.link.as_ref().map(Link::seat)
+    fn handle(&self) -> Option<CharacterHandle> {
+        self.link.as_ref().map(Link::handle)
     }
 
     /// A character that is disabled stays so through a pause.

@@ -1,11 +1,11 @@
 //! Makes an `EmbraceBreakable`'s chunks from its meshes.
 
-use super::kit::{Kit, Look};
-use super::model::{Key, Model, Source};
+use super::chunk_assets::{ChunkAppearance, ChunkAssets};
+use super::model::{ChunkSource, Model, ModelKey};
 use crate::bridge::surface::{Arrays, primitive_of};
 use crate::convert::{affine, vector3};
+use embrace_sim::core::math::Vec3;
 use embrace_sim::fracture::{Chunk, Flaw, Origin, Shard, Structure, blend_of, cut_texture, imprint, shatter};
-use embrace_sim::math::Vec3;
 use glam::{Mat3, Vec4};
 use godot::classes::ArrayMesh;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -27,9 +27,9 @@ struct Soup {
     has_second_uvs: bool,
 }
 
-pub(super) fn bake(model: &Model) -> Result<Kit, String> {
+pub(super) fn bake(model: &Model) -> Result<ChunkAssets, String> {
     let blame =
-        |source: &Source, flaw: Flaw| format!("the mesh of \"{}\" {flaw}", source.instance.get_name());
+        |source: &ChunkSource, flaw: Flaw| format!("the mesh of \"{}\" {flaw}", source.instance.get_name());
     let (mut chunks, mut looks) = (Vec::new(), Vec::new());
     for (index, source) in model.sources.iter().enumerate() {
         let soup = Soup::new(source);
@@ -38,14 +38,14 @@ pub(super) fn bake(model: &Model) -> Result<Kit, String> {
                 Chunk::new(&soup.positions, &soup.triangles, source.lineage.clone())
                     .map_err(|flaw| blame(source, flaw))?,
             );
-            looks.push(Look { source: index, cut: None });
+            looks.push(ChunkAppearance { source: index, cut: None });
             continue;
         }
         for shard in
             shatter(&soup.positions, &soup.triangles, model.recipe).map_err(|flaw| blame(source, flaw))?
         {
             let triangles: Vec<[u32; 3]> = shard.triangles.iter().map(|face| face.0).collect();
-            looks.push(Look { source: index, cut: Some(soup.mesh_of(&shard)) });
+            looks.push(ChunkAppearance { source: index, cut: Some(soup.mesh_of(&shard)) });
             chunks.push(
                 Chunk::new(&shard.positions, &triangles, shard.lineage)
                     .map_err(|flaw| blame(source, flaw))?,
@@ -53,12 +53,12 @@ pub(super) fn bake(model: &Model) -> Result<Kit, String> {
         }
     }
     let structure = Structure::bonded(chunks, |chunk| model.sources[looks[chunk].source].hardness);
-    Ok(Kit::new(structure.ok_or_else(|| blame(&model.sources[0], Flaw::Flat))?, looks))
+    Ok(ChunkAssets::new(structure.ok_or_else(|| blame(&model.sources[0], Flaw::Flat))?, looks))
 }
 
 impl Model {
     /// The key that a bake is saved with. It reads every vertex, which `key` does not.
-    pub fn full_key(&self) -> Key {
+    pub fn full_key(&self) -> ModelKey {
         let (mut key, soups) = (self.key(), self.sources.iter().map(Soup::new));
         key.signature.extend(soups.flat_map(|soup| imprint(&soup.positions, &soup.triangles)));
         key
@@ -66,7 +66,7 @@ impl Model {
 }
 
 impl Soup {
-    fn new(source: &Source) -> Self {
+    fn new(source: &ChunkSource) -> Self {
         let (place, mut soup) = (affine(source.place), Self::default());
         let (turn, side) = (Mat3::from(place.matrix3), place.matrix3.determinant().signum());
         for (surface, arrays) in (0..).zip(Arrays::all_of(&source.mesh)) {
@@ -148,11 +148,11 @@ impl Soup {
     fn arrays_of(&self, corners: &[(Vec3, Traits)]) -> Arrays {
         let (mut numbers, mut vertices) = (BTreeMap::new(), Vec::new());
         let mut number_of = |corner @ (position, traits): &(Vec3, Traits)| {
-            let likeness = (
+            let touch_surface = (
                 position.to_array().map(f32::to_bits),
                 traits.map(|four| (four * 4096.0).round().as_ivec4().to_array()),
             );
-            *numbers.entry(likeness).or_insert_with(|| {
+            *numbers.entry(touch_surface).or_insert_with(|| {
                 vertices.push(*corner);
                 vertices.len() as i32 - 1
             })

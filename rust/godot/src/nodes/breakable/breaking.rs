@@ -1,37 +1,34 @@
 //! Takes an `EmbraceBreakable` apart, and puts it together again.
 
 use super::EmbraceBreakable;
-use super::kit::Kit;
+use super::chunk_assets::ChunkAssets;
+use super::chunk_meshes::ChunkMeshes;
+use super::debris_factory::{DebrisFactory, DebrisPool};
 use super::model::Model;
-use super::mould::{Mould, Spares};
-use super::piece::{Motion, Piece};
-use super::wardrobe::Wardrobe;
+use super::piece::Piece;
 use crate::bridge::overrides;
-use crate::convert::{affine, vector3};
-use embrace_sim::fracture::{Group, Hit, Wreck, burst, knock_out};
-use embrace_sim::math::Vec3;
+use crate::convert::vector3;
+use embrace_sim::core::math::Vec3;
+use embrace_sim::fracture::{Breakup, DamageState, Fragment, Fragments, Hit, PieceMotion};
 use godot::classes::rigid_body_3d::{CenterOfMassMode, FreezeMode};
 use godot::classes::{Engine, Material, MeshInstance3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use std::rc::Rc;
 
-/// The node goes on as its largest piece while that is more than this share of it.
-const REMAINDER: f32 = 0.5;
-
-pub(super) struct Remains {
-    pub wreck: Wreck,
+pub(super) struct BreakState {
+    pub damage: DamageState,
     /// The node itself comes first, and then its debris from the oldest on.
     pub pieces: Vec<Piece>,
-    /// These are dropped before the wardrobe, since they hold some of its nodes.
-    pub spares: Spares,
-    pub wardrobe: Wardrobe,
-    pub kit: Rc<Kit>,
+    /// These are dropped before the chunk meshes, since they hold some of its nodes.
+    pub spares: DebrisPool,
+    pub chunk_meshes: ChunkMeshes,
+    pub assets: Rc<ChunkAssets>,
     model: Model,
     /// Whether its centre of mass was left to be worked out, and its freeze mode at its default.
     finds_centre: bool,
     freezes_static: bool,
     /// Set once it has broken.
-    whole: Option<Whole>,
+    whole: Option<IntactState>,
 }
 
 /// The node's properties that a break changes.
@@ -39,13 +36,13 @@ const BROKEN_PROPERTIES: [&str; 6] =
     ["mass", "center_of_mass", "inertia", "freeze", "collision_layer", "collision_mask"];
 
 /// What the node was like before it broke.
-struct Whole {
+struct IntactState {
     density: f32,
     hidden: Vec<Gd<MeshInstance3D>>,
     disabled: Vec<u32>,
 }
 
-impl Remains {
+impl BreakState {
     pub fn is_broken(&self) -> bool {
         self.whole.is_some()
     }
@@ -63,7 +60,7 @@ impl Remains {
     /// Has the chunks that are shown follow their meshes.
     pub fn redress(&mut self, cut_material: Option<Gd<Material>>) {
         if self.is_broken() && (self.pieces.len() > 1 || !self.pieces[0].group.chunks.is_empty()) {
-            self.wardrobe.dress(&self.kit, &self.model, cut_material);
+            self.chunk_meshes.dress(&self.assets, &self.model, cut_material);
         }
     }
 
@@ -76,22 +73,13 @@ impl Remains {
         }
     }
 
-    /// The groups that a piece has fallen into, and how many at their head stay with the node. `None` if nothing comes off.
-    fn part(&self, index: usize, may_stay: bool) -> Option<(Vec<Group>, usize)> {
-        let piece = &self.pieces[index];
-        let mut groups = Some(self.wreck.split(&piece.group)).filter(|groups| groups.len() > 1)?;
-        let staying = if may_stay && piece.body.is_freeze_enabled() {
-            let up = affine(piece.motion().place).matrix3.transpose() * Vec3::Y;
-            groups.sort_by_cached_key(|group| !self.wreck.is_founded(group, up));
-            groups.partition_point(|group| self.wreck.is_founded(group, up))
-        } else {
-            usize::from(may_stay && groups[0].volume > REMAINDER * piece.group.volume)
-        };
-        (staying < groups.len()).then_some((groups, staying))
+    fn density(&self) -> f32 {
+        let own = &self.pieces[0];
+        self.whole.as_ref().map_or_else(|| own.body.get_mass() / own.group.volume, |whole| whole.density)
     }
 
     /// Hides the meshes, and turns the node's own shapes off.
-    fn open(&mut self) -> Whole {
+    fn open(&mut self) -> IntactState {
         let mut body = self.pieces[0].body.clone();
         let shown = self
             .model
@@ -110,13 +98,13 @@ impl Remains {
         let stored = BROKEN_PROPERTIES.into_iter().filter(|property| !self.has_replaced(property));
         stored.for_each(|property| overrides::remember(&mut body, property));
         body.set_inertia(Vector3::ZERO);
-        Whole { density: body.get_mass() / self.pieces[0].group.volume, hidden, disabled }
+        IntactState { density: self.density(), hidden, disabled }
     }
 }
 
 impl EmbraceBreakable {
     /// Its remains, which are made if there are none or the model has changed while it is whole.
-    pub(super) fn make(&mut self) -> Option<&mut Remains> {
+    pub(super) fn make(&mut self) -> Option<&mut BreakState> {
         if self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() && !self.is_broken() {
             let model = self.model();
             let key = model.as_ref().map(|model| self.key_of(model)).unwrap_or_default();
@@ -128,17 +116,17 @@ impl EmbraceBreakable {
         self.made.as_mut()?.1.as_mut()
     }
 
-    fn assemble(&mut self, model: Result<Model, String>) -> Option<Remains> {
-        let (node, kit) = (self.node(), model.and_then(|model| Ok((self.kit(&model)?, model))));
-        let ((kit, staleness), model) = self.complaints[0].check(&node, kit)?;
-        self.complaints[1].warn(&node, staleness);
-        let (wreck, cut_material) = (Wreck::new(kit.structure.clone()), self.cut_material.clone());
-        let mut own = Piece::new(self.to_gd().upcast(), wreck.group((0..kit.looks.len()).collect()));
+    fn assemble(&mut self, model: Result<Model, String>) -> Option<BreakState> {
+        let (node, assets) = (self.node(), model.and_then(|model| Ok((self.assets(&model)?, model))));
+        let ((assets, staleness), model) = self.error_latches[0].check(&node, assets)?;
+        self.error_latches[1].warn(&node, staleness);
+        let (damage, cut_material) = (DamageState::new(assets.structure.clone()), self.cut_material.clone());
+        let mut own = Piece::new(self.to_gd().upcast(), damage.group((0..assets.looks.len()).collect()));
         let _guard = self.base_mut();
         if own.body.get_shape_owners().is_empty() {
-            own.fit_shapes(&kit);
+            own.fit_shapes(&assets);
         } else {
-            warm_up(&kit, &own.body);
+            warm_up(&assets, &own.body);
         }
         let finds_centre = own.body.get_center_of_mass_mode() == CenterOfMassMode::AUTO;
         if finds_centre {
@@ -148,14 +136,14 @@ impl EmbraceBreakable {
         // A static body is told of no contacts.
         own.body.set_freeze_mode(FreezeMode::KINEMATIC);
         own.listen();
-        let mut wardrobe = Wardrobe::new(&kit, &model);
-        wardrobe.dress(&kit, &model, cut_material);
-        Some(Remains {
-            spares: Spares::new(&kit, &wreck, &mut wardrobe),
-            wreck,
+        let mut chunk_meshes = ChunkMeshes::new(&assets, &model);
+        chunk_meshes.dress(&assets, &model, cut_material);
+        Some(BreakState {
+            spares: DebrisPool::new(&assets, &damage, &mut chunk_meshes),
+            damage,
             pieces: vec![own],
-            wardrobe,
-            kit,
+            chunk_meshes,
+            assets,
             model,
             finds_centre,
             freezes_static,
@@ -166,18 +154,18 @@ impl EmbraceBreakable {
     /// Leaves the node as it was before it had any remains.
     pub(super) fn unmake(&mut self) {
         self.lookout_ticks = 0;
-        let Some((_, Some(mut remains))) = self.made.take() else { return };
+        let Some((_, Some(mut state))) = self.made.take() else { return };
         let _guard = self.base_mut();
-        (1..remains.pieces.len()).rev().for_each(|piece| remains.remove(piece));
-        remains.pieces[0].remove_shapes();
-        let body = &mut remains.pieces[0].body;
-        if remains.finds_centre {
+        (1..state.pieces.len()).rev().for_each(|piece| state.remove(piece));
+        state.pieces[0].remove_shapes();
+        let body = &mut state.pieces[0].body;
+        if state.finds_centre {
             body.set_center_of_mass_mode(CenterOfMassMode::AUTO);
         }
-        if remains.freezes_static {
+        if state.freezes_static {
             body.set_freeze_mode(FreezeMode::STATIC);
         }
-        let Some(whole) = remains.whole else { return };
+        let Some(whole) = state.whole else { return };
         whole
             .hidden
             .into_iter()
@@ -197,66 +185,59 @@ impl EmbraceBreakable {
     }
 
     pub(super) fn strike_nearest(&mut self, point: Vec3, impulse: Vec3) -> Option<()> {
-        /// In m/s.
-        const FASTEST: f32 = 200.0;
         self.catch_up()?;
-        let remains = self.made.as_mut()?.1.as_mut()?;
+        let state = self.made.as_mut()?.1.as_mut()?;
         let distance = |piece: &Piece| {
-            remains
-                .wreck
-                .distance(&piece.group, affine(piece.motion().place).inverse().transform_point3(point))
+            state.damage.distance(&piece.group, piece.motion().place.inverse().transform_point3(point))
         };
-        let present = remains
+        let present = state
             .pieces
             .iter()
             .enumerate()
             .filter(|(_, piece)| piece.is_present() && !piece.group.chunks.is_empty());
         let (index, _) =
             present.map(|(index, piece)| (index, distance(piece))).min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let piece = &mut remains.pieces[index];
-        let (place, impulse) =
-            (affine(piece.motion().place), impulse.clamp(Vec3::splat(-1e9), Vec3::splat(1e9)));
+        let piece = &mut state.pieces[index];
+        let (place, hit) = (piece.motion().place, Hit::from_game(point, impulse));
         if !piece.body.is_freeze_enabled() {
-            // A blow from far off would only spin it.
-            let (centre, reach) =
-                (place.transform_point3(piece.group.centre), 2.0 * piece.group.volume.cbrt());
-            let at = centre
-                + (point - centre).clamp(Vec3::splat(-1e6), Vec3::splat(1e6)).clamp_length_max(reach)
-                - Vec3::from(place.translation);
-            let felt = impulse.clamp_length_max(FASTEST * piece.body.get_mass());
-            piece.body.apply_impulse_ex(vector3(felt)).position(vector3(at)).done();
+            let felt = hit.felt_by(&piece.group, place, piece.body.get_mass());
+            piece
+                .body
+                .apply_impulse_ex(vector3(felt.impulse))
+                .position(vector3(felt.point - Vec3::from(place.translation)))
+                .done();
         }
-        self.strike(index, Hit { point, impulse })
+        self.strike(index, hit)
     }
 
     /// Does the damage of a hit, in world space, that a piece has already been moved by. `None` if nothing comes off.
     pub(super) fn strike(&mut self, piece: usize, hit: Hit) -> Option<()> {
         let toughness = self.settings().0.toughness;
-        let remains = self.made.as_mut()?.1.as_mut()?;
-        let local = localised(hit, &remains.pieces[piece].motion());
-        (remains.wreck.strike(&remains.pieces[piece].group, local, toughness) > 0)
+        let state = self.made.as_mut()?.1.as_mut()?;
+        let local = hit.relative_to(state.pieces[piece].motion().place);
+        (state.damage.strike(&state.pieces[piece].group, local, toughness) > 0)
             .then(|| self.come_apart(piece, hit, true))?
     }
 
     pub(super) fn shatter_all(&mut self) -> Option<()> {
         self.catch_up()?;
-        let remains = self.remains()?;
-        let bodies: Vec<_> = remains
+        let state = self.break_state()?;
+        let bodies: Vec<_> = state
             .pieces
             .iter()
             .filter(|piece| piece.can_break())
             .map(|piece| piece.body.instance_id())
             .collect();
         for body in bodies {
-            let remains = self.made.as_mut()?.1.as_mut()?;
+            let state = self.made.as_mut()?.1.as_mut()?;
             let Some(index) =
-                remains.pieces.iter().position(|piece| piece.body.instance_id_unchecked() == body)
+                state.pieces.iter().position(|piece| piece.body.instance_id_unchecked() == body)
             else {
                 continue;
             };
-            let piece = &remains.pieces[index];
-            remains.wreck.shatter(&piece.group);
-            let point = affine(piece.motion().place).transform_point3(piece.group.centre);
+            let piece = &state.pieces[index];
+            state.damage.shatter(&piece.group);
+            let point = piece.motion().place.transform_point3(piece.group.centre);
             self.come_apart(index, Hit { point, impulse: Vec3::ZERO }, false);
         }
         Some(())
@@ -264,84 +245,69 @@ impl EmbraceBreakable {
 
     /// Makes bodies of the groups that a piece has fallen into. With `may_stay`, the node can go on as some of them.
     fn come_apart(&mut self, index: usize, hit: Hit, may_stay: bool) -> Option<()> {
-        let (key, mut remains) =
+        let (key, mut state) =
             self.made.take_if(|made| made.1.is_some()).and_then(|made| Some((made.0, made.1?)))?;
-        let groups = remains.part(index, may_stay && index == 0);
-        let debris = groups.map(|groups| self.scatter_groups(&mut remains, index, groups, hit));
-        self.made = Some((key, Some(remains)));
+        let (settings, piece) = (self.settings().0, &state.pieces[index]);
+        let breakup = Breakup {
+            group: &piece.group,
+            motion: piece.motion(),
+            is_fixed: index == 0 && piece.body.is_freeze_enabled(),
+            may_stay: may_stay && index == 0,
+            density: state.density(),
+            scatter: settings.scatter,
+            spread: settings.toughness.spread,
+        };
+        let fragments = breakup.fragments(&state.damage, hit);
+        let debris = fragments.map(|fragments| self.make_debris(&mut state, index, fragments));
+        self.made = Some((key, Some(state)));
         let arguments = vslice!["broke", vector3(hit.point), vector3(hit.impulse), debris?];
         self.base_mut().call_deferred("emit_signal", arguments);
         Some(())
     }
 
-    fn scatter_groups(
+    fn make_debris(
         &mut self,
-        remains: &mut Remains,
+        state: &mut BreakState,
         index: usize,
-        (mut groups, staying): (Vec<Group>, usize),
-        hit: Hit,
+        Fragments { remainder, mut debris }: Fragments,
     ) -> Array<Gd<RigidBody3D>> {
-        let (settings, motion, most) =
-            (self.settings().0, remains.pieces[index].motion(), self.max_debris.clamp(0, 1024) as usize);
-        let (mould, cut_material) = (Mould::new(self), self.cut_material.clone());
+        let (density, motion, most) =
+            (state.density(), state.pieces[index].motion(), self.max_debris.clamp(0, 1024) as usize);
+        let (debris_factory, cut_material) = (DebrisFactory::new(self), self.cut_material.clone());
         // Scripts hear of new nodes at once, and may call this one.
         let _guard = self.base_mut();
-        if !remains.is_broken() {
-            remains.wardrobe.dress(&remains.kit, &remains.model, cut_material);
-            remains.whole = Some(remains.open());
+        if !state.is_broken() {
+            state.chunk_meshes.dress(&state.assets, &state.model, cut_material);
+            state.whole = Some(state.open());
         }
-        let (density, parent) =
-            (remains.whole.as_ref().map_or(1.0, |whole| whole.density), &remains.pieces[index]);
-        let (turn, centre, local) =
-            (affine(motion.place).matrix3, parent.group.centre, localised(hit, &motion));
-        let mut stays: Option<(Group, Vec3)>;
-        let mut loose: Vec<(Group, Vec3)>;
-        if index == 0 && parent.body.is_freeze_enabled() {
-            let mut chunks: Vec<usize> = groups.drain(..staying).flat_map(|group| group.chunks).collect();
-            chunks.sort_unstable();
-            let kicks: Vec<Vec3> = knock_out(&groups, local, (density, settings.toughness.spread)).collect();
-            (stays, loose) =
-                (Some((remains.wreck.group(chunks), Vec3::ZERO)), groups.into_iter().zip(kicks).collect());
-        } else {
-            let kicks: Vec<Vec3> =
-                burst(&groups, settings.scatter * hit.impulse.length() / (density * parent.group.volume))
-                    .collect();
-            loose = groups.into_iter().zip(kicks).collect();
-            stays = (staying > 0).then(|| loose.remove(0));
-        }
-        let velocity_of = |group: &Group, kick: Vec3| {
-            motion.velocity + motion.spin.cross(turn * (group.centre - centre)) + turn * kick
-        };
-        loose
-            .drain(most.min(loose.len())..)
-            .for_each(|(group, _)| remains.wardrobe.discard(group.chunks.into_iter()));
-        let made = loose.into_iter().rev().map(|(group, kick)| {
-            let velocity = velocity_of(&group, kick);
-            mould.cast(remains, group, density, Motion { velocity, ..motion })
+        debris
+            .drain(most.min(debris.len())..)
+            .for_each(|fragment| state.chunk_meshes.discard(fragment.group.chunks.into_iter()));
+        let made = debris.into_iter().rev().map(|Fragment { group, velocity }| {
+            debris_factory.cast(state, group, density, PieceMotion { velocity, ..motion })
         });
         let made: Vec<Piece> = made.collect();
         if index > 0 {
-            remains.remove(index);
+            state.remove(index);
         } else {
-            let (group, kick) = stays.take().unwrap_or_else(|| (remains.wreck.group(Vec::new()), Vec3::ZERO));
-            let (own, velocity) = (&mut remains.pieces[0], velocity_of(&group, kick));
-            own.group = group;
+            let own = &mut state.pieces[0];
+            own.group = remainder.group;
             if own.group.chunks.is_empty() {
                 // It keeps its shapes, since Jolt would rebuild the rest after each that was taken away.
                 own.body.set_collision_layer(0);
                 own.body.set_collision_mask(0);
                 own.body.set_freeze_enabled(true);
             } else {
-                own.fit_shapes(&remains.kit);
-                remains.wardrobe.show(own, 1.0);
+                own.fit_shapes(&state.assets);
+                state.chunk_meshes.show(own, 1.0);
                 own.weigh(density);
                 own.centre_mass();
-                own.body.set_linear_velocity(vector3(velocity));
+                own.body.set_linear_velocity(vector3(remainder.velocity));
             }
         }
         let bodies = made.iter().map(|piece| piece.body.clone()).collect();
-        remains.pieces.extend(made);
-        (most + 1..remains.pieces.len()).for_each(|_| remains.remove(1));
+        state.pieces.extend(made);
+        (most + 1..state.pieces.len()).for_each(|_| state.remove(1));
         bodies
     }
 }
@@ -355,16 +321,11 @@ fn switch_shapes(body: &Gd<RigidBody3D>, owners: Vec<u32>, is_on: bool) {
     });
 }
 
-fn localised(hit: Hit, motion: &Motion) -> Hit {
-    let into_body = affine(motion.place).inverse();
-    Hit { point: into_body.transform_point3(hit.point), impulse: into_body.transform_vector3(hit.impulse) }
-}
-
 /// Has the physics engine build the chunks' shapes now, which it would otherwise do in the middle of the break.
-fn warm_up(kit: &Kit, beside: &Gd<RigidBody3D>) {
+fn warm_up(assets: &ChunkAssets, beside: &Gd<RigidBody3D>) {
     let mut server = PhysicsServer3D::singleton();
     let (body, space) = (server.body_create(), server.body_get_space(beside.get_rid()));
-    kit.shapes.iter().for_each(|shape| server.body_add_shape(body, shape.get_rid()));
+    assets.shapes.iter().for_each(|shape| server.body_add_shape(body, shape.get_rid()));
     server.body_set_space(body, space);
     server.free_rid(body);
 }

@@ -1,26 +1,26 @@
 mod baking;
 mod breaking;
+mod chunk_assets;
+mod chunk_meshes;
+mod debris_factory;
 mod hits;
-mod kit;
 mod model;
-mod mould;
 mod piece;
-mod wardrobe;
 
 use super::if_alive;
 use crate::convert::vector3;
-use crate::report::{self, Complaint, Sanity};
+use crate::report::{self, ErrorLatch, ValueChecker};
 use crate::resources::EmbraceFracture;
 use crate::stage;
-use breaking::Remains;
-use embrace_sim::fracture::{Toughness, Wreck};
+use breaking::BreakState;
+pub use chunk_meshes::GRAIN_SHADER;
+use embrace_sim::fracture::{DamageState, Toughness};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use std::cell::Cell;
 use std::rc::Rc;
-pub use wardrobe::GRAIN_SHADER;
 
 /// Layer 15, which neither Godot's defaults nor Godot XR Tools use.
 const DEBRIS_LAYER: i64 = 1 << 14;
@@ -94,12 +94,12 @@ pub struct EmbraceBreakable {
     debris_lifetime: f32,
 
     /// What it was last made from, and what came of that.
-    made: Option<(model::Key, Option<Remains>)>,
+    made: Option<(model::ModelKey, Option<BreakState>)>,
     /// Keeps its chunks between the editor's redraws.
-    last_kit: Cell<Option<Rc<kit::Kit>>>,
+    last_kit: Cell<Option<Rc<chunk_assets::ChunkAssets>>>,
     lookout_ticks: u32,
     /// About its chunks, its bake and its numbers.
-    complaints: [Complaint; 3],
+    error_latches: [ErrorLatch; 3],
     base: Base<RigidBody3D>,
 }
 
@@ -152,27 +152,28 @@ impl EmbraceBreakable {
     /// Whether anything has come off.
     #[func]
     fn is_broken(&self) -> bool {
-        self.remains().is_some_and(Remains::is_broken)
+        self.break_state().is_some_and(BreakState::is_broken)
     }
 
     /// The pieces that have come off and still exist. They are freed with this node.
     #[func]
     fn get_debris(&self) -> Array<Gd<RigidBody3D>> {
-        self.remains().into_iter().flat_map(Remains::debris).collect()
+        self.break_state().into_iter().flat_map(BreakState::debris).collect()
     }
 
     /// The number of bonds, broken ones included.
     #[func]
     fn get_bond_count(&mut self) -> i64 {
-        self.wreck().map_or(0, |wreck| wreck.hardnesses.len() as i64)
+        self.damage().map_or(0, |damage| damage.hardnesses.len() as i64)
     }
 
     /// The point midway between a bond's two chunks, in this node's space while it is whole.
     #[func]
     fn get_bond_position(&mut self, bond: i64) -> Vector3 {
-        let middle = |wreck: &mut Wreck, bond: usize| {
-            let [a, b] =
-                wreck.structure().bonds()[bond].chunks.map(|chunk| wreck.structure().chunks()[chunk].centre);
+        let middle = |damage: &mut DamageState, bond: usize| {
+            let [a, b] = damage.structure().bonds()[bond]
+                .chunks
+                .map(|chunk| damage.structure().chunks()[chunk].centre);
             vector3(a.midpoint(b))
         };
         self.with_bond(bond, middle).unwrap_or_default()
@@ -181,15 +182,15 @@ impl EmbraceBreakable {
     /// A bond's hardness, as a multiple of `hardness`. It is 0 once the bond has broken.
     #[func]
     fn get_bond_hardness_scale(&mut self, bond: i64) -> f32 {
-        self.with_bond(bond, |wreck, bond| wreck.hardnesses[bond]).unwrap_or(0.0)
+        self.with_bond(bond, |damage, bond| damage.hardnesses[bond]).unwrap_or(0.0)
     }
 
     /// Makes an unbroken bond this many times as hard as `hardness`, until the next `repair`.
     #[func]
     fn set_bond_hardness_scale(&mut self, bond: i64, multiple: f32) {
         let node = self.node();
-        self.with_bond(bond, |wreck, bond| {
-            let own = &mut wreck.hardnesses[bond];
+        self.with_bond(bond, |damage, bond| {
+            let own = &mut damage.hardnesses[bond];
             *own =
                 if *own > 0.0 { report::sane(&node, "multiple", multiple, *own, [1e-6, 1e6]) } else { 0.0 };
         });
@@ -201,15 +202,15 @@ impl EmbraceBreakable {
         self.to_gd().upcast()
     }
 
-    fn remains(&self) -> Option<&Remains> {
+    fn break_state(&self) -> Option<&BreakState> {
         self.made.as_ref()?.1.as_ref()
     }
 
-    fn wreck(&mut self) -> Option<&mut Wreck> {
-        self.make().map(|remains| &mut remains.wreck)
+    fn damage(&mut self) -> Option<&mut DamageState> {
+        self.make().map(|state| &mut state.damage)
     }
 
-    fn with_bond<T>(&mut self, bond: i64, action: impl FnOnce(&mut Wreck, usize) -> T) -> Option<T> {
+    fn with_bond<T>(&mut self, bond: i64, action: impl FnOnce(&mut DamageState, usize) -> T) -> Option<T> {
         let (node, count) = (self.node(), self.get_bond_count());
         if !(0..count).contains(&bond) {
             report::error(
@@ -221,30 +222,27 @@ impl EmbraceBreakable {
             );
             return None;
         }
-        Some(action(self.wreck()?, bond as usize))
+        Some(action(self.damage()?, bond as usize))
     }
 
     fn settings(&self) -> (Settings, Result<(), String>) {
-        let mut sanity = Sanity::default();
+        let mut checker = ValueChecker::default();
         let settings = Settings {
             toughness: Toughness {
-                hardness: sanity.number("hardness", self.hardness, 2.0, [1e-4, 1e12]),
-                threshold: sanity.number("damage_threshold", self.damage_threshold, 1.0, [0.0, 1e12]),
-                spread: sanity.number("damage_radius", self.damage_radius, 0.15, [1e-3, 1e3]),
+                hardness: checker.number("hardness", self.hardness, 2.0, [1e-4, 1e12]),
+                threshold: checker.number("damage_threshold", self.damage_threshold, 1.0, [0.0, 1e12]),
+                spread: checker.number("damage_radius", self.damage_radius, 0.15, [1e-3, 1e3]),
             },
-            scatter: sanity.number("scatter", self.scatter, 0.3, [0.0, 1.0]),
-            lifetime: sanity.number("debris_lifetime", self.debris_lifetime, 10.0, [0.0, 1e9]),
+            scatter: checker.number("scatter", self.scatter, 0.3, [0.0, 1.0]),
+            lifetime: checker.number("debris_lifetime", self.debris_lifetime, 10.0, [0.0, 1e9]),
         };
-        (settings, sanity.verdict())
+        (settings, checker.verdict())
     }
 
     /// A thing that would break on being set down is more likely a mistake than meant.
     fn check_frailty(&self) -> Result<(), String> {
-        /// In m/s: a fall of 2 cm.
-        const GENTLE: f32 = 0.6;
-        let (Toughness { hardness, threshold, .. }, mass) =
-            (self.settings().0.toughness, self.base().get_mass());
-        match self.base().is_freeze_enabled() || hardness * threshold >= GENTLE * mass {
+        let mass = self.base().get_mass();
+        match self.base().is_freeze_enabled() || self.settings().0.toughness.bears_setting_down(mass) {
             true => Ok(()),
             false => Err(format!(
                 "at {mass} kg it breaks on being set down. Raise hardness to {} or more.",
@@ -277,13 +275,13 @@ impl IRigidBody3D for EmbraceBreakable {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if self.remains().is_some_and(|remains| remains.has_replaced(&property.property_name.to_string())) {
+        if self.break_state().is_some_and(|state| state.has_replaced(&property.property_name.to_string())) {
             super::leave_unsaved(property);
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let chunks = self.model().and_then(|model| self.kit(&model)).and_then(|(_, staleness)| staleness);
+        let chunks = self.model().and_then(|model| self.assets(&model)).and_then(|(_, staleness)| staleness);
         report::warnings(chunks.and(self.settings().1).and(self.check_frailty()))
     }
 }

@@ -9,7 +9,7 @@ use godot::prelude::*;
 /// A chunk's mesh may have a number under this name: how many times as hard as the whole its bonds are.
 const HARDNESS_META: &str = "hardness_scale";
 
-pub(super) struct Source {
+pub(super) struct ChunkSource {
     pub instance: Gd<MeshInstance3D>,
     pub mesh: Gd<Mesh>,
     /// In the breakable's space.
@@ -20,7 +20,7 @@ pub(super) struct Source {
 
 pub(super) struct Model {
     /// One mesh to fracture, or several that are chunks.
-    pub sources: Vec<Source>,
+    pub sources: Vec<ChunkSource>,
     /// Every mesh, to be hidden once it breaks.
     pub instances: Vec<Gd<MeshInstance3D>>,
     pub recipe: Recipe,
@@ -28,7 +28,7 @@ pub(super) struct Model {
 
 /// What tells whether chunks were made from a model.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Key {
+pub(super) struct ModelKey {
     /// Numbers that a bake is saved with. They are the same on every machine, to within rounding.
     pub signature: Vec<f32>,
     pub objects: Vec<InstanceId>,
@@ -49,7 +49,7 @@ impl EmbraceBreakable {
             found.iter().map(|source| source.lineage.clone()).skip(1).chain([Vec::new()]).collect();
         let leaves =
             found.into_iter().zip(lineages).filter(|(source, next)| !next.starts_with(&source.lineage));
-        let sources: Vec<Source> = leaves.map(|leaf| leaf.0).collect();
+        let sources: Vec<ChunkSource> = leaves.map(|leaf| leaf.0).collect();
         if let Some(flat) = sources.iter().find(|source| inverse(source.place).is_none()) {
             return Err(format!(
                 "the transform of \"{}\" is flattened or not finite. Give it an ordinary one.",
@@ -70,7 +70,7 @@ impl EmbraceBreakable {
     }
 }
 
-fn collect(parent: &Gd<Node3D>, place: Transform3D, lineage: &[u32], found: &mut Vec<Source>) {
+fn collect(parent: &Gd<Node3D>, place: Transform3D, lineage: &[u32], found: &mut Vec<ChunkSource>) {
     let children = parent.get_children();
     let children = children.iter_shared().filter_map(|child| child.try_cast::<Node3D>().ok());
     for child in children.filter(|child| !child.is_class("PhysicsBody3D") && !child.is_queued_for_deletion())
@@ -87,21 +87,21 @@ fn collect(parent: &Gd<Node3D>, place: Transform3D, lineage: &[u32], found: &mut
                 .has_meta(HARDNESS_META)
                 .then(|| child.get_meta(HARDNESS_META).try_to_relaxed::<f32>().ok());
             let hardness = given.flatten().filter(|given| *given > 0.0).map_or(1.0, |given| given.min(1e6));
-            found.push(Source { instance, mesh, place, lineage: lineage.clone(), hardness });
+            found.push(ChunkSource { instance, mesh, place, lineage: lineage.clone(), hardness });
         }
         collect(&child, place, &lineage, found);
     }
 }
 
 impl Model {
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> ModelKey {
         let Recipe { cells, inner_cells, seed } = self.recipe;
-        let mut key = Key::default();
+        let mut key = ModelKey::default();
         if self.sources.len() == 1 {
             key.signature.extend([cells, inner_cells].map(|count| count as f32));
             key.signature.extend(seed.to_le_bytes().map(f32::from));
         }
-        for Source { mesh, place, lineage, hardness, .. } in &self.sources {
+        for ChunkSource { mesh, place, lineage, hardness, .. } in &self.sources {
             let listed = mesh.clone().try_cast::<ArrayMesh>().ok();
             let lengths = listed
                 .iter()
@@ -116,7 +116,7 @@ impl Model {
     }
 }
 
-impl Key {
+impl ModelKey {
     pub fn is_signed(&self, signature: &[f32]) -> bool {
         let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-4 + 1e-6 * a.abs();
         self.signature.len() == signature.len() && self.signature.iter().zip(signature).all(is_near)

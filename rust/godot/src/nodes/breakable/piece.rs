@@ -1,9 +1,8 @@
 //! One body of an `EmbraceBreakable`: the node itself, or a piece of debris.
 
-use super::kit::Kit;
-use crate::convert::{vec3, vector3};
-use embrace_sim::fracture::Group;
-use embrace_sim::math::Vec3;
+use super::chunk_assets::ChunkAssets;
+use crate::convert::{affine, vec3, vector3};
+use embrace_sim::fracture::{BlowSensor, Group, PieceMotion};
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::rigid_body_3d::CenterOfMassMode;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
@@ -21,21 +20,12 @@ pub(super) struct Piece {
     /// The shape owner of each of its chunks, where it has one.
     owners: Vec<(usize, u32)>,
     pub age: f32,
-    /// The impulse that Embrace's bodies gave it in the last tick.
-    pub pressed: f32,
-}
-
-/// A body's place and velocities, as the physics server has them now.
-#[derive(Clone, Copy)]
-pub(super) struct Motion {
-    pub place: Transform3D,
-    pub velocity: Vec3,
-    pub spin: Vec3,
+    pub blows: BlowSensor,
 }
 
 impl Piece {
     pub fn new(body: Gd<RigidBody3D>, group: Group) -> Self {
-        Self { body, group, owners: Vec::new(), age: 0.0, pressed: 0.0 }
+        Self { body, group, owners: Vec::new(), age: 0.0, blows: BlowSensor::default() }
     }
 
     pub fn is_present(&self) -> bool {
@@ -46,7 +36,8 @@ impl Piece {
         self.group.chunks.len() > 1 && self.is_present()
     }
 
-    pub fn motion(&self) -> Motion {
+    /// As the physics server has it now.
+    pub fn motion(&self) -> PieceMotion {
         let (server, body) = (PhysicsServer3D::singleton(), self.body.get_rid());
         // A frozen one is kinematic, and has the velocity with which the game moves it.
         let [velocity, spin] = [BodyState::LINEAR_VELOCITY, BodyState::ANGULAR_VELOCITY]
@@ -55,11 +46,11 @@ impl Piece {
             true => self.body.get_global_transform(),
             false => server.body_get_state(body, BodyState::TRANSFORM).try_to().unwrap_or_default(),
         };
-        Motion { place, velocity, spin }
+        PieceMotion { place: affine(place), velocity, spin }
     }
 
     /// Gives it the shapes of its chunks, and takes away those of any others.
-    pub fn fit_shapes(&mut self, kit: &Kit) {
+    pub fn fit_shapes(&mut self, assets: &ChunkAssets) {
         let (body, chunks) = (&mut self.body, &self.group.chunks);
         self.owners
             .extract_if(.., |own| chunks.binary_search(&own.0).is_err())
@@ -68,9 +59,9 @@ impl Piece {
             let owner = body.clone().create_shape_owner(&*body);
             body.shape_owner_set_transform(
                 owner,
-                Transform3D::new(Basis::IDENTITY, vector3(kit.structure.chunks()[chunk].centre)),
+                Transform3D::new(Basis::IDENTITY, vector3(assets.structure.chunks()[chunk].centre)),
             );
-            body.shape_owner_add_shape(owner, &kit.shapes[chunk]);
+            body.shape_owner_add_shape(owner, &assets.shapes[chunk]);
             self.owners.push((chunk, owner));
         }
     }

@@ -1,13 +1,13 @@
-mod canvas;
+mod renderer;
 mod source;
 mod tick;
 
-use super::softness::{self, Lookout};
+use super::soft_settings::{self, RefreshTimer};
 use crate::convert::vector3;
-use crate::report::{self, Complaint, Sanity};
+use crate::report::{self, ErrorLatch, ValueChecker};
 use crate::stage;
-use embrace_sim::cloth::{Cloth, ClothSettings};
 use embrace_sim::soft::SoftSettings;
+use embrace_sim::soft::cloth::{Cloth, ClothSettings};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
@@ -104,9 +104,9 @@ pub struct EmbraceCloth {
     /// A hash of `vertex_freedom`.
     paint: u32,
     /// What it was last made from, and what came of that.
-    sewn: Option<(source::Key, Result<tick::Garment, String>)>,
-    lookout: Lookout,
-    complaints: [Complaint; 2],
+    sewn: Option<(source::PatternKey, Result<tick::LiveCloth, String>)>,
+    refresh_timer: RefreshTimer,
+    error_latches: [ErrorLatch; 2],
     base: Base<Node3D>,
 }
 
@@ -140,9 +140,9 @@ impl EmbraceCloth {
     /// The pairs of `get_points` that are joined, one pair after the other.
     #[func]
     fn get_edges(&self) -> PackedInt32Array {
-        self.garment()
+        self.live_cloth()
             .into_iter()
-            .flat_map(|garment| garment.pattern.edges())
+            .flat_map(|live_cloth| live_cloth.pattern.edges())
             .flatten()
             .map(|point| point as i32)
             .collect()
@@ -162,17 +162,17 @@ impl EmbraceCloth {
 }
 
 impl EmbraceCloth {
-    fn garment(&self) -> Option<&tick::Garment> {
+    fn live_cloth(&self) -> Option<&tick::LiveCloth> {
         self.sewn.as_ref()?.1.as_ref().ok()
     }
 
     fn read<T>(&self, read: impl FnOnce(&Cloth) -> T) -> Option<T> {
-        let link = &self.garment()?.link;
+        let link = &self.live_cloth()?.link;
         link.stage().sim.cloth(link.id).filter(|cloth| cloth.revision() > 0).map(read)
     }
 
     fn settings(&self) -> (ClothSettings, Result<(), String>) {
-        let (mut sanity, usual) = (Sanity::default(), ClothSettings::default());
+        let (mut checker, usual) = (ValueChecker::default(), ClothSettings::default());
         let soft = SoftSettings {
             damping: self.damping,
             gravity_scale: self.gravity_scale,
@@ -181,31 +181,31 @@ impl EmbraceCloth {
             friction: self.friction,
             mask: self.collision_mask as u32,
             is_grabbable: self.grabbable,
-            is_frozen: self.lookout.is_unseen,
+            is_frozen: self.refresh_timer.is_unseen,
             ..usual.soft
         };
         let settings = ClothSettings {
-            soft: softness::sane(&mut sanity, self.wind, soft),
-            stretch_stiffness: sanity.number("stretch_stiffness", self.stretch_stiffness, 1.0, [0.0, 1.0]),
-            bend_stiffness: sanity.number(
+            soft: soft_settings::sane(&mut checker, self.wind, soft),
+            stretch_stiffness: checker.number("stretch_stiffness", self.stretch_stiffness, 1.0, [0.0, 1.0]),
+            bend_stiffness: checker.number(
                 "bend_stiffness",
                 self.bend_stiffness,
                 usual.bend_stiffness,
                 [0.0, 1.0],
             ),
-            thickness: sanity.number("thickness", self.thickness, usual.thickness, [0.001, 0.1]),
+            thickness: checker.number("thickness", self.thickness, usual.thickness, [0.001, 0.1]),
             self_collision: self.self_collision,
             substeps: self.substeps.clamp(2, 32) as usize,
         };
-        self.measures(&mut sanity);
-        (settings, sanity.verdict())
+        self.measures(&mut checker);
+        (settings, checker.verdict())
     }
 
     /// `max_distance` and `weld_distance`.
-    fn measures(&self, sanity: &mut Sanity) -> [f32; 2] {
+    fn measures(&self, checker: &mut ValueChecker) -> [f32; 2] {
         [
-            sanity.number("max_distance", self.max_distance, 2.0, [0.0, 1000.0]),
-            sanity.number("weld_distance", self.weld_distance, 0.002, [0.0, 0.05]),
+            checker.number("max_distance", self.max_distance, 2.0, [0.0, 1000.0]),
+            checker.number("weld_distance", self.weld_distance, 0.002, [0.0, 0.05]),
         ]
     }
 }
@@ -217,7 +217,7 @@ impl INode3D for EmbraceCloth {
     }
 
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        self.lookout.hurry();
+        self.refresh_timer.hurry();
         super::renew_in_editor(&mut self.base_mut());
         false
     }

@@ -6,10 +6,10 @@ use crate::bridge::surface::{Arrays, primitive_of};
 use crate::convert::affine;
 use crate::nodes::mounting::place_of;
 use crate::nodes::{child_of_type, parent_of_type};
-use crate::report::Sanity;
-use embrace_sim::cloth::{Binding, Cut, Fabric, Flaw, MAX_VERTICES, Pattern};
-use embrace_sim::sketch::Sketch;
-use embrace_sim::workshop::Ray;
+use crate::report::ValueChecker;
+use embrace_sim::authoring::Ray;
+use embrace_sim::debug_draw::DebugGeometry;
+use embrace_sim::soft::cloth::{Binding, Flaw, MAX_VERTICES, Pattern, Simplification, SourceMesh};
 use glam::Affine3A;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{Mesh, MeshInstance3D, Skeleton3D};
@@ -18,13 +18,13 @@ use std::hash::Hasher;
 
 /// All that a pattern depends on, but for what a mesh holds.
 #[derive(PartialEq)]
-pub struct Key {
+pub struct PatternKey {
     /// The parent, its mesh, its skin and its skeleton.
     objects: [Option<InstanceId>; 4],
     numbers: [i64; 6],
 }
 
-impl Key {
+impl PatternKey {
     pub fn is_of_the_mesh_of(&self, other: &Self) -> bool {
         self.objects == other.objects
     }
@@ -38,12 +38,12 @@ impl Key {
 /// A skeleton, with each frame's bone and the transform from the mesh's space to that bone's.
 type Skin = (Gd<Skeleton3D>, Vec<(i32, Transform3D)>);
 
-pub struct Source {
+pub struct ClothSource {
     pub instance: Gd<MeshInstance3D>,
     pub mesh: Gd<Mesh>,
     pub surfaces: Vec<Arrays>,
     pub skin: Option<Skin>,
-    pub fabric: Fabric,
+    pub fabric: SourceMesh,
 }
 
 fn skeleton_of(instance: &Gd<MeshInstance3D>) -> Option<Gd<Skeleton3D>> {
@@ -52,7 +52,7 @@ fn skeleton_of(instance: &Gd<MeshInstance3D>) -> Option<Gd<Skeleton3D>> {
 }
 
 impl EmbraceCloth {
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> PatternKey {
         let instance = parent_of_type::<MeshInstance3D>(&self.base()).ok();
         let of = |find: fn(&Gd<MeshInstance3D>) -> Option<InstanceId>| instance.as_ref().and_then(find);
         let volume = instance
@@ -61,8 +61,9 @@ impl EmbraceCloth {
             .map(|place| place.basis.determinant());
         // A step is 2% of its size.
         let size = volume.map_or(i64::MIN, |volume| (volume.abs().ln() / 0.06).round() as i64);
-        let [most, weld] = self.measures(&mut Sanity::default()).map(|measure| measure.to_bits().into());
-        Key {
+        let [most, weld] =
+            self.measures(&mut ValueChecker::default()).map(|measure| measure.to_bits().into());
+        PatternKey {
             objects: [
                 of(|instance| Some(instance.instance_id())),
                 of(|instance| Some(instance.get_mesh()?.instance_id())),
@@ -73,14 +74,14 @@ impl EmbraceCloth {
         }
     }
 
-    pub(super) fn source(&self) -> Result<Source, String> {
+    pub(super) fn source(&self) -> Result<ClothSource, String> {
         let instance: Gd<MeshInstance3D> = parent_of_type(&self.base())?;
         let first = child_of_type::<Self>(&instance.clone().upcast());
         if first.is_some_and(|first| first.instance_id() != self.base().instance_id()) {
             return Err("its MeshInstance3D already has an EmbraceCloth. Remove this one.".to_owned());
         }
         let (mesh, place) = (instance.get_mesh().ok_or(Flaw::Empty.to_string())?, place_of(&instance)?);
-        let (surfaces, mut fabric) = (Arrays::all_of(&mesh), Fabric::default());
+        let (surfaces, mut fabric) = (Arrays::all_of(&mesh), SourceMesh::default());
         let is_skinned =
             surfaces.iter().any(|arrays| !arrays.get::<PackedInt32Array>(ArrayType::BONES).is_empty());
         let skin = skeleton_of(&instance).filter(|_| is_skinned).map(|skeleton| {
@@ -118,11 +119,11 @@ impl EmbraceCloth {
             _ => Ok(()),
         }?;
         fabric.freedoms = self.freedoms(&fabric, &reds)?;
-        Ok(Source { instance, mesh, surfaces, skin, fabric })
+        Ok(ClothSource { instance, mesh, surfaces, skin, fabric })
     }
 
-    fn freedoms(&self, fabric: &Fabric, reds: &[Option<f32>]) -> Result<Vec<f32>, String> {
-        let ([most, _], count) = (self.measures(&mut Sanity::default()), reds.len());
+    fn freedoms(&self, fabric: &SourceMesh, reds: &[Option<f32>]) -> Result<Vec<f32>, String> {
+        let ([most, _], count) = (self.measures(&mut ValueChecker::default()), reds.len());
         let metres = |share: f32| if share > 0.002 { most * share.min(1.0) } else { 0.0 };
         let varies = || reds.iter().any(|red| (red.unwrap_or(0.0) - reds[0].unwrap_or(0.0)).abs() > 0.01);
         match (self.vertex_freedom.len(), self.pins) {
@@ -144,9 +145,9 @@ impl EmbraceCloth {
         }
     }
 
-    pub(super) fn cut(&self, source: &Source) -> Result<Pattern, String> {
-        let [_, weld_distance] = self.measures(&mut Sanity::default());
-        let cut = Cut { most_particles: self.max_vertices.max(0) as usize, weld_distance };
+    pub(super) fn cut(&self, source: &ClothSource) -> Result<Pattern, String> {
+        let [_, weld_distance] = self.measures(&mut ValueChecker::default());
+        let cut = Simplification { most_particles: self.max_vertices.max(0) as usize, weld_distance };
         Pattern::new(&source.fabric, cut).map_err(|flaw| flaw.to_string())
     }
 
@@ -160,15 +161,15 @@ impl EmbraceCloth {
     }
 
     /// Its pins and its simulated net, in world space.
-    pub fn sketch(&self) -> Option<Sketch> {
+    pub fn sketch(&self) -> Option<DebugGeometry> {
         let source = self.source().ok()?;
-        let [most, _] = self.measures(&mut Sanity::default());
+        let [most, _] = self.measures(&mut ValueChecker::default());
         Some(source.fabric.sketch(self.cut(&source).ok().as_ref(), &source.frames_now()?, most))
     }
 
     /// `vertex_freedom` after a dab of the editor's brush. `None` if the ray misses the mesh.
     pub fn dabbed(&self, ray: &Ray, radius: f32, share: f32) -> Option<PackedFloat32Array> {
-        let (source, [most, _]) = (self.source().ok()?, self.measures(&mut Sanity::default()));
+        let (source, [most, _]) = (self.source().ok()?, self.measures(&mut ValueChecker::default()));
         let mut shares: Vec<f32> = match self.vertex_freedom.is_empty() {
             true => {
                 source.fabric.freedoms.iter().map(|freedom| (freedom / most.max(1e-6)).min(1.0)).collect()
@@ -184,7 +185,7 @@ impl EmbraceCloth {
     }
 }
 
-impl Source {
+impl ClothSource {
     fn frames_now(&self) -> Option<Vec<Affine3A>> {
         Some(frames(&self.skin, place_of(&self.instance).ok()?, |skeleton, bone| {
             skeleton.get_bone_global_pose(bone)

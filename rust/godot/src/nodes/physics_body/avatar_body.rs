@@ -3,7 +3,7 @@
 use crate::bridge::{HeadMask, skeleton};
 use crate::convert::{quaternion, similarity, vector3};
 use embrace_sim::Part;
-use embrace_sim::player::{Avatar, Outline, Proportions};
+use embrace_sim::body::player::{Avatar, DrawnPose, Proportions};
 use embrace_sim::rig::{Humanoid, RigError, Skin};
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
@@ -60,11 +60,11 @@ impl AvatarBody {
     }
 
     /// What others touch.
-    pub fn likeness(&self) -> (Humanoid, Skin) {
+    pub fn touch_surface(&self) -> (Humanoid, Skin) {
         (self.avatar.humanoid().clone(), self.skin.clone())
     }
 
-    pub fn draw(&mut self, outline: &Outline, proportions: &Proportions) {
+    pub fn draw(&mut self, outline: &DrawnPose, proportions: &Proportions) {
         self.head_mask.iter_mut().for_each(HeadMask::follow);
         let is_present = self.skeleton.is_instance_valid() && self.skeleton.is_inside_tree();
         let Some(root) =

@@ -1,23 +1,23 @@
 mod avatar_body;
-mod dummy_body;
-mod tape;
+mod default_body;
+mod recording;
 mod tick;
 
 use super::part_proxy::{self, Proxies};
 use super::{ActiveRagdoll, if_alive, parent_of_type};
 use crate::bridge::trackers::XrRig;
 use crate::convert::{transform, vector3};
-use crate::report::{self, Complaint};
-use crate::stage::{self, Link, Stage, owner_node};
+use crate::report::{self, ErrorLatch};
+use crate::stage::{self, Link, WorldSimulation, owner_node};
 use avatar_body::{AvatarBody, AvatarSource};
-use dummy_body::DummyBody;
-use embrace_sim::player::{Player, PlayerSettings, Proportions};
-use embrace_sim::world::{Owner, World};
+use default_body::DefaultBody;
+use embrace_sim::body::player::{Player, PlayerSettings, Proportions};
+use embrace_sim::physics::{Owner, World};
 use embrace_sim::{Part, Side};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Skeleton3D, XrOrigin3D};
 use godot::prelude::*;
-use tape::{Recorder, Replay};
+use recording::{Recorder, Replay};
 
 /// The last of the render layers that a camera sees by default.
 const DEFAULT_HEAD_LAYER: i64 = 1 << 19;
@@ -120,7 +120,7 @@ pub struct PhysicsBody {
     /// It holds only while there is a link, since the node may have another parent after that.
     rig: Option<XrRig>,
     proxies: Proxies,
-    dummy: Option<DummyBody>,
+    dummy: Option<DefaultBody>,
     avatar: Option<AvatarBody>,
     avatar_source: Option<AvatarSource>,
     /// Holders that are tied on in the next tick, each with its part if it is a character.
@@ -128,7 +128,7 @@ pub struct PhysicsBody {
     recorder: Option<Recorder>,
     replay: Option<Replay>,
     headless_for: f32,
-    complaint: Complaint,
+    error_latch: ErrorLatch,
     base: Base<Node3D>,
 }
 
@@ -290,7 +290,7 @@ impl PhysicsBody {
     fn detach_from_torso(&mut self, by: Option<Gd<Node3D>>) {
         self.new_holders.retain(|holder| holder.0.is_instance_valid() && Some(&holder.0) != by.as_ref());
         let (Some(link), Some(by)) = (&self.link, by) else { return };
-        let Stage { sim, level, .. } = &mut *link.stage_mut();
+        let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
         let is_meant = |holder: Owner| owner_node(holder, level) == Some(by.instance_id());
         sim.act(link.id, |player, world| player.detach(world, is_meant));
     }

@@ -2,17 +2,17 @@
 
 use super::PhysicsBody;
 use super::avatar_body::{AvatarBody, AvatarSource};
-use super::dummy_body::DummyBody;
-use super::tape::ticks_per_second;
+use super::default_body::DefaultBody;
+use super::recording::ticks_per_second;
 use crate::bridge::Root;
 use crate::bridge::trackers::{Reading, Tracked, XrRig};
 use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
 use crate::nodes::{ActiveRagdoll, child_of_type, parent_of_type};
 use crate::report;
-use crate::stage::{Link, Member, Stage, owner_node};
+use crate::stage::{Link, Member, WorldSimulation, owner_node};
 use embrace_sim::Side;
-use embrace_sim::player::{PlayerSettings, Proportions, Sample, Trackers};
-use embrace_sim::world::{Layers, Owner};
+use embrace_sim::body::player::{PlayerSettings, Proportions, Sample, Trackers};
+use embrace_sim::physics::{Layers, Owner};
 use godot::classes::node::InternalMode;
 use godot::classes::{Camera3D, CharacterBody3D, Engine};
 use godot::prelude::*;
@@ -102,7 +102,7 @@ Err(format!(
                 Ok(mut ragdoll) => ragdoll.bind_mut().join().map(|link| Owner::Part(link.id, part)),
                 Err(_) if !holder.is_inside_tree() => None,
                 Err(_) => {
-                    let Stage { sim, level, .. } = &mut *link.stage_mut();
+                    let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
                     level.include(&holder, &mut sim.world, dt).map(Owner::Scenery)
                 }
             };
@@ -180,9 +180,9 @@ Err(format!(
             report::error(&node, &format!("its skeleton cannot be an avatar: {error}"));
             None
         });
-        let likeness = self.avatar.as_ref().map(AvatarBody::likeness);
+        let touch_surface = self.avatar.as_ref().map(AvatarBody::touch_surface);
         if let Some(link) = &self.link {
-            link.stage_mut().sim.act(link.id, |player, _| player.wear(likeness));
+            link.stage_mut().sim.act(link.id, |player, _| player.wear(touch_surface));
             link.stage_mut().level.attachments.set(
                 link.id,
                 Root::Skeleton,
@@ -214,8 +214,8 @@ impl Member for PhysicsBody {
                 .call_deferred("emit_signal", &["replay_finished".to_variant(), replay.path.to_variant()]);
         }
         let (Reading { trackers, sources, .. }, fault) = self.read_trackers();
-        if self.complaint.concerns(&fault) {
-            self.complaint.check(&self.node(), fault);
+        if self.error_latch.concerns(&fault) {
+            self.error_latch.check(&self.node(), fault);
         }
         self.headless_for = if trackers.is_none() { self.headless_for + dt } else { 0.0 };
         let (settings, is_replaying) = (self.settings(), self.replay.is_some());
@@ -247,12 +247,12 @@ impl Member for PhysicsBody {
         });
         let Some(link) = &self.link else { return };
         let created =
-            self.proxies.update(link, self.proxy_layer as u32, (&hulls, SLACK), |part| part.name().into());
+            self.proxies.update(link, self.proxy_layer as u32, &hulls, SLACK, |part| part.name().into());
         if !created.is_empty() {
             part_proxy::adopt(&mut self.base_mut(), created);
         }
         if self.dummy.is_none() {
-            let root = self.dummy.insert(DummyBody::new()).root.clone();
+            let root = self.dummy.insert(DefaultBody::new()).root.clone();
             self.base_mut().add_child_ex(&root).internal(InternalMode::BACK).done();
             self.base_mut().set_process_internal(true);
         }

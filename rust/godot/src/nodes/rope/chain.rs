@@ -1,20 +1,22 @@
 //! The bones that an `EmbraceRope` moves.
 
 use super::EmbraceRope;
-use crate::bridge::Tap;
+use crate::bridge::PoseHook;
 use crate::convert::{quaternion, similarity};
-use crate::nodes::mounting::Perch;
+use crate::nodes::mounting::BoneMount;
 use crate::nodes::parent_of_type;
 use embrace_sim::content::closest;
-use embrace_sim::math::{Similarity, Vec3};
-use embrace_sim::rope::{MAX_LINKS, aim_bones, chain_points};
+use embrace_sim::core::math::{Similarity, Vec3};
+use embrace_sim::soft::rope::{MAX_LINKS, aim_bones, chain_points};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// A link is too short to have a direction under this share of the chain's longest, or this many of the skeleton's units.
-const SHORTEST: [f32; 2] = [1e-3, 1e-6];
+/// A link is too short to have a direction under this share of the chain's longest,
+const SHORTEST_SHARE: f32 = 1e-3;
+/// or this many of the skeleton's units.
+const SHORTEST_LENGTH: f32 = 1e-6;
 
 #[derive(Clone, PartialEq)]
 pub struct Chain {
@@ -25,8 +27,8 @@ pub struct Chain {
 }
 
 /// What passes between the skeleton's pose and the rope. The points are in the space of the first bone's parent.
-pub(super) struct Exchange {
-    pub perch: Perch,
+pub(super) struct BoneChainPoints {
+    pub bone_mount: BoneMount,
     pub poses: [Transform3D; 2],
     pub animated: Vec<Vec3>,
     pub simulated: Vec<Vec3>,
@@ -75,7 +77,7 @@ impl EmbraceRope {
         let mut points = Vec::new();
         chain_points(&chain.bones.iter().map(|&bone| rest(bone)).collect::<Vec<_>>(), chain.tip, &mut points);
         let lengths = || points.windows(2).map(|pair| pair[0].distance(pair[1]));
-        let least = (SHORTEST[0] * lengths().fold(0.0, f32::max)).max(SHORTEST[1]);
+        let least = (SHORTEST_SHARE * lengths().fold(0.0, f32::max)).max(SHORTEST_LENGTH);
         match lengths().position(|length| length < least) {
             Some(link) => Err(format!(
                 "bone \"{}\" of its chain from \"{from}\" to \"{to}\" has zero length. Choose bones that each have a child some way off.",
@@ -109,18 +111,18 @@ impl Chain {
     }
 
     /// Reads each pose that is about to be drawn, and lays the bones along the rope.
-    pub(super) fn tap(&self, perch: Perch) -> (Rc<RefCell<Exchange>>, Tap) {
-        let exchange = Exchange {
-            perch,
-            poses: perch.read(&self.skeleton),
+    pub(super) fn tap(&self, bone_mount: BoneMount) -> (Rc<RefCell<BoneChainPoints>>, PoseHook) {
+        let exchange = BoneChainPoints {
+            bone_mount,
+            poses: bone_mount.read(&self.skeleton),
             animated: self.points(),
             simulated: Vec::new(),
         };
         let (exchange, chain, mut local) = (Rc::new(RefCell::new(exchange)), self.clone(), Vec::new());
         let shared = exchange.clone();
-        let tap = Tap::new(&self.skeleton, move |skeleton| {
-            let Exchange { perch, poses, animated, simulated } = &mut *shared.borrow_mut();
-            *poses = perch.read(skeleton);
+        let tap = PoseHook::new(&self.skeleton, move |skeleton| {
+            let BoneChainPoints { bone_mount, poses, animated, simulated } = &mut *shared.borrow_mut();
+            *poses = bone_mount.read(skeleton);
             chain.read(skeleton, &mut local, animated);
             let count = skeleton.get_bone_count();
             for (&bone, rotation) in chain.bones.iter().zip(aim_bones(&local, chain.tip, simulated)) {

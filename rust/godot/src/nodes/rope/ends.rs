@@ -2,13 +2,13 @@
 
 use super::EmbraceRope;
 use crate::convert::{affine, transform};
-use crate::nodes::mounting::{Bearer, place_of};
+use crate::nodes::mounting::{MountParent, place_of};
 use crate::nodes::{ActiveRagdoll, PhysicsBody, if_alive};
 use crate::stage::{Link, body_id};
 use embrace_sim::Part;
-use embrace_sim::player::Player;
+use embrace_sim::body::player::Player;
+use embrace_sim::physics::Owner;
 use embrace_sim::soft::Mount;
-use embrace_sim::world::Owner;
 use godot::prelude::*;
 
 /// An offset is at most this many metres.
@@ -25,7 +25,7 @@ pub(super) struct End {
 /// What that comes to.
 pub(super) enum Knot {
     Part(Owner),
-    Node(Bearer),
+    Node(MountParent),
 }
 
 impl EmbraceRope {
@@ -100,7 +100,7 @@ impl End {
         let on_part = self
             .part(Some(link))?
             .map(|part| Knot::Part(Owner::Part(body_id(self.node.instance_id()), part)));
-        Ok(on_part.unwrap_or_else(|| Knot::Node(Bearer::of(link, &self.node))))
+        Ok(on_part.unwrap_or_else(|| Knot::Node(MountParent::of(link, &self.node))))
     }
 
     /// Where it is tied, if that is to a plain node.
@@ -130,7 +130,7 @@ impl End {
     pub fn mount(&self, link: &Link, knot: &Knot, dt: f32) -> Option<Mount> {
         match knot {
             Knot::Part(owner) => Some(Mount { on: Some(*owner), local: affine(self.offset) }),
-            Knot::Node(bearer) => Some(bearer.mount(link, self.place()?, dt)),
+            Knot::Node(mount_parent) => Some(mount_parent.mount(link, self.place()?, dt)),
         }
     }
 }

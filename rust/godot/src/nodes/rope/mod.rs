@@ -4,12 +4,12 @@ mod tick;
 mod tube;
 
 use super::if_alive;
-use super::softness::{self, Lookout};
+use super::soft_settings::{self, RefreshTimer};
 use crate::convert::vector3;
-use crate::report::{self, Complaint, Sanity};
+use crate::report::{self, ErrorLatch, ValueChecker};
 use crate::stage;
-use embrace_sim::rope::{MAX_LINKS, MIN_LENGTH, Rope, RopeSettings};
 use embrace_sim::soft::SoftSettings;
+use embrace_sim::soft::rope::{MAX_LINKS, MIN_LENGTH, Rope, RopeSettings};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, Material, Skeleton3D};
 use godot::prelude::*;
@@ -122,11 +122,11 @@ pub struct EmbraceRope {
     #[init(val = 20.0)]
     sleep_distance: f32,
 
-    strand: Option<tick::Strand>,
+    strand: Option<tick::LiveRope>,
     tube: Option<tube::DrawnTube>,
-    lookout: Lookout,
+    refresh_timer: RefreshTimer,
     /// About what it is made of, its numbers and its ends.
-    complaints: [Complaint; 3],
+    error_latches: [ErrorLatch; 3],
     base: Base<Node3D>,
 }
 
@@ -176,7 +176,7 @@ impl EmbraceRope {
     }
 
     fn settings(&self) -> (RopeSettings, Result<(), String>) {
-        let (mut sanity, usual) = (Sanity::default(), RopeSettings::default());
+        let (mut checker, usual) = (ValueChecker::default(), RopeSettings::default());
         let soft = SoftSettings {
             damping: self.damping,
             gravity_scale: self.gravity_scale,
@@ -185,16 +185,16 @@ impl EmbraceRope {
             friction: self.friction,
             mask: self.collision_mask as u32,
             is_grabbable: self.grabbable,
-            is_frozen: self.lookout.is_unseen,
+            is_frozen: self.refresh_timer.is_unseen,
             ..usual.soft
         };
         let settings = RopeSettings {
-            soft: softness::sane(&mut sanity, self.wind, soft),
-            stiffness: sanity.number("stiffness", self.stiffness, usual.stiffness, [0.0, 1.0]),
-            radius: sanity.number("radius", self.radius, usual.radius, [0.001, 0.2]),
+            soft: soft_settings::sane(&mut checker, self.wind, soft),
+            stiffness: checker.number("stiffness", self.stiffness, usual.stiffness, [0.0, 1.0]),
+            radius: checker.number("radius", self.radius, usual.radius, [0.001, 0.2]),
         };
-        sanity.number("influence", self.influence, 1.0, [0.0, 1.0]);
-        (settings, sanity.verdict())
+        checker.number("influence", self.influence, 1.0, [0.0, 1.0]);
+        (settings, checker.verdict())
     }
 
     /// The tube's length and its links.
@@ -229,7 +229,7 @@ impl INode3D for EmbraceRope {
     }
 
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        self.lookout.hurry();
+        self.refresh_timer.hurry();
         super::renew_in_editor(&mut self.base_mut());
         false
     }

@@ -5,9 +5,9 @@ use super::ends::Knot;
 use crate::bridge::surface::{Arrays, VertexBuffer};
 use crate::convert::{affine, vec3, vector3};
 use crate::nodes::mounting::place_of;
-use embrace_sim::math::Vec3;
-use embrace_sim::rope::{Tube, sag};
-use embrace_sim::sketch::Sketch;
+use embrace_sim::core::math::Vec3;
+use embrace_sim::debug_draw::DebugGeometry;
+use embrace_sim::soft::rope::{Tube, sag};
 use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{ArrayMesh, Engine, Material, MeshInstance3D, StandardMaterial3D};
@@ -190,9 +190,13 @@ impl EmbraceRope {
     }
 
     /// Its links, its thickness and its knots, in world space.
-    pub fn sketch(&self) -> Option<Sketch> {
+    pub fn sketch(&self) -> Option<DebugGeometry> {
         let end = self.ends()[1].as_ref().and_then(|end| end.planned_place()).map(|place| vec3(place.origin));
         let points = self.planned_points()?;
-        Some(Sketch::rope(&points, self.settings().0.radius, [self.is_rooted().then_some(points[0]), end]))
+        Some(DebugGeometry::rope(
+            &points,
+            self.settings().0.radius,
+            [self.is_rooted().then_some(points[0]), end],
+        ))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::bridge::overrides;
 use embrace_sim::content::fold;
-use embrace_sim::math::move_toward;
+use embrace_sim::core::math::move_toward;
 use godot::classes::{ArrayMesh, MeshInstance3D};
 use godot::prelude::*;
 

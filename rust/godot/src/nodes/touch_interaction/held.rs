@@ -1,9 +1,9 @@
 //! A prop while a character has it. It follows the hands, and its own physics waits.
 
-use super::twin::Twin;
+use super::twin::RiggedTwin;
 use crate::bridge::prop;
 use crate::convert::{pose, transform, vector3};
-use embrace_sim::math::{Pose, Vec3};
+use embrace_sim::core::math::{Pose, Vec3};
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
@@ -13,7 +13,7 @@ pub struct Held {
     node: Gd<Node3D>,
     /// Its transform without its pose, which is its scale.
     stretch: Transform3D,
-    twin: Option<Twin>,
+    twin: Option<RiggedTwin>,
 }
 
 impl Held {
@@ -22,14 +22,14 @@ impl Held {
         let place = node.get_global_transform();
         let stretch =
             pose(place).map_or(Basis::IDENTITY, |pose| transform(pose.inverse()).basis * place.basis);
-        Self { stretch: Transform3D::new(stretch, Vector3::ZERO), twin: Twin::of(&node), node }
+        Self { stretch: Transform3D::new(stretch, Vector3::ZERO), twin: RiggedTwin::of(&node), node }
     }
 
     pub fn node(&self) -> Option<Gd<Node3D>> {
         self.node.is_instance_valid().then(|| self.node.clone())
     }
 
-    pub fn twin(&mut self) -> Option<&mut Twin> {
+    pub fn twin(&mut self) -> Option<&mut RiggedTwin> {
         self.twin.as_mut().filter(|_| self.node.is_instance_valid())
     }
 
@@ -47,7 +47,7 @@ impl Held {
         prop::set_held(self.node.instance_id_unchecked(), false);
         let Some(node) = self.node() else { return };
         home.into_iter().for_each(|home| self.follow(home));
-        self.twin.into_iter().for_each(Twin::remove);
+        self.twin.into_iter().for_each(RiggedTwin::remove);
         let Ok(mut body) = node.try_cast::<RigidBody3D>() else { return };
         let mode = match (body.is_freeze_enabled(), body.get_freeze_mode(), body.is_lock_rotation_enabled()) {
             (true, FreezeMode::STATIC, _) => BodyMode::STATIC,

@@ -4,10 +4,10 @@ mod orders;
 mod tick;
 mod twin;
 
-use super::{Employer, ragdoll_of, zones};
+use super::{RagdollHandle, ragdoll_of, zones};
 use crate::{report, stage};
-use embrace_sim::math::Vec3;
-use embrace_sim::touch::{Order, Refusal};
+use embrace_sim::core::math::Vec3;
+use embrace_sim::interact::touch::{Order, Refusal};
 use eyelids::Eyelids;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -35,7 +35,7 @@ pub struct TouchInteraction {
     #[export]
     debug_log_corrections: bool,
 
-    employer: Employer,
+    ragdoll_handle: RagdollHandle,
     /// The prop that it is on its way to, and the one that it has.
     wanted: Option<Gd<Node3D>>,
     held: Option<Held>,

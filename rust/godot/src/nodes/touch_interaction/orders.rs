@@ -3,9 +3,9 @@
 use super::TouchInteraction;
 use crate::bridge::prop;
 use crate::nodes::{ActiveRagdoll, PhysicsBody, ragdoll_of, zones};
-use crate::stage::{Emission, Link, Stage};
-use embrace_sim::touch::{Order, Prop, Refusal, SURVEYED};
-use embrace_sim::world::{BodyId, Bounds};
+use crate::stage::{Link, PendingSignal, WorldSimulation};
+use embrace_sim::interact::touch::{Order, Prop, Refusal, SURVEYED};
+use embrace_sim::physics::{BodyId, BoundingVolume, Bounds, BoundsExt};
 use embrace_sim::{Part, Side};
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -23,7 +23,7 @@ pub fn give(
     let started = order.and_then(|order| {
         with_sim(this, order, target, |stage, id, order, target| stage.sim.start(id, order, target))
     });
-    started.map_err(|refusal| Emission::refused(this.instance_id(), name, &refusal).emit()).is_ok()
+    started.map_err(|refusal| PendingSignal::refused(this.instance_id(), name, &refusal).emit()).is_ok()
 }
 
 pub fn check(this: &Gd<TouchInteraction>, order: Order, target: Option<Gd<Node>>) -> Result<(), Refusal> {
@@ -48,7 +48,7 @@ fn with_sim(
     this: &Gd<TouchInteraction>,
     mut order: Order,
     target: Option<Gd<Node>>,
-    act: impl FnOnce(&mut Stage, BodyId, Order, Option<BodyId>) -> Result<(), Refusal>,
+    act: impl FnOnce(&mut WorldSimulation, BodyId, Order, Option<BodyId>) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
     let target = target.and_then(|target| join(target, &order));
     let mut ragdoll =
@@ -58,7 +58,7 @@ fn with_sim(
     let stage = &mut *link.stage_mut();
     let character = stage.sim.character_mut(link.id).ok_or(Refusal::NoBody)?;
     character.toucher.debug = debug;
-    let Stage { sim, level, .. } = stage;
+    let WorldSimulation { sim, level, .. } = stage;
     let here =
         sim.character(link.id).ok_or(Refusal::NoBody)?.ragdoll.part_pose(&sim.world, Part::Hips).translation;
     let lag = level.floor_lag(&sim.world, Bounds::around(here, 0.0));
@@ -74,7 +74,7 @@ fn with_sim(
     };
     if Engine::singleton().is_in_physics_frame() || !crate::settings::is_physics_threaded() {
         let region = Bounds::around(here, SURVEYED)
-            .merged(Bounds::around(here.move_towards(goal, MAX_SURVEY), SURVEYED / 2.0));
+            .merged(&Bounds::around(here.move_towards(goal, MAX_SURVEY), SURVEYED / 2.0));
         level.survey(&mut sim.world, region, 1.0 / Engine::singleton().get_physics_ticks_per_second() as f32);
     }
     act(stage, link.id, order, target)

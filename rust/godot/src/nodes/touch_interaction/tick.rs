@@ -4,11 +4,11 @@ use super::{Held, TouchInteraction};
 use crate::bridge::skeleton::skinned_meshes;
 use crate::convert::vec3;
 use crate::nodes::ragdoll_of;
-use crate::stage::{self, Emission, Member, Rank, Seat};
+use crate::stage::{self, CharacterHandle, GatherOrder, Member, PendingSignal};
 use embrace_sim::Character;
+use embrace_sim::body::ragdoll::Activity;
 use embrace_sim::content::Content;
-use embrace_sim::ragdoll::Activity;
-use embrace_sim::touch::DebugSwitches;
+use embrace_sim::interact::touch::DebugSwitches;
 use godot::prelude::*;
 use std::sync::Arc;
 
@@ -43,14 +43,14 @@ impl TouchInteraction {
         let at =
             held.node().filter(|prop| prop.is_inside_tree()).map(|prop| vec3(prop.get_global_position()));
         let end = self
-            .employer
+            .ragdoll_handle
             .edit(|own| (own.toucher.returned_to(), own.ragdoll.floor_velocity(at.unwrap_or_default())));
         let (home, velocity) = end.unwrap_or_default();
-        self.employer.seat.iter().for_each(|seat| seat.set_held(None));
+        self.ragdoll_handle.handle.iter().for_each(|handle| handle.set_held(None));
         let guard = self.base_mut();
         held.release(home, velocity);
         drop(guard);
-        stage::post(Emission::about(
+        stage::post(PendingSignal::about(
             self.base().instance_id(),
             "prop_released",
             prop,
@@ -63,7 +63,7 @@ impl TouchInteraction {
         if self.get_held() != prop {
             self.let_go();
             self.wanted = prop;
-            self.employer.look_up::<Self>(&self.node());
+            self.ragdoll_handle.look_up::<Self>(&self.node());
             self.publish();
         }
     }
@@ -71,19 +71,19 @@ impl TouchInteraction {
 
 #[godot_dyn]
 impl Member for TouchInteraction {
-    fn rank(&self) -> Rank {
-        Rank::Behaviour
+    fn rank(&self) -> GatherOrder {
+        GatherOrder::Behaviour
     }
 
     fn gather(&mut self, dt: f32) {
-        if self.employer.is_stale() {
-            self.employer.look_up::<Self>(&self.node());
+        if self.ragdoll_handle.is_stale() {
+            self.ragdoll_handle.look_up::<Self>(&self.node());
         }
         let is_gone = |prop: &mut Gd<Node3D>| !prop.is_instance_valid() || !prop.is_inside_tree();
         let is_lost = self.wanted.take_if(is_gone).is_some()
             || self.held.as_ref().is_some_and(|held| held.node().is_none_or(|prop| !prop.is_inside_tree()));
         let debug = self.debug_switches();
-        let are_closed = self.employer.edit(|character| {
+        let are_closed = self.ragdoll_handle.edit(|character| {
             (character.toucher.debug, character.toucher.is_attended) = (debug, true);
             if is_lost {
                 character.toucher.drop_prop();
@@ -91,7 +91,7 @@ impl Member for TouchInteraction {
             character.toucher.has_eyes_closed()
         });
         let meshes = || {
-            let skeleton = self.employer.ragdoll().and_then(|ragdoll| ragdoll.bind().skeleton().ok());
+            let skeleton = self.ragdoll_handle.ragdoll().and_then(|ragdoll| ragdoll.bind().skeleton().ok());
             skeleton.iter().flat_map(skinned_meshes).collect()
         };
         self.eyelids.follow(meshes, &self.eyelid_shapes, are_closed == Some(true), dt);
@@ -101,7 +101,7 @@ impl Member for TouchInteraction {
         if self.held.is_none() && self.wanted.is_none() {
             return;
         }
-        let Some(pose) = self.employer.edit(|own| own.toucher.held_pose()).flatten() else {
+        let Some(pose) = self.ragdoll_handle.edit(|own| own.toucher.held_pose()).flatten() else {
             return self.let_go();
         };
         let (mut held, wanted) =
@@ -114,8 +114,8 @@ impl Member for TouchInteraction {
         drop(guard);
         self.held = held;
         if is_new && let Some(prop) = self.get_held() {
-            self.employer.seat.iter().for_each(|seat| seat.set_held(Some(prop.instance_id())));
-            stage::post(Emission::about(
+            self.ragdoll_handle.handle.iter().for_each(|handle| handle.set_held(Some(prop.instance_id())));
+            stage::post(PendingSignal::about(
                 self.base().instance_id(),
                 "prop_taken",
                 Some(prop.instance_id()),
@@ -124,13 +124,13 @@ impl Member for TouchInteraction {
         }
     }
 
-    fn seat(&self) -> Option<Seat> {
-        self.employer.seat.clone().filter(|_| self.eyelids.are_open())
+    fn handle(&self) -> Option<CharacterHandle> {
+        self.ragdoll_handle.handle.clone().filter(|_| self.eyelids.are_open())
     }
 
     /// It keeps its prop while its whole character is disabled.
     fn suspend(&mut self, activity: Activity) {
-        match (activity, self.employer.is_running()) {
+        match (activity, self.ragdoll_handle.is_running()) {
             (Activity::Disabled, true) => self.leave(),
             (Activity::Disabled, false) => self.eyelids.open(),
             _ => {}
@@ -138,13 +138,13 @@ impl Member for TouchInteraction {
     }
 
     fn leave(&mut self) {
-        self.employer.close_events(self.base().instance_id(), |character, events| {
+        self.ragdoll_handle.close_events(self.base().instance_id(), |character, events| {
             character.toucher.close_events(events);
             character.toucher.drop_prop();
             character.toucher.is_attended = false;
         });
         self.let_go();
         self.eyelids.open();
-        self.employer.leave();
+        self.ragdoll_handle.leave();
     }
 }

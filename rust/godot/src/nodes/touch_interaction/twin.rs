@@ -22,7 +22,7 @@ const ENDINGS: [&str; 7] = ["", ".tscn", ".scn", ".glb", ".gltf", ".fbx", ".blen
 /// In seconds.
 const CROSS_FADE: f64 = 0.15;
 
-pub struct Twin {
+pub struct RiggedTwin {
     root: Gd<Node3D>,
     hidden: Vec<Gd<MeshInstance3D>>,
     player: Option<Gd<AnimationPlayer>>,
@@ -45,7 +45,7 @@ fn slots(instance: &Gd<MeshInstance3D>) -> Vec<(i32, Option<Gd<Material>>, Vec<S
     (0..mesh.get_surface_count()).map(slot).collect()
 }
 
-impl Twin {
+impl RiggedTwin {
     /// Puts it in place of the model, if the prop's file names one.
     pub fn of(prop: &Gd<Node3D>) -> Option<Self> {
         let Sidecar { mut model, file } = sidecar(prop)?;

@@ -1,0 +1,45 @@
+//! What happens to a body itself, apart from any touch or hug.
+
+use crate::Part;
+use crate::core::math::Vec3;
+use crate::physics::Owner;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BodyEvent {
+    ContactStarted {
+        part: Part,
+        other: Owner,
+    },
+    ContactEnded {
+        part: Part,
+        other: Owner,
+    },
+    Grabbed {
+        part: Part,
+        other: Owner,
+    },
+    Released {
+        part: Part,
+        other: Owner,
+    },
+    Tugged {
+        by: Owner,
+        force: Vec3,
+    },
+    Detached {
+        by: Owner,
+    },
+    Staggered {
+        direction: Vec3,
+    },
+    Fell {
+        direction: Vec3,
+    },
+    GotUp,
+    /// The host has to play its clip for getting up.
+    GetUpClipWanted {
+        from_back: bool,
+    },
+    /// The body went non-finite, and was put back at its target pose.
+    Recovered,
+}

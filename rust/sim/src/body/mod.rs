@@ -1,0 +1,13 @@
+//! The two kinds of simulated body, and how one sees another.
+
+mod contact_log;
+mod event;
+pub mod player;
+pub mod ragdoll;
+pub(crate) mod saved_state;
+mod snapshot;
+pub mod surface;
+
+use contact_log::ContactLog;
+pub use event::BodyEvent;
+pub use snapshot::{BodySnapshot, UnknownZone};

@@ -1,0 +1,133 @@
+//! The plain body that is drawn for a player without an avatar: balls, rods and a torso.
+
+use super::{DrawnPose, Proportions};
+use crate::core::math::{Pose, Quat, Vec3, arc};
+use crate::rig::{Finger, FingerCurls, ring};
+use crate::{Part, Side};
+use glam::Affine3A;
+
+pub(super) const FINGER_RADIUS: f32 = 0.009;
+pub(super) const LEG_RADII: [f32; 2] = [0.068, 0.05];
+
+/// Transforms for a ball of radius 1, and for a rod of radius 1 and height 1 that stands along Y.
+#[derive(Clone, Debug, Default)]
+pub struct DefaultMesh {
+    pub balls: Vec<Affine3A>,
+    pub rods: Vec<Affine3A>,
+}
+
+impl DefaultMesh {
+    /// To the middle of the palm, at size 1.
+    pub(crate) const WRIST_TO_PALM: f32 = 0.048;
+
+    /// The torso's rings from the bottom up, at size 1. The first and the last are points.
+    pub fn torso_rings() -> Vec<Vec<Vec3>> {
+        let [bottom, .., top] = Proportions::TORSO;
+        let levels = [[bottom[0] - 0.02, 0.0, 0.0]].into_iter().chain(Proportions::TORSO).chain([[
+            top[0] + 0.01,
+            0.0,
+            0.0,
+        ]]);
+        levels.map(|[y, width, depth]| ring(Vec3::Y * y, width, depth).collect()).collect()
+    }
+
+    /// Adds the whole body but the torso.
+    pub fn pose(&mut self, outline: &DrawnPose, proportions: &Proportions) {
+        let size = proportions.size;
+        // The eyes are inside the head, so the player sees only its back faces, which are not drawn.
+        self.ball(
+            outline.head * Pose::from_translation(Proportions::HEAD[0] * size),
+            Proportions::HEAD[1] * size,
+        );
+        let neck_base = outline.chest * (proportions.joint(Part::Head) * 0.6);
+        self.rod(neck_base, outline.head * proportions.head_pivot(), 0.042 * size);
+        for side in Side::BOTH {
+            let index = side as usize;
+            let joints = [outline.shoulders[index], outline.elbows[index], outline.hands[index].translation];
+            self.limb(joints, Proportions::ARM_RADII.map(|radius| radius * size));
+            self.hand(outline.hands[index], side, outline.curls[index], size);
+            let (hip, foot) = (outline.chest * proportions.joint(side.leg()[0]), outline.feet[index]);
+            self.limb([hip, outline.knees[index], foot.translation], LEG_RADII.map(|radius| radius * size));
+            self.ball(
+                foot * Pose::from_translation(Vec3::new(0.0, -0.04, 0.05) * size),
+                Vec3::new(0.048, 0.036, 0.125) * size,
+            );
+        }
+    }
+
+    /// Adds the hands that show where the real ones are.
+    pub fn pose_ghosts(&mut self, outline: &DrawnPose, proportions: &Proportions) {
+        for side in Side::BOTH {
+            if let Some(ghost) = outline.ghosts[side as usize] {
+                self.hand(ghost, side, outline.curls[side as usize], proportions.size);
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.balls.clear();
+        self.rods.clear();
+    }
+
+    fn limb(&mut self, [root, middle, end]: [Vec3; 3], [upper, lower]: [f32; 2]) {
+        self.joint(root, 1.1 * upper);
+        self.rod(root, middle, upper);
+        self.joint(middle, upper);
+        let cuff = end.move_towards(middle, 1.2 * lower);
+        self.rod(middle, cuff, lower);
+        self.joint(cuff, lower);
+        self.joint(end, 0.75 * lower);
+    }
+
+    pub(crate) fn hand(&mut self, wrist: Pose, side: Side, curls: FingerCurls, size: f32) {
+        let along = side.hand().axis();
+        self.ball(
+            wrist * Pose::from_translation(along * Self::WRIST_TO_PALM * size),
+            Vec3::new(0.058, 0.019, 0.046) * size,
+        );
+        for finger in Finger::ALL {
+            for [from, to] in finger_bones(finger, side, curls[finger as usize]) {
+                let [from, to] = [from, to].map(|point| wrist * (point * size));
+                self.rod(from, to, FINGER_RADIUS * size);
+                self.joint(to, FINGER_RADIUS * size);
+            }
+        }
+    }
+
+    fn ball(&mut self, pose: Pose, radii: Vec3) {
+        self.balls.push(Affine3A::from_scale_rotation_translation(radii, pose.rotation, pose.translation));
+    }
+
+    fn joint(&mut self, centre: Vec3, radius: f32) {
+        self.ball(Pose::from_translation(centre), Vec3::splat(radius));
+    }
+
+    fn rod(&mut self, from: Vec3, to: Vec3, radius: f32) {
+        let scale = Vec3::new(radius, from.distance(to).max(1e-4), radius);
+        self.rods.push(Affine3A::from_scale_rotation_translation(
+            scale,
+            arc(Vec3::Y, to - from),
+            from.midpoint(to),
+        ));
+    }
+}
+
+/// The ends of a finger's three bones, in the hand's anatomical space and at size 1.
+pub(super) fn finger_bones(finger: Finger, side: Side, curl: f32) -> [[Vec3; 2]; 3] {
+    let mirror = Vec3::new(side.sign(), 1.0, 1.0);
+    let (knuckle, direction, length) = match finger {
+        Finger::Thumb => (Vec3::new(0.025, -0.005, 0.025), Vec3::new(0.65, -0.1, 0.75), 0.085),
+        Finger::Index => (Vec3::new(0.082, 0.0, 0.029), Vec3::X, 0.082),
+        Finger::Middle => (Vec3::new(0.088, 0.0, 0.01), Vec3::X, 0.088),
+        Finger::Ring => (Vec3::new(0.085, 0.0, -0.01), Vec3::X, 0.082),
+        Finger::Little => (Vec3::new(0.078, 0.0, -0.029), Vec3::X, 0.068),
+    };
+    let (mut joint, mut direction) = (knuckle * mirror, direction * mirror);
+    let axis = finger.curl_axis(direction);
+    [(0.45, 0), (0.3, 1), (0.25, 2)].map(|(share, index)| {
+        direction = Quat::from_axis_angle(axis, finger.fist()[index] * curl) * direction;
+        let from = joint;
+        joint += direction * share * length;
+        [from, joint]
+    })
+}

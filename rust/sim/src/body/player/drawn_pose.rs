@@ -1,0 +1,96 @@
+//! The player's body as it should be drawn, and felt, in one frame.
+
+use super::arm_ik::ArmIk;
+use super::{Player, Trackers};
+use crate::Side;
+use crate::animation::ik::TwoBone;
+use crate::core::math::{Pose, Vec3};
+use crate::physics::World;
+use crate::rig::FingerCurls;
+
+/// A ghost shows the real hand once that is this far from the simulated one, in metres at size 1.
+const GHOST_DISTANCE: f32 = 0.08;
+
+#[derive(Clone, Copy, Debug)]
+pub struct DrawnPose {
+    /// The headset's pose.
+    pub head: Pose,
+    /// Anatomical frames.
+    pub chest: Pose,
+    pub hands: [Pose; 2],
+    pub ghosts: [Option<Pose>; 2],
+    pub feet: [Pose; 2],
+    pub shoulders: [Vec3; 2],
+    pub elbows: [Vec3; 2],
+    pub knees: [Vec3; 2],
+    pub curls: [FingerCurls; 2],
+}
+
+impl Player {
+    /// Draws the body against `newest`, which may be fresher than the last tick's trackers. So a free
+    /// hand has no lag, and is smooth at any ratio of display rate to physics rate.
+    pub fn outline(&self, world: &World, newest: &Trackers) -> DrawnPose {
+        let proportions = &self.proportions;
+        let carried = newest.origin * self.tracking.origin.inverse();
+        let head = newest.origin * newest.head.unwrap_or(self.tracking.local_head);
+        let head_moved = if self.torso.is_blocked {
+            Vec3::ZERO
+        } else {
+            head * proportions.head_pivot() - carried * self.tracking.head() * proportions.head_pivot()
+        };
+        let chest = (carried * world.pose(self.torso.handle)).append_translation(head_moved);
+        let real = Side::BOTH.map(|side| {
+            let input = newest.hands[side as usize].filter(|_| self.tracking.hands[side as usize].is_live());
+            input.map(|input| newest.origin * input.grip)
+        });
+        let palms = self.hands.each_ref().map(|hand| {
+            let simulated = carried * world.pose(hand.palm.handle);
+            let wrap = &self.hugging.wraps[hand.side as usize];
+            real[hand.side as usize]
+                .map_or(simulated, |real| simulated.lerp(&real, hand.freedom))
+                .lerp(&(carried * wrap.palm), wrap.weight)
+        });
+        let hands = Side::BOTH.map(|side| proportions.hand_frame(palms[side as usize], side));
+        let ghosts = Side::BOTH.map(|side| {
+            let is_far = |real: &Pose| {
+                real.translation.distance(palms[side as usize].translation)
+                    > GHOST_DISTANCE * proportions.size
+            };
+            real[side as usize].filter(is_far).map(|real| proportions.hand_frame(real, side))
+        });
+        let arms = self.hands.each_ref().map(|hand| {
+            let ArmIk { segments: [upper, lower], lengths } =
+                ArmIk::solve(hand.side, chest, palms[hand.side as usize], proportions);
+            let (root, target) = (upper.translation, hands[hand.side as usize].translation);
+            // An arm that is bent round something takes the longer way.
+            let elbow = lower.translation + hand.arm.deflection(world);
+            let wrap = &self.hugging.wraps[hand.side as usize];
+            let [upper_length, lower_length] =
+                [lengths[0].max(elbow.distance(root)), lengths[1].max(elbow.distance(target))];
+            let pole = crate::core::math::perpendicular(elbow - root, (target - root).normalize_or_zero())
+                .lerp(wrap.pole, wrap.weight);
+            TwoBone { root, target, pole, upper_length, lower_length }.solve()
+        });
+        let feet = self.gait.feet.map(|foot| carried * self.rider.carry.motion * foot);
+        let knees = Side::BOTH.map(|side| {
+            let (root, foot) = (chest * proportions.joint(side.leg()[0]), feet[side as usize]);
+            let length = proportions.shin_length().max(0.5 * root.distance(foot.translation));
+            let pole = foot.rotation * Vec3::new(0.15 * side.sign(), 0.5, 1.0);
+            TwoBone { root, target: foot.translation, pole, upper_length: length, lower_length: length }
+                .solve()
+                .middle
+        });
+        let curls = self.hands.each_ref().map(|hand| hand.curls);
+        DrawnPose {
+            head,
+            chest,
+            hands,
+            ghosts,
+            feet,
+            shoulders: arms.map(|arm| arm.root),
+            elbows: arms.map(|arm| arm.middle),
+            knees,
+            curls,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Places the player's feet, which are only drawn. They stay planted, and step when left behind.
+
+use super::Proportions;
+use crate::core::math::{Pose, Quat, Vec3, flat, lag_step, smoothstep, turn_between};
+use crate::physics::{FrameMotion, PartHandle, World};
+use crate::{Part, Side};
+use std::f32::consts::PI;
+
+/// A foot steps when it is this far from its place, in metres at size 1 or in radians.
+const STEP_DISTANCE: f32 = 0.11;
+const STEP_TURN: f32 = 0.6;
+
+/// A planted foot is dragged along beyond this distance, at speeds that no stride could keep up with.
+const MAX_STRIDE: f32 = 0.42;
+
+/// How long a step takes on the spot and at a run, in seconds.
+const STANDING_STEP_TIME: f32 = 0.42;
+const RUNNING_STEP_TIME: f32 = 0.2;
+const RUNNING_SPEED: f32 = 3.5;
+const STEP_HEIGHT: f32 = 0.07;
+
+/// The ground is looked for this far above and below the origin's floor.
+const GROUND_RANGE: f32 = 0.45;
+
+pub(super) struct Gait {
+    /// The ankles' anatomical frames.
+    pub feet: [Pose; 2],
+    /// The foot that is in the air, where it left from, and the share of its step that is done.
+    swing: Option<(Side, Pose, f32)>,
+    /// The point on the floor that the body is over, and its smoothed velocity over the ground.
+    centre: Option<Vec3>,
+    velocity: Vec3,
+}
+
+impl Gait {
+    pub fn new() -> Self {
+        Self { feet: [Pose::IDENTITY; 2], swing: None, centre: None, velocity: Vec3::ZERO }
+    }
+
+    /// `floor` is the height of the origin's floor, and `facing` the torso's heading.
+    pub fn advance(
+        &mut self,
+        world: &World,
+        torso: PartHandle,
+        carry: &FrameMotion,
+        (floor, facing): (f32, Quat),
+        proportions: &Proportions,
+        dt: f32,
+    ) {
+        let (chest, size) = (world.pose(torso), proportions.size);
+
+        let centre = (chest * proportions.joint(Part::Spine)).with_y(floor);
+        let ground = |at: Vec3| {
+            world.ground_under(torso, at.with_y(floor + GROUND_RANGE * size), 2.0 * GROUND_RANGE * size)
+        };
+        let ankle = proportions.ankle_height();
+        let place = |side: Side, lead: Vec3| {
+            let spot = centre + facing * Vec3::X * proportions.joint(side.foot()).x * 1.2 + lead;
+            let toes_out = Quat::from_rotation_y(0.12 * side.sign());
+            Pose::from_parts(
+                spot.with_y(ground(spot).map_or(floor, |ground| ground.point.y) + ankle),
+                facing * toes_out,
+            )
+        };
+        let Some(last) = self.centre.replace(centre).filter(|_| carry.jump.is_none()) else {
+            (self.feet, self.swing) = (Side::BOTH.map(|side| place(side, Vec3::ZERO)), None);
+            return;
+        };
+        // On a platform the feet go with that. Over nothing, they keep their height above the origin.
+        let drift = ground(centre).map_or(Vec3::Y * (centre.y - last.y), |ground| ground.velocity * dt);
+        self.velocity = self.velocity.lerp(flat(centre - last - drift) / dt, lag_step(0.1, dt));
+        for foot in self.feet.iter_mut().chain(self.swing.as_mut().map(|swing| &mut swing.1)) {
+            let offset = foot.translation + drift - centre;
+            let height = offset.y.clamp(ankle - GROUND_RANGE * size, ankle + GROUND_RANGE * size);
+            foot.translation = centre + flat(offset).clamp_length_max(MAX_STRIDE * size).with_y(height);
+        }
+
+        let hurry = (self.velocity.length() / (RUNNING_SPEED * size)).min(1.0);
+        let step_time = STANDING_STEP_TIME + (RUNNING_STEP_TIME - STANDING_STEP_TIME) * hurry;
+        let goal =
+            |side| place(side, (self.velocity * step_time / 2.0).clamp_length_max(0.8 * MAX_STRIDE * size));
+        let urge = |side: Side| {
+            let (foot, goal) = (self.feet[side as usize], goal(side));
+            (foot.translation.distance(goal.translation) / (STEP_DISTANCE * size))
+                .max(turn_between(foot.rotation, goal.rotation).length() / STEP_TURN)
+        };
+        self.swing = self.swing.or_else(|| {
+            let [left, right] = Side::BOTH.map(urge);
+            let side = if left > right { Side::Left } else { Side::Right };
+            (left.max(right) > 1.0).then_some((side, self.feet[side as usize], 0.0))
+        });
+        if let Some((side, from, done)) = self.swing {
+            let done = (done + dt / step_time).min(1.0);
+            let lift = Vec3::Y * STEP_HEIGHT * size * (1.0 + hurry) * (PI * done).sin();
+            self.feet[side as usize] =
+                from.lerp(&goal(side), smoothstep(0.0, 1.0, done)).append_translation(lift);
+            self.swing = (done < 1.0).then_some((side, from, done));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! One hand: its palm, its arm, its fingers and what it holds.
+
+use super::arm::Arm;
+use super::grip::Grip;
+use super::tracker_drive::{HeldLoad, TrackerDrive};
+use super::{HandInput, Proportions};
+use crate::Side;
+use crate::body::BodyEvent;
+use crate::core::math::{Pose, lag_step, move_toward};
+use crate::physics::{BodyId, Owner, SceneryId, World};
+use crate::rig::FingerCurls;
+
+/// The squeeze at which a hand grabs, and the lower one at which it lets go.
+const GRAB_SQUEEZE: f32 = 0.6;
+const RELEASE_SQUEEZE: f32 = 0.35;
+
+/// A grab that finds nothing goes on trying for this long, in seconds, so that a hand can close on a
+/// thing that is still arriving.
+const GRAB_PATIENCE: f32 = 0.1;
+
+/// A hand that is kept this far from its controller, in metres, lets go.
+const BREAK_DISTANCE: f32 = 0.75;
+
+/// How long the fingers take to follow, in seconds.
+const CURL_LAG: f32 = 0.03;
+
+/// How long a drawn hand takes to settle on the tracker again after it was held back, in seconds.
+const SETTLE_TIME: f32 = 0.15;
+
+/// A free palm that is farther than this from its target, in metres, is drawn where it really is.
+const DRAWN_LAG: f32 = 0.15;
+
+/// What a palm is ready to move while it holds cloth or a rope.
+const SOFT_LOAD: HeldLoad = HeldLoad { mass: 1.0, inertia: 0.0, is_shared: false };
+
+pub(super) struct Hand {
+    pub side: Side,
+    pub palm: TrackerDrive,
+    pub arm: Arm,
+    pub grip: Option<Grip>,
+    /// The cloth or rope that it holds, and the nearest that it could, with the distance.
+    pinch: Option<SceneryId>,
+    pub offer: Option<(SceneryId, f32)>,
+    pub curls: FingerCurls,
+    /// 1 draws the hand on the newest tracker pose, and 0 on the simulated palm.
+    pub freedom: f32,
+    /// The summed force of the contacts on the palm and the forearm, in newtons.
+    pub felt_force: f32,
+    is_squeezing: bool,
+    grabbing_for: f32,
+}
+
+impl Hand {
+    pub fn new(
+        world: &mut World,
+        id: BodyId,
+        side: Side,
+        [chest, palm]: [Pose; 2],
+        proportions: &Proportions,
+    ) -> Self {
+        Self {
+            side,
+            palm: TrackerDrive::palm(world, id, side, palm, proportions),
+            arm: Arm::new(side, chest, palm, proportions),
+            grip: None,
+            pinch: None,
+            offer: None,
+            curls: HandInput::from_controller(palm, 0.0, 0.0).curls,
+            freedom: 1.0,
+            felt_force: 0.0,
+            is_squeezing: false,
+            grabbing_for: 0.0,
+        }
+    }
+
+    pub fn held(&self) -> Option<Owner> {
+        self.grip.as_ref().map(|grip| grip.held).or(self.pinch.map(Owner::Scenery))
+    }
+
+    /// Whether the hand holds something now.
+    pub fn grab(
+        &mut self,
+        world: &mut World,
+        proportions: &Proportions,
+        events: &mut Vec<BodyEvent>,
+    ) -> bool {
+        self.grabbing_for = GRAB_PATIENCE;
+        self.try_grab(world, proportions, events);
+        self.held().is_some()
+    }
+
+    fn try_grab(&mut self, world: &mut World, proportions: &Proportions, events: &mut Vec<BodyEvent>) {
+        if self.held().is_none() {
+            let wrist = proportions.hand_frame(world.pose(self.palm.handle), self.side);
+            self.grip = Grip::take(world, self.palm.handle, self.side, wrist, proportions.size);
+            // A cape is grabbed before the back under it.
+            if let Some((thing, _)) =
+                self.offer.filter(|_| self.held().is_none_or(|held| held.body().is_some()))
+            {
+                self.grip.take().into_iter().for_each(|grip| grip.release(world));
+                (self.pinch, self.palm.load) = (Some(thing), Some(SOFT_LOAD));
+            }
+            events.extend(self.held().map(|other| BodyEvent::Grabbed { part: self.side.hand(), other }));
+        }
+        if self.held().is_some() {
+            self.grabbing_for = 0.0;
+        }
+    }
+
+    pub fn release(&mut self, world: &mut World, events: &mut Vec<BodyEvent>) {
+        (self.grabbing_for, self.palm.load) = (0.0, None);
+        events.extend(self.held().map(|other| BodyEvent::Released { part: self.side.hand(), other }));
+        self.pinch = None;
+        self.grip.take().into_iter().for_each(|grip| grip.release(world));
+    }
+
+    /// Grabs and lets go as the hand closes and opens. While it is not tracked, nothing changes.
+    pub fn follow_squeeze(
+        &mut self,
+        world: &mut World,
+        input: Option<&HandInput>,
+        events: &mut Vec<BodyEvent>,
+    ) {
+        let Some(input) = input else { return };
+        let was_squeezing = self.is_squeezing;
+        self.is_squeezing = input.squeeze > if was_squeezing { RELEASE_SQUEEZE } else { GRAB_SQUEEZE };
+        match (was_squeezing, self.is_squeezing) {
+            (false, true) => self.grabbing_for = GRAB_PATIENCE,
+            (true, false) => self.release(world, events),
+            _ => {}
+        }
+    }
+
+    /// Completes a grab, or ends one that cannot go on. `has_jumped` says that the player has teleported,
+    /// and `lift` is the force that the hands on the thing have between them.
+    pub fn update_grip(
+        &mut self,
+        world: &mut World,
+        has_jumped: bool,
+        lift: f32,
+        proportions: &Proportions,
+        dt: f32,
+        events: &mut Vec<BodyEvent>,
+    ) {
+        let must_go =
+            |grip: &Grip| !grip.is_intact(world) || (has_jumped && grip.loose_prop(world, lift).is_none());
+        let is_kept_back = || self.palm.lag(world) > BREAK_DISTANCE * proportions.size.max(1.0);
+        if self.grip.as_ref().is_some_and(must_go) || (self.held().is_some() && is_kept_back()) {
+            self.release(world, events);
+        }
+        if self.grabbing_for > 0.0 && !has_jumped {
+            self.grabbing_for -= dt;
+            self.try_grab(world, proportions, events);
+        }
+    }
+
+    /// Forgets the last input of a hand that has long been lost, or it would stay a fist.
+    pub fn relax(&mut self, dt: f32) {
+        self.is_squeezing = false;
+        let relaxed = HandInput::from_controller(Pose::IDENTITY, 0.0, 0.0).curls;
+        self.curls
+            .iter_mut()
+            .zip(relaxed)
+            .for_each(|(curl, relaxed)| *curl += (relaxed - *curl) * lag_step(SETTLE_TIME, dt));
+    }
+
+    pub fn sense(&mut self, world: &World, id: BodyId, input: Option<&HandInput>, dt: f32) {
+        let parts = [self.side.hand(), self.side.arm()[1]];
+        self.palm.sense(world, id, &parts, dt);
+        self.offer = None;
+        let is_felt = |part, on: Owner| {
+            parts.iter().any(|own| Some(*own) == part) || (Some(on) == self.held() && on.body().is_none())
+        };
+        let felt = world.contacts().iter().filter(|contact| is_felt(contact.on.part_of(id), contact.on));
+        self.felt_force = felt.map(|contact| contact.normal_force).sum();
+
+        let is_free = !self.palm.is_blocked && self.held().is_none() && self.palm.lag(world) < DRAWN_LAG;
+        self.freedom = if is_free { move_toward(self.freedom, 1.0, dt / SETTLE_TIME) } else { 0.0 };
+        let limits = self.grip.as_ref().map_or([1.0; 5], |grip| grip.curl_limits);
+        // A hand that a script has closed holds on without a squeeze.
+        let is_clenched = self.held().is_some() && !self.is_squeezing;
+        for (finger, curl) in self.curls.iter_mut().enumerate() {
+            let wanted = if is_clenched { 1.0 } else { input.map_or(*curl, |input| input.curls[finger]) };
+            *curl += (wanted.min(limits[finger]) - *curl) * lag_step(CURL_LAG, dt);
+        }
+    }
+}

@@ -1,0 +1,382 @@
+//! What a ragdoll does before and after each step.
+
+use super::balance::{BalanceContext, Sole, Support};
+use super::motors::MotorState;
+use super::{MAX_KICK, Mode, Ragdoll, State};
+use crate::animation::Posture;
+use crate::body::BodyEvent;
+use crate::content::Content;
+use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3};
+use crate::physics::drive::{ChaseBudget, ChaseTuning, Spring};
+use crate::physics::{FrameMotion, Owner, PartPhysics, World};
+use crate::{Part, PartSet, Side};
+
+/// For this long after it appears, in seconds, a ragdoll is put at its animated pose rather than
+/// driven there, since the first pose that it sees is often the rest pose.
+pub(super) const SPAWN_TIME: f32 = 0.06;
+
+/// How long a change of mode takes, in seconds.
+const MODE_BLEND: f32 = 0.5;
+
+/// Skin slides easily on other people, so that arms do not snag in a hug.
+const SOLE_FRICTION: f32 = 1.0;
+const SKIN_FRICTION: f32 = 0.3;
+const GLIDING_FRICTION: f32 = 0.1;
+const FALLEN_FRICTION: f32 = 0.8;
+
+/// A part that is faster than this over its floor, in m/s, looks a whole tick ahead for contacts.
+const PLUNGING_SPEED: f32 = 12.0;
+
+/// A contact is a hit once it is this many times the body's weight.
+const HIT_FORCE: f32 = 0.7;
+
+impl Ragdoll {
+    /// Carries the parts with the skeleton, and starts the target pose from the animation.
+    pub(crate) fn begin_tick(&mut self, world: &mut World, dt: f32) {
+        self.animation.refresh(&self.blueprint.skeleton);
+        self.target.reset(&self.animation);
+        self.change_mode(world);
+        self.parts.iter().for_each(|part| world.set_layers(*part, self.settings.layers));
+        let carry = self.carry_parts(world, dt);
+        if self.age < SPAWN_TIME && (self.mode != Mode::Limp || self.age == 0.0) {
+            self.spawn(world, Some(&carry));
+        }
+        self.age += dt;
+        if let Ok(humanoid) = &self.blueprint.humanoid {
+            let actual = self.frames(world);
+            self.balance.set_feet(
+                &self.blueprint,
+                &actual,
+                &mut Posture { humanoid, pose: &mut self.target.pose },
+                dt,
+            );
+        }
+        let to_root = self.target.pose.root.pose.inverse();
+        self.unedited = self.blueprint.frames(&self.target.pose).map(|frame| to_root * frame);
+    }
+
+    fn change_mode(&mut self, world: &mut World) {
+        let before = std::mem::replace(&mut self.mode, self.settings.mode);
+        let was_pinned = std::mem::replace(&mut self.pinned, self.settings.pinned);
+        if (before, was_pinned) == (self.mode, self.pinned) {
+            return;
+        }
+        let presence = match self.mode {
+            Mode::Active | Mode::Limp => PartPhysics::Dynamic,
+            Mode::Kinematic => PartPhysics::Kinematic,
+            Mode::Sensor => PartPhysics::Sensor,
+        };
+        for (part, &handle) in self.blueprint.parts().zip(&self.parts) {
+            world.set_presence(
+                handle,
+                if self.pinned.contains(part) { PartPhysics::Kinematic } else { presence },
+            );
+        }
+        if !self.mode.is_dynamic() || self.pinned != PartSet::default() {
+            self.balance = Default::default();
+            self.blend.begin(&self.frames(world), self.animation.root.pose, MODE_BLEND);
+        } else if (before, self.mode) == (Mode::Limp, Mode::Active) {
+            self.balance.lose_footing();
+        } else {
+            self.blend.cancel();
+        }
+    }
+
+    /// Puts the parts at the animated pose, lifted out of the ground if that starts inside it.
+    fn spawn(&mut self, world: &mut World, carry: Option<&FrameMotion>) {
+        world.refresh_queries();
+        let frames = self.blueprint.frames(&self.animation);
+        let (lowest, centre) = (self.blueprint.lowest(&frames), self.blueprint.centre_of_mass(&frames));
+        let ground =
+            world.ground_under(self.parts[0], centre, centre.y - lowest).filter(|_| self.mode.is_dynamic());
+        let lift = Vec3::Y * ground.map_or(0.0, |ground| ground.point.y - lowest);
+        for ((&part, motor_state), frame) in self.parts.iter().zip(&mut self.motor_states).zip(frames) {
+            world.place(part, frame.append_translation(lift));
+            let velocity = carry.map_or(Vec3::ZERO, |carry| carry.velocity_at(frame.translation));
+            world.body_mut(part).set_linvel(velocity + self.rider.carry.velocity_at(frame.translation), true);
+            motor_state.spin = Vec3::ZERO;
+        }
+        self.last_targets = frames;
+        self.blend.cancel();
+    }
+
+    pub(crate) fn drive(
+        &mut self,
+        world: &mut World,
+        content: &Content,
+        dt: f32,
+        events: &mut Vec<BodyEvent>,
+    ) {
+        let support = self.keep_balance(world, dt, events);
+        if self.is_down() && !self.is_sleeping() {
+            self.bring_root_to_body(world);
+        }
+        self.adopt_target_root();
+        self.pair_fall_events(events);
+        self.blend.apply(&self.blueprint, &mut self.target.pose, dt);
+        let targets = self.blueprint.frames(&self.target.pose);
+        if std::mem::take(&mut self.has_woken) || self.age <= SPAWN_TIME + dt {
+            self.last_targets = targets;
+        }
+        // It appears with its feet fitted to the ground, and not inside a stair.
+        if self.age < SPAWN_TIME && support.is_grounded {
+            self.parts
+                .iter()
+                .zip(targets)
+                .for_each(|(&part, target)| world.body_mut(part).set_position(target, true));
+        }
+        let is_easy = support.is_easy && self.is_left_alone(world);
+        self.substep_policy.set(world, self.parts.iter().copied(), is_easy, dt);
+        self.hold_on(world);
+        self.free_trapped_arms(world, &targets);
+        self.drive_joints(world, content, &targets, &support, dt);
+        self.drive_assist(world, &targets, &support, dt);
+        for part in self.blueprint.parts() {
+            self.prepare_part(world, part, &targets, &support, dt);
+        }
+        self.target.contacts.apply(world);
+        self.last_targets = targets;
+        self.momentum = world.momentum(&self.parts);
+    }
+
+    /// A fall ends with `GotUp` however the body comes to stand, as by a change of mode.
+    fn pair_fall_events(&mut self, events: &mut Vec<BodyEvent>) {
+        self.has_fallen |= events.iter().any(|event| matches!(event, BodyEvent::Fell { .. }));
+        self.has_fallen &= !events.contains(&BodyEvent::GotUp);
+        if matches!(self.state(), State::Standing | State::Staggering) && std::mem::take(&mut self.has_fallen)
+        {
+            events.push(BodyEvent::GotUp);
+        }
+    }
+
+    /// Whether no body or prop is on it, nothing strikes it, and neither a touch nor a force works its light limbs.
+    fn is_left_alone(&self, world: &World) -> bool {
+        let is_spared = |(part, motor_state): (Part, &MotorState)| {
+            self.target.motors[part as usize].max_force.is_none()
+                && motor_state.impulse == Vec3::ZERO
+                && (part.is_torso() || motor_state.force == Vec3::ZERO)
+        };
+        Part::ALL.into_iter().zip(&self.motor_states).all(is_spared) && !self.is_involved(world)
+    }
+
+    /// Whether it is in contact with another body or a prop, or tied to one.
+    pub(super) fn is_involved(&self, world: &World) -> bool {
+        world.contacts_of(self.id).any(|(_, contact)| world.is_live(contact.by, self.id))
+            || world.is_tied_to_others(&self.parts)
+    }
+
+    fn keep_balance(&mut self, world: &mut World, dt: f32, events: &mut Vec<BodyEvent>) -> Support {
+        let on_leash = self.leash.take_locomotion_goal();
+        if self.mode != Mode::Active || self.hanging.is_some() || self.pinned != PartSet::default() {
+            return Support::NONE;
+        }
+        let lead =
+            self.blueprint.humanoid.is_ok().then(|| self.follow_hands(world, dt)).flatten().or(on_leash);
+        let Ok(humanoid) = &self.blueprint.humanoid else { return Support::WITHOUT_BALANCE };
+        world.refresh_queries();
+        let senses = BalanceContext {
+            lead,
+            free_arms: self.target.free_arms(),
+            is_posed: self.target.is_trunk_braced(),
+            is_settling: self.age <= 3.0 * SPAWN_TIME,
+            dt,
+            ..BalanceContext::of(
+                world,
+                self.id,
+                &self.blueprint,
+                &self.settings,
+                &self.parts,
+                self.rider.carry,
+            )
+        };
+        let root = self.target.pose.root.pose;
+        let support =
+            self.balance.intend(&senses, &mut Posture { humanoid, pose: &mut self.target.pose }, events);
+        if let Some(seconds) = support.blend {
+            self.blend.begin(&senses.frames, root, seconds);
+        }
+
+        support
+    }
+
+    /// An arm that is caught under or behind the body that gets up slips through it, or the body would lie there for good.
+    fn free_trapped_arms(&mut self, world: &World, targets: &[Pose; Part::COUNT]) {
+        /// In radians from its target.
+        const TRAPPED: f32 = 0.7;
+        if self.state() != State::GettingUp {
+            return;
+        }
+        let frames = self.frames(world);
+        let on_chest = |all: &[Pose], part: Part| {
+            all[Part::Chest as usize].rotation.inverse() * all[part as usize].rotation
+        };
+        for arm in Side::BOTH.map(Side::arm) {
+            if arm[..2]
+                .iter()
+                .any(|&part| on_chest(&frames, part).angle_between(on_chest(targets, part)) > TRAPPED)
+            {
+                for (part, other) in arm.into_iter().flat_map(|part| Part::ALL.map(|other| (part, other))) {
+                    self.target.contacts.pass_through(
+                        self.parts[part as usize],
+                        self.parts[other as usize].body,
+                        0.0,
+                    );
+                }
+            }
+        }
+    }
+
+    fn hold_on(&mut self, world: &mut World) {
+        /// The rope holds this many times the body's weight, and stretches by a centimetre under that weight.
+        const GRIP: f32 = 4.0;
+        let Some((hand, rope)) = &self.hanging else { return };
+        let (hand, mass) = (*hand, self.blueprint.total_mass);
+        let anchors = [self.blueprint.part(hand).mass.local_com, Vec3::ZERO];
+        if rope.span(world, anchors).is_none() {
+            return self.hang(world, None);
+        }
+        rope.tie(
+            world,
+            anchors,
+            0.01,
+            Spring::critical(mass * STANDARD_GRAVITY / 0.01, mass / 10.0),
+            GRIP * mass * STANDARD_GRAVITY,
+        );
+        // The arm gives up the clip, and is drawn straight.
+        let blueprint = self.blueprint.clone();
+        let arm = std::iter::successors(Some(hand), |&part| blueprint.part(part).draft.parent).take(3);
+        arm.for_each(|part| self.target.limit_force(part, 0.0));
+    }
+
+    fn drive_assist(&mut self, world: &mut World, targets: &[Pose; Part::COUNT], support: &Support, dt: f32) {
+        let (mass, height) = (self.blueprint.total_mass, self.blueprint.height);
+        let inertia = mass * (0.2 * height).powi(2);
+        let [linear, angular] =
+            support.assist.hertz().map(|hertz| Spring::tuned(hertz * support.briskness, 1.0, 1.0));
+        let tuning = ChaseTuning {
+            budget: support.assist.budget(mass, height, self.settings.strength.min(1.0)),
+            linear: linear.scaled(mass),
+            angular: angular.scaled(inertia),
+            mass: mass / 4.0,
+            inertia: inertia / 4.0,
+            max_speed: 3.0,
+            max_spin: 4.0,
+        };
+        let [(pulled, pull), (turned, turn)] = &self.assist;
+        let path = |part: Part| [self.last_targets[part as usize], targets[part as usize]];
+        let (body, mut goal) = (world.body(self.handle(*pulled)), path(*pulled));
+        let centre = body.local_center_of_mass();
+        if let Some(velocity) = support.settles_to {
+            goal[0] = goal[1].append_translation(-velocity * dt);
+        }
+        let with_floor = |[from, to]: [Pose; 2]| [from, self.rider.carry.motion * to];
+        goal = with_floor(goal);
+        if support.legs_carry_it {
+            let heights = [0.0, dt].map(|time| (*body.position() * centre).y + body.linvel().y * time);
+            goal = [0, 1]
+                .map(|end| goal[end].append_translation(Vec3::Y * (heights[end] - (goal[end] * centre).y)));
+        }
+        let on_chest = support.on_chest * tuning.budget.max_force;
+        let on_hips = ChaseBudget { max_force: tuning.budget.max_force - on_chest, ..tuning.budget };
+        pull.drive(
+            world,
+            goal,
+            &ChaseTuning { budget: ChaseBudget { max_force: on_chest, max_torque: 0.0 }, ..tuning },
+            dt,
+        );
+        turn.drive(world, with_floor(path(*turned)), &ChaseTuning { budget: on_hips, ..tuning }, dt);
+    }
+
+    fn prepare_part(
+        &mut self,
+        world: &mut World,
+        part: Part,
+        targets: &[Pose; Part::COUNT],
+        support: &Support,
+        dt: f32,
+    ) {
+        let (handle, index) = (self.handle(part), part as usize);
+        let motor_state = &mut self.motor_states[index];
+        let (force, impulse) =
+            (std::mem::take(&mut motor_state.force), std::mem::take(&mut motor_state.impulse));
+        if !self.mode.is_dynamic() || self.pinned.contains(part) {
+            return world
+                .body_mut(handle)
+                .set_next_kinematic_position(self.rider.carry.motion * targets[index]);
+        }
+        self.stun(part, impulse.length());
+        let body = world.body_mut(handle);
+        // Spread over the step, a blow reaches the neighbours through the joints as it lands.
+        let force = (force + impulse / dt).clamp_length_max(MAX_KICK * body.mass() / dt);
+        // Only the fixed level stops a fast body by itself.
+        let speed = body.linvel().distance(self.rider.carry.velocity_at(body.center_of_mass()));
+        body.set_soft_ccd_prediction(if speed > PLUNGING_SPEED { body.linvel().length() * dt } else { 0.0 });
+        body.reset_forces(false);
+        body.add_force(if force.is_finite() { force } else { Vec3::ZERO }, false);
+        body.set_gravity_scale(if support.is_borne { 0.0 } else { 1.0 }, false);
+
+        let foot = Side::BOTH
+            .into_iter()
+            .position(|side| side.foot() == part)
+            .filter(|_| self.blueprint.humanoid.is_ok());
+        let is_down = self.state() == State::Fallen || self.blueprint.humanoid.is_err();
+        let sole = foot.map(|side| support.soles[side]);
+        let friction = match sole {
+            Some(Sole::Glides) => GLIDING_FRICTION,
+            Some(_) => SOLE_FRICTION,
+            None if is_down => FALLEN_FRICTION,
+            None => SKIN_FRICTION,
+        };
+        world.set_friction(handle, friction * support.traction);
+        // A swinging foot that caught on the other leg would trip it.
+        if let Some(side) = part.side().filter(|_| sole == Some(Sole::Glides)) {
+            for (own, other) in
+                side.leg()[1..].iter().flat_map(|own| side.other().leg().map(|other| (*own, other)))
+            {
+                self.target.contacts.pass_through(
+                    self.parts[own as usize],
+                    self.parts[other as usize].body,
+                    0.0,
+                );
+            }
+        }
+        if let Some(Sole::Skates(velocity)) = sole {
+            world.skate(handle, velocity + self.floor_velocity(world.pose(handle).translation));
+        }
+    }
+
+    pub(crate) fn sense(&mut self, world: &mut World, dt: f32, events: &mut Vec<BodyEvent>) {
+        if self.parts.iter().any(|&part| world.is_broken(part)) {
+            self.spawn(world, None);
+            self.balance = Default::default();
+            events.push(BodyEvent::Recovered);
+        }
+        let weight = self.blueprint.total_mass * STANDARD_GRAVITY;
+        let (mut from_level, mut hits) = (Vec3::ZERO, [0.0; Part::COUNT]);
+        for (part, contact) in
+            world.contacts_of(self.id).filter(|(_, contact)| contact.by.body() != Some(self.id))
+        {
+            let is_underfoot = Side::BOTH.map(Side::foot).contains(&part);
+            match contact.by {
+                Owner::Scenery(piece) if is_underfoot || !world.is_loose(piece) => {
+                    from_level += contact.force
+                }
+                _ if contact.normal_force > HIT_FORCE * weight => {
+                    hits[part as usize] += contact.normal_force * dt
+                }
+                _ => {}
+            }
+        }
+        self.blueprint.parts().for_each(|part| self.stun(part, hits[part as usize]));
+        // Whatever else changed its momentum is a push: a hand, a rope, a prop or the game.
+        self.balance.feel(
+            (world.momentum(&self.parts) - self.momentum) / dt - from_level - self.assist_force(world),
+            dt,
+        );
+
+        let to_root = self.animation.root.pose.inverse();
+        let now = self.frames(world).map(|frame| to_root * frame);
+        self.history = [if self.age <= SPAWN_TIME + dt { now } else { self.history[1] }, now];
+        self.contact_log.update(world, self.id, dt, events);
+    }
+}

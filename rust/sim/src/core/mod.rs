@@ -1,0 +1,7 @@
+//! What every other module uses: the names of parts, geometry, and small tools.
+
+pub(crate) mod double_lag;
+pub mod math;
+pub(crate) mod part;
+pub(crate) mod time_slicing;
+pub(crate) mod weld;

@@ -1,0 +1,56 @@
+//! What a tick tells its host.
+
+use crate::Side;
+use crate::body::BodyEvent;
+use crate::interact::hug::Gesture;
+use crate::interact::touch::{Correction, Outcome, Refusal};
+use crate::physics::BodyId;
+
+/// Something that happened to one body. The host turns these into signals.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Body(BodyEvent),
+    TouchStarted {
+        touch: String,
+    },
+    TouchContactMade {
+        touch: String,
+    },
+    TouchFinished {
+        touch: String,
+        outcome: Outcome,
+    },
+    TouchRefused {
+        touch: String,
+        refusal: Refusal,
+    },
+    TouchCorrected(Correction),
+    /// `side` is `None` for a zone in the middle.
+    Touched {
+        zone: String,
+        side: Option<Side>,
+        by: BodyId,
+    },
+    Eyes {
+        are_closed: bool,
+    },
+    HugStarted {
+        partner: BodyId,
+    },
+    HugEnded {
+        partner: BodyId,
+        duration: f32,
+    },
+    HugDeclined {
+        partner: BodyId,
+    },
+    /// The partner's gesture within a hug, and the character's own.
+    GestureDetected {
+        gesture: Gesture,
+        partner: BodyId,
+    },
+    GestureMade {
+        gesture: Gesture,
+        partner: BodyId,
+    },
+}

@@ -1,0 +1,69 @@
+//! Moves the elbow round while a hand lies on its goal.
+
+use super::{GoalSource, ReachingHand};
+use crate::body::BodySnapshot;
+use crate::body::surface::{Frames, Volume};
+use crate::core::math::{Pose, Vec3};
+use crate::interact::posing::arm::{ArmPose, ArmSolver, PalmGoal};
+use crate::interact::touch::TouchContext;
+use crate::{Part, PartSet};
+
+impl ReachingHand {
+    /// The elbow moves round to ease a joint that is near its end, and to keep the forearm off both bodies.
+    pub(super) fn ease_elbow(
+        &mut self,
+        context: &TouchContext,
+        arm: &ArmSolver,
+        goal: &PalmGoal,
+        frames: &Frames,
+        to_target: Pose,
+    ) -> ArmPose {
+        /// In radians a second.
+        const SWIVEL_SPEED: f32 = 2.0;
+        let (anatomy, to_world) = (&context.own.anatomy, to_target.inverse());
+        let (own, other) = (
+            Volume::new(anatomy, frames),
+            context.partner.filter(|_| !context.debug.ignores_hull).map(BodySnapshot::volume),
+        );
+        let solid =
+            PartSet::ALL.without(context.entered).without(if matches!(self.source, GoalSource::Track(_)) {
+                PartSet::default()
+            } else {
+                PartSet::ARMS
+            });
+        let attempt = |swivel: f32| {
+            let pose = arm.solve(goal, self.def.elbow, swivel);
+            let depth = |&(centre, radius): &(Vec3, f32)| {
+                let centre = pose.frames[1] * centre;
+                own.overlap(PartSet::ALL.without(PartSet::ARMS), centre, radius + 0.01)
+                    + other
+                        .as_ref()
+                        .map_or(0.0, |other| other.overlap(solid, to_world * centre, radius + 0.01))
+            };
+            let brushing: f32 = anatomy.envelope(self.side.arm()[1]).balls.iter().map(depth).sum();
+            (brushing + 0.5 * (0.05 - pose.spare).max(0.0), swivel, pose)
+        };
+        let (forearm, step) = (self.side.arm()[1], SWIVEL_SPEED * context.dt);
+        let is_on_itself = context.world.contacts_of(context.own.id).any(|(part, contact)| {
+            part == forearm
+                && contact.is_touching()
+                && contact.by.part_of(context.own.id).is_some_and(Part::is_torso)
+        });
+        if is_on_itself && self.overreach < 0.0 && self.error(context.own).length() < 0.1 {
+            self.swivel = (self.swivel + step).min(1.4);
+            self.least_swivel = self.swivel;
+        }
+        let now = attempt(self.swivel);
+        let others = [-step, step]
+            .into_iter()
+            .map(|step| self.swivel + step)
+            .filter(|swivel| now.0 > 0.0 && (self.least_swivel..1.4).contains(swivel));
+        let best = others
+            .map(attempt)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|best| best.0 < now.0 - 0.01 * step)
+            .unwrap_or(now);
+        self.swivel = best.1;
+        best.2
+    }
+}

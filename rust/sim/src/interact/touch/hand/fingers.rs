@@ -1,0 +1,62 @@
+//! Lays the fingers on the other body.
+
+use super::{ReachingHand, SQUEEZE_CURL};
+use crate::PartSet;
+use crate::animation::Posture;
+use crate::body::BodySnapshot;
+use crate::core::math::{Pose, smoothstep};
+use crate::interact::touch::{Correction, TouchContext};
+use crate::rig::Finger;
+
+impl ReachingHand {
+    /// Each finger curls as far as it is asked to, or until it meets the other's hull.
+    pub(super) fn close_fingers(
+        &mut self,
+        context: &TouchContext,
+        posture: &mut Posture,
+        hand: Pose,
+        progress: f32,
+        log: &mut Vec<Correction>,
+    ) {
+        const STEP: f32 = 0.04;
+        let volume = context.partner.filter(|_| !context.debug.ignores_hull).map(BodySnapshot::volume);
+        let (solid, radius) = (PartSet::ALL.without(context.entered), 0.004 * context.own.anatomy.height);
+        let palm_depth = volume.as_ref().map_or(0.0, |volume| volume.overlap(solid, self.goal.on.point, 0.0));
+        for finger in Finger::ALL {
+            let wanted = self.curls[finger as usize] + SQUEEZE_CURL * self.gesture.squeeze;
+            let depth = |curl: f32| {
+                let (Some(volume), Some(shape)) =
+                    (&volume, context.own.anatomy.hands[self.side as usize].finger(finger))
+                else {
+                    return 0.0;
+                };
+                shape
+                    .curled(curl)
+                    .into_iter()
+                    .map(|point| volume.overlap(solid, hand * point, radius))
+                    .fold(0.0, f32::max)
+                    - palm_depth
+            };
+            let curl = &mut self.curled[finger as usize];
+            let is_in = depth(*curl) > 0.002;
+            let (open, closed) = (*curl - STEP, (*curl + STEP).min(wanted).max(*curl - STEP));
+            *curl = if is_in && depth(open) < depth(*curl) {
+                open
+            } else if closed < *curl || depth(closed) <= 0.002 {
+                closed
+            } else {
+                *curl
+            };
+            log.extend(is_in.then_some(Correction::Finger(self.side)));
+            if !context.debug.ignores_limits {
+                *curl = context.content.ranges.clamp_curl(self.side, finger, *curl);
+            }
+        }
+        let closing = smoothstep(0.75, 1.0, progress);
+        posture.curl_fingers(
+            self.side,
+            self.curled.map(|curl| curl.min(0.1) + (curl - 0.1).max(0.0) * closing),
+            smoothstep(0.0, 0.6, progress),
+        );
+    }
+}

@@ -1,0 +1,359 @@
+//! Takes one hand to its goal, and keeps it there through the motors.
+//!
+//! The arm is solved from where the chest really is. What the soft motors then leave undone is added up
+//! and made good: along the surface until the palm is in its place, and into it until it presses as wanted.
+
+mod elbow;
+mod fingers;
+
+use super::motion::{HandMotion, gesture};
+use super::plan::{Landing, WRAP_STEP};
+use super::reach::{ReachPath, ReachRoute};
+use super::{Correction, TouchContext};
+use crate::animation::Posture;
+use crate::body::BodySnapshot;
+use crate::body::surface::{Frames, Spot, SurfacePoint, Volume};
+use crate::content::{ContactDef, Motion};
+use crate::core::math::{Pose, Vec3, lag_step, perpendicular, smoothstep};
+use crate::interact::navigation::route::FloorPlan;
+use crate::interact::posing::arm::{ArmSolver, PalmGoal};
+use crate::interact::posing::body::PlanningBody;
+use crate::rig::FingerCurls;
+use crate::{Part, PartSet, Side};
+
+/// Where the hull stands off the skin, a palm sinks into it by this much and keeps up to this far off the skin, in metres.
+const SINK: f32 = 0.003;
+const MAX_CLEARANCE: f32 = 0.002;
+
+/// Half the length of a stroke, in metres.
+const STROKE: f32 = 0.038;
+
+/// How fast errors are made good, per second, and by how much at most, in metres.
+const CORRECTION_RATE: f32 = 9.0;
+const MAX_CORRECTION: f32 = 0.06;
+
+/// How fast the goal sinks under the surface for each newton that is missing, in m/s.
+const PRESS_RATE: f32 = 0.006;
+
+/// How fast an arm that presses too hard gives up effort, per second.
+const RESTRAINT_RATE: f32 = 15.0;
+
+/// What a squeeze adds: a force in newtons, and a curl of the fingers.
+const SQUEEZE_FORCE: f32 = 12.0;
+const SQUEEZE_CURL: f32 = 0.25;
+
+/// A palm has landed within this many metres of the surface,
+const LANDED_GAP: f32 = 0.006;
+/// and this many of its goal.
+const LANDED_MISS: f32 = 0.018;
+
+/// A wrapping hand gives up these many steps round the body at most.
+const WRAP_STEPS: usize = 4;
+
+/// Where the palm's goal comes from.
+pub(super) enum GoalSource {
+    /// Spots along a stroke, or just one.
+    Track(Vec<Spot>),
+    /// The zone, and spots ever farther short of it, with how far along them it has had to settle.
+    Wrap(Vec<Spot>, f32),
+    /// The other's hand comes to the same point.
+    Meeting(PalmGoal),
+    Given,
+}
+
+pub(super) struct ReachingHand {
+    pub side: Side,
+    pub def: ContactDef,
+    pub source: GoalSource,
+    pub goal: PalmGoal,
+    pub curls: FingerCurls,
+    swivel: f32,
+    /// The elbow stays above this, since the forearm has met its own body there.
+    least_swivel: f32,
+    way: Option<ReachRoute>,
+    gesture: HandMotion,
+    /// Added to the goal: along the surface, and into it.
+    correction: Vec3,
+    press: f32,
+    /// The newtons of effort that it holds back. A forearm has a shorter lever than a palm, and so presses harder.
+    restraint: f32,
+    clearance: f32,
+    /// By how many metres the arm was too short in the last tick. Negative with length to spare.
+    shortfall: f32,
+    /// The same by its length alone.
+    pub overreach: f32,
+    curled: FingerCurls,
+}
+
+fn along(partner: &BodySnapshot, spots: &[Spot], index: f32) -> SurfacePoint {
+    let first = (index.max(0.0) as usize).min(spots.len() - 1);
+    partner
+        .surface_point(&spots[first])
+        .lerp(partner.surface_point(&spots[(first + 1).min(spots.len() - 1)]), index - first as f32)
+}
+
+impl ReachingHand {
+    pub fn new(landing: &Landing, def: &ContactDef, partner: Option<&BodySnapshot>) -> Self {
+        let source = match (landing.zone, partner) {
+            (Some(zone), Some(partner)) if matches!(def.motion, Motion::Stroke | Motion::Rub) => {
+                let anatomy = &partner.anatomy;
+                GoalSource::Track(
+                    [-1.0, -0.5, 0.0, 0.5, 1.0]
+                        .map(|share| anatomy.spot(anatomy.stroked(zone.ray, share * STROKE)))
+                        .into(),
+                )
+            }
+            (Some(mut zone), Some(partner)) if zone.wraps => {
+                zone.ray = partner.evened(zone.ray);
+                let spots = (0..=WRAP_STEPS)
+                    .map(|step| partner.anatomy.spot(zone.wrapped(partner, WRAP_STEP * step as f32)));
+                GoalSource::Wrap(spots.collect(), 0.0)
+            }
+            (Some(zone), Some(partner)) => {
+                GoalSource::Track(vec![partner.anatomy.spot(partner.evened(zone.ray))])
+            }
+            (Some(zone), None) => GoalSource::Track(vec![zone.spot]),
+            _ if def.meets => GoalSource::Meeting(landing.goal),
+            _ => GoalSource::Given,
+        };
+        Self {
+            side: landing.side,
+            def: def.clone(),
+            source,
+            goal: landing.goal,
+            curls: [def.grip; 5],
+            swivel: landing.swivel,
+            least_swivel: -1.0,
+            way: None,
+            gesture: HandMotion::default(),
+            correction: Vec3::ZERO,
+            press: 0.0,
+            restraint: 0.0,
+            clearance: 0.0,
+
+            shortfall: 0.0,
+            overreach: 0.0,
+            curled: [0.0; 5],
+        }
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        (self.goal, self.correction) = (self.goal.moved(by), by.rotation * self.correction);
+        if let GoalSource::Meeting(agreed) = &mut self.source {
+            *agreed = agreed.moved(by);
+        }
+    }
+
+    pub fn swivel(&self) -> f32 {
+        self.swivel
+    }
+
+    /// The part that it lies on.
+    pub fn part(&self) -> Option<Part> {
+        let (GoalSource::Track(spots) | GoalSource::Wrap(spots, _)) = &self.source else { return None };
+        spots.first().map(|spot| spot.part)
+    }
+
+    /// Whether it has had to settle for a place short of its zone.
+    pub fn falls_short(&self) -> bool {
+        matches!(self.source, GoalSource::Wrap(_, steps) if steps > 0.5)
+    }
+
+    /// Follows the goal, `held_for` seconds after the touch has landed. A `caress` takes the place of the touch's own motion.
+    pub fn aim(&mut self, partner: &BodySnapshot, held_for: f32, caress: Option<HandMotion>, dt: f32) {
+        /// Steps a second for each metre that the arm is short.
+        const WRAP_RATE: f32 = 130.0;
+        /// A hand that is offered begins to go to the other's once that is this near, in metres,
+        const GREETING_BEGINS: f32 = 0.3;
+        /// and is there from this distance on.
+        const GREETING_ENDS: f32 = 0.18;
+        self.gesture = caress.unwrap_or_else(|| gesture(&self.def, held_for));
+        let on = match &mut self.source {
+            GoalSource::Track(spots) => {
+                along(partner, spots, (self.gesture.travel + 1.0) * (spots.len() - 1) as f32 / 2.0)
+            }
+            GoalSource::Wrap(spots, steps) => {
+                *steps = (*steps + self.shortfall * WRAP_RATE * dt).clamp(0.0, WRAP_STEPS as f32);
+                let on = along(partner, spots, *steps);
+                SurfacePoint {
+                    point: on.point + perpendicular(Vec3::NEG_Y, on.normal) * STROKE * self.gesture.travel,
+                    ..on
+                }
+            }
+            GoalSource::Meeting(agreed) if partner.is_player => {
+                let [left, right] = Side::BOTH.map(|side| partner.palm(side));
+                let palm = if left.point.distance(agreed.on.point) < right.point.distance(agreed.on.point) {
+                    left
+                } else {
+                    right
+                };
+                let met = SurfacePoint {
+                    normal: if palm.normal.dot(agreed.on.normal) > 0.6 {
+                        palm.normal
+                    } else {
+                        agreed.on.normal
+                    },
+                    ..palm
+                };
+                let wanted = agreed.on.lerp(
+                    met,
+                    smoothstep(GREETING_BEGINS, GREETING_ENDS, palm.point.distance(agreed.on.point)),
+                );
+                return self.goal.on = self.goal.on.lerp(wanted, lag_step(0.08, dt));
+            }
+            GoalSource::Meeting(_) | GoalSource::Given => return,
+        };
+        let normal = self.goal.on.normal.lerp(on.normal, lag_step(0.02, dt)).normalize_or(on.normal);
+        self.clearance += ((partner.depth(on.point) - SINK).clamp(0.0, MAX_CLEARANCE) - self.clearance)
+            * lag_step(0.05, dt);
+        self.goal.on = SurfacePoint { point: on.point + normal * self.def.gap.max(self.clearance), normal };
+    }
+
+    /// From the palm to its goal.
+    pub fn error(&self, own: &BodySnapshot) -> Vec3 {
+        self.goal.on.point + self.goal.on.normal * self.gesture.lift - own.palm(self.side).point
+    }
+
+    /// The force with which the hand, or the whole arm, presses on the partner.
+    fn pressing(&self, context: &TouchContext, whole_arm: bool) -> f32 {
+        let (arm, on_arm) = (self.side.arm(), self.part().is_none_or(Part::is_arm));
+        let counts = |part: Part, touched: Part| {
+            part == arm[2] || (whole_arm && arm.contains(&part) && touched.is_arm() == on_arm)
+        };
+        let contacts = context.world.contacts_of(context.own.id);
+        let partner = context.partner.map(|partner| partner.id);
+        contacts
+            .filter_map(|(part, contact)| {
+                counts(part, contact.by.part_of(partner?)?).then_some(contact.normal_force)
+            })
+            .sum()
+    }
+
+    pub fn has_landed(&self, context: &TouchContext) -> bool {
+        let (error, normal) = (self.error(context.own), self.goal.on.normal);
+        let own = context.own.palm(self.side);
+        let is_met = match (&self.source, context.partner) {
+            (GoalSource::Meeting(_), Some(partner)) => Side::BOTH.iter().any(|&side| {
+                partner.palm(side).point.distance(own.point)
+                    < if partner.is_player { 0.025 } else { 0.005 } + self.def.gap
+            }),
+            _ => true,
+        };
+        let slack = if self.pressing(context, false) > 0.0
+            && context.partner.is_none_or(|partner| partner.is_player)
+        {
+            2.0
+        } else {
+            1.0
+        };
+        is_met
+            && error.dot(normal).abs() < LANDED_GAP * slack
+            && error.length() < LANDED_MISS
+            && own.normal.dot(normal) < -0.96
+    }
+
+    /// Makes good what the motors have left undone. Gives the force that it wants, which a squeeze takes no further than `most`.
+    pub fn correct(&mut self, context: &TouchContext, [force, most]: [f32; 2], whole_arm: bool) -> f32 {
+        let (error, normal, dt) = (self.error(context.own), self.goal.on.normal, context.dt);
+        let (force, pressing) =
+            ((force + SQUEEZE_FORCE * self.gesture.squeeze).min(most), self.pressing(context, whole_arm));
+        self.restraint = (self.restraint + (pressing - most) * RESTRAINT_RATE * dt).clamp(0.0, force);
+        let is_solid = self.def.gap == 0.0
+            && self
+                .part()
+                .zip(context.partner)
+                .is_some_and(|(part, partner)| partner.handles[part as usize].is_some());
+        if error.length() > 1.5 * MAX_CORRECTION {
+            // It is held up, and pushing harder would only make it jump once it is free.
+            (self.correction, self.press) =
+                (self.correction * (1.0 - lag_step(0.2, dt)), self.press * (1.0 - lag_step(0.2, dt)));
+            return force - self.restraint;
+        }
+        let rate = if self.gesture.lift > 0.005 { 0.0 } else { CORRECTION_RATE * dt };
+        self.correction =
+            (self.correction + error * rate).reject_from_normalized(normal).clamp_length_max(MAX_CORRECTION);
+        let height = -error.dot(normal);
+        self.press += match is_solid && rate > 0.0 {
+            true if pressing > 0.0 && (height < 0.006 || whole_arm) => (force - pressing) * PRESS_RATE * dt,
+            true => (height + 0.004) * rate,
+            false => height * rate,
+        };
+        self.press = self.press.clamp(-MAX_CORRECTION, MAX_CORRECTION);
+        force - self.restraint
+    }
+
+    /// Whether it is in a motion that needs a brisk arm.
+    pub fn is_moving(&self) -> bool {
+        !matches!(self.def.motion, Motion::Rest | Motion::Squeeze) || self.gesture.lift > 0.0
+    }
+
+    /// Poses the arm `progress` of the way to its goal. Gives its parts as they will lie there, in the world.
+    pub fn apply(
+        &mut self,
+        context: &TouchContext,
+        body: &PlanningBody,
+        posture: &mut Posture,
+        progress: f32,
+        log: &mut Vec<Correction>,
+    ) -> [Pose; 3] {
+        let frames = body.blueprint.frames(posture.pose);
+        let (arm, own) = (ArmSolver::new(body, &context.own.anatomy, &frames, self.side), context.own);
+        let to_target = arm.chest * own.frame(Part::Chest).inverse();
+        let offset = self.correction + self.goal.on.normal * (self.gesture.lift - self.press);
+        let goal =
+            PalmGoal { on: SurfacePoint { point: self.goal.on.point + offset, ..self.goal.on }, ..self.goal }
+                .moved(to_target);
+        let reaching = arm.shrugged(goal.on.point, 1.0);
+        let landed = self.ease_elbow(context, &reaching, &goal, &frames, to_target);
+        // A forearm that comes from under the surface would have to pass through the body.
+        let dip = (landed.frames[1].rotation * self.side.hand().axis()).dot(goal.on.normal);
+        self.overreach = (landed.stretch - 0.96) * arm.length();
+        self.shortfall = self.overreach.max((dip - 0.7) * 0.2 * arm.length());
+        log.extend(
+            (landed.stretch > 1.0 && progress >= 1.0)
+                .then(|| Correction::OutOfReach(self.side, (landed.stretch - 1.0) * arm.length())),
+        );
+        log.extend((landed.spare < -0.01).then_some(Correction::Limit(landed.tightest, -landed.spare)));
+
+        let centre = context
+            .partner
+            .zip(self.part())
+            .map(|(partner, part)| to_target * (partner.frame(part) * partner.anatomy.envelope(part).centre));
+        ReachPath::new(posture, arm, &landed, goal.on, centre.unwrap_or(goal.on.point)).pose(
+            posture,
+            self.way.unwrap_or_default(),
+            progress,
+        );
+        let palm = landed.frames[2] * arm.palm;
+        let lying = [0, 1, 2].map(|bone| {
+            (to_target.inverse() * landed.frames[bone])
+                .append_translation(self.goal.on.point - to_target.inverse() * palm)
+        });
+        self.close_fingers(context, posture, lying[2], progress, log);
+        lying
+    }
+
+    /// Chooses how to get there, for a body that will have the `frames`. Gives the least time that it takes.
+    pub fn find_way(
+        &mut self,
+        context: &TouchContext,
+        body: &PlanningBody,
+        posture: &Posture,
+        frames: &Frames,
+        level: FloorPlan,
+    ) -> f32 {
+        let (partner, anatomy) = (context.partner.unwrap_or(context.own), &context.own.anatomy);
+        let solid = context.partner.map_or(PartSet::default(), |_| PartSet::ALL.without(context.entered));
+        let arm = ArmSolver::new(body, anatomy, frames, self.side);
+        let landed = arm.shrugged(self.goal.on.point, 1.0).solve(&self.goal, self.def.elbow, self.swivel);
+        let centre = self
+            .part()
+            .map_or(self.goal.on.point, |part| partner.frame(part) * partner.anatomy.envelope(part).centre);
+        let bodies = [
+            (&Volume::new(anatomy, frames), PartSet::ALL.without(PartSet::ARMS)),
+            (&partner.volume(), solid),
+        ];
+        let reach = ReachPath::new(posture, arm, &landed, self.goal.on, centre);
+        reach.time(*self.way.insert(reach.best_way(anatomy, bodies, level, self.way)))
+    }
+}

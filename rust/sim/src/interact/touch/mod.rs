@@ -1,0 +1,395 @@
+//! Plans and plays touches. A touch works through the control target, so the motors make it, with real force.
+//!
+//! ```text
+//! order --plan--> place, posture, hands --playing--> walk, reach, hold, release --perform--> control target
+//!                                            `--request--> the other's reaction, or its answer
+//! ```
+
+mod carry;
+mod collision_exclusions;
+mod correction;
+
+mod hand;
+
+mod lean;
+pub(crate) mod motion;
+mod mouth;
+mod orders;
+pub(crate) mod penetration;
+mod plan;
+mod plan_summary;
+mod playing;
+mod pose_output;
+mod prop;
+mod reach;
+
+mod refusal;
+mod request;
+mod riding;
+
+mod touch_sensor;
+mod walk_up;
+
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::{ControlTarget, RagdollView};
+use crate::body::saved_state::SavedCarry;
+use crate::content::Content;
+use crate::core::math::{Pose, Vec3, move_toward};
+use crate::interact::control::{HugRequest, Layer, LayerContext, ReactionRequest};
+use crate::interact::navigation::route::FloorPlan;
+pub use crate::interact::navigation::route::SURVEYED;
+use crate::physics::{BodyId, SceneryId, World};
+use crate::{Event, Part, PartSet, Side};
+use carry::CarriedProp;
+pub use correction::{Correction, DebugSwitches};
+pub use orders::{Order, PROP_RANGE};
+pub use plan_summary::PlanSummary;
+use playing::{Playing, TouchPhase};
+pub use prop::Prop;
+pub use refusal::Refusal;
+use request::Task;
+pub(crate) use touch_sensor::{TouchSensor, touched};
+
+/// How a touch ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Completed,
+    Stopped,
+    TargetLost,
+    /// Something kept it from its place or its hand from its goal, or brushed the hand away.
+    Blocked,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::Stopped => "stopped",
+            Self::TargetLost => "target_lost",
+            Self::Blocked => "blocked",
+        }
+    }
+}
+
+/// What a touch sees in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct TouchContext<'a> {
+    pub world: &'a World,
+    pub content: &'a Content,
+    pub own: &'a BodySnapshot,
+    pub partner: Option<&'a BodySnapshot>,
+    /// Where each body of the world stands, or is about to.
+    pub bystanders: &'a [(BodyId, Vec3)],
+    pub debug: DebugSwitches,
+    /// The partner's parts that the hands may sink into.
+    pub entered: PartSet,
+    pub dt: f32,
+}
+
+impl<'a> TouchContext<'a> {
+    /// `ignored` are no obstacle.
+    pub fn floor_plan(&self, ragdoll: &RagdollView, ignored: &'a [SceneryId]) -> FloorPlan<'a> {
+        FloorPlan {
+            world: self.world,
+            probe: ragdoll.handle(Part::Hips),
+            ignored,
+            bystanders: self.bystanders,
+            pair: [Some(self.own.id), self.partner.map(|partner| partner.id)],
+            floor: ragdoll.blueprint.lowest(&ragdoll.animated),
+            height: self.own.anatomy.height,
+        }
+    }
+
+    pub fn limits(&self) -> Option<&Content> {
+        (!self.debug.ignores_limits).then_some(self.content)
+    }
+}
+
+#[derive(Default)]
+pub struct Toucher {
+    pub debug: DebugSwitches,
+    /// Set while the character has a node that takes orders. Only then does it feel zones.
+    pub is_attended: bool,
+    /// Set while it is being hugged.
+    pub(crate) embrace: Option<HugRequest>,
+    playing: Option<Playing>,
+    /// Starts once the one that is playing has let go.
+    next: Option<Playing>,
+    carry: Option<CarriedProp>,
+    /// Where it has put the last prop back, unless it dropped that.
+    returned_to: Option<Pose>,
+    has_eyes_closed: bool,
+    /// Touches that were stopped before their first tick.
+    cancelled: Vec<String>,
+    /// The corrections of one tick, and the kinds that have been reported for this touch.
+    log: Vec<Correction>,
+    logged: Vec<Correction>,
+    /// What has happened in this tick.
+    pub(crate) events: Vec<Event>,
+}
+
+impl Toucher {
+    /// The touch that is playing and has not begun to let go, with its partner.
+    pub fn current(&self) -> Option<(&str, Option<BodyId>)> {
+        let playing = self.next.as_ref().or(self.playing.as_ref())?;
+        playing.outcome.is_none().then_some((&playing.request.name, playing.request.partner))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.playing.is_some() || self.next.is_some()
+    }
+
+    /// Where the prop that it carries is.
+    pub fn held_pose(&self) -> Option<Pose> {
+        self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.pose)
+    }
+
+    /// Where the last prop that it let go of was put back. `None` if that was dropped.
+    pub fn returned_to(&self) -> Option<Pose> {
+        self.returned_to
+    }
+
+    /// Stops, and reports at once the end of all that it has begun. The body goes on letting go.
+    pub fn close_events(&mut self, events: &mut Vec<Event>) {
+        self.stop();
+        if std::mem::take(&mut self.has_eyes_closed) {
+            events.push(Event::Eyes { are_closed: false });
+        }
+        for playing in self.playing.iter_mut().filter(|playing| !playing.is_reported) {
+            playing.is_reported = true;
+            events.push(playing.finished());
+        }
+        events.extend(
+            self.cancelled.drain(..).map(|touch| Event::TouchFinished { touch, outcome: Outcome::Stopped }),
+        );
+    }
+
+    pub(crate) fn save(&self, root: Pose) -> Option<SavedCarry> {
+        self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.save(root))
+    }
+
+    /// Forgets any touch, and holds `carried` or nothing.
+    pub(crate) fn restore(
+        &mut self,
+        carried: Option<(&SavedCarry, Prop)>,
+        root: Pose,
+        events: &mut Vec<Event>,
+    ) {
+        self.close_events(events);
+        (self.playing, self.returned_to) = (None, None);
+        self.carry = carried.map(|(saved, prop)| CarriedProp::restore(saved, prop, root));
+    }
+
+    /// The prop that it carries, as it was when it took that.
+    pub(crate) fn prop(&self) -> Option<&Prop> {
+        self.carry.as_ref().map(|carry| &carry.prop)
+    }
+
+    pub fn has_eyes_closed(&self) -> bool {
+        self.has_eyes_closed
+    }
+
+    pub fn holds_with(&self, side: Side) -> bool {
+        self.carry.iter().flat_map(|carry| &carry.hands).any(|hand| hand.side == side)
+    }
+
+    pub(crate) fn is_hugging_back(&self) -> bool {
+        self.playing.as_ref().is_some_and(|playing| matches!(playing.request.task, Task::HugBack))
+    }
+
+    /// The arms that neither a prop nor a touch of its own needs.
+    pub(crate) fn free_arms(&self) -> [bool; 2] {
+        let is_free = self.playing.is_none() || self.is_hugging_back();
+        Side::BOTH.map(|side| is_free && !self.holds_with(side))
+    }
+
+    /// Whom it hugs from behind, since someone else has their front.
+    pub(crate) fn joins(&self) -> Option<BodyId> {
+        self.playing.as_ref().filter(|playing| playing.request.turn != 0.0)?.request.partner
+    }
+
+    /// Where it is going to stand for a touch.
+    pub(crate) fn destination(&self) -> Option<Vec3> {
+        self.next
+            .as_ref()
+            .or(self.playing.as_ref())
+            .filter(|playing| playing.outcome.is_none())
+            .map(|playing| playing.plan.place.centre)
+    }
+
+    pub fn stop(&mut self) {
+        self.cancelled.extend(self.next.take().map(|next| next.request.name.to_string()));
+        self.playing.iter_mut().for_each(|playing| playing.end(Outcome::Stopped));
+    }
+
+    /// Opens the hands that hold a prop, wherever they are. Any order that concerns the prop stops.
+    pub fn drop_prop(&mut self) {
+        if self
+            .playing
+            .iter()
+            .chain(&self.next)
+            .any(|playing| matches!(playing.request.task, Task::PickUp(..) | Task::PutDown(_)))
+        {
+            self.stop();
+        }
+        self.carry.iter_mut().for_each(|carry| carry.is_dropped = true);
+    }
+
+    fn queue(&mut self, playing: Playing) {
+        self.stop();
+        self.next = Some(playing);
+    }
+
+    /// The bodies that it has to see in the coming tick, if it is doing anything.
+    pub(crate) fn snapshots(&self, own: BodyId) -> impl Iterator<Item = BodyId> {
+        let partners = self.playing.iter().chain(&self.next).filter_map(|playing| playing.request.partner);
+        (self.is_busy() || self.carry.is_some()).then_some(own).into_iter().chain(partners)
+    }
+
+    pub(crate) fn reaction_request(&self, own: &BodySnapshot) -> Option<ReactionRequest> {
+        self.playing.as_ref()?.reaction_request(own)
+    }
+
+    /// Gives a mutual touch back for as long as the other makes it.
+    pub(crate) fn answer(
+        &mut self,
+        request: Option<&ReactionRequest>,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+    ) {
+        let request = request.filter(|request| {
+            request.is_reaching && (request.def.mutual || request.meetings.iter().any(Option::is_some))
+        });
+        let is_free = !self.is_busy();
+        let latest = self.next.as_mut().or(self.playing.as_mut()).filter(|playing| playing.outcome.is_none());
+        match (request, latest) {
+            (None, Some(playing)) if matches!(playing.request.task, Task::Answer) => {
+                playing.end(Outcome::Completed)
+            }
+            (Some(request), Some(playing)) if matches!(playing.request.task, Task::Answer) => {
+                playing.held_for = request.held_for
+            }
+            // A character that is busy, or has been told to stop, or has its hands full, does not.
+            (Some(request), None) if !request.has_landed && is_free => {
+                drop(self.give_back(request, context, ragdoll))
+            }
+            _ => {}
+        }
+    }
+
+    /// Passes the hands between the touch and the carry, as a prop is taken and put back.
+    fn handle_prop(&mut self, context: &TouchContext, ragdoll: &RagdollView) {
+        let mut lifted = None;
+        if let Some(playing) = &mut self.playing {
+            let is_done = playing.stage == TouchPhase::Release && playing.outcome == Some(Outcome::Completed);
+            match &playing.request.task {
+                Task::PickUp(prop, _) if is_done && !playing.hands.is_empty() => {
+                    let taking = plan::Plan { place: ragdoll.place, ..playing.plan.clone() };
+                    self.carry = Some(CarriedProp::new(
+                        prop.clone(),
+                        std::mem::take(&mut playing.hands),
+                        context.own,
+                        ragdoll,
+                        taking,
+                    ));
+                    self.returned_to = None;
+                }
+                Task::PutDown(_) if is_done && self.carry.is_some() => {
+                    self.returned_to = self.carry.as_ref().map(|carry| carry.prop.pose);
+                    playing.hands = self.carry.take().map_or(Default::default(), |carry| carry.hands);
+                }
+                _ => {}
+            }
+            lifted = matches!(playing.request.task, Task::PickUp(..) | Task::PutDown(_))
+                .then_some(1.0 - playing.progress);
+        }
+        let Some(carry) = &mut self.carry else { return };
+        carry.lifted = lifted.unwrap_or(1.0);
+        if carry.is_dropped {
+            carry.grasp = move_toward(carry.grasp, 0.0, context.dt / 0.6);
+            self.carry.take_if(|carry| carry.grasp == 0.0);
+        }
+    }
+
+    fn report(&mut self, mut log: Vec<Correction>) {
+        let events = &mut self.events;
+        let closes = self.playing.as_ref().is_some_and(|playing| {
+            playing.request.def.closes_eyes && playing.progress > 0.7 && !playing.is_reported
+        });
+        if std::mem::replace(&mut self.has_eyes_closed, closes) != closes {
+            events.push(Event::Eyes { are_closed: closes });
+        }
+        for correction in log.drain(..).filter(|_| self.debug.logs_corrections) {
+            if !self.logged.contains(&correction.kind()) {
+                self.logged.push(correction.kind());
+                events.push(Event::TouchCorrected(correction));
+            }
+        }
+        self.log = log;
+        let is_over = |playing: &mut Playing| {
+            playing.stage == TouchPhase::Over && playing.presence == 0.0 && playing.gaze.is_nearly_at_rest()
+        };
+        if let Some(playing) = self.playing.take_if(is_over) {
+            self.logged.clear();
+            events.extend((!playing.is_reported).then(|| playing.finished()));
+        }
+    }
+}
+
+impl Layer for Toucher {
+    fn is_idle(&self) -> bool {
+        !self.is_busy() && self.carry.is_none() && self.cancelled.is_empty()
+    }
+
+    fn shift(&mut self, by: Pose) {
+        self.rebase(by);
+    }
+
+    fn apply(&mut self, tick: &LayerContext, control: &mut ControlTarget) {
+        self.events.extend(
+            self.cancelled.drain(..).map(|touch| Event::TouchFinished { touch, outcome: Outcome::Stopped }),
+        );
+        let LayerContext { ragdoll, world, dt, .. } = *tick;
+        let Some(alone) = tick.touch_context(None) else { return };
+        if let Some(next) = self.next.take_if(|_| self.playing.is_none()) {
+            self.events.push(Event::TouchStarted { touch: next.request.name.to_string() });
+            self.playing = Some(next);
+        }
+        self.next.iter_mut().for_each(|next| next.delay(dt));
+        let (partner, entered) = self.playing.as_ref().map_or(Default::default(), |playing| {
+            (playing.request.partner.and_then(|id| tick.snapshot(id)), playing.request.entered)
+        });
+        let (context, mut log) = (TouchContext { partner, entered, ..alone }, std::mem::take(&mut self.log));
+        if let Some(playing) = &mut self.playing {
+            let stage = playing.stage;
+            playing.advance(&context, ragdoll, control, self.next.is_none());
+            if (stage, playing.stage) == (TouchPhase::Reach, TouchPhase::Hold) {
+                self.events.push(Event::TouchContactMade { touch: playing.request.name.to_string() });
+            }
+        }
+        self.handle_prop(&context, ragdoll);
+        let lying = self.perform(&context, ragdoll, control, &mut log);
+        let is_hugging_back = self.is_hugging_back();
+        let passed = if self.debug.ignores_hull { PartSet::ALL } else { entered };
+        for (part, (pose, partner)) in
+            Part::ALL.into_iter().zip(lying).filter_map(|(part, pose)| Some((part, pose.zip(partner)?)))
+        {
+            penetration::allow_penetration(
+                world,
+                &mut control.contacts,
+                partner,
+                ragdoll.handle(part),
+                pose,
+                penetration::PenetrationRule {
+                    passed,
+                    is_fleshy: part.next().is_some(),
+                    is_hugging: self.embrace.is_some() && !partner.is_player,
+                    is_hugging_back,
+                },
+                &mut log,
+            );
+        }
+        self.exclude_collisions(ragdoll, partner, world, control);
+        self.report(log);
+    }
+}

@@ -1,0 +1,237 @@
+//! What a character can be asked to do with its hands.
+
+use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, ZoneAim};
+use super::playing::Playing;
+use super::request::{MAX_DISTANCE, Request, Task};
+use super::{HugRequest, Prop, Refusal, TouchContext, Toucher};
+use crate::Side;
+use crate::body::ragdoll::{RagdollView, State};
+use crate::content::{ContactDef, Elbow, Look, TouchDef};
+use crate::core::math::{Quat, Vec3, flat};
+use crate::interact::control::ArmPlacement;
+use crate::interact::control::reaction::ReactionRequest;
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+/// A prop is fetched from up to this far, in metres.
+pub const PROP_RANGE: f32 = 3.0;
+
+pub enum Order<'a> {
+    Touch {
+        name: &'a str,
+        in_place: bool,
+    },
+    /// To the partner, or else to this point.
+    MoveTo(Vec3),
+    PickUp(Prop),
+    PutDown,
+}
+
+impl Toucher {
+    /// Tries the whole of an order. Nothing moves.
+    pub(super) fn consider(
+        &self,
+        order: Order,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+    ) -> Result<(Request, Plan), Refusal> {
+        let freedom = match order {
+            Order::Touch { in_place: true, .. } => AllowedMovement::InPlace,
+            _ if !ragdoll.is_clip_upright() || ragdoll.hangs_by.is_some() => AllowedMovement::InPlace,
+            _ if ragdoll.is_on_its_feet => AllowedMovement::Walks,
+            _ => AllowedMovement::Planted,
+        };
+        let handling = TouchDef { reach: 0.8, hold: Some(0.15), release: 0.8, ..TouchDef::default() };
+        let full_hands = Side::BOTH.map(|side| self.holds_with(side));
+        let carried = self.carry.as_ref().map_or(Vec::new(), |carry| carry.prop.pieces.clone());
+        let request = match order {
+            Order::Touch { name, .. } => {
+                Request { full_hands, carried, ..touch(name, context, ragdoll, freedom)? }
+            }
+            Order::MoveTo(_) if freedom != AllowedMovement::Walks => return Err(Refusal::NotStanding),
+            Order::MoveTo(point) => {
+                let walk = Request::plain(
+                    "move_to",
+                    TouchDef { look: Look::Face, ..handling },
+                    Task::MoveTo,
+                    freedom,
+                );
+                let request = Request {
+                    partner: context.partner.map(|partner| partner.id),
+                    full_hands,
+                    carried,
+                    ..walk
+                };
+                let plan = crate::interact::touch::walk_up::up_to(
+                    &request,
+                    context,
+                    ragdoll,
+                    context.partner.map_or(point, |partner| partner.place.centre),
+                )?;
+                return Ok((request, plan));
+            }
+            Order::PickUp(_) if self.carry.is_some() => return Err(Refusal::HandsFull),
+            Order::PickUp(prop) => {
+                let by_m = flat(prop.pose.translation - context.own.root).length() - PROP_RANGE;
+                if by_m > 0.0 {
+                    return Err(Refusal::TooFar { by_m });
+                }
+                let (wishes, curls) = prop
+                    .wishes(context.content, context.own, ragdoll.blueprint.total_mass)?
+                    .into_iter()
+                    .unzip();
+                Request { wishes, ..Request::plain("pick_up", handling, Task::PickUp(prop, curls), freedom) }
+            }
+            Order::PutDown => {
+                let carry = self.carry.as_ref().ok_or(Refusal::NothingHeld)?;
+                Request {
+                    wishes: carry.wishes(),
+                    ..Request::plain("put_down", handling, Task::PutDown(carry.prop.clone()), freedom)
+                }
+            }
+        };
+        if matches!(ragdoll.state, State::Fallen | State::GettingUp)
+            || (request.wishes.is_empty() && freedom >= AllowedMovement::InPlace)
+        {
+            return Err(Refusal::NotStanding);
+        }
+        let plan = request.plan(context, ragdoll, freedom).or_else(|refusal| match &self.carry {
+            Some(carry) if matches!(request.task, Task::PutDown(_)) => {
+                carry.way_back(&request, context, ragdoll).ok_or(refusal)
+            }
+            _ => Err(refusal),
+        })?;
+        Ok((request, plan))
+    }
+
+    pub(crate) fn check(
+        &self,
+        order: Order,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+    ) -> Result<(), Refusal> {
+        self.consider(order, context, ragdoll).map(drop)
+    }
+
+    /// Begins in the next tick, or once any other touch has let go.
+    pub(crate) fn start(
+        &mut self,
+        order: Order,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+    ) -> Result<(), Refusal> {
+        let (request, plan) = self.consider(order, context, ragdoll)?;
+        self.queue(Playing::new(request, plan, ragdoll.place, context.partner));
+        Ok(())
+    }
+
+    /// Answers a hug from where it stands, as well as its arms allow. The touch `name` gives the manner, and the partner's body the places.
+    pub(crate) fn hug_back(
+        &mut self,
+        name: &str,
+        embrace: &HugRequest,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+    ) -> Result<(), Refusal> {
+        /// In seconds.
+        const REACH_TIME: f32 = 0.74;
+        const RELEASE_TIME: f32 = 0.35;
+        /// How far below its own shoulder a hand lands that goes over or under, as a share of its height.
+        const DROP_OVER: f32 = 0.04;
+        const DROP_UNDER: f32 = 0.17;
+        let mut request = Request::named(name, context.content, Task::HugBack, AllowedMovement::Unchecked)?;
+        let (own, partner, def) =
+            (context.own, context.partner.ok_or(Refusal::BadTarget)?, Arc::make_mut(&mut request.def));
+        (def.reach, def.release) = (REACH_TIME, RELEASE_TIME);
+        // The hug posture takes the head past a player's.
+        def.tilt *= f32::from(!partner.is_player);
+        let grip = def.contacts.first().map_or(0.0, |contact| contact.grip);
+        let wish = |side: Side| {
+            let is_under = embrace.arms[side as usize]
+                .filter(|way| !matches!(way, ArmPlacement::OnHand(_)) && !self.holds_with(side))?
+                == ArmPlacement::Under;
+            // Two hands at one height would land on each other.
+            let stagger = if side == Side::Right && embrace.arms[0] == embrace.arms[1] { 0.04 } else { 0.0 };
+            let height = own.frame(side.arm()[0]).translation.y
+                - ((if is_under { DROP_UNDER } else { DROP_OVER }) + stagger) * own.anatomy.height;
+            let elbow = if is_under { Elbow::Down } else { Elbow::Out };
+            let def = ContactDef { hand: side.into(), elbow, grip, ..ContactDef::default() };
+            Some(ContactGoal { def, aim: Aim::Zone(vec![ZoneAim::round(side, height, [own, partner])]) })
+        };
+        (request.wishes, request.partner) =
+            (Side::BOTH.into_iter().filter_map(wish).collect(), Some(partner.id));
+        request.full_hands = Side::BOTH.map(|side| self.holds_with(side));
+        if !request.wishes.is_empty() {
+            let plan = request.plan(context, ragdoll, AllowedMovement::Unchecked)?;
+            self.queue(Playing::new(request, plan, ragdoll.place, context.partner));
+        }
+        Ok(())
+    }
+
+    /// A hug that it began itself ends too once a player lets go, since the player can always leave.
+    pub(crate) fn stop_hugging_back(&mut self) {
+        let is_over = |playing: &Playing| {
+            matches!(playing.request.task, Task::HugBack)
+                || (playing.request.def.close.is_some() && playing.holds_a_player)
+        };
+        if self.embrace.is_none() && self.next.iter().chain(&self.playing).any(is_over) {
+            self.stop();
+        }
+    }
+
+    pub(super) fn give_back(
+        &mut self,
+        reaction_request: &ReactionRequest,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+    ) -> Result<(), Refusal> {
+        let mut request = Request::plain(
+            &reaction_request.name,
+            TouchDef::clone(&reaction_request.def),
+            Task::Answer,
+            AllowedMovement::Unchecked,
+        );
+        request.aim_at(context.content, [context.own, context.partner.ok_or(Refusal::BadTarget)?])?;
+        request.full_hands = Side::BOTH.map(|side| self.holds_with(side));
+        // The other's lips come all the way, and it has settled where hands are to meet.
+        let mut meetings =
+            Side::BOTH.into_iter().filter_map(|side| Some((side, reaction_request.meetings[side as usize]?)));
+        request.wishes.retain_mut(|wish| match wish.aim {
+            Aim::Meet => meetings
+                .next()
+                .map(|(side, goal)| (wish.def.hand, wish.aim) = (side.into(), Aim::Fixed([Some(goal); 2])))
+                .is_some(),
+            _ => !wish.def.is_mouth && reaction_request.def.mutual && reaction_request.is_in_front,
+        });
+        let tried = request
+            .def
+            .close
+            .is_none()
+            .then(|| request.plan(context, ragdoll, AllowedMovement::Planted).ok())
+            .flatten();
+        let plan = tried.map_or_else(|| request.plan(context, ragdoll, AllowedMovement::Unchecked), Ok)?;
+        self.queue(Playing::new(request, plan, ragdoll.place, context.partner));
+        Ok(())
+    }
+}
+
+fn touch(
+    name: &str,
+    context: &TouchContext,
+    ragdoll: &RagdollView,
+    freedom: AllowedMovement,
+) -> Result<Request, Refusal> {
+    let mut request = Request::named(name, context.content, Task::Touch, freedom)?;
+    let partner = context.partner.filter(|partner| partner.id != context.own.id).ok_or(Refusal::BadTarget)?;
+    let by_m = partner.root.distance(context.own.root) - MAX_DISTANCE;
+    if by_m > 1e-3 {
+        return Err(Refusal::TooFar { by_m });
+    }
+    // If someone else has the front, an embrace comes from behind.
+    if let Some(close) = request.def.close.filter(|_| request.def.contacts.len() > 1) {
+        let front = partner.place.centre + Quat::from_rotation_y(partner.place.yaw) * Vec3::Z * (close + 0.1);
+        request.turn = if context.floor_plan(ragdoll, &[]).is_taken(front) { PI } else { 0.0 };
+    }
+    request.aim_at(context.content, [context.own, partner])?;
+    Ok(request)
+}

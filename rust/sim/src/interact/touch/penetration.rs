@@ -1,0 +1,65 @@
+//! A hull is convex, so it bridges the hollows of the skin. Where a touch lies, it gives way to the skin.
+
+use super::Correction;
+use crate::body::BodySnapshot;
+use crate::core::math::Pose;
+use crate::physics::{ContactRules, PartHandle, Solid, World};
+use crate::{Part, PartSet};
+
+/// The most that it gives, in metres.
+pub(super) const MAX_PENETRATION: f32 = 0.04;
+
+/// An arm that lies along another character presses in by this much more, so that it does not lever the hand off.
+pub(super) const FLESH: f32 = 0.02;
+
+/// Arms that hug back give way themselves, so they sink in no farther than this.
+pub(crate) const HUG_PENETRATION: f32 = 0.012;
+
+/// Where a hull lies under the skin by up to this much, it swells to meet a hugging palm, which would have nothing to press on.
+const MAX_SWELL: f32 = 0.015;
+
+#[derive(Clone, Copy)]
+pub(super) struct PenetrationRule {
+    /// The partner's parts that do not stop it at all.
+    pub passed: PartSet,
+    /// It is an arm's segment, and no hand or head.
+    pub is_fleshy: bool,
+    pub is_hugging: bool,
+    pub is_hugging_back: bool,
+}
+
+/// Lets the part `own` sink into the partner's hulls as far as it has to, to lie at `pose`.
+pub(super) fn allow_penetration(
+    world: &World,
+    contacts: &mut ContactRules,
+    partner: &BodySnapshot,
+    own: PartHandle,
+    pose: Pose,
+    PenetrationRule { passed, is_fleshy, is_hugging, is_hugging_back }: PenetrationRule,
+    log: &mut Vec<Correction>,
+) {
+    for (part, handle) in
+        Part::ALL.into_iter().zip(partner.handles).filter_map(|(part, handle)| Some((part, handle?)))
+    {
+        // A player's colliders are plain shapes, whatever the avatar looks like, a hand's hull bridges its palm, and a head's its neck.
+        let most = if partner.is_player || matches!(part, Part::LeftHand | Part::RightHand | Part::Head) {
+            2.0 * MAX_PENETRATION
+        } else {
+            MAX_PENETRATION
+        };
+        let most = if is_hugging_back && (is_fleshy || part.is_arm()) { HUG_PENETRATION } else { most };
+        let depth = Solid { pose, shape: world.shape(own) }.depth_in(&world.solid(handle));
+        let flesh = if is_fleshy && !partner.is_player && !is_hugging_back { FLESH } else { 0.0 };
+        if passed.contains(part) {
+            contacts.allow_penetration(own, handle, 1.0);
+        } else if depth + flesh > 0.0 {
+            log.extend((depth > most).then_some(Correction::Hull(part, depth - most)));
+            contacts.allow_penetration(own, handle, depth.min(most) + flesh);
+        } else if is_hugging && !is_fleshy && part.is_torso() {
+            let gap = Solid { pose, shape: world.shape(own) }.gap(&world.solid(handle));
+            if gap < MAX_SWELL {
+                contacts.allow_penetration(own, handle, -gap);
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! What each contact of a touch aims at, before it is known where the body will stand.
+
+use super::super::Refusal;
+use super::super::prop::PropAim;
+use crate::body::BodySnapshot;
+use crate::body::surface::{Frames, Spot, SurfacePoint, ZoneRay};
+use crate::content::{ContactDef, Content, Elbow, Motion, SideChoice, TouchDef};
+use crate::core::math::{Quat, Vec3, flat};
+use crate::interact::posing::arm::{ArmSolver, PalmGoal};
+use crate::{Part, Side};
+
+/// A hand that goes round a body may settle for a place this many radians short of its zone.
+pub(in crate::interact::touch) const WRAP_STEP: f32 = 0.3;
+
+/// In radians.
+const FLANKING: f32 = 0.6;
+
+#[derive(Clone, Copy)]
+pub(in crate::interact::touch) struct ZoneAim {
+    pub ray: ZoneRay,
+    pub spot: Spot,
+    pub side: Side,
+    /// In the part's space: the zone, and a step short of it.
+    local: [SurfacePoint; 2],
+    short: Spot,
+    /// Which way a hand that falls short slides: 1 toward the zone's own side, and -1 back across the body.
+    wrap: f32,
+    /// Whether a hand has to go round the body to get there.
+    pub wraps: bool,
+}
+
+#[derive(Clone)]
+pub(in crate::interact::touch) enum Aim {
+    /// Two, if the side depends on where the body stands.
+    Zone(Vec<ZoneAim>),
+    /// Halfway to the other's hand.
+    Meet,
+    /// A palm's place that is settled already, for each side.
+    Fixed([Option<PalmGoal>; 2]),
+    Prop(PropAim),
+}
+
+#[derive(Clone)]
+pub(in crate::interact::touch) struct ContactGoal {
+    pub def: ContactDef,
+    pub aim: Aim,
+}
+
+pub(in crate::interact::touch) fn pick(pick: SideChoice, distance: impl Fn(Side) -> f32) -> Side {
+    let near = || if distance(Side::Left) < distance(Side::Right) - 1e-3 { Side::Left } else { Side::Right };
+    match pick {
+        SideChoice::Near => near(),
+        SideChoice::Far => near().other(),
+        SideChoice::Left => Side::Left,
+        SideChoice::Right => Side::Right,
+    }
+}
+
+impl ZoneAim {
+    /// `turn` is in radians about the body.
+    pub fn find(
+        name: &str,
+        side: Side,
+        [wrap, turn]: [f32; 2],
+        content: &Content,
+        body: &BodySnapshot,
+    ) -> Result<Self, Refusal> {
+        let ray = body.anatomy.ray(body.zone_named(name, content)?, side);
+        let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
+        let hips = body.anatomy.frame(Part::Hips).rotation;
+        let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < -0.3;
+        // The front is taken, so the hands of one who comes from behind stay on the flanks.
+        let turn = if turn == 0.0 { 0.0 } else { turn - FLANKING * wrap * side.sign() };
+        let ray = if wraps { ray.turned(Quat::from_axis_angle(hips * Vec3::Y, turn)) } else { ray };
+        Ok(Self::along(ray, side, if wraps { wrap } else { 0.0 }, body))
+    }
+
+    fn along(ray: ZoneRay, side: Side, wrap: f32, body: &BodySnapshot) -> Self {
+        let (spot, wraps) = (body.anatomy.spot(ray), wrap != 0.0);
+        let mut aim =
+            Self { ray, spot, short: spot, wrap, wraps, side, local: [body.surface_point(&spot); 2] };
+        if wraps {
+            aim.short = body.anatomy.spot(aim.wrapped(body, WRAP_STEP));
+        }
+        aim.refresh(body);
+        aim
+    }
+
+    /// The place on the far side of the partner's torso for the arm on `side`, as near to `height` as there is one.
+    pub fn round(side: Side, height: f32, [own, partner]: [&BodySnapshot; 2]) -> Self {
+        /// In radians from straight behind, so that the two hands do not meet.
+        const APART: f32 = 0.6;
+        let [low, high] = [[Part::Hips, Part::Spine], [Part::LeftUpperArm, Part::RightUpperArm]]
+            .map(|parts| partner.frame(parts[0]).translation.midpoint(partner.frame(parts[1]).translation));
+        let share = ((height - low.y) / (high.y - low.y).max(1e-3)).clamp(0.25, 0.87);
+        let origin = low.lerp(high, share);
+        let part =
+            if origin.y > partner.frame(Part::Chest).translation.y { Part::Chest } else { Part::Spine };
+        let away = flat(partner.frame(Part::Chest).translation - own.frame(Part::Chest).translation)
+            .normalize_or(Vec3::Z);
+        let to_standing = partner.anatomy.frame(part) * partner.frame(part).inverse();
+        let direction = flat(to_standing.rotation * Quat::from_rotation_y(APART * side.sign()) * away)
+            .normalize_or(Vec3::Z);
+        Self::along(ZoneRay { part, origin: to_standing * origin, direction }, side.other(), 1.0, partner)
+    }
+
+    fn refresh(&mut self, body: &BodySnapshot) {
+        self.local = [self.spot, self.short]
+            .map(|spot| body.surface_point(&spot).moved(body.frame(self.ray.part).inverse()));
+    }
+
+    /// The ray, turned round the body toward the arm that reaches for it.
+    pub fn wrapped(&self, body: &BodySnapshot, radians: f32) -> ZoneRay {
+        let up = body.anatomy.frame(Part::Hips).rotation * Vec3::Y;
+        self.ray.turned(Quat::from_axis_angle(up, -radians * self.wrap * self.side.sign()))
+    }
+
+    pub fn surface_point(&self, frames: &Frames, falls_short: bool) -> SurfacePoint {
+        self.local[usize::from(falls_short)].moved(frames[self.ray.part as usize])
+    }
+}
+
+impl ContactGoal {
+    pub fn of(
+        touch: &TouchDef,
+        def: &ContactDef,
+        content: &Content,
+        [own, partner]: [&BodySnapshot; 2],
+        turn: f32,
+    ) -> Result<Self, Refusal> {
+        if def.meets && !def.is_mouth {
+            return Ok(Self { def: def.clone(), aim: Aim::Meet });
+        }
+        let name = if def.meets { "lips" } else { &def.zone };
+        let wrap = touch.close.map_or(0.0, |_| if def.side == SideChoice::Far { -1.0 } else { 1.0 });
+        let find = |side| ZoneAim::find(name, side, [wrap, turn], content, partner);
+        let mut sides = match def.side {
+            _ if partner.zone_named(name, content).is_ok_and(|zone| !zone.is_paired()) => {
+                vec![find(Side::Left)?]
+            }
+            SideChoice::Left => vec![find(Side::Left)?],
+            SideChoice::Right => vec![find(Side::Right)?],
+            SideChoice::Near | SideChoice::Far => vec![find(Side::Left)?, find(Side::Right)?],
+        };
+        if sides.len() == 2 && touch.contacts.len() == 1 {
+            let distance = |side: Side| {
+                flat(sides[side as usize].surface_point(&partner.frames, false).point - own.place.centre)
+                    .length()
+            };
+            sides = vec![sides[pick(def.side, distance) as usize]];
+        }
+        Ok(Self { def: def.clone(), aim: Aim::Zone(sides) })
+    }
+
+    /// Takes note of how the skin lies now.
+    pub fn refresh(&mut self, partner: &BodySnapshot) {
+        if let Aim::Zone(sides) = &mut self.aim {
+            sides.iter_mut().for_each(|zone| zone.refresh(partner));
+        }
+    }
+
+    /// The zone for a hand whose shoulder is at `from`.
+    pub fn zone(&self, from: Vec3, partner: &Frames) -> Option<&ZoneAim> {
+        let Aim::Zone(sides) = &self.aim else { return None };
+        let [left, right] = &sides[..] else { return sides.first() };
+        let distance = |side: Side| side.pick(left, right).surface_point(partner, false).point.distance(from);
+        Some(pick(self.def.side, distance).pick(left, right))
+    }
+
+    /// Whether hands that meet do so raised and palm to palm, and not low and side by side.
+    pub fn meets_high(&self) -> bool {
+        self.def.motion == Motion::Strike || self.def.elbow == Elbow::Out
+    }
+
+    /// The other's hand that meets this one.
+    pub fn met_by(&self, side: Side) -> Side {
+        if matches!(self.def.hand, SideChoice::Left | SideChoice::Right) || !self.meets_high() {
+            side
+        } else {
+            side.other()
+        }
+    }
+
+    /// Roughly where it is, whichever hand goes there. `from` is the toucher's chest.
+    pub fn about(&self, from: Vec3, partner: &Frames) -> SurfacePoint {
+        let chest = partner[Part::Chest as usize];
+        match &self.aim {
+            Aim::Zone(_) => self.zone(from, partner).map(|zone| zone.surface_point(partner, false)),
+            Aim::Meet => Some(SurfacePoint { point: Vec3::Z * 0.33, normal: Vec3::Z }.moved(chest)),
+            Aim::Fixed(goals) => {
+                goals.iter().flatten().next().map(|goal| SurfacePoint { normal: Vec3::Y, ..goal.on })
+            }
+            Aim::Prop(prop) => Some(SurfacePoint { point: prop.centre(), normal: Vec3::Y }),
+        }
+        .unwrap_or(SurfacePoint { point: chest.translation, normal: Vec3::Y })
+    }
+
+    /// Where this arm's palm is to go.
+    pub fn goal(&self, arm: &ArmSolver, partner: &Frames, falls_short: bool) -> Option<PalmGoal> {
+        let mut goal = match &self.aim {
+            Aim::Zone(_) => PalmGoal {
+                on: self.zone(arm.shoulder, partner)?.surface_point(partner, falls_short),
+                fingers: None,
+            },
+            Aim::Meet => {
+                PalmGoal { on: self.meeting(arm.side, arm.shoulder, arm.length(), partner), fingers: None }
+            }
+            Aim::Fixed(goals) => goals[arm.side as usize]?,
+            Aim::Prop(prop) => prop.goal(arm)?,
+        };
+        goal.on.point += goal.on.normal * self.def.gap;
+        Some(goal)
+    }
+
+    /// Where the hand of an arm with this shoulder and length meets the other's.
+    pub fn meeting(&self, side: Side, from: Vec3, length: f32, partner: &Frames) -> SurfacePoint {
+        let [shoulder, elbow, wrist] = self.met_by(side).arm().map(|part| partner[part as usize].translation);
+        let lengths = [length, shoulder.distance(elbow) + elbow.distance(wrist)];
+        let toward = flat(shoulder - from).normalize_or(Vec3::Z);
+        let heights = |share: f32| [from.y + share * lengths[0], shoulder.y + share * lengths[1]];
+        let (height, normal) = if self.meets_high() {
+            let ([own, other], [own_most, other_most]) = (heights(0.3), heights(0.5));
+            // The taller one's palm faces down a little, which spares both wrists.
+            let slope = (1.3 * (shoulder.y - from.y) / (lengths[0] + lengths[1])).clamp(-0.6, 0.6);
+            (own.midpoint(other).min(own_most).min(other_most), -(toward + Vec3::Y * slope).normalize())
+        } else {
+            let ([own, other], [own_least, other_least]) = (heights(-0.58), heights(-0.75));
+            (own.midpoint(other).max(own_least).max(other_least), Vec3::Y.cross(toward) * side.sign())
+        };
+        // Each comes as far as it can at that height.
+        let [own, other] = [0, 1].map(|index| {
+            ((1.05 * lengths[index]).powi(2) - (height - heights(0.0)[index]).powi(2)).max(1e-3).sqrt()
+        });
+        SurfacePoint { point: from.lerp(shoulder, own / (own + other)).with_y(height), normal }
+    }
+}

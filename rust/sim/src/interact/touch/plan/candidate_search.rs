@@ -1,0 +1,149 @@
+//! Goes through the options from the cheapest up, within a budget that bounds the time that planning takes.
+
+use super::trial::{Cause, Miss, within};
+use super::{AllowedMovement, Candidate, Landing, Move, PlanSearch, Posed};
+use crate::body::ragdoll::Place;
+use crate::body::surface::{Frames, Volume};
+use crate::core::math::Vec3;
+
+/// How many options have their hands tried, for each kind of move and at one place, how many are fitted in beside the other
+/// body, and how many have their routes sought.
+const TRIALS: [usize; 4] = [6, 6, 16, 42];
+const TRIALS_A_PLACE: usize = 3;
+const FITTINGS: [usize; 4] = [30, 30, 90, 260];
+const ROUTES: usize = 3;
+
+/// If none is comfortable, this many of those that missed by less than this many metres are tried for being possible.
+const NEAR_MISSES: usize = 12;
+const NEAR: f32 = 0.06;
+
+/// How clear of the other it keeps, in metres: as it walks up, as the other bows, as it kneels, and in a posture alone.
+const ARRIVAL_ROOM: f32 = 0.06;
+const BOWING_ROOM: f32 = 0.04;
+const KNEELING_ROOM: f32 = 0.1;
+const POSTURE_ROOM: f32 = 0.15;
+
+/// An option, where its hands land, and the corners of its route if it has one.
+type Found = (Candidate, Vec<Landing>, Option<Vec<Vec3>>);
+
+pub(super) struct CandidateSearch<'a> {
+    poses: &'a [Posed],
+    /// The body as it walks up, and the other until then.
+    upright: Frames,
+    unbowed: Frames,
+    bows: bool,
+    trials: [usize; 4],
+    fittings: [usize; 4],
+    routes: usize,
+    /// The places that it cannot walk up to.
+    crowded: Vec<Place>,
+    tried: Vec<Place>,
+    near_misses: Vec<(f32, Candidate)>,
+}
+
+impl<'a> CandidateSearch<'a> {
+    pub fn new(
+        poses: &'a [Posed],
+        upright: Frames,
+        bows: bool,
+        unbowed: Frames,
+        search: &PlanSearch,
+    ) -> Self {
+        let (trials, fittings) = if search.freedom == AllowedMovement::Walks && search.def.close.is_none() {
+            (TRIALS, FITTINGS)
+        } else {
+            ([TRIALS[3] / 3; 4], [FITTINGS[3]; 4])
+        };
+        let (crowded, tried, near_misses) = Default::default();
+        Self { poses, upright, unbowed, bows, trials, fittings, routes: ROUTES, crowded, tried, near_misses }
+    }
+
+    /// The nearest first, with a budget for them.
+    pub fn take_near_misses(&mut self) -> Vec<Candidate> {
+        (self.trials, self.fittings, self.routes) = ([NEAR_MISSES; 4], [NEAR_MISSES; 4], self.routes.min(1));
+        self.near_misses.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.near_misses.truncate(NEAR_MISSES);
+        self.near_misses.drain(..).map(|miss| miss.1).collect()
+    }
+
+    pub fn first_that_lands(
+        &mut self,
+        search: &PlanSearch,
+        candidates: &[Candidate],
+        note: &mut impl FnMut(Miss),
+    ) -> Option<Found> {
+        let (unbowed, walks) = (self.unbowed, search.freedom == AllowedMovement::Walks && search.is_choosy);
+        let others = [&search.others, &unbowed]
+            .map(|frames| search.partner.map(|partner| Volume::new(&partner.anatomy, frames)));
+        for &candidate in candidates {
+            if self.routes == 0 {
+                break;
+            }
+            let movement = Move::between(search.body.place, candidate.place) as usize;
+            if self.trials[movement].min(self.fittings[movement]) == 0
+                || self.crowded.contains(&candidate.place)
+            {
+                continue;
+            }
+            if walks && self.tried.iter().filter(|place| **place == candidate.place).count() >= TRIALS_A_PLACE
+            {
+                continue;
+            }
+            match self.try_one(search, candidate, others.each_ref().map(Option::as_ref)) {
+                Ok(found) => return Some(found),
+                Err(miss) => {
+                    self.near_misses.extend((miss.0 < NEAR).then_some((miss.0, candidate)));
+                    note(miss);
+                }
+            }
+        }
+        None
+    }
+
+    fn try_one(
+        &mut self,
+        search: &PlanSearch,
+        candidate: Candidate,
+        [other, unbowed]: [Option<&Volume>; 2],
+    ) -> Result<Found, Miss> {
+        let (from, place, Posed { trunk, frames, .. }) =
+            (search.body.place, candidate.place, &self.poses[candidate.pose]);
+        let (movement, shift, walks) =
+            (Move::between(from, place), from.move_to(place), search.freedom == AllowedMovement::Walks);
+        let steps =
+            walks && (movement != Move::Stay || (search.needs_square(trunk) && !search.body.is_square()));
+        let room = if search.wishes.is_empty() && walks {
+            Some(POSTURE_ROOM)
+        } else {
+            (trunk.kneel > 0.0).then_some(KNEELING_ROOM)
+        };
+        self.fittings[movement as usize] -= 1;
+        search.fits(
+            frames,
+            shift,
+            other,
+            room.map(|room| if search.is_choosy { room } else { room / 2.0 }),
+        )?;
+        let arrives = search.fits(&self.upright, shift, unbowed.filter(|_| steps), Some(ARRIVAL_ROOM));
+        let waits = || search.fits(&self.upright, shift, other.filter(|_| self.bows), Some(BOWING_ROOM));
+        arrives.and_then(|()| waits()).inspect_err(|_| self.crowded.push(place))?;
+
+        let frames = frames.map(|frame| shift * frame);
+        search.can_be_met(&frames)?;
+        self.trials[movement as usize] -= 1;
+        self.tried.push(place);
+        let hands = search.land_hands(&frames, steps && search.is_choosy)?;
+        search.has_room(&frames)?;
+        if !steps {
+            return Ok((candidate, hands, None));
+        }
+        within(if search.floor_plan.can_stand(place.centre) { 0.0 } else { 0.1 }, Cause::Level)?;
+        self.routes -= 1;
+        let route = search.floor_plan.route(
+            from.centre,
+            place.centre,
+            search.partner.map(|partner| (partner, &self.unbowed)),
+        );
+        Ok((candidate, hands, Some(route.ok_or(Miss(0.1, Cause::Level))?)))
+    }
+}

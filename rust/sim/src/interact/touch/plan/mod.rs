@@ -1,0 +1,236 @@
+//! Tries a whole touch before anything moves, and takes the cheapest place and posture from which it lands.
+
+mod aim;
+mod candidate_search;
+mod candidates;
+mod lips;
+mod options;
+mod trial;
+
+use super::Refusal;
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::Place;
+use crate::body::surface::Frames;
+use crate::content::{Content, SideChoice, TouchDef};
+use crate::core::math::{Quat, Vec3};
+use crate::interact::control::reaction::bowed;
+use crate::interact::navigation::route::FloorPlan;
+use crate::interact::posing::arm::ArmSolver;
+use crate::interact::posing::body::{PlanningBody, Trunk};
+use crate::{Part, PartSet, Side};
+pub(super) use aim::{Aim, ContactGoal, WRAP_STEP, ZoneAim};
+use candidate_search::CandidateSearch;
+pub(super) use lips::MAX_SWAY;
+pub use options::Move;
+pub(super) use trial::Landing;
+use trial::{Cause, Miss};
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) enum AllowedMovement {
+    Walks,
+    /// Its feet stay, and its posture may change.
+    Planted,
+    /// Only the arms and the head leave the clip.
+    InPlace,
+    /// Likewise, and it reaches as far as it can even if that is not far enough.
+    Unchecked,
+}
+
+#[derive(Clone)]
+pub(super) struct Plan {
+    pub place: Place,
+    pub movement: Move,
+    /// The corners of the way there. `None` if no foot moves.
+    pub route: Option<Vec<Vec3>>,
+    pub trunk: Trunk,
+    /// The head's rotation in the place's space, and the lips' zone, for a mouth's contact.
+    pub mouth: Option<(Quat, ZoneAim, ZoneAim)>,
+    pub hands: Vec<Landing>,
+    /// How the other has to stoop.
+    pub bow: Trunk,
+    /// It has to wait for arms to come down, its own or the other's.
+    pub relaxes: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    place: Place,
+    /// Which of the poses it has there.
+    pose: usize,
+    cost: f32,
+}
+
+/// A posture, as it would be where the body stands now.
+struct Posed {
+    trunk: Trunk,
+    frames: Frames,
+    head: Option<Quat>,
+}
+
+pub(super) struct PlanSearch<'a> {
+    pub def: &'a TouchDef,
+    pub wishes: &'a [ContactGoal],
+    pub freedom: AllowedMovement,
+    pub content: &'a Content,
+    pub own: &'a BodySnapshot,
+    pub body: PlanningBody<'a>,
+    pub partner: Option<&'a BodySnapshot>,
+    /// The partner's parts as they will be.
+    pub others: Frames,
+    pub floor_plan: FloorPlan<'a>,
+    /// Why a hand is not free.
+    pub busy: [Option<Refusal>; 2],
+    pub entered: PartSet,
+    pub turn: f32,
+    pub ignores_hull: bool,
+    /// It only takes a pose that is comfortable, and not just possible.
+    pub is_choosy: bool,
+}
+
+impl PlanSearch<'_> {
+    pub fn run(mut self) -> Result<Plan, Refusal> {
+        self.check_hands()?;
+        let mouth = self.wishes.iter().find(|wish| wish.def.is_mouth);
+        let lips =
+            mouth.map(|_| ZoneAim::find("lips", Side::Left, [0.0; 2], self.content, self.own)).transpose()?;
+        let other = self
+            .partner
+            .and_then(|partner| Some(PlanningBody::new(partner.blueprint.as_ref()?, self.others, None)));
+        let holds_out =
+            |body: &PlanningBody| Side::BOTH.into_iter().any(|side| body.lowering(side) != Vec3::ZERO);
+        let relaxes =
+            self.freedom == AllowedMovement::Walks && other.iter().chain([&self.body]).any(holds_out);
+        self.others = other.filter(|_| relaxes).map_or(self.others, |other| other.relaxed().base);
+        let (bow, unbowed) = if self.freedom == AllowedMovement::Walks {
+            self.prepare_partner(lips.as_ref())
+        } else {
+            (Trunk::default(), self.others)
+        };
+        let (from, chest) = (self.body.place, self.body.base[Part::Chest as usize].translation);
+        let zone = mouth.and_then(|wish| wish.zone(chest, &self.others)).copied();
+
+        let mut nearest = Miss(f32::MAX, Cause::Reach);
+        let mut note = |miss: Miss| {
+            // That the level is in the way says more than that some other place is a little too far.
+            let rank = |miss: &Miss| if matches!(miss.1, Cause::Level) { 0.004 } else { miss.0 };
+            if rank(&miss) < rank(&nearest) {
+                nearest = miss;
+            }
+        };
+        let squared =
+            if self.freedom == AllowedMovement::Walks { self.body.squared() } else { self.body.clone() };
+        let (poses, mut candidates) = match (lips, zone) {
+            (Some(lips), Some(zone)) => {
+                let at =
+                    self.own.frame(Part::Head).inverse() * lips.surface_point(&self.own.frames, false).point;
+                self.lip_candidates(&squared, at, zone.surface_point(&self.others, false), &mut note)
+            }
+            _ => self.candidates(&squared, &mut note),
+        };
+        candidates.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
+        let mut sifting = CandidateSearch::new(&poses, squared.base, bow != Trunk::default(), unbowed, &self);
+        let mut found = sifting.first_that_lands(&self, &candidates, &mut note);
+        if found.is_none() {
+            self.is_choosy = false;
+            let near_misses = sifting.take_near_misses();
+            found = sifting.first_that_lands(&self, &near_misses, &mut note);
+        }
+        let Some((Candidate { place, pose, .. }, hands, route)) = found else {
+            let what = self
+                .wishes
+                .first()
+                .map(|wish| wish.def.zone.replace('_', " "))
+                .filter(|name| !name.is_empty());
+            return Err(
+                Miss(nearest.0.min(9.0), nearest.1).refusal(what.as_deref().unwrap_or("meeting point"))
+            );
+        };
+        let mouth = poses[pose].head.zip(lips).zip(zone).map(|((head, lips), zone)| (head, lips, zone));
+        Ok(Plan {
+            place,
+            movement: Move::between(from, place),
+            route,
+            trunk: poses[pose].trunk,
+            mouth,
+            hands,
+            bow,
+            relaxes,
+        })
+    }
+
+    fn check_hands(&self) -> Result<(), Refusal> {
+        let hands: Vec<SideChoice> =
+            self.wishes.iter().filter(|wish| !wish.def.is_mouth).map(|wish| wish.def.hand).collect();
+        let needs = |side: Side| {
+            hands.len() == 2
+                || hands.iter().any(|hand| {
+                    hand.side().map_or(self.busy[side.other() as usize].is_some(), |named| named == side)
+                })
+        };
+        let lacks = [Part::LeftLowerArm, Part::RightLowerArm]
+            .into_iter()
+            .find(|&part| !self.own.anatomy.humanoid.is_real(part));
+        let lacks = lacks
+            .filter(|_| !hands.is_empty() && self.freedom != AllowedMovement::Unchecked)
+            .map(Refusal::MissingPart);
+        lacks
+            .or(Side::BOTH
+                .into_iter()
+                .filter(|&side| needs(side))
+                .find_map(|side| self.busy[side as usize].clone()))
+            .map_or(Ok(()), Err)
+    }
+
+    fn needs_square(&self, trunk: &Trunk) -> bool {
+        trunk.kneel > 0.0
+            || trunk.drop > 0.0
+            || trunk.hinges
+            || self.def.close.is_some()
+            || self.wishes.iter().any(|wish| wish.def.is_mouth)
+    }
+
+    /// Has the other square up for an embrace, and stoop until its zones are low enough. Gives the bow, and the pose before it.
+    fn prepare_partner(&mut self, lips: Option<&ZoneAim>) -> (Trunk, Frames) {
+        let Some(blueprint) = self.partner.and_then(|partner| partner.blueprint.as_ref()) else {
+            return (Trunk::default(), self.others);
+        };
+        let (arm, chest) = (
+            ArmSolver::new(&self.body, &self.own.anatomy, &self.body.base, Side::Left),
+            self.body.base[Part::Chest as usize],
+        );
+        let excess = |frames: &Frames| {
+            let over = |wish: &ContactGoal| {
+                let surface_point = wish.about(chest.translation, frames);
+                surface_point.point.y
+                    - match lips {
+                        Some(lips) if wish.def.is_mouth => {
+                            lips.surface_point(&self.own.frames, false).point.y
+                                - 0.022 * self.own.anatomy.height
+                        }
+                        _ => arm.shoulder.y + arm.length() * (0.68 - 0.45 * surface_point.normal.y.max(0.0)),
+                    }
+            };
+            self.wishes.iter().map(over).fold(0.0, f32::max)
+        };
+        let mut other = PlanningBody::new(blueprint, self.others, Some(self.content));
+        if self.def.close.is_some() || lips.is_some() || excess(&self.others) > 0.0 {
+            other = other.squared();
+            self.others = other.base;
+        }
+        let bow = |depth: f32| Trunk {
+            bend: 0.8 * depth.sqrt(),
+            drop: 0.42 * depth * depth * blueprint.leg_length(),
+            ..Trunk::default()
+        };
+        // Lips meet halfway.
+        let least =
+            if self.wishes.iter().any(|wish| wish.def.is_mouth && wish.def.meets) { 0.03 } else { 0.0 };
+        let mut depths: [f32; 2] = [least, if excess(&self.others) > 0.0 { 1.0 } else { least }];
+        while depths[1] - depths[0] > 0.02 {
+            let middle = depths[0].midpoint(depths[1]);
+            depths[usize::from(excess(&bowed(&other, &bow(middle), self.def)) <= 0.0)] = middle;
+        }
+        self.others = bowed(&other, &bow(depths[1]), self.def);
+        (bow(depths[1]), other.base)
+    }
+}

@@ -1,0 +1,341 @@
+//! Tries one place and posture: whether the body fits there, and whether each hand lands.
+
+use super::super::Refusal;
+use super::super::penetration::{FLESH, MAX_PENETRATION};
+use super::aim::{Aim, ContactGoal, ZoneAim, pick};
+use super::{AllowedMovement, PlanSearch};
+use crate::body::surface::{Frames, Volume};
+use crate::content::Motion;
+use crate::core::math::{Pose, Vec3, flat};
+use crate::interact::posing::arm::{ArmPose, ArmSolver, PalmGoal};
+use crate::{Part, PartSet, Side};
+
+/// The elbow's swivels that are tried, in radians.
+const SWIVELS: [f32; 6] = [0.0, 0.35, -0.35, 0.7, 1.1, -0.7];
+
+/// The share of its length that an arm is stretched to at most, and the radians that each joint keeps to spare.
+/// A body that has yet to walk leaves more, since it will not arrive exactly.
+const MARGINS: [(f32, f32); 2] = [(0.97, 0.02), (0.92, 0.06)];
+
+/// If nothing else lands, a palm may slant by this many radians to spare the wrist.
+const MAX_SLANT: f32 = 0.15;
+
+/// An arm that is folded to less than this share of its length is cramped.
+const MIN_STRETCH: f32 = 0.55;
+
+/// A comfortable arm keeps this much clearer, in metres, and its surface faces away by no more than this sine.
+const COMFORT: f32 = 0.028;
+const MAX_BEHIND: f32 = 0.2;
+
+/// How far an arm, and a body that comes close, may press into another, in metres. Others keep this clear.
+const ARM_GIVE: f32 = 0.025;
+const WRAP_GIVE: f32 = 0.08;
+const BODY_GIVE: f32 = 0.012;
+const BODY_CLEARANCE: f32 = 0.025;
+
+#[derive(Clone, Copy)]
+pub(in crate::interact::touch) struct Landing {
+    pub wish: usize,
+    pub side: Side,
+    pub goal: PalmGoal,
+    pub zone: Option<ZoneAim>,
+    pub swivel: f32,
+}
+
+/// Why a trial failed, and by how many metres, so that the nearest miss can be reported.
+pub(super) struct Miss(pub f32, pub Cause);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cause {
+    Reach,
+    Joint(Part),
+    Body,
+    Level,
+}
+
+/// A turn of a radian counts as a miss of this many metres.
+const METRES_A_RADIAN: f32 = 0.3;
+
+impl Miss {
+    pub fn refusal(&self, what: &str) -> Refusal {
+        match self.1 {
+            Cause::Reach => Refusal::OutOfReach { what: what.to_owned(), short_by_m: self.0 },
+            Cause::Joint(part) => Refusal::JointLimit { part, by_radians: self.0 / METRES_A_RADIAN },
+            Cause::Body => Refusal::NoRoom { by_m: Some(self.0) },
+            Cause::Level => Refusal::NoRoom { by_m: None },
+        }
+    }
+}
+
+pub(super) fn within(excess: f32, cause: Cause) -> Result<(), Miss> {
+    if excess > 0.0 { Err(Miss(excess, cause)) } else { Ok(()) }
+}
+
+impl PlanSearch<'_> {
+    fn hand_wishes(&self) -> impl Iterator<Item = (usize, &ContactGoal)> {
+        self.wishes.iter().enumerate().filter(|(_, wish)| !wish.def.is_mouth)
+    }
+
+    /// The hand for each wish, in a body that has the `shoulders`.
+    pub(super) fn sides(&self, shoulders: [Vec3; 2]) -> impl Iterator<Item = (usize, &ContactGoal, Side)> {
+        let (mut taken, middle) = (None, shoulders[0].midpoint(shoulders[1]));
+        let named = self.hand_wishes().nth(1).and_then(|(_, wish)| wish.def.hand.side());
+        self.hand_wishes().map(move |(index, wish)| {
+            // The nearer hand is the one on the side that the surface faces.
+            let on = wish.about(middle, &self.others);
+            let target = on.point + on.normal * 0.15 * self.own.anatomy.height;
+            let own = pick(wish.def.hand, |side| shoulders[side as usize].distance(target));
+            let own = if self.busy[own as usize].is_some() { own.other() } else { own };
+            let side = taken.or(named).map_or(own, Side::other);
+            taken = Some(side);
+            (index, wish, side)
+        })
+    }
+
+    pub(super) fn land_hands(&self, frames: &Frames, walks: bool) -> Result<Vec<Landing>, Miss> {
+        let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
+        let land = |(index, wish, side): (usize, &ContactGoal, Side)| {
+            let arm = ArmSolver::new(&self.body, &self.own.anatomy, frames, side);
+            let zone = wish.zone(arm.shoulder, &self.others).copied();
+            let attempt = |falls_short: bool| {
+                let goal = wish.goal(&arm, &self.others, falls_short).ok_or(Miss(1.0, Cause::Reach))?;
+                Ok(Landing {
+                    wish: index,
+                    side,
+                    goal,
+                    zone,
+                    swivel: self.swivel(wish, &arm, &goal, frames, walks)?,
+                })
+            };
+            attempt(false).or_else(|miss| if self.def.close.is_some() { attempt(true) } else { Err(miss) })
+        };
+        self.sides(shoulders).map(land).collect()
+    }
+
+    /// Whether the other can bring its hand to each meeting. It is quick, and comes before any arm is solved.
+    pub(super) fn can_be_met(&self, frames: &Frames) -> Result<(), Miss> {
+        let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
+        let Some(partner) = self.partner.filter(|_| self.freedom != AllowedMovement::Unchecked) else {
+            return Ok(());
+        };
+        for (_, wish, side) in self.sides(shoulders).filter(|(_, wish, _)| matches!(wish.aim, Aim::Meet)) {
+            let arm = ArmSolver::new(&self.body, &self.own.anatomy, frames, side);
+            let point = wish.meeting(side, arm.shoulder, arm.length(), &self.others).point;
+            let [shoulder, elbow, wrist] =
+                wish.met_by(side).arm().map(|part| self.others[part as usize].translation);
+            let reach = (shoulder.distance(elbow) + elbow.distance(wrist))
+                * MARGINS[usize::from(self.is_choosy)].0
+                + partner.anatomy.hands[0].palm.length() / 2.0;
+            within(shoulder.distance(point) - reach, Cause::Reach)?;
+            if self.freedom != AllowedMovement::Walks {
+                continue;
+            }
+            // Each needs room for the other's fingers.
+            for (anatomy, frames, other) in [
+                (&self.own.anatomy, frames, &partner.anatomy),
+                (&partner.anatomy, &self.others, &self.own.anatomy),
+            ] {
+                let room = if wish.meets_high() { 0.05 } else { 0.08 } * other.height;
+                within(
+                    Volume::new(anatomy, frames).overlap(PartSet::ALL.without(PartSet::ARMS), point, room),
+                    Cause::Body,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn swivel(
+        &self,
+        wish: &ContactGoal,
+        arm: &ArmSolver,
+        goal: &PalmGoal,
+        frames: &Frames,
+        walks: bool,
+    ) -> Result<f32, Miss> {
+        if self.freedom == AllowedMovement::Unchecked {
+            return Ok(0.0);
+        }
+        // In an embrace a hand that falls short slides round the body.
+        let (most, least) = MARGINS[usize::from(walks && self.def.close.is_none())];
+        // The wrist needs room for a stroke.
+        let least = if self.is_choosy && matches!(wish.def.motion, Motion::Stroke | Motion::Rub) {
+            0.2
+        } else {
+            least
+        };
+        let most = if self.def.close.is_some() && !self.is_choosy { 0.99 } else { most };
+        within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
+        if self.is_choosy && self.def.close.is_none() && matches!(wish.aim, Aim::Zone(_)) {
+            // It does not grope round the back of something while it could walk there.
+            let behind = flat(goal.on.normal).dot((goal.on.point - arm.shoulder).normalize_or_zero());
+            within((behind - MAX_BEHIND) * arm.length(), Cause::Body)?;
+        }
+        let (arm, mut nearest) = (arm.shrugged(goal.on.point, 1.0), Miss(f32::MAX, Cause::Reach));
+        let slant = |pose: &ArmPose| {
+            if pose.tightest == arm.side.hand() && !self.is_choosy { MAX_SLANT } else { 0.0 }
+        };
+        for swivel in SWIVELS {
+            let pose = arm.solve(goal, wish.def.elbow, swivel);
+            within((pose.stretch - most - 0.04) * arm.length(), Cause::Reach)?;
+            within(
+                if self.is_choosy && self.def.close.is_none() {
+                    (MIN_STRETCH - pose.stretch) * arm.length()
+                } else {
+                    0.0
+                },
+                Cause::Body,
+            )?;
+            let tried = within((pose.stretch - most) * arm.length(), Cause::Reach)
+                .and_then(|()| {
+                    within((least - slant(&pose) - pose.spare) * METRES_A_RADIAN, Cause::Joint(pose.tightest))
+                })
+                .and_then(|()| self.clears(wish, &arm, &pose, frames));
+            match tried {
+                Ok(()) => return Ok(swivel),
+                Err(miss) if miss.0 < nearest.0 => nearest = miss,
+                Err(_) => {}
+            }
+        }
+        Err(nearest)
+    }
+
+    /// Whether the arm is clear of both bodies and of the level.
+    fn clears(
+        &self,
+        wish: &ContactGoal,
+        arm: &ArmSolver,
+        pose: &ArmPose,
+        frames: &Frames,
+    ) -> Result<(), Miss> {
+        if self.ignores_hull {
+            return Ok(());
+        }
+        let (parts, anatomy) = (arm.side.arm(), &self.own.anatomy);
+        let flesh = if self.is_choosy { 0.0 } else { FLESH };
+        let balls = |bone: usize| {
+            anatomy
+                .envelope(parts[bone])
+                .balls
+                .iter()
+                .map(move |(centre, radius)| (pose.frames[bone] * *centre, *radius))
+        };
+        let deepest = |volume: &Volume, of: PartSet, bone: usize, give: f32| {
+            let envelope = anatomy.envelope(parts[bone]);
+            let of = volume.near(of, pose.frames[bone] * envelope.centre, envelope.radius - give);
+            balls(bone).map(|(centre, radius)| volume.overlap(of, centre, radius - give)).fold(0.0, f32::max)
+        };
+        if let Some(partner) = self.partner {
+            let moves_its_arms = self.def.close.is_some() || matches!(wish.aim, Aim::Meet);
+            let solid = PartSet::ALL.without(self.entered).without(if moves_its_arms {
+                PartSet::ARMS
+            } else {
+                PartSet::default()
+            });
+            let (volume, give) = (
+                Volume::new(&partner.anatomy, &self.others),
+                if self.def.close.is_some() { WRAP_GIVE } else { ARM_GIVE }
+                    - if self.is_choosy { COMFORT } else { 0.0 },
+            );
+            for (bone, give) in [(1, give), (2, MAX_PENETRATION + 0.004 + flesh / 2.0), (0, give)] {
+                within(deepest(&volume, solid, bone, give), Cause::Body)?;
+            }
+        }
+        let own = Volume::new(anatomy, frames);
+        (1..3).try_for_each(|bone| {
+            within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, flesh), Cause::Body)
+        })?;
+        within(
+            own.overlap(
+                PartSet::ALL.without(PartSet::ARMS),
+                pose.frames[1].translation,
+                0.085 * arm.length(),
+            ) - ARM_GIVE
+                - flesh,
+            Cause::Body,
+        )?;
+        let [shoulder, elbow, wrist] = pose.frames.map(|frame| frame.translation);
+        let is_obstructed = [
+            [shoulder, elbow],
+            [elbow, wrist],
+            [wrist, pose.frames[2] * (anatomy.envelope(parts[2]).centre * 1.7)],
+        ]
+        .into_iter()
+        .any(|bone| self.floor_plan.is_obstructed(bone, 0.025 * arm.length()));
+        within(if is_obstructed { 0.1 } else { 0.0 }, Cause::Level)
+    }
+
+    /// Whether the body, moved by `shift`, is clear of the other's. `room` is a clearance in place of the usual one.
+    pub(super) fn fits(
+        &self,
+        frames: &Frames,
+        shift: Pose,
+        other: Option<&Volume>,
+        room: Option<f32>,
+    ) -> Result<(), Miss> {
+        let Some(other) = other.filter(|_| !self.ignores_hull && self.freedom < AllowedMovement::InPlace)
+        else {
+            return Ok(());
+        };
+        let has_mouth = self.wishes.iter().any(|wish| wish.def.is_mouth);
+        let is_close = self.def.close.is_some() || has_mouth;
+        let solid = PartSet::ALL.without(
+            if self.def.close.is_some() && (self.def.mutual || self.wishes.len() > 1) && room.is_none() {
+                PartSet::ARMS
+            } else {
+                PartSet::default()
+            },
+        );
+        for part in [
+            Part::Chest,
+            Part::Head,
+            Part::LeftFoot,
+            Part::RightFoot,
+            Part::Hips,
+            Part::Spine,
+            Part::LeftLowerLeg,
+            Part::RightLowerLeg,
+            Part::LeftUpperLeg,
+            Part::RightUpperLeg,
+        ] {
+            let clearance = match part {
+                Part::Head if is_close => -2.5 * BODY_GIVE,
+                // Feet that stand are where they are.
+                Part::LeftFoot | Part::RightFoot if self.freedom != AllowedMovement::Walks => {
+                    -2.5 * BODY_GIVE
+                }
+                _ if has_mouth && !part.is_leg() => {
+                    if self.is_choosy {
+                        0.035
+                    } else {
+                        0.01
+                    }
+                }
+                _ if is_close && !part.is_leg() => -BODY_GIVE,
+                _ if is_close || self.freedom != AllowedMovement::Walks => 0.0,
+                _ => BODY_CLEARANCE,
+            };
+            let clearance = room.map_or(clearance, |room| if part.is_leg() && is_close { 0.0 } else { room });
+            let (frame, envelope) = (shift * frames[part as usize], self.own.anatomy.envelope(part));
+            let solid = other.near(solid, frame * envelope.centre, envelope.radius + clearance);
+            for (centre, radius) in envelope.balls.iter().filter(|_| solid != PartSet::default()) {
+                within(other.overlap(solid, frame * *centre, radius + clearance), Cause::Body)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the head, the chest and the knees are clear of the level.
+    pub(super) fn has_room(&self, frames: &Frames) -> Result<(), Miss> {
+        let is_obstructed = |part: Part| {
+            let envelope = self.own.anatomy.envelope(part);
+            let radius = envelope.balls.first().map_or(0.0, |ball| ball.1);
+            self.floor_plan.is_obstructed([frames[part as usize] * envelope.centre; 2], radius)
+        };
+        let is_cramped = self.freedom < AllowedMovement::InPlace
+            && [Part::Head, Part::Chest, Part::LeftUpperLeg, Part::RightUpperLeg]
+                .into_iter()
+                .any(is_obstructed);
+        within(if is_cramped { 0.1 } else { 0.0 }, Cause::Level)
+    }
+}

@@ -1,0 +1,57 @@
+//! What the planner has chosen, in a user's terms.
+
+use super::Toucher;
+use super::plan::Move;
+use crate::body::ragdoll::Place;
+use crate::core::math::Vec3;
+use std::fmt;
+
+/// Its `Display` text is what the user reads.
+#[derive(Clone, Debug)]
+pub struct PlanSummary {
+    pub place: Place,
+    /// The corners of the way there.
+    pub route: Vec<Vec3>,
+    movement: Move,
+    posture: &'static str,
+    /// How far forward it bends, in radians.
+    bend: f32,
+    has_partner_bow: bool,
+}
+
+impl Toucher {
+    /// For the latest order that is under way.
+    pub fn choice(&self) -> Option<PlanSummary> {
+        let plan = &self.next.as_ref().or(self.playing.as_ref())?.plan;
+        let posture = match plan.trunk.drop {
+            _ if plan.trunk.kneel > 0.0 => "kneeling",
+            drop if drop > 0.0 => "crouching",
+            drop if drop < 0.0 => "on tiptoe",
+            _ => "standing",
+        };
+        Some(PlanSummary {
+            place: plan.place,
+            route: plan.route.clone().unwrap_or_default(),
+            movement: plan.movement,
+            posture,
+            bend: plan.trunk.bend,
+            has_partner_bow: plan.bow != Default::default(),
+        })
+    }
+}
+
+impl fmt::Display for PlanSummary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let place = match self.movement {
+            Move::Stay => "where it stands",
+            Move::Turn => "a turn",
+            Move::Step => "a step",
+            Move::Walk => "a walk",
+        };
+        write!(f, "Place: {place}. Posture: {}", self.posture)?;
+        if self.bend > 0.02 {
+            write!(f, ", bent by {:.0}°", self.bend.to_degrees())?;
+        }
+        write!(f, "{}", if self.has_partner_bow { ". The partner bows." } else { "." })
+    }
+}

@@ -1,0 +1,244 @@
+//! Writes the control target for the touch that is playing and the prop that is carried.
+
+use super::hand::ReachingHand;
+use super::motion::HandMotion;
+use super::plan::AllowedMovement;
+use super::playing::{Playing, TouchPhase};
+use super::request::Task;
+use super::{Correction, HugRequest, TouchContext, Toucher};
+use crate::Part;
+use crate::animation::Posture;
+use crate::body::ragdoll::{ControlTarget, RagdollView};
+use crate::content::Look;
+use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3, smoothstep};
+use crate::interact::posing::body::{PlanningBody, Trunk};
+use crate::interact::posing::gaze::tilt_head;
+use std::ops::Range;
+
+/// The force of a resting hand, in newtons.
+const LIGHT_TOUCH: f32 = 3.0;
+
+/// What a touching arm may push with beyond the force that it wants, in newtons. It is little enough that the other can
+/// brush it away.
+const SPARE_EFFORT_AT_REST: f32 = 9.0;
+const SPARE_EFFORT_MOVING: f32 = 22.0;
+
+/// Hands that hug back are quick, so they stop this far off in metres, and settle between these seconds after the start.
+const HOVER: f32 = 0.05;
+const HOVER_SETTLING: Range<f32> = 0.35..0.68;
+
+/// The most that it bends after a target that moves away, in radians, and how fast for each metre that it is short.
+const MAX_EXTRA_BEND: f32 = 0.3;
+const BENDING_RATE: f32 = 12.0;
+
+impl Toucher {
+    /// Gives the pose there of each part that is to lie on the partner.
+    pub(super) fn perform(
+        &mut self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        control: &mut ControlTarget,
+        log: &mut Vec<Correction>,
+    ) -> [Option<Pose>; Part::COUNT] {
+        let mut lying = [None; Part::COUNT];
+        if let Some(playing) = &mut self.playing {
+            let embrace = self.embrace.filter(|embrace| {
+                playing.request.def.close.is_some() && playing.request.partner == Some(embrace.partner)
+            });
+            let squeeze = embrace.map(|embrace| {
+                [embrace.squeeze, embrace.most_squeeze].map(|force| force / playing.hands.len().max(1) as f32)
+            });
+            let forces = squeeze.unwrap_or([LIGHT_TOUCH, f32::INFINITY]);
+            playing.aim(context, embrace.as_ref());
+            playing.pose_trunk(context, ragdoll, control);
+            let progress = playing.hand_progress();
+            for hand in &mut playing.hands {
+                let force = match (playing.stage, squeeze) {
+                    (TouchPhase::Reach | TouchPhase::Hold, _) if progress > 0.97 => {
+                        hand.correct(context, forces, squeeze.is_some())
+                    }
+                    _ => forces[0],
+                };
+                let is_brisk = (squeeze.is_none() && playing.stage != TouchPhase::Hold) || hand.is_moving();
+                let effort = force + (if is_brisk { SPARE_EFFORT_MOVING } else { SPARE_EFFORT_AT_REST });
+                let poses =
+                    pose_hand(hand, context, ragdoll, control, progress, effort, log).into_iter().flatten();
+                hand.side
+                    .arm()
+                    .into_iter()
+                    .zip(poses)
+                    .for_each(|(part, pose)| lying[part as usize] = Some(pose));
+            }
+            lying[Part::Head as usize] = playing.mouth.as_ref().map(|mouth| mouth.lying(context.own));
+        }
+        if let Some(carry) = &mut self.carry {
+            carry.aim(context.own, ragdoll.place, ragdoll.blueprint.lowest(&ragdoll.animated));
+            let weight = carry.prop.mass
+                * STANDARD_GRAVITY
+                * smoothstep(0.0, 0.3, carry.lifted)
+                * f32::from(!carry.is_dropped)
+                / carry.hands.len() as f32;
+            for hand in &mut carry.hands {
+                hand.correct(context, [0.0; 2], false);
+                pose_hand(
+                    hand,
+                    context,
+                    ragdoll,
+                    control,
+                    carry.grasp,
+                    1.5 * weight + SPARE_EFFORT_MOVING,
+                    log,
+                );
+                control.add_load(hand.side.hand(), Vec3::NEG_Y * weight);
+            }
+        }
+        lying
+    }
+}
+
+fn pose_hand(
+    hand: &mut ReachingHand,
+    context: &TouchContext,
+    ragdoll: &RagdollView,
+    control: &mut ControlTarget,
+    progress: f32,
+    effort: f32,
+    log: &mut Vec<Correction>,
+) -> Option<[Pose; 3]> {
+    let (base, arm) = (ragdoll.animated, hand.side.arm());
+    let blueprint = &ragdoll.blueprint;
+    let mut posture = control.posture(blueprint).filter(|_| progress > 0.0)?;
+    let lying = hand.apply(
+        context,
+        &PlanningBody::new(blueprint, base, context.limits()),
+        &mut posture,
+        progress,
+        log,
+    );
+    control.claim_arm(hand.side, effort / smoothstep(0.0, 0.2, progress).max(0.05));
+    for part in arm {
+        control.brace(part, smoothstep(0.0, 0.5, progress));
+        if context.debug.ignores_limits {
+            control.unlimit(part);
+        }
+    }
+    Some(lying)
+}
+
+impl Playing {
+    fn aim(&mut self, context: &TouchContext, embrace: Option<&HugRequest>) {
+        let partner = context.partner.filter(|_| self.outcome != Some(super::Outcome::TargetLost));
+        let hovering =
+            (matches!(self.request.task, Task::HugBack) && self.age < HOVER_SETTLING.end).then(|| {
+                HandMotion {
+                    lift: HOVER * smoothstep(HOVER_SETTLING.end, HOVER_SETTLING.start, self.age),
+                    ..HandMotion::default()
+                }
+            });
+        let (caress, is_only) = (embrace.and_then(|embrace| embrace.caress), self.hands.len() == 1);
+        for (hand, partner) in self.hands.iter_mut().zip(partner.into_iter().cycle()) {
+            let caress = caress.map(|caress| caress.gesture(hand.side, is_only));
+            hand.aim(partner, self.held_for, hovering.or(caress), context.dt);
+        }
+        if self.outcome.is_some() {
+            return;
+        }
+        if let Some((lean, partner)) = self.lean.as_mut().zip(partner) {
+            lean.aim(
+                context,
+                partner,
+                embrace.map(|embrace| embrace.pressure),
+                self.hands.iter().any(ReachingHand::falls_short),
+            );
+        } else if self.request.freedom < AllowedMovement::InPlace
+            && self.request.def.close.is_none()
+            && self.mouth.is_none()
+            && self.progress > 0.8
+        {
+            let shortfall = self.hands.iter().map(|hand| hand.overreach).fold(-0.05, f32::max);
+            self.extra_bend = (self.extra_bend + shortfall * BENDING_RATE * context.dt)
+                .clamp(0.0, MAX_EXTRA_BEND * (1.0 - 0.7 * self.plan.trunk.kneel));
+        }
+    }
+
+    fn pose_trunk(&mut self, context: &TouchContext, ragdoll: &RagdollView, control: &mut ControlTarget) {
+        let level = self.request.floor_plan(context, ragdoll);
+        let blueprint = &ragdoll.blueprint;
+        let Some(mut posture) = control.posture(blueprint) else { return };
+        let (def, weight) = (self.request.def.clone(), smoothstep(0.0, 1.0, self.progress));
+        self.lean.iter().for_each(|lean| lean.apply(&mut posture, &def, weight));
+        let body = PlanningBody::new(blueprint, blueprint.frames(posture.pose), context.limits());
+        if let Some(mouth) = self.mouth.as_mut().filter(|_| self.outcome.is_none()) {
+            let trunk = (self.request.freedom < AllowedMovement::InPlace).then_some(&mut self.plan.trunk);
+            mouth.aim(context, &body, trunk, self.held_for, self.progress > 0.9);
+        }
+        if std::mem::take(&mut self.has_new_hands) {
+            let frames =
+                body.pose(&self.plan.trunk.scaled(if self.plan.trunk.time() > 0.9 { 0.95 } else { 0.6 }));
+            let times =
+                self.hands.iter_mut().map(|hand| hand.find_way(context, &body, &posture, &frames, level));
+            let time = times.fold(0.0, f32::max);
+            self.allow_hands(time);
+        }
+        let trunk = self.trunk();
+        let mut frames = body.pose(&trunk);
+        self.gaze.follow(
+            &frames,
+            self.interest(context),
+            if self.mouth.is_some() { 1.0 - weight } else { 1.0 },
+            context.dt,
+        );
+        self.gaze.apply(&body, &mut frames);
+        match &self.mouth {
+            Some(mouth) => mouth.turn_head(&body, &mut frames, weight),
+            None if self.lean.is_none() => {
+                tilt_head(&body, &mut frames, def.tilt * weight * self.tilt_sign(), def.close.is_some())
+            }
+            None => {}
+        }
+        body.write(&frames, &mut posture, (trunk.drop * 10.0 + trunk.kneel * 4.0).clamp(0.0, 1.0));
+        if self.request.freedom < AllowedMovement::InPlace {
+            self.hang_arms(&mut posture, &body, &trunk);
+        }
+        let is_posed = self.plan.trunk != Trunk::default() || self.extra_bend > 0.0;
+        [Part::Spine, Part::Chest, Part::Head]
+            .into_iter()
+            .filter(|_| is_posed)
+            .for_each(|part| control.brace(part, weight));
+    }
+
+    /// Lips that meet tilt the same way as each other's, so that the noses pass.
+    fn tilt_sign(&self) -> f32 {
+        if self.request.def.contacts.iter().any(|contact| contact.is_mouth) { -1.0 } else { 1.0 }
+    }
+
+    /// The point that it looks at.
+    fn interest(&self, context: &TouchContext) -> Option<Vec3> {
+        if self.stage > TouchPhase::Release || (self.stage == TouchPhase::Release && self.progress < 0.6) {
+            return None;
+        }
+        let goal = self
+            .hands
+            .first()
+            .map(|hand| hand.goal)
+            .or(self.plan.hands.first().map(|landing| landing.goal))
+            .map(|goal| goal.on.point);
+        let face = context.partner.map(|partner| partner.eyes);
+        match self.request.def.look {
+            Look::Target => goal.or(face),
+            // It watches its hand until that is nearly there.
+            Look::Face => goal.filter(|_| self.stage == TouchPhase::Reach && self.progress < 0.6).or(face),
+            Look::None => None,
+        }
+    }
+
+    /// Arms hang straight down from a trunk that bends, and come down from a rest pose that holds them out.
+    fn hang_arms(&self, posture: &mut Posture, body: &PlanningBody, trunk: &Trunk) {
+        for side in self.idle_arms() {
+            posture.turn(side.arm()[0], body.lowering(side) * smoothstep(0.0, 1.0, self.presence));
+            if !self.request.wishes.is_empty() {
+                posture.turn(side.arm()[0], body.hanging(trunk));
+            }
+        }
+    }
+}

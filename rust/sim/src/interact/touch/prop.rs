@@ -1,0 +1,146 @@
+//! Where a prop is taken hold of.
+
+use super::Refusal;
+use super::plan::{Aim, ContactGoal};
+use crate::Part;
+use crate::body::BodySnapshot;
+use crate::body::surface::SurfacePoint;
+use crate::content::{ContactDef, Content, GripMark, SideChoice};
+use crate::core::math::{Pose, Vec3, flat};
+use crate::interact::posing::arm::{ArmSolver, PalmGoal};
+use crate::physics::{Bounds, SceneryId};
+use crate::rig::FingerCurls;
+
+/// A prop that is wider than this, in metres, is taken with both hands.
+const TWO_HANDED_WIDTH: f32 = 0.3;
+
+/// One that is lower than this share of its width is flat, and is taken from above.
+const FLATNESS: f32 = 0.6;
+
+/// What each hand lifts at most, as a share of the body's mass.
+const LIFT: f32 = 0.12;
+
+/// A prop as the host describes it.
+#[derive(Clone, Debug)]
+pub struct Prop {
+    pub pose: Pose,
+    /// In the prop's space, and in metres.
+    pub bounds: Bounds,
+    pub grips: Vec<GripMark>,
+    pub mass: f32,
+    /// Its colliders.
+    pub pieces: Vec<SceneryId>,
+}
+
+#[derive(Clone)]
+pub(super) enum PropAim {
+    Marked(PalmGoal),
+    Above(Vec3),
+    /// Its centre and its level half-axes, the longer first. With both hands it is taken by the ends of that.
+    Beside {
+        centre: Vec3,
+        axes: [Vec3; 2],
+        with_both: bool,
+    },
+}
+
+impl PropAim {
+    pub fn centre(&self) -> Vec3 {
+        match self {
+            Self::Marked(goal) => goal.on.point,
+            Self::Above(centre) | Self::Beside { centre, .. } => *centre,
+        }
+    }
+
+    pub fn goal(&self, arm: &ArmSolver) -> Option<PalmGoal> {
+        let on = match *self {
+            Self::Marked(goal) => return Some(goal),
+            Self::Above(point) => SurfacePoint { point, normal: Vec3::Y },
+            Self::Beside { centre, axes, with_both: true } => {
+                let end = axes[0] * axes[0].dot(arm.outward()).signum();
+                SurfacePoint {
+                    point: centre + end,
+                    normal: end.try_normalize().filter(|normal| normal.dot(arm.outward()) > 0.8)?,
+                }
+            }
+            Self::Beside { centre, axes, .. } => {
+                let toward = flat(centre - arm.shoulder).try_normalize()?;
+                let normal = (Vec3::Y.cross(toward) * arm.side.sign() - toward * 0.3).normalize();
+                SurfacePoint {
+                    point: centre + normal * axes[0].dot(normal).hypot(axes[1].dot(normal)),
+                    normal,
+                }
+            }
+        };
+        Some(PalmGoal { on, fingers: None })
+    }
+}
+
+impl Prop {
+    /// What each hand aims at, and how its fingers close there.
+    pub(super) fn wishes(
+        &self,
+        content: &Content,
+        own: &BodySnapshot,
+        mass: f32,
+    ) -> Result<Vec<(ContactGoal, FingerCurls)>, Refusal> {
+        let wish = |aim: PropAim, hand: SideChoice, gap: f32| ContactGoal {
+            def: ContactDef { zone: "prop".into(), hand, gap, ..ContactDef::default() },
+            aim: Aim::Prop(aim),
+        };
+        let marked = |mark: &GripMark| {
+            let on = SurfacePoint { point: mark.position, normal: -mark.normal };
+            let (goal, grip) =
+                (PalmGoal { on, fingers: Some(mark.fingers) }.moved(self.pose), content.grip_of(mark));
+            (
+                wish(PropAim::Marked(goal), mark.hand.map_or(SideChoice::Near, SideChoice::from), grip.gap),
+                grip.curls(),
+            )
+        };
+        let distance = |mark: &&GripMark| {
+            (self.pose * mark.position)
+                .distance(own.frame(mark.hand.map_or(Part::Chest, |side| side.arm()[0])).translation)
+        };
+        let main = self
+            .grips
+            .iter()
+            .filter(|mark| !mark.supports())
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let support = self.grips.iter().find(|mark| {
+            mark.supports() && (mark.hand.is_none() || mark.hand != main.and_then(|main| main.hand))
+        });
+        let mut wishes: Vec<_> = main.into_iter().chain(support).map(marked).collect();
+        if wishes.is_empty() {
+            let (aim, curl) = self.unmarked(self.mass > LIFT * mass);
+            let hands: &[SideChoice] = if matches!(aim, PropAim::Beside { with_both: true, .. }) {
+                &[SideChoice::Left, SideChoice::Right]
+            } else {
+                &[SideChoice::Near]
+            };
+            wishes = hands.iter().map(|&hand| (wish(aim.clone(), hand, 0.003), [curl; 5])).collect();
+        }
+        let by_kg = self.mass - LIFT * mass * wishes.len() as f32;
+        if by_kg > 0.0 { Err(Refusal::TooHeavy { by_kg }) } else { Ok(wishes) }
+    }
+
+    /// The grip that suits its shape, and the fingers' curl.
+    fn unmarked(&self, is_heavy: bool) -> (PropAim, f32) {
+        let (half, centre) = (self.bounds.half_extents(), self.pose * self.bounds.center());
+        let mut axes = Vec3::AXES.map(|axis| (self.pose.rotation * axis, half.dot(axis)));
+        axes.sort_by(|a, b| a.0.y.abs().total_cmp(&b.0.y.abs()));
+        let height: f32 = axes.iter().map(|(axis, half)| axis.y.abs() * half).sum();
+        let mut level = [axes[0], axes[1]].map(|(axis, half)| flat(axis) * half);
+        level.sort_by(|a, b| b.length().total_cmp(&a.length()));
+        let [long, short] = level.map(Vec3::length);
+        let with_both = 2.0 * long > TWO_HANDED_WIDTH || is_heavy;
+        if height < FLATNESS * long && !with_both {
+            return (PropAim::Above(centre + Vec3::Y * height), 0.3);
+        }
+        // The hand keeps clear of what the prop stands on.
+        let centre = centre + Vec3::Y * (0.06 - height).clamp(0.0, height.max(0.02));
+        (
+            PropAim::Beside { centre, axes: level, with_both },
+            if with_both { 0.05 } else { (0.75 - 7.0 * short).max(0.1) },
+        )
+    }
+}

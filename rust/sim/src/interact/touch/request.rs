@@ -1,0 +1,148 @@
+//! A touch that has been asked for, and the search for a way to make it.
+
+use super::plan::{AllowedMovement, ContactGoal, Plan, PlanSearch};
+use super::{Prop, Refusal, TouchContext};
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::RagdollView;
+use crate::content::{Content, TouchDef};
+use crate::interact::navigation::route::FloorPlan;
+use crate::interact::posing::body::PlanningBody;
+use crate::physics::{BodyId, Owner, SceneryId};
+use crate::rig::FingerCurls;
+use crate::{PartSet, Side};
+use std::sync::Arc;
+
+/// Bodies farther apart than this, in metres, cannot touch.
+pub(super) const MAX_DISTANCE: f32 = 1.0;
+
+#[derive(Clone)]
+pub(super) enum Task {
+    Touch,
+    /// Gives a mutual touch back, for as long as that lasts.
+    Answer,
+    /// Answers a hug, for as long as the detector says.
+    HugBack,
+    MoveTo,
+    PickUp(Prop, Vec<FingerCurls>),
+    PutDown(Prop),
+}
+
+#[derive(Clone)]
+pub(super) struct Request {
+    pub name: Arc<str>,
+    pub def: Arc<TouchDef>,
+    pub task: Task,
+    pub partner: Option<BodyId>,
+    pub freedom: AllowedMovement,
+    pub wishes: Vec<ContactGoal>,
+    /// The hands that hold a prop.
+    pub full_hands: [bool; 2],
+    /// The colliders of the prop that it handles or holds, which are no obstacle.
+    pub carried: Vec<SceneryId>,
+    pub entered: PartSet,
+    /// An embrace comes from this many radians round the partner from its front, and its zones turn with it.
+    pub turn: f32,
+}
+
+impl Request {
+    pub fn plain(name: &str, def: TouchDef, task: Task, freedom: AllowedMovement) -> Self {
+        let carried = if let Task::PickUp(prop, _) | Task::PutDown(prop) = &task {
+            prop.pieces.clone()
+        } else {
+            Vec::new()
+        };
+        let (wishes, full_hands, entered) = Default::default();
+        Self {
+            name: name.into(),
+            def: Arc::new(def),
+            task,
+            partner: None,
+            freedom,
+            wishes,
+            full_hands,
+            carried,
+            entered,
+            turn: 0.0,
+        }
+    }
+
+    pub fn named(
+        name: &str,
+        content: &Content,
+        task: Task,
+        freedom: AllowedMovement,
+    ) -> Result<Self, Refusal> {
+        let unknown =
+            || Refusal::UnknownTouch { name: name.to_owned(), closest: content.touches.closest(name) };
+        content
+            .touches
+            .find(name)
+            .map(|(name, def)| Self::plain(name, def.clone(), task, freedom))
+            .ok_or_else(unknown)
+    }
+
+    /// Finds its zones on the partner.
+    pub fn aim_at(&mut self, content: &Content, [own, partner]: [&BodySnapshot; 2]) -> Result<(), Refusal> {
+        let wishes = self
+            .def
+            .contacts
+            .iter()
+            .map(|contact| ContactGoal::of(&self.def, contact, content, [own, partner], self.turn));
+        (self.wishes, self.partner) = (wishes.collect::<Result<_, _>>()?, Some(partner.id));
+        self.entered =
+            self.def.enter.iter().filter_map(|name| Some(partner.anatomy.locate(name)?.0)).collect();
+        Ok(())
+    }
+
+    pub fn prop(&self) -> Option<&Prop> {
+        if let Task::PickUp(prop, _) | Task::PutDown(prop) = &self.task { Some(prop) } else { None }
+    }
+
+    pub fn floor_plan<'a>(&'a self, context: &TouchContext<'a>, ragdoll: &RagdollView) -> FloorPlan<'a> {
+        context.floor_plan(ragdoll, &self.carried)
+    }
+
+    pub fn plan(
+        &self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        freedom: AllowedMovement,
+    ) -> Result<Plan, Refusal> {
+        let floor_plan = self.floor_plan(context, ragdoll);
+        let busy = |side: Side| {
+            let supports =
+                freedom == AllowedMovement::InPlace && bears_weight(context, ragdoll, side, floor_plan.floor);
+            self.full_hands[side as usize]
+                .then_some(Refusal::HandsFull)
+                .or(supports.then_some(Refusal::HandBearsWeight(side)))
+        };
+        PlanSearch {
+            is_choosy: true,
+            def: &self.def,
+            wishes: &self.wishes,
+            freedom,
+            content: context.content,
+            own: context.own,
+            body: PlanningBody::new(&ragdoll.blueprint, ragdoll.animated, context.limits()),
+            partner: context.partner,
+            others: context.partner.unwrap_or(context.own).frames,
+            floor_plan,
+            busy: Side::BOTH.map(busy),
+            entered: self.entered,
+            turn: self.turn,
+            ignores_hull: context.debug.ignores_hull,
+        }
+        .run()
+    }
+}
+
+/// Whether a hand or its forearm lies on the level, or on the floor that the clip has, or it hangs by that hand.
+fn bears_weight(context: &TouchContext, ragdoll: &RagdollView, side: Side, floor: f32) -> bool {
+    let (limb, own) = (&side.arm()[1..], context.own);
+    let rests = context.world.contacts_of(own.id).any(|(part, contact)| {
+        limb.contains(&part) && matches!(contact.by, Owner::Scenery(_)) && contact.normal.y > 0.5
+    });
+    rests
+        || own.palm(side).point.y - floor < 0.04 * own.anatomy.height
+        || ragdoll.hangs_by == Some(side.hand())
+}

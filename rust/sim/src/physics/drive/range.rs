@@ -1,0 +1,135 @@
+//! A joint's range of motion, and the angles in which it is stated.
+//!
+//! The range's *frame* has X along the child, Y along the main swing's axis and Z along the other
+//! swing's. A child's rotation in its parent's space is `socket · centre · swing · twist · frame⁻¹`.
+//! The `socket` is the frame as the parent holds it, and differs from it only where a user has tilted the joint.
+//! `centre` is the swing to the middle of the range. Measuring from there keeps the whole range far
+//! from the half turn at which swing and twist cannot be told apart.
+
+use crate::core::math::{Quat, Vec3, frame, rotation_vector, swing_twist};
+
+/// Twist, main swing and other swing as X, Y and Z, in radians.
+pub type JointAngles = Vec3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct JointRange {
+    frame: Quat,
+    socket: Quat,
+    pub min: JointAngles,
+    pub max: JointAngles,
+}
+
+impl JointRange {
+    /// `along` is the child's direction and `swing_axis` the main swing's axis, in the parent's space.
+    pub fn new(along: Vec3, swing_axis: Vec3, min: JointAngles, max: JointAngles) -> Self {
+        let frame = frame(along, swing_axis);
+        Self { frame, socket: frame, min, max }
+    }
+
+    /// No freedom at all about `rotation`.
+    pub fn locked(rotation: Quat) -> Self {
+        let free = Self { frame: Quat::IDENTITY, socket: Quat::IDENTITY, min: Vec3::ZERO, max: Vec3::ZERO };
+        let angles = free.measure(rotation).0;
+        free.between(angles, angles)
+    }
+
+    /// The same axes with other ends.
+    pub fn between(self, min: JointAngles, max: JointAngles) -> Self {
+        Self { min, max, ..self }
+    }
+
+    /// The twist of `angles` rolls the swings' axes about the child, and its swings tilt the whole range.
+    pub fn turned(self, angles: JointAngles) -> Self {
+        let roll = Quat::from_rotation_x(angles.x);
+        let socket = self.socket * Quat::from_scaled_axis(angles.with_x(0.0)) * roll;
+        Self { frame: self.frame * roll, socket, ..self }
+    }
+
+    /// The axes of the three angles, in the parent's space.
+    pub fn socket(&self) -> Quat {
+        self.socket
+    }
+
+    /// Those axes in the parent's space, as a child that has these angles carries them.
+    pub fn axes_at(&self, angles: JointAngles) -> Quat {
+        self.rotation(angles) * self.frame
+    }
+
+    /// In the parent's space.
+    pub fn swing_axis(&self) -> Vec3 {
+        self.socket * Vec3::Y
+    }
+
+    fn middle(&self) -> Vec3 {
+        ((self.min + self.max) / 2.0).with_x(0.0)
+    }
+
+    fn centred_frame(&self) -> Quat {
+        self.socket * Quat::from_scaled_axis(self.middle())
+    }
+
+    /// The angles of a child's parent-local `rotation`, and the parent-local axes that they grow about.
+    pub fn measure(&self, rotation: Quat) -> (JointAngles, Quat) {
+        let centred = self.centred_frame();
+        let (swing, twist) = swing_twist(centred.inverse() * rotation * self.frame, Vec3::X);
+        ((rotation_vector(swing) + self.middle()).with_x(twist), (centred * swing).normalize())
+    }
+
+    /// The parent-local rotation that has these angles.
+    pub fn rotation(&self, angles: JointAngles) -> Quat {
+        let swing = Quat::from_scaled_axis((angles - self.middle()).with_x(0.0));
+        (self.centred_frame() * swing * Quat::from_rotation_x(angles.x) * self.frame.inverse()).normalize()
+    }
+
+    /// A rotation near `rotation` that lies within the range.
+    pub fn clamp(&self, rotation: Quat) -> Quat {
+        self.rotation(self.measure(rotation).0.clamp(self.min, self.max))
+    }
+
+    /// `target`, or if that is far from `rotation`, a point on the way there that stays within the range.
+    /// The shortest turn may lead through a limit, where a motor would stay stuck.
+    pub fn waypoint(&self, rotation: Quat, target: Quat) -> Quat {
+        /// In radians.
+        const FAR: f32 = 1.2;
+        if rotation.dot(target).abs() > (FAR / 2.0).cos() {
+            return target;
+        }
+        self.rotation(self.measure(rotation).0.move_towards(self.measure(target).0, FAR))
+    }
+
+    /// The range, widened to take in `rotation`.
+    pub fn admitting(&self, rotation: Quat) -> AdmittedRange {
+        let angles = self.measure(rotation).0;
+        AdmittedRange { range: *self, min: self.min.min(angles), max: self.max.max(angles) }
+    }
+
+    /// How far `rotation` is past the range about its worst axis, in radians.
+    pub fn excess(&self, rotation: Quat) -> f32 {
+        let angles = self.measure(rotation).0;
+        (angles - self.max).max(self.min - angles).max_element().max(0.0)
+    }
+}
+
+/// A range that has given way to a clip. Its angles are still measured as the range's own are.
+#[derive(Clone, Copy, Debug)]
+pub struct AdmittedRange {
+    range: JointRange,
+    min: JointAngles,
+    max: JointAngles,
+}
+
+impl AdmittedRange {
+    /// The nearest rotation inside, and how many radians `rotation` is within it: negative if it is past.
+    pub fn clamp(&self, rotation: Quat) -> (Quat, f32) {
+        let angles = self.range.measure(rotation).0;
+        let past = (angles - self.max).max(self.min - angles);
+        let clamped = if past.max_element() > 0.0 {
+            self.range.rotation(angles.clamp(self.min, self.max))
+        } else {
+            rotation
+        };
+        // An axis with next to no range, such as a hinge's, is always near its ends.
+        let is_wide = (self.max - self.min).cmpgt(Vec3::splat(0.5)) | past.cmpgt(Vec3::splat(0.02));
+        (clamped, -Vec3::select(is_wide, past, Vec3::NEG_ONE).max_element())
+    }
+}

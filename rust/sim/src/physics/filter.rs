@@ -1,0 +1,224 @@
+//! Who owns each collider, and which pairs collide.
+
+use super::Solid;
+use crate::{Part, PartSet};
+use rapier3d::prelude::*;
+use std::collections::BTreeMap;
+
+/// The host's name for a player or a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub u64);
+
+/// The host's name for one of its own colliding objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SceneryId(pub u64);
+
+/// What a collider belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Owner {
+    Part(BodyId, Part),
+    Scenery(SceneryId),
+}
+
+impl Owner {
+    /// The part, if this is one of body `id`.
+    pub fn part_of(self, id: BodyId) -> Option<Part> {
+        match self {
+            Owner::Part(body, part) if body == id => Some(part),
+            _ => None,
+        }
+    }
+
+    pub fn body(self) -> Option<BodyId> {
+        match self {
+            Owner::Part(body, _) => Some(body),
+            Owner::Scenery(_) => None,
+        }
+    }
+
+    pub(crate) fn of(collider: &Collider) -> Self {
+        Tag::unpack(collider.user_data).owner
+    }
+}
+
+/// Godot's collision layers. Contact is mutual, so two things collide if either sees the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layers {
+    pub layer: u32,
+    pub mask: u32,
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self { layer: 1, mask: 1 }
+    }
+}
+
+impl Layers {
+    pub(crate) fn groups(self) -> InteractionGroups {
+        InteractionGroups::new(
+            Group::from_bits_retain(self.layer),
+            Group::from_bits_retain(self.mask),
+            InteractionTestMode::Or,
+        )
+    }
+}
+
+/// What a collider's `user_data` holds.
+#[derive(Clone, Copy)]
+pub(super) struct Tag {
+    pub owner: Owner,
+    pub collides_with: PartSet,
+    pub is_sensor: bool,
+}
+
+impl Tag {
+    const NO_PART: u8 = u8::MAX;
+
+    pub fn pack(self) -> u128 {
+        let (id, part) = match self.owner {
+            Owner::Part(id, part) => (id.0, part as u8),
+            Owner::Scenery(id) => (id.0, Self::NO_PART),
+        };
+        u128::from(id)
+            | u128::from(part) << 64
+            | u128::from(self.collides_with.0) << 72
+            | u128::from(self.is_sensor) << 88
+    }
+
+    pub fn unpack(bits: u128) -> Self {
+        let owner = match Part::ALL.get((bits >> 64) as u8 as usize) {
+            Some(&part) => Owner::Part(BodyId(bits as u64), part),
+            None => Owner::Scenery(SceneryId(bits as u64)),
+        };
+        Self { owner, collides_with: PartSet((bits >> 72) as u16), is_sensor: bits >> 88 != 0 }
+    }
+}
+
+/// A pair that ignore each other until they are more than a margin apart.
+struct IgnoredPair {
+    pair: [ColliderHandle; 2],
+    margin: f32,
+    /// It has been asked for since the last step.
+    is_renewed: bool,
+}
+
+impl IgnoredPair {
+    fn is(&self, [a, b]: [ColliderHandle; 2]) -> bool {
+        self.pair == [a, b] || self.pair == [b, a]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Filter {
+    passing: Vec<IgnoredPair>,
+    /// Scenery that is attached to a body or to what that holds, and so never meets either.
+    pub worn: BTreeMap<SceneryId, BodyId>,
+    pub held: Vec<(SceneryId, BodyId)>,
+    /// Colliders that friction holds to a velocity of their own.
+    pub skates: Vec<(ColliderHandle, Vector)>,
+    /// Pairs that only meet once they overlap by this much.
+    pub penetrations: Vec<([ColliderHandle; 2], f32)>,
+}
+
+impl Filter {
+    pub fn pass(&mut self, pair: [ColliderHandle; 2], margin: f32) {
+        match self.passing.iter_mut().find(|passing| passing.is(pair)) {
+            Some(passing) => passing.is_renewed = true,
+            None => self.passing.push(IgnoredPair { pair, margin, is_renewed: true }),
+        }
+    }
+
+    pub fn pass_if_overlapping(
+        &mut self,
+        physics: &PhysicsWorld,
+        own: ColliderHandle,
+        others: impl Iterator<Item = ColliderHandle>,
+    ) {
+        for other in others.filter(|&other| are_within(physics, [own, other], 0.0)) {
+            self.pass([own, other], 0.0);
+        }
+    }
+
+    pub fn forget_separated(&mut self, physics: &PhysicsWorld) {
+        self.passing.retain_mut(|passing| {
+            std::mem::take(&mut passing.is_renewed) || are_within(physics, passing.pair, passing.margin)
+        });
+    }
+
+    pub fn wearer(&self, owner: Owner) -> Option<BodyId> {
+        let Owner::Scenery(id) = owner else { return None };
+        self.worn.get(&id).copied()
+    }
+
+    /// Whether `piece` is worn by the body that `other` is a part of, or is held by.
+    pub fn is_worn_by(&self, piece: Owner, other: Owner) -> bool {
+        self.wearer(piece).is_some_and(|wearer| match other {
+            Owner::Part(id, _) => id == wearer,
+            Owner::Scenery(prop) => self.held.contains(&(prop, wearer)),
+        })
+    }
+
+    fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
+        self.passing.iter().any(|passing| passing.is([a, b]))
+    }
+}
+
+fn are_within(physics: &PhysicsWorld, pair: [ColliderHandle; 2], margin: f32) -> bool {
+    match pair.map(|handle| physics.colliders.get(handle)) {
+        [Some(a), Some(b)] => solid_of(physics, a).is_within(margin, &solid_of(physics, b)),
+        _ => false,
+    }
+}
+
+/// A collider where its body is now. Its own position lags a teleport until the next step.
+pub(super) fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> Solid<'a> {
+    let pose = match (collider.parent(), collider.position_wrt_parent()) {
+        (Some(body), Some(offset)) => *physics.bodies[body].position() * *offset,
+        _ => *collider.position(),
+    };
+    Solid { pose, shape: collider.shared_shape() }
+}
+
+impl PhysicsHooks for Filter {
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        for (own, other, sign) in
+            [(pair.collider1, pair.rigid_body2, -1.0), (pair.collider2, pair.rigid_body1, 1.0)]
+        {
+            let ground = other.map(|body| &pair.bodies[body]);
+            if let (Some(&(_, velocity)), Some(ground), Some(manifold)) =
+                (self.skates.iter().find(|skate| skate.0 == own), ground, pair.rigid_mut())
+            {
+                for contact in manifold.solver_contacts.iter_mut() {
+                    contact.tangent_velocity = (velocity - ground.velocity_at_point(contact.anchor1)) * sign;
+                }
+            }
+        }
+        let penetrations = self.penetrations.iter().filter(|allow_penetration| {
+            allow_penetration.0.contains(&pair.collider1) && allow_penetration.0.contains(&pair.collider2)
+        });
+        if let (Some(depth), Some(manifold)) =
+            (penetrations.map(|allow_penetration| allow_penetration.1).reduce(f32::max), pair.rigid_mut())
+        {
+            manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist += depth);
+        }
+        // The host lets its bodies rest a little way inside each other. A twin must not be pushed out of that.
+        let is_scenery = |collider| Owner::of(&pair.colliders[collider]).body().is_none();
+        if is_scenery(pair.collider1)
+            && is_scenery(pair.collider2)
+            && let Some(manifold) = pair.rigid_mut()
+        {
+            manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist = contact.dist.max(0.0));
+        }
+    }
+
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|c| Tag::unpack(pair.colliders[c].user_data));
+        let collides = match (a.owner, b.owner) {
+            (Owner::Part(one, _), Owner::Part(other, part)) if one == other => a.collides_with.contains(part),
+            (one, other) => !self.is_worn_by(one, other) && !self.is_worn_by(other, one),
+        };
+        (collides && !self.is_passing(pair.collider1, pair.collider2))
+            .then(|| if a.is_sensor || b.is_sensor { SolverFlags::empty() } else { SolverFlags::default() })
+    }
+}

@@ -1,0 +1,238 @@
+//! Questions about what is where.
+
+use super::filter::solid_of;
+use super::{Bounds, Owner, PartHandle, SceneryId, World};
+use crate::core::math::{Pose, Vec3};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query;
+use rapier3d::parry::shape::PolygonalFeatureMap;
+use rapier3d::prelude::{InteractionGroups, *};
+
+/// A shape in its place, for measuring.
+#[derive(Clone, Copy)]
+pub(crate) struct Solid<'a> {
+    pub pose: Pose,
+    pub shape: &'a SharedShape,
+}
+
+impl Solid<'_> {
+    /// The distance between the surfaces: zero if they overlap.
+    pub fn gap(&self, other: &Solid) -> f32 {
+        let between = self.pose.inv_mul(&other.pose);
+        match self.cores(other) {
+            Some(([own, others], rounding)) => {
+                (query::details::distance_support_map_support_map(&between, own, others) - rounding).max(0.0)
+            }
+            None => query::distance(&self.pose, &**self.shape, &other.pose, &**other.shape)
+                .map_or(f32::MAX, |found| found.distance),
+        }
+    }
+
+    /// Whether the surfaces are no more than `margin` apart.
+    pub fn is_within(&self, margin: f32, other: &Solid) -> bool {
+        self.may_be_within(margin, other) && self.gap(other) <= margin
+    }
+
+    /// Zero if they do not overlap.
+    pub fn depth_in(&self, other: &Solid) -> f32 {
+        if !self.may_be_within(0.0, other) {
+            return 0.0;
+        }
+        let distance = match self.cores(other) {
+            Some(([own, others], rounding)) => query::details::contact_support_map_support_map(
+                &self.pose.inv_mul(&other.pose),
+                own,
+                others,
+                rounding,
+            )
+            .map(|contact| contact.dist - rounding),
+            None => query::contact(&self.pose, &**self.shape, &other.pose, &**other.shape, 0.0)
+                .ok()
+                .flatten()
+                .map(|contact| contact.dist),
+        };
+        distance.map_or(0.0, |distance| (-distance).max(0.0))
+    }
+
+    /// Larger than the tightest box, and much cheaper.
+    pub fn rough_bounds(&self) -> Aabb {
+        self.shape.compute_local_aabb().transform_by(&self.pose)
+    }
+
+    /// Whether each one's own box, grown by `margin`, meets the other's.
+    fn may_be_within(&self, margin: f32, other: &Solid) -> bool {
+        let meets = |first: &Solid, second: &Solid| {
+            let seen = Solid { pose: first.pose.inv_mul(&second.pose), ..*second }.rough_bounds();
+            // A half-space's box overflows.
+            !seen.extents().is_finite() || first.shape.compute_local_aabb().loosened(margin).intersects(&seen)
+        };
+        meets(self, other) && meets(other, self)
+    }
+
+    /// Two convex shapes without their rounding, and that rounding's sum. A search ends far sooner on flat faces.
+    fn cores<'b>(&'b self, other: &'b Solid) -> Option<([&'b dyn PolygonalFeatureMap; 2], f32)> {
+        let (own, others) =
+            self.shape.as_polygonal_feature_map().zip(other.shape.as_polygonal_feature_map())?;
+        Some(([own.0, others.0], own.1 + others.1))
+    }
+
+    /// Zero for a point inside.
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        self.shape.distance_to_point(&self.pose, point, true)
+    }
+
+    /// How far along a ray it begins.
+    pub fn entry(&self, ray: &Ray) -> Option<f32> {
+        self.shape.cast_ray(&self.pose, ray, f32::MAX, true)
+    }
+
+    /// Where a ray last leaves the solid, and the outward normal there.
+    pub fn exit(&self, origin: Vec3, direction: Vec3) -> Option<(Vec3, Vec3)> {
+        let reach = self.shape.compute_local_bounding_sphere().radius * 4.0;
+        let inward = Ray::new(origin + direction * reach, -direction);
+        let hit = self.shape.cast_ray_and_get_normal(&self.pose, &inward, reach, true)?;
+        Some((inward.point_at(hit.time_of_impact), hit.normal.normalize_or(direction)))
+    }
+}
+
+/// A spot on the scenery.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ground {
+    pub piece: SceneryId,
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub velocity: Vec3,
+}
+
+impl Ground {
+    /// The height of this ground's plane over another spot.
+    pub fn height_at(&self, spot: Vec3) -> f32 {
+        self.point.y - crate::core::math::flat(spot - self.point).dot(self.normal) / self.normal.y.max(0.1)
+    }
+}
+
+impl World {
+    /// Lets queries see the scenery that has come or jumped since the last step.
+    pub(crate) fn refresh_queries(&mut self) {
+        if std::mem::take(&mut self.queries_are_stale) {
+            // Not `detect_collisions`, which takes new bodies without telling the solver. The next step panics then.
+            let dt = std::mem::take(&mut self.physics.integration_parameters.dt);
+            // Even a step of no length would put a moving body at its goal, and leave its riders behind.
+            let moving = self
+                .physics
+                .bodies
+                .iter()
+                .filter(|(_, body)| body.is_kinematic() && body.next_position() != body.position());
+            let goals: Vec<_> =
+                moving.map(|(handle, body)| (handle, *body.position(), *body.next_position())).collect();
+            goals
+                .iter()
+                .for_each(|&(body, start, _)| self.physics.bodies[body].set_next_kinematic_position(start));
+            self.physics.step_with_events(&self.filter, &());
+            goals
+                .iter()
+                .for_each(|&(body, _, goal)| self.physics.bodies[body].set_next_kinematic_position(goal));
+            self.physics.integration_parameters.dt = dt;
+        }
+    }
+
+    /// Whether a part would overlap nothing at `pose`, with nothing between there and `viewpoint`.
+    pub(crate) fn is_in_the_clear(&self, part: PartHandle, pose: Pose, viewpoint: Vec3) -> bool {
+        let own = &self.physics.colliders[part.collider];
+        let is_foreign = |_, other: &Collider| {
+            Owner::of(other).body() != Owner::of(own).body() && !self.is_worn_with(part, other)
+        };
+        let filter = QueryFilter::new().groups(own.collision_groups()).predicate(&is_foreign);
+        let sight = Ray::new(viewpoint, pose.translation - viewpoint);
+        self.physics.intersect_shape(pose, own.shape(), filter).next().is_none()
+            && self.physics.cast_ray(&sight, 1.0, true, filter).is_none()
+    }
+
+    /// The nearest dynamic body within `margin` of a part, other than its owner's own.
+    pub(crate) fn nearest_movable(&self, part: PartHandle, margin: f32) -> Option<(Owner, RigidBodyHandle)> {
+        let (own, solid) = (&self.physics.colliders[part.collider], self.solid(part));
+        let candidates = self.physics.colliders.iter().filter_map(|(_, collider)| {
+            let (body, other) = (collider.parent()?, solid_of(&self.physics, collider));
+            let is_candidate = self.physics.bodies[body].is_dynamic()
+                && self.physics.bodies[body].is_enabled()
+                && Owner::of(collider).body() != Owner::of(own).body()
+                && !self.is_worn_with(part, collider)
+                && own.collision_groups().test(collider.collision_groups())
+                && solid.is_within(margin, &other);
+            is_candidate.then(|| (other.distance_to(solid.pose.translation), Owner::of(collider), body))
+        });
+        candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, owner, body)| (owner, body))
+    }
+
+    pub(crate) fn distance_to_body(&self, body: RigidBodyHandle, point: Vec3) -> f32 {
+        let colliders = self.physics.bodies.get(body).into_iter().flat_map(RigidBody::colliders);
+        colliders
+            .map(|&collider| solid_of(&self.physics, &self.physics.colliders[collider]).distance_to(point))
+            .fold(f32::MAX, f32::min)
+    }
+
+    /// Whether scenery that `part` collides with, other than `ignored`, is within `radius` of a line.
+    pub(crate) fn is_obstructed(
+        &self,
+        part: PartHandle,
+        [from, to]: [Vec3; 2],
+        radius: f32,
+        ignored: &[SceneryId],
+    ) -> bool {
+        let counts = |_, collider: &Collider| {
+            matches!(Owner::of(collider), Owner::Scenery(id) if !ignored.contains(&id))
+                && !self.is_worn_with(part, collider)
+        };
+        let filter = QueryFilter::new()
+            .groups(self.physics.colliders[part.collider].collision_groups())
+            .predicate(&counts);
+        let capsule = Capsule::new(Vec3::ZERO, to - from, radius);
+        self.physics.intersect_shape(Pose::from_translation(from), &capsule, filter).next().is_some()
+    }
+
+    /// Whether no scenery that `part` collides with reaches into a box.
+    pub(crate) fn is_free_of_scenery(&self, part: PartHandle, bounds: Bounds) -> bool {
+        let counts = |_, collider: &Collider| {
+            Owner::of(collider).body().is_none() && !self.is_worn_with(part, collider)
+        };
+        let filter = QueryFilter::new()
+            .groups(self.physics.colliders[part.collider].collision_groups())
+            .predicate(&counts);
+        let (centre, cuboid) = (bounds.center(), Cuboid::new(bounds.extents().abs() / 2.0));
+        self.physics.intersect_shape(Pose::from_translation(centre), &cuboid, filter).next().is_none()
+    }
+
+    /// The scenery's colliders whose boxes meet `bounds`.
+    pub(crate) fn scenery_in(&self, bounds: Bounds) -> impl Iterator<Item = (ColliderHandle, Solid<'_>)> {
+        let near = self.physics.intersect_aabb_conservative(bounds, QueryFilter::new());
+        near.filter(|(_, collider)| Owner::of(collider).body().is_none())
+            .map(|(handle, collider)| (handle, solid_of(&self.physics, collider)))
+    }
+
+    /// Whether `part`'s body wears a collider.
+    fn is_worn_with(&self, part: PartHandle, collider: &Collider) -> bool {
+        self.filter.is_worn_by(Owner::of(collider), Owner::of(&self.physics.colliders[part.collider]))
+    }
+
+    /// The first scenery that `part` collides with, straight down from `from`. Held and worn things do not count.
+    pub(crate) fn ground_under(&self, part: PartHandle, from: Vec3, depth: f32) -> Option<Ground> {
+        self.ground_in(self.physics.colliders[part.collider].collision_groups(), from, depth)
+    }
+
+    pub(super) fn ground_in(&self, groups: InteractionGroups, from: Vec3, depth: f32) -> Option<Ground> {
+        let is_held = |id: SceneryId| self.is_live_scenery(id) && self.is_scenery_tied(id);
+        let is_ground = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !is_held(id) && !self.is_worn(id));
+        let (ray, filter) =
+            (Ray::new(from, Vec3::NEG_Y), QueryFilter::new().groups(groups).predicate(&is_ground));
+        let (collider, hit) = self.physics.cast_ray_and_get_normal(&ray, depth, true, filter)?;
+        let Owner::Scenery(piece) = Owner::of(&self.physics.colliders[collider]) else { return None };
+        let point = ray.point_at(hit.time_of_impact);
+        // A ray that starts inside something finds no surface.
+        (hit.time_of_impact > 0.0).then(|| Ground {
+            piece,
+            point,
+            normal: hit.normal,
+            velocity: self.scenery_velocity(piece, point),
+        })
+    }
+}
