@@ -103,12 +103,12 @@ pub fn drop_once(rig: &Rig, seed: u64) -> [f32; LIMITS.len()] {
         .blueprint
         .humanoid
         .as_ref()
-        .map_or([0.0; 5], |humanoid| anatomy(humanoid, &now).map(f32::to_degrees));
+        .map_or([0.0; 5], |humanoid| surface(humanoid, &now).map(f32::to_degrees));
     [moved_until, excess.to_degrees(), gap * 1e3, bent, depth * 1e3, gained * 1e3, behind, front, out, turn]
 }
 
 /// From where the joints are: how far a hinge is bent back, a thigh behind, in front and out, and the head turned.
-fn anatomy(humanoid: &Humanoid, poses: &[Pose]) -> [f32; 5] {
+fn surface(humanoid: &Humanoid, poses: &[Pose]) -> [f32; 5] {
     let at = |part: Part| poses[part as usize].translation;
     let hips = [Part::LeftUpperLeg, Part::RightUpperLeg].map(at);
     let up = (at(Part::Head) - hips[0].midpoint(hips[1])).normalize();

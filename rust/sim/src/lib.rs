@@ -8,6 +8,7 @@ pub mod animation;
 pub mod authoring;
 pub mod body;
 pub mod content;
+pub mod control;
 pub mod core;
 pub mod debug_draw;
 pub mod fracture;

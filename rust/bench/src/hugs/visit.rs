@@ -52,10 +52,10 @@ impl Visit {
         let mut scene = Scene::with_floor();
         scene.sim.content = content.clone();
         rig.enter(&mut scene, Pose::IDENTITY);
-        scene.sim.character_mut(CHARACTER).expect("an actor").hug = Some(HugDetector::default());
+        scene.sim.character_mut(CHARACTER).expect("an actor").hug = Some(Default::default());
         scene.run(0.3);
-        let anatomy = rig.blueprint.anatomy.as_ref().expect("a humanoid");
-        let frames = Part::TORSO.map(|part| (anatomy.envelope(part), scene.part(CHARACTER, part)));
+        let surface = rig.blueprint.surface.as_ref().expect("a humanoid");
+        let frames = Part::TORSO.map(|part| (surface.hull_proxy(part), scene.part(CHARACTER, part)));
         let centre = flat(frames[2].1 * frames[2].0.centre);
         let heights = [Part::Hips, Part::LeftUpperArm].map(|part| scene.part(CHARACTER, part).translation.y);
         let is_inside = |point: Vec3| {
@@ -92,14 +92,18 @@ impl Visit {
     }
 
     pub fn detector(&self) -> &HugDetector {
-        self.scene.sim.character(CHARACTER).and_then(|character| character.hug.as_ref()).expect("a detector")
+        self.scene
+            .sim
+            .character(CHARACTER)
+            .and_then(|character| Some(&character.hug.as_ref()?.detector))
+            .expect("a detector")
     }
 
     /// The level direction from the character's trunk to one of the player's palms.
     pub fn outward(&mut self, side: Side) -> Vec3 {
         let [body, player] = [CHARACTER, PLAYER].map(|id| self.scene.sim.snapshot(id).expect("a humanoid"));
         let palm = player.palm(side).point;
-        let offsets = Part::TORSO.map(|part| palm - body.frame(part) * body.anatomy.envelope(part).centre);
+        let offsets = Part::TORSO.map(|part| palm - body.frame(part) * body.surface.hull_proxy(part).centre);
         let nearest = offsets.into_iter().min_by(|a, b| a.y.abs().total_cmp(&b.y.abs()));
         flat(nearest.unwrap_or_default()).normalize_or_zero()
     }

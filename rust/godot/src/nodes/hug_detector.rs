@@ -109,61 +109,61 @@ impl HugDetector {
     /// True from `hug_started` to `hug_ended`.
     #[func]
     fn is_hugging(&self) -> bool {
-        self.detector(|detector| detector.partner().is_some())
+        self.participant(|hug| hug.detector.partner().is_some())
     }
 
     /// The body that is hugging the character, or null.
     #[func]
     fn get_partner(&self) -> Option<Gd<Node3D>> {
-        self.detector(|detector| detector.partner()).and_then(body_node)
+        self.participant(|hug| hug.detector.partner()).and_then(body_node)
     }
 
     /// The summed normal forces of the partner's hands and arms on the character, in newtons.
     #[func]
     fn get_pressure(&self) -> f32 {
-        self.detector(|detector| detector.pressure())
+        self.participant(|hug| hug.detector.pressure())
     }
 
     /// Seconds since `hug_started`, or 0 outside a hug.
     #[func]
     fn get_duration(&self) -> f32 {
-        self.detector(|detector| detector.duration())
+        self.participant(|hug| hug.detector.duration())
     }
 
     /// `front`, `side`, `behind` or `one_arm`, and empty outside a hug.
     #[func]
     fn get_style(&self) -> StringName {
-        self.detector(|detector| detector.style()).map_or("", hug::Style::name).into()
+        self.participant(|hug| hug.detector.style()).map_or("", hug::Style::name).into()
     }
 
     /// What `gesture_detected` last named, and empty before that and outside a hug.
     #[func]
     fn get_gesture(&self) -> StringName {
-        self.detector(|detector| detector.gesture()).map_or("", hug::Gesture::name).into()
+        self.participant(|hug| hug.detector.gesture()).map_or("", hug::Gesture::name).into()
     }
 
     /// How much like a hug the best hold on the character is now, from 0 to 1: wrap times closeness, and a little more with contact.
     #[func]
     fn get_score(&self) -> f32 {
-        self.detector(|detector| detector.score())
+        self.participant(|hug| hug.detector.score())
     }
 
     /// Turns to the nearest player within 4 m, or else character, and holds its arms open for up to 8 s.
     #[func]
     fn invite(&mut self) {
         self.gather(0.0);
-        self.detector(hug::HugDetector::invite);
+        self.participant(hug::HugParticipant::invite);
     }
 
     /// Ends the hug, or withdraws an invitation. No new one starts until the partner has let go too.
     #[func]
     fn let_go(&self) {
-        self.detector(hug::HugDetector::let_go);
+        self.participant(hug::HugParticipant::let_go);
     }
 }
 
 impl HugDetector {
-    fn detector<T: Default>(&self, use_it: impl FnOnce(&mut hug::HugDetector) -> T) -> T {
+    fn participant<T: Default>(&self, use_it: impl FnOnce(&mut hug::HugParticipant) -> T) -> T {
         self.ragdoll_handle.edit(|character| character.hug.as_mut().map(use_it)).flatten().unwrap_or_default()
     }
 }
@@ -208,7 +208,7 @@ impl Member for HugDetector {
 
     fn leave(&mut self) {
         self.ragdoll_handle.close_events(self.base().instance_id(), |character, events| {
-            character.hug.take().iter_mut().for_each(|hug| hug.close_events(events))
+            character.hug.take().iter_mut().for_each(|hug| hug.detector.close_events(events))
         });
         self.ragdoll_handle.leave();
     }

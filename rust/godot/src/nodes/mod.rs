@@ -67,7 +67,7 @@ fn ragdoll_of<T: Inherits<Node>>(node: &Node) -> Result<Gd<ActiveRagdoll>, Strin
 fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<Option<Arc<BodySurface>>, String> {
     let Ok(blueprint) = ragdoll.bind().trial_fit() else { return Ok(None) };
     let fault = "it needs an upright humanoid, and its ActiveRagdoll is one of bone chains. Assign the humanoid's bones, or remove this node.";
-    blueprint.anatomy.clone().map(Some).ok_or(fault.to_owned())
+    blueprint.surface.clone().map(Some).ok_or(fault.to_owned())
 }
 
 /// For `_validate_property`: keeps a value that Embrace has worked out from being saved or duplicated.

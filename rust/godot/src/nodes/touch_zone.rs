@@ -82,8 +82,8 @@ impl TouchZone {
         let ragdoll: Gd<ActiveRagdoll> = parent_of_type(&self.base())?;
         let zone =
             self.read().def().ok_or("it has no direction. Give it one that is finite and not zero.")?;
-        let Some(anatomy) = super::check_humanoid(ragdoll)? else { return Ok(()) };
-        anatomy.has(&zone).then_some(()).ok_or_else(|| {
+        let Some(surface) = super::check_humanoid(ragdoll)? else { return Ok(()) };
+        surface.has(&zone).then_some(()).ok_or_else(|| {
             let bones = if self.toward.is_empty() {
                 format!("\"{}\"", self.bone)
             } else {

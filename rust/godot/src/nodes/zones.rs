@@ -23,7 +23,7 @@ pub fn locate(link: Option<&Link>, zone: &StringName, side: &StringName) -> Resu
     let def = body.zone_named(&name, &content).map_err(|unknown| Refusal::from(unknown).to_string())?;
     let surface_point =
         body.zone(def, side).ok_or_else(|| Refusal::MissingZone { name: name.clone() }.to_string())?;
-    if body.anatomy.lacks_skin_for(def, side) {
+    if body.surface.lacks_skin_for(def, side) {
         warn_of_bare_bone(link, &name);
     }
     Ok(transform(Pose::from_parts(

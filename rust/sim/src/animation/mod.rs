@@ -1,7 +1,12 @@
 //! Edits poses, with no physics.
 
+mod body_pose;
+mod gait;
 pub mod ik;
-mod posture;
+mod inertializer;
+mod retarget;
 
-pub use posture::Posture;
-pub(crate) use posture::hinge;
+pub(crate) use body_pose::turn_subtree;
+pub use body_pose::{BodyPose, Frames};
+pub(crate) use gait::swing_foot;
+pub(crate) use inertializer::Inertializer;

@@ -106,7 +106,7 @@ impl HandleLayout {
 impl EditedRagdoll {
     fn layout(&self, part: Part) -> HandleLayout {
         let (plan, plain) = (self.blueprint.part(part), self.blueprint.plain_range(part, &self.content));
-        let bounds = plan.draft.wishes.plain_bounds.unwrap_or(plan.bounds);
+        let bounds = plan.draft.overrides.plain_bounds.unwrap_or(plan.bounds);
         HandleLayout {
             middle: self.blueprint.frames(&self.pose)[part as usize]
                 * Pose::from_translation(bounds.center()),

@@ -107,7 +107,13 @@ impl Part {
 
     /// Whether this part is `other` or lies under it.
     pub fn hangs_from(self, other: Part) -> bool {
-        std::iter::successors(Some(self), |part| part.parent()).any(|above| above == other)
+        other.subtree().contains(&(self as usize))
+    }
+
+    /// The indices of this part and all that hang from it.
+    pub fn subtree(self) -> std::ops::Range<usize> {
+        const ENDS: [usize; Part::COUNT] = [16, 10, 10, 4, 7, 7, 7, 10, 10, 10, 13, 13, 13, 16, 16, 16];
+        self as usize..ENDS[self as usize]
     }
 
     /// The part at this one's far end.
@@ -157,7 +163,13 @@ impl PartSet {
     pub const ALL: Self = Self(u16::MAX);
     pub const ARMS: Self = Self(0b11_1111 << Part::LeftUpperArm as u16);
 
-    pub fn iter(self) -> impl Iterator<Item = Part> {
+    pub const LEGS: Self = Self(0b11_1111 << Part::LeftUpperLeg as u16);
+
+    pub fn of(parts: impl IntoIterator<Item = Part>) -> Self {
+        parts.into_iter().collect()
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Part> + Clone {
         let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
         rests.map_while(|rest| Part::ALL.get(rest.trailing_zeros() as usize).copied())
     }

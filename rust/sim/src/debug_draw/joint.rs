@@ -2,8 +2,8 @@
 
 use super::{DebugColour, DebugGeometry};
 use crate::Part;
+use crate::animation::Frames;
 use crate::body::ragdoll::Blueprint;
-use crate::body::surface::Frames;
 use crate::content::Content;
 use crate::core::math::{Pose, Vec3};
 use crate::physics::drive::{JointAngles, JointRange};

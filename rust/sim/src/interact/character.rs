@@ -2,11 +2,10 @@
 
 use crate::Event;
 use crate::body::ragdoll::{Ragdoll, RagdollView, State};
+use crate::control::{BalanceLayer, GazeLayer, IdleLayer, Layer, LayerContext, LeadLayer, TickContext};
 use crate::core::math::Pose;
-use crate::interact::control::{
-    HugPhase, HugPosture, Layer, LayerContext, ReactionLayer, ReactionRequest, TickContext,
-};
-use crate::interact::hug::{HUG_TOUCH, HugDetector};
+use crate::interact::hug::{HUG_TOUCH, HugParticipant, HugPhase, HugPostureLayer};
+use crate::interact::reaction::{ReactionLayer, ReactionRequest};
 use crate::interact::touch::{TouchContext, TouchSensor, Toucher};
 use crate::physics::{BodyId, Bounds, BoundsExt, World};
 
@@ -14,10 +13,14 @@ pub struct Character {
     pub ragdoll: Ragdoll,
     pub toucher: Toucher,
     /// The host adds and removes this.
-    pub hug: Option<HugDetector>,
-    pub(crate) feel: TouchSensor,
+    pub hug: Option<HugParticipant>,
+    pub(crate) touch_sensor: TouchSensor,
+    idle: IdleLayer,
     reaction: ReactionLayer,
-    hug_posture: HugPosture,
+    hug_posture: HugPostureLayer,
+    gaze: GazeLayer,
+    lead: LeadLayer,
+    balance: BalanceLayer,
     added_layers: Vec<Box<dyn Layer>>,
     /// The partner whose hug has been answered, or has had its answer refused.
     answered: Option<BodyId>,
@@ -25,14 +28,18 @@ pub struct Character {
 
 impl Character {
     pub(crate) fn new(ragdoll: Ragdoll) -> Self {
-        let (toucher, feel, reaction, hug_posture) = Default::default();
+        let (toucher, touch_sensor, idle, reaction, hug_posture, gaze, lead, balance) = Default::default();
         Self {
             ragdoll,
             toucher,
             hug: None,
-            feel,
+            touch_sensor,
+            idle,
             reaction,
             hug_posture,
+            gaze,
+            lead,
+            balance,
             added_layers: Vec::new(),
             answered: None,
         }
@@ -40,12 +47,15 @@ impl Character {
 
     /// The layers, in the order in which they add to the control target.
     fn layers(&mut self) -> (&mut Ragdoll, impl Iterator<Item = &mut dyn Layer>) {
-        let built_in: [&mut dyn Layer; _] = [&mut self.reaction, &mut self.hug_posture, &mut self.toucher];
+        let posing: [&mut dyn Layer; _] =
+            [&mut self.idle, &mut self.reaction, &mut self.hug_posture, &mut self.toucher];
         let added = self.added_layers.iter_mut().map(|layer| &mut **layer as &mut dyn Layer);
-        (&mut self.ragdoll, built_in.into_iter().chain(added))
+        // These settle what the others have asked for.
+        let owners: [&mut dyn Layer; _] = [&mut self.gaze, &mut self.lead, &mut self.balance];
+        (&mut self.ragdoll, posing.into_iter().chain(added).chain(owners))
     }
 
-    /// Adds a behaviour, which has its say after those that are there.
+    /// Adds a behaviour, which has its say after the touch, and before the gaze and balance.
     pub fn add_layer(&mut self, layer: impl Layer + 'static) {
         self.added_layers.push(Box::new(layer));
     }
@@ -64,7 +74,7 @@ impl Character {
 
     /// Ends its hug, its touch and its contacts, and reports that. It does the same for a fall if it `is_leaving`.
     pub fn close_events(&mut self, is_leaving: bool, events: &mut Vec<Event>) {
-        self.hug.iter_mut().for_each(|hug| hug.close_events(events));
+        self.hug.iter_mut().for_each(|hug| hug.detector.close_events(events));
         self.toucher.close_events(events);
         let mut of_body = Vec::new();
         self.ragdoll.close_events(is_leaving, &mut of_body);
@@ -73,9 +83,9 @@ impl Character {
 
     /// The bodies that it has to see in the coming tick.
     pub(crate) fn snapshots(&self) -> impl Iterator<Item = BodyId> {
-        let (own, embrace) = (self.ragdoll.id(), self.hug.as_ref().and_then(HugDetector::embrace));
-        let in_hug_posture = (embrace.is_some() || !self.hug_posture.is_idle()).then_some(own);
-        self.toucher.snapshots(own).chain(in_hug_posture).chain(embrace.map(|embrace| embrace.partner))
+        let (own, hug) = (self.ragdoll.id(), self.hug.as_ref().and_then(HugParticipant::request));
+        let in_hug_posture = (hug.is_some() || !self.hug_posture.is_idle()).then_some(own);
+        self.toucher.snapshots(own).chain(in_hug_posture).chain(hug.map(|hug| hug.partner))
     }
 
     /// Whether no layer has work, and it has nothing to do with a hug.
@@ -86,15 +96,14 @@ impl Character {
 
     /// Where it keeps others awake.
     pub(crate) fn wake_region(&self, world: &World) -> Option<Bounds> {
-        let reach = self.hug.as_ref().and_then(HugDetector::reach);
+        let reach = self.hug.as_ref().and_then(HugParticipant::reach);
         reach.map(|reach| self.ragdoll.bounds(world).grown(reach)).or_else(|| self.ragdoll.wake_region(world))
     }
 
     /// Decides what to answer, and has each layer add to the control target. `reaction` is what someone who touches it asks.
     pub(crate) fn control(
         &mut self,
-        world: &World,
-        TickContext { content, snapshots, bystanders, dt }: TickContext,
+        TickContext { world, content, snapshots, bystanders, dt }: TickContext,
         reaction: Option<&ReactionRequest>,
         events: &mut Vec<Event>,
     ) {
@@ -104,46 +113,54 @@ impl Character {
             self.toucher.stop();
             self.toucher.drop_prop();
         }
-        let mut context = LayerContext {
+        let reaction = reaction.filter(|_| !is_down);
+        self.reaction.asked = reaction.cloned();
+        self.hug_posture.request =
+            self.hug.as_ref().and_then(HugParticipant::request).copied().filter(|_| !is_down);
+        let context = LayerContext {
             ragdoll: &view,
             content,
             dt,
+            gaze_yaw: self.gaze.yaw(),
             world,
             snapshots,
             bystanders,
-            reaction: reaction.filter(|_| !is_down),
-            hug: self.hug.as_ref().and_then(HugDetector::embrace).copied().filter(|_| !is_down),
-            free_arms: [true; 2],
-            debug: self.toucher.debug,
         };
-        self.answer(&context, events);
-        context.free_arms = self.toucher.free_arms();
+        self.answer(&context, reaction, events);
         let (ragdoll, layers) = self.layers();
-        ragdoll.control(|control| layers.for_each(|layer| layer.apply(&context, control)));
+        layers.for_each(|layer| layer.reserve(ragdoll.target_mut()));
+        let (ragdoll, layers) = self.layers();
+        layers.for_each(|layer| layer.apply(&context, ragdoll.target_mut()));
         events.append(&mut self.toucher.events);
     }
 
     /// Gives a mutual touch or a hug back.
-    fn answer(&mut self, context: &LayerContext, events: &mut Vec<Event>) {
-        self.toucher.embrace = context.hug.filter(|hug| hug.greeting == HugPhase::Closed);
-        let Some(touched) = context.touch_context(context.reaction.map(|reaction| reaction.from)) else {
+    fn answer(
+        &mut self,
+        context: &LayerContext,
+        reaction: Option<&ReactionRequest>,
+        events: &mut Vec<Event>,
+    ) {
+        self.toucher.hug = self.hug_posture.request.filter(|hug| hug.phase == HugPhase::Closed);
+        let Some(touched) = TouchContext::new(context, reaction.map(|reaction| reaction.from)) else {
             return self.answered = None;
         };
-        self.toucher.answer(context.reaction, &touched, context.ragdoll);
-        let partner = context.hug.and_then(|hug| context.snapshot(hug.partner));
+        let touched = TouchContext { debug: self.toucher.debug, ..touched };
+        self.toucher.answer(reaction, &touched, context.ragdoll);
+        let partner = self.hug_posture.request.and_then(|hug| context.snapshot(hug.partner));
         self.answer_hug(&TouchContext { partner, ..touched }, context.ragdoll, events);
     }
 
     fn answer_hug(&mut self, context: &TouchContext, ragdoll: &RagdollView, events: &mut Vec<Event>) {
-        let embrace = self.toucher.embrace.filter(|_| context.partner.is_some());
-        let partner = embrace.map(|embrace| embrace.partner);
+        let hug = self.toucher.hug.filter(|_| context.partner.is_some());
+        let partner = hug.map(|hug| hug.partner);
         if std::mem::replace(&mut self.answered, partner) == partner {
             return;
         }
         self.toucher.stop_hugging_back();
-        if let Some(embrace) = embrace
+        if let Some(hug) = hug
             && self.toucher.current() != Some((HUG_TOUCH, partner))
-            && let Err(refusal) = self.toucher.hug_back(HUG_TOUCH, &embrace, context, ragdoll)
+            && let Err(refusal) = self.toucher.hug_back(HUG_TOUCH, &hug, context, ragdoll)
         {
             events.push(Event::TouchRefused { touch: HUG_TOUCH.to_owned(), refusal });
         }

@@ -1,33 +1,87 @@
-//! The exceptions to solid contact that a body asks for in one tick.
+//! The one place where solid contact is switched off or softened. Bodies ask, and the world settles their requests
+//! before it steps: passing through wins over any penetration, and the deepest penetration over the others.
 
-use super::{PartHandle, World};
-use rapier3d::prelude::RigidBodyHandle;
+use super::{Owner, PartHandle, World};
+use rapier3d::prelude::{ActiveHooks, RigidBody, RigidBodyHandle};
 
+/// The requests for one step.
 #[derive(Default)]
-pub(crate) struct ContactRules(Vec<Rule>);
+pub(crate) struct ContactRules(Vec<(PartHandle, Rule)>);
 
 enum Rule {
-    PassThrough { part: PartHandle, body: RigidBodyHandle, margin: f32 },
-    Penetration { part: PartHandle, other: PartHandle, depth: f32 },
+    PassThrough { body: RigidBodyHandle, margin: f32 },
+    PassThroughOverlaps,
+    PassThroughNewProps,
+    Penetration { other: PartHandle, depth: f32 },
 }
 
 impl ContactRules {
-    /// See [`World::pass_through`].
+    /// Lets a part through a body in the coming step, and after that until they are `margin` apart.
     pub fn pass_through(&mut self, part: PartHandle, body: RigidBodyHandle, margin: f32) {
-        self.0.push(Rule::PassThrough { part, body, margin });
+        self.0.push((part, Rule::PassThrough { body, margin }));
     }
 
-    /// See [`World::allow_penetration`].
+    /// Lets each of `parts` through each of `others`, until they have separated.
+    pub fn pass_between(
+        &mut self,
+        parts: impl IntoIterator<Item = PartHandle>,
+        others: impl IntoIterator<Item = PartHandle> + Clone,
+    ) {
+        for part in parts {
+            others.clone().into_iter().for_each(|other| self.pass_through(part, other.body, 0.0));
+        }
+    }
+
+    /// Lets a part through whatever it overlaps now, each thing until the two have separated.
+    pub fn pass_through_overlaps(&mut self, part: PartHandle) {
+        self.0.push((part, Rule::PassThroughOverlaps));
+    }
+
+    /// Likewise, but only for props that have just appeared: one that is spawned in a hand is not flung out.
+    pub fn pass_through_new_props(&mut self, part: PartHandle) {
+        self.0.push((part, Rule::PassThroughNewProps));
+    }
+
+    /// In the coming step, `part` may sink into `other` by `depth`.
     pub fn allow_penetration(&mut self, part: PartHandle, other: PartHandle, depth: f32) {
-        self.0.push(Rule::Penetration { part, other, depth });
+        self.0.push((part, Rule::Penetration { other, depth }));
     }
 
-    /// Hands them to the coming step, and forgets them.
-    pub fn apply(&mut self, world: &mut World) {
-        for rule in self.0.drain(..) {
+    pub fn append(&mut self, other: &mut Self) {
+        self.0.append(&mut other.0);
+    }
+}
+
+impl World {
+    pub(super) fn apply_contact_rules(&mut self) {
+        let Self { physics, filter, new_twins, contact_rules, .. } = self;
+        for (part, rule) in contact_rules.0.drain(..) {
+            let Some(own) = physics.colliders.get(part.collider) else { continue };
+            let colliders_of =
+                |body| physics.bodies.get(body).into_iter().flat_map(RigidBody::colliders).copied();
             match rule {
-                Rule::PassThrough { part, body, margin } => world.pass_through(part, body, margin),
-                Rule::Penetration { part, other, depth } => world.allow_penetration(part, other, depth),
+                Rule::PassThrough { body, margin } => {
+                    colliders_of(body).for_each(|other| filter.pass([part.collider, other], margin))
+                }
+                Rule::PassThroughOverlaps => {
+                    // The broad phase has not seen this tick's teleports and new scenery yet.
+                    let others = physics.colliders.iter().filter(|(_, other)| {
+                        other.is_enabled() && Owner::of(other).body() != Owner::of(own).body()
+                    });
+                    filter.pass_if_overlapping(physics, part.collider, others.map(|(handle, _)| handle));
+                }
+                Rule::PassThroughNewProps => filter.pass_if_overlapping(
+                    physics,
+                    part.collider,
+                    new_twins.iter().copied().flat_map(colliders_of),
+                ),
+                Rule::Penetration { other, depth } => {
+                    let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
+                    if own.active_hooks() != hooks {
+                        physics.colliders[part.collider].set_active_hooks(hooks);
+                    }
+                    filter.penetrations.push(([part.collider, other.collider], depth));
+                }
             }
         }
     }

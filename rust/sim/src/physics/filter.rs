@@ -194,11 +194,11 @@ impl PhysicsHooks for Filter {
                 }
             }
         }
-        let penetrations = self.penetrations.iter().filter(|allow_penetration| {
-            allow_penetration.0.contains(&pair.collider1) && allow_penetration.0.contains(&pair.collider2)
+        let penetrations = self.penetrations.iter().filter(|penetration| {
+            penetration.0.contains(&pair.collider1) && penetration.0.contains(&pair.collider2)
         });
         if let (Some(depth), Some(manifold)) =
-            (penetrations.map(|allow_penetration| allow_penetration.1).reduce(f32::max), pair.rigid_mut())
+            (penetrations.map(|penetration| penetration.1).reduce(f32::max), pair.rigid_mut())
         {
             manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist += depth);
         }

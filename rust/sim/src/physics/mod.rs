@@ -7,7 +7,7 @@ mod contacts;
 pub mod drive;
 mod filter;
 mod floor;
-mod landmarks;
+
 mod query;
 mod rounded;
 mod scenery;
@@ -26,7 +26,7 @@ use contacts::Contacts;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
 use filter::{Filter, Tag};
 pub(crate) use floor::Rider;
-pub(crate) use landmarks::BodyLandmarks;
+
 pub(crate) use query::{Ground, Solid};
 use rapier3d::prelude::*;
 pub(crate) use rounded::RoundedHull;
@@ -73,6 +73,7 @@ pub struct World {
     pub(crate) physics: PhysicsWorld,
     /// The fixed body that drives push against.
     pub(crate) ground: RigidBodyHandle,
+    pub(crate) contact_rules: ContactRules,
     filter: Filter,
     contacts: Contacts,
     scenery: BTreeMap<SceneryId, scenery::Piece>,
@@ -105,6 +106,7 @@ impl Default for World {
         let mut world = Self {
             physics,
             ground,
+            contact_rules: ContactRules::default(),
             filter,
             contacts,
             scenery,
@@ -145,6 +147,7 @@ impl World {
 
     pub(crate) fn step(&mut self, dt: f32) {
         self.physics.integration_parameters.dt = dt;
+        self.apply_contact_rules();
         self.filter.forget_separated(&self.physics);
         self.physics.step_with_events(&self.filter, &());
         self.new_twins.clear();
@@ -245,38 +248,9 @@ impl World {
         body.set_enabled(true);
     }
 
-    /// Lets a part through whatever it overlaps now, each thing until the two have separated.
-    pub(crate) fn pass_through_overlaps(&mut self, part: PartHandle) {
-        let own = Owner::of(&self.physics.colliders[part.collider]).body();
-        // The broad phase has not seen this tick's teleports and new scenery yet.
-        let others = self
-            .physics
-            .colliders
-            .iter()
-            .filter(|(_, other)| other.is_enabled() && Owner::of(other).body() != own);
-        self.filter.pass_if_overlapping(&self.physics, part.collider, others.map(|(handle, _)| handle));
-    }
-
-    /// Likewise, but only for props that have just appeared: one that is spawned in a hand is not flung out.
-    pub(crate) fn pass_through_new_props(&mut self, part: PartHandle) {
-        let props = self.new_twins.iter().filter_map(|&body| self.physics.bodies.get(body));
-        self.filter.pass_if_overlapping(
-            &self.physics,
-            part.collider,
-            props.flat_map(RigidBody::colliders).copied(),
-        );
-    }
-
     /// In the coming step, a prop that `holder` holds passes through what that body wears.
     pub(crate) fn note_held(&mut self, prop: SceneryId, holder: BodyId) {
         self.filter.held.push((prop, holder));
-    }
-
-    /// Lets a part through a body in the coming step, and after that until they are `margin` apart.
-    pub(crate) fn pass_through(&mut self, part: PartHandle, body: RigidBodyHandle, margin: f32) {
-        for &other in self.physics.bodies.get(body).into_iter().flat_map(RigidBody::colliders) {
-            self.filter.pass([part.collider, other], margin);
-        }
     }
 
     pub(crate) fn set_presence(&mut self, part: PartHandle, presence: PartPhysics) {
@@ -304,15 +278,6 @@ impl World {
     /// In the coming step, friction against the scenery holds the part to `velocity` and not to rest.
     pub(crate) fn skate(&mut self, part: PartHandle, velocity: Vec3) {
         self.filter.skates.push((part.collider, velocity));
-    }
-
-    /// In the coming step, `part` may sink into `other` by `depth`.
-    pub(crate) fn allow_penetration(&mut self, part: PartHandle, other: PartHandle, depth: f32) {
-        let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
-        if self.physics.colliders[part.collider].active_hooks() != hooks {
-            self.physics.colliders[part.collider].set_active_hooks(hooks);
-        }
-        self.filter.penetrations.push(([part.collider, other.collider], depth));
     }
 
     pub(crate) fn reshape(

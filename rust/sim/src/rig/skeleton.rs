@@ -159,10 +159,6 @@ impl SkeletonPose {
         self.local[bone].pose.translation = self.parent_space(skeleton, bone).inverse_point(position);
     }
 
-    pub(crate) fn refresh_subtree(&mut self, skeleton: &Skeleton, bone: usize) {
-        self.refresh_bones(skeleton, skeleton.subtree(bone));
-    }
-
     /// Refreshes only the bones on the way down to `bone`, from below `top` or else from the root.
     pub(crate) fn refresh_lineage(&mut self, skeleton: &Skeleton, top: Option<usize>, bone: usize) {
         if let Some(parent) = skeleton.bones[bone].parent.filter(|&parent| Some(parent) != top) {
@@ -175,7 +171,8 @@ impl SkeletonPose {
         skeleton.bones[bone].parent.map_or(&self.root, |parent| &self.global[parent])
     }
 
-    fn refresh_bones(&mut self, skeleton: &Skeleton, bones: &[usize]) {
+    /// `bones` has parents first.
+    pub(crate) fn refresh_bones(&mut self, skeleton: &Skeleton, bones: &[usize]) {
         for &bone in bones {
             self.global[bone] = self.parent_space(skeleton, bone).then(&self.local[bone]);
         }

@@ -2,6 +2,7 @@
 
 use super::Simulation;
 use crate::body::surface::SurfacePoint;
+use crate::control::SupportView;
 use crate::core::math::Vec3;
 use crate::debug_draw::{DebugColour, DebugGeometry, JointView, Outlines};
 use crate::physics::{Owner, Solid};
@@ -44,7 +45,7 @@ impl Simulation {
 
     pub fn sketch(&self, shown: DebugSelection, outlines: &mut Outlines, sketch: &mut DebugGeometry) {
         let world = &self.world;
-        let players = self.players.iter().flat_map(|player| player.landmarks(world).handles).flatten();
+        let players = self.players.iter().flat_map(|player| player.handles()).map(|(_, handle)| handle);
         let ragdolls = self.characters.iter().map(|character| &character.ragdoll);
         let parts = ragdolls.clone().flat_map(|ragdoll| {
             let solid = |part| Solid {
@@ -78,7 +79,10 @@ impl Simulation {
                 );
             }
         }
-        for mut footing in ragdolls.filter(|_| shown.balance).filter_map(|ragdoll| ragdoll.footing(world)) {
+        for mut footing in ragdolls
+            .filter(|ragdoll| shown.balance && !ragdoll.is_low_lod())
+            .filter_map(|ragdoll| SupportView::of(world, &ragdoll.view()?))
+        {
             footing.support.extend(footing.support.first().copied());
             footing
                 .support

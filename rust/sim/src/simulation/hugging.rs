@@ -17,11 +17,9 @@ impl Simulation {
                     && other.toucher.current().is_some_and(|touch| touch.1 == Some(partner))
             };
             for other in self.characters.iter().filter(is_sharing) {
-                for (own, theirs) in
-                    PartSet::ARMS.iter().flat_map(|own| PartSet::ARMS.iter().map(move |theirs| (own, theirs)))
-                {
-                    self.world.pass_through(joiner.handle(own), other.ragdoll.handle(theirs).body, 0.0);
-                }
+                let [own, theirs] = [joiner, &other.ragdoll]
+                    .map(|ragdoll| PartSet::ARMS.iter().map(|part| ragdoll.handle(part)));
+                self.world.contact_rules.pass_between(own, theirs);
             }
         }
     }
@@ -32,13 +30,9 @@ impl Simulation {
             let hugger_id = player.id();
             let hugs = self.characters.iter().filter_map(|character| {
                 let (hug, id) = (character.hug.as_ref()?, character.ragdoll.id());
-                let (_, wraps) = hug.wraps().filter(|hugger| hugger.0 == hugger_id)?;
-                let breath = hug.embrace().map_or(0.0, |embrace| embrace.breath);
-                Some(Hugged {
-                    landmarks: self.all_landmarks.iter().find(|landmarks| landmarks.id == id)?,
-                    wraps,
-                    breath,
-                })
+                let (_, wraps) = hug.detector.wraps().filter(|hugger| hugger.0 == hugger_id)?;
+                let breath = hug.request().map_or(0.0, |request| request.breath);
+                Some(Hugged { body: self.bodies.iter().find(|body| body.id == id)?, wraps, breath })
             });
             player.feel_hugs(&self.world, hugs, dt);
         }

@@ -28,14 +28,14 @@ impl Simulation {
         );
         for character in running(&mut self.characters) {
             let id = character.ragdoll.id();
-            let is_stirred = |own: Bounds| {
+            let is_in_wake_region = |own: Bounds| {
                 self.wake_regions
                     .iter()
                     .any(|(by, wake_region)| *by != Some(id) && wake_region.intersects(&own))
             };
             let is_alone = character.is_idle()
                 && wanted.binary_search(&id).is_err()
-                && !is_stirred(character.ragdoll.bounds(world));
+                && !is_in_wake_region(character.ragdoll.bounds(world));
             character.ragdoll.update_lod(is_alone, world, dt);
         }
     }

@@ -12,9 +12,10 @@ use crate::body::player::{Player, Trackers};
 use crate::body::ragdoll::{Blueprint, Ragdoll};
 use crate::body::{BodyEvent, BodySnapshot};
 use crate::content::Content;
+use crate::control::TickContext;
 use crate::core::math::Vec3;
-use crate::interact::control::{ReactionRequest, TickContext};
-use crate::physics::{BodyId, BodyLandmarks, Bounds, MirrorDetail, Owner, SceneryId, World};
+use crate::interact::reaction::ReactionRequest;
+use crate::physics::{BodyId, Bounds, MirrorDetail, Owner, SceneryId, World};
 use crate::rig::SkeletonPose;
 use crate::{Character, Event, Part};
 use characters::Characters;
@@ -46,8 +47,9 @@ pub struct Simulation {
     /// How many characters have ever been added.
     added: u32,
     soft: soft::SoftBodies,
-    all_landmarks: Vec<BodyLandmarks>,
-    /// The bodies that touches have to see in this tick.
+    /// Each body that is awake, after the last step.
+    bodies: Vec<BodySnapshot>,
+    /// The bodies that touches have to see in this tick, with their skins.
     snapshots: Vec<BodySnapshot>,
     /// Where each body stands, or is about to.
     bystanders: Vec<(BodyId, Vec3)>,
@@ -224,17 +226,20 @@ impl Simulation {
                 .iter()
                 .filter_map(|snapshot| self.character(snapshot.id)?.toucher.reaction_request(snapshot)),
         );
-        let tick_context = TickContext {
-            content: &self.content,
-            snapshots: &self.snapshots,
-            bystanders: &self.bystanders,
-            dt,
-        };
+
         for character in awake(&mut self.characters) {
             let reaction_request = reaction_requests
                 .iter()
                 .find(|reaction_request| reaction_request.to == character.ragdoll.id());
-            character.control(&self.world, tick_context, reaction_request, &mut self.pending);
+            self.world.refresh_queries();
+            let context = TickContext {
+                world: &self.world,
+                content: &self.content,
+                snapshots: &self.snapshots,
+                bystanders: &self.bystanders,
+                dt,
+            };
+            character.control(context, reaction_request, &mut self.pending);
             character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.body_events);
             self.pending.extend(self.body_events.drain(..).map(Event::Body));
             self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
@@ -251,36 +256,36 @@ impl Simulation {
             character.ragdoll.follow_floor();
             character.shift(character.ragdoll.floor_carry().motion);
         }
-        self.refresh_landmarks();
+        self.snapshot_bodies();
         for character in awake(&mut self.characters) {
             let id = character.ragdoll.id();
             character.ragdoll.sense(&mut self.world, dt, &mut self.body_events);
             self.pending.extend(self.body_events.drain(..).map(Event::Body));
             if let (Some(hug), Some(own)) =
-                (&mut character.hug, self.all_landmarks.iter().find(|landmarks| landmarks.id == id))
+                (&mut character.hug, self.bodies.iter().find(|body| body.id == id))
             {
                 let is_busy = character.toucher.is_busy();
-                hug.sense(&self.world, own, &self.all_landmarks, is_busy, dt, &mut self.pending);
+                hug.sense(&self.world, own, &self.bodies, is_busy, dt, &mut self.pending);
             }
             self.events.extend(self.pending.drain(..).map(|event| (id, event)));
         }
-        self.feel_hands(dt);
+        self.sense_touches(dt);
         self.share_hugs(dt);
         awake(&mut self.characters)
             .for_each(|character| character.ragdoll.enter_low_lod(&mut self.world, dt));
     }
 
-    fn refresh_landmarks(&mut self) {
-        self.all_landmarks.clear();
-        self.all_landmarks.extend(awake(&mut self.characters).filter_map(
+    fn snapshot_bodies(&mut self) {
+        self.bodies.clear();
+        self.bodies.extend(awake(&mut self.characters).filter_map(
             |Character { ragdoll, toucher, .. }| {
-                Some(BodyLandmarks {
+                Some(BodySnapshot {
                     is_hugging_back: toucher.is_hugging_back(),
-                    ..ragdoll.landmarks(&self.world)?
+                    ..ragdoll.snapshot(&self.world)?
                 })
             },
         ));
-        self.all_landmarks.extend(self.players.iter().map(|player| player.landmarks(&self.world)));
+        self.bodies.extend(self.players.iter().filter_map(|player| player.snapshot(&self.world)));
     }
 }
 

@@ -35,7 +35,7 @@ impl Simulation {
         let Some(character) = self.characters.find_mut(id).filter(|_| is_usable) else { return };
         character.ragdoll.follow_activity(&mut self.world);
         character.ragdoll.restore(&mut self.world, &saved.body);
-        character.hug.iter_mut().for_each(|hug| hug.close_events(&mut self.pending));
+        character.hug.iter_mut().for_each(|hug| hug.detector.close_events(&mut self.pending));
         character.toucher.restore(
             saved.carry.as_ref().zip(prop),
             character.ragdoll.root(),

@@ -18,10 +18,10 @@ impl Simulation {
     /// Likewise, in the memory of `pose`.
     fn snapshot_in(&mut self, id: BodyId, pose: SkeletonPose) -> Option<BodySnapshot> {
         if let Some(player) = self.players.iter_mut().find(|player| player.id() == id) {
-            return player.snapshot(&self.world, pose);
+            return player.skinned_snapshot(&self.world, pose);
         }
         self.act_on_ragdoll(id, |ragdoll, world| {
-            (ragdoll.activity != Activity::Disabled).then(|| ragdoll.snapshot(world, pose))
+            (ragdoll.activity != Activity::Disabled).then(|| ragdoll.skinned_snapshot(world, pose))
         })??
     }
 
@@ -111,7 +111,7 @@ impl Simulation {
         if !wanted.is_empty() {
             self.gather_bystanders();
         }
-        self.spare_poses.extend(self.snapshots.drain(..).rev().map(|snapshot| snapshot.pose));
+        self.spare_poses.extend(self.snapshots.drain(..).rev().filter_map(|snapshot| snapshot.skin_pose));
         for &id in wanted {
             let pose = self.spare_poses.pop().unwrap_or_default();
             let snapshot = self.snapshot_in(id, pose);
@@ -119,14 +119,14 @@ impl Simulation {
         }
     }
 
-    pub(super) fn feel_hands(&mut self, dt: f32) {
+    pub(super) fn sense_touches(&mut self, dt: f32) {
         for index in 0..self.characters.len() {
             let character = &mut self.characters[index];
             if !character.toucher.is_attended || !character.is_awake() {
                 continue;
             }
             let id = character.ragdoll.id();
-            for (hand, part) in character.feel.landings(&self.world, id, dt) {
+            for (hand, part) in character.touch_sensor.landings(&self.world, id, dt) {
                 let Owner::Part(by, hand) = hand else { continue };
                 let palm = hand.side().zip(self.snapshot(by)).map(|(side, toucher)| toucher.palm(side).point);
                 let event = palm

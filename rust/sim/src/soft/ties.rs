@@ -2,6 +2,7 @@
 
 use super::SoftContext;
 use crate::Part;
+use crate::body::ragdoll::RopePull;
 use crate::core::math::Vec3;
 use crate::physics::drive::{Spring, Tether};
 use crate::physics::{BodyId, Owner, SceneryId};
@@ -136,8 +137,9 @@ fn tighten(
     let mut max_force = f32::MAX;
     for (end, toward) in ends.iter().zip([way, -way]) {
         let Some(id) = end.on.and_then(Owner::body).filter(|_| leads) else { continue };
-        let borne =
-            context.act_on_ragdoll(id, |ragdoll, _| ragdoll.feel_leash(toward, length, stretch, tension));
+        let borne = context.act_on_ragdoll(id, |ragdoll, _| {
+            ragdoll.feel_rope(RopePull { toward, length, stretch, tension })
+        });
         max_force = max_force.min(borne.unwrap_or(f32::MAX));
     }
     let bodies = tether.bodies().map(|body| &context.world.physics.bodies[body]);

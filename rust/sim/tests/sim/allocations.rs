@@ -5,7 +5,7 @@ use embrace_sim::authoring::Scene;
 use embrace_sim::body::player::{HandInput, Trackers};
 use embrace_sim::body::ragdoll::Blueprint;
 use embrace_sim::core::math::{Pose, Quat, Similarity, Vec3};
-use embrace_sim::interact::hug::HugDetector;
+use embrace_sim::interact::hug::HugParticipant;
 use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Side, TickPhase};
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -67,7 +67,7 @@ fn people(count: usize) -> Scene {
         let root = Similarity::new(Vec3::X * 4.0 * index as f32, Quat::IDENTITY, 1.0);
         let id = scene.add(&blueprint, blueprint.skeleton.rest_pose(root), None);
         let character = scene.sim.character_mut(id).unwrap();
-        (character.hug, character.toucher.is_attended) = (Some(HugDetector::default()), true);
+        (character.hug, character.toucher.is_attended) = (Some(HugParticipant::default()), true);
     }
     scene
 }

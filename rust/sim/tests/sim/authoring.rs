@@ -73,7 +73,7 @@ fn a_zone_lies_where_it_was_placed_also_after_a_trip_through_a_file() {
     let (piece, mut random, mut misses) = (piece(Vec::new()), Rng::with_seed(3), Vec::new());
     let body = piece.snapshot().unwrap();
     for part in Part::ALL.into_iter().cycle().take(160) {
-        let (way, middle) = (direction(&mut random), body.frame(part) * body.anatomy.envelope(part).centre);
+        let (way, middle) = (direction(&mut random), body.frame(part) * body.surface.hull_proxy(part).centre);
         let ray = Ray::new(middle - way * 3.0, way);
         let placed = vec![("scar".to_owned(), body.zone_under(&ray).unwrap())];
         let (read, problems) = ZoneEntry::load("a.zones.json", ZoneEntry::file(&placed).as_bytes());

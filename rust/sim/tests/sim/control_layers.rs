@@ -1,21 +1,21 @@
 //! Behaviours that are added to a character as layers.
 
 use crate::support::person;
-use embrace_sim::Part;
 use embrace_sim::authoring::Scene;
-use embrace_sim::body::ragdoll::{Blueprint, ControlTarget, LocomotionGoal, Place};
+use embrace_sim::body::ragdoll::{Blueprint, ControlTarget, LocomotionGoal, Place, Priority};
+use embrace_sim::control::{Layer, LayerContext};
 use embrace_sim::core::math::{Similarity, Vec3, flat, yaw_of};
-use embrace_sim::interact::control::{Layer, LayerContext};
 use embrace_sim::physics::BodyId;
+use embrace_sim::{Part, PartSet};
 use std::sync::Arc;
 
 struct TurnHead(f32);
 
 impl Layer for TurnHead {
-    fn apply(&mut self, context: &LayerContext, control: &mut ControlTarget) {
-        if let Some(mut posture) = control.posture(&context.ragdoll.blueprint) {
-            posture.turn(Part::Head, Vec3::Y * self.0);
-        }
+    fn apply(&mut self, _: &LayerContext, control: &mut ControlTarget) {
+        let mut pose = control.pose();
+        pose.turn(Part::Head, Vec3::Y * self.0);
+        control.blend(&pose, PartSet::of([Part::Head]), 1.0);
     }
 
     fn is_idle(&self) -> bool {
@@ -28,7 +28,9 @@ struct WalkTo(Option<Vec3>);
 impl Layer for WalkTo {
     fn apply(&mut self, context: &LayerContext, control: &mut ControlTarget) {
         if let Some(centre) = self.0.take() {
-            control.locomotion = Some(LocomotionGoal::to(Place { centre, ..context.ragdoll.place }));
+            control
+                .locomotion
+                .set(Priority::Ambient, LocomotionGoal::to(Place { centre, ..context.ragdoll.place }));
         }
     }
 

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// From the lowest up. A module may use only those of lower rows, so no two can close a circle.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["core"],
     &["physics"],
     &["rig"],
     &["content", "animation"],
     &["body", "walker"],
+    &["control"],
     &["soft", "fracture"],
     &["interact"],
     &["debug_draw"],

@@ -196,7 +196,7 @@ Err(format!(
         let origin = self.rig.as_mut().filter(|_| self.replay.is_none()).and_then(XrRig::drawn_origin);
         let newest = newest.map(|newest| Trackers { origin: origin.unwrap_or(newest.origin), ..newest });
         let drawn = self.read(|player, world| {
-            (player.outline(world, &newest.unwrap_or(player.trackers)), *player.proportions())
+            (player.drawn_pose(world, &newest.unwrap_or(player.trackers)), *player.proportions())
         });
         let Some(dummy) = self.dummy.as_mut().filter(|dummy| dummy.root.is_instance_valid()) else { return };
         dummy.root.set_visible(drawn.is_some());

@@ -99,7 +99,7 @@ fn warn_of_bare_zones(link: &Link, order: &Order) -> Option<()> {
     let Order::Touch { name, .. } = order else { return None };
     let content = link.stage().sim.content.clone();
     let (body, own) = link.stage().sim.character(link.id).and_then(|character| {
-        Some((character.ragdoll.blueprint().anatomy.clone()?, character.ragdoll.zones.clone()))
+        Some((character.ragdoll.blueprint().surface.clone()?, character.ragdoll.zones.clone()))
     })?;
     for contact in &content.touches.get(name)?.contacts {
         let zone = own.get(&contact.zone).or(content.zones.get(&contact.zone));

@@ -1,6 +1,8 @@
 //! Two-bone IK, for arms and legs.
 
-use crate::core::math::{Quat, Vec3, align, perpendicular};
+use crate::Part;
+use crate::animation::Frames;
+use crate::core::math::{Pose, Quat, Vec3, align, perpendicular};
 
 #[derive(Clone, Copy, Debug)]
 pub struct TwoBone {
@@ -45,8 +47,32 @@ impl TwoBone {
 }
 
 impl TwoBoneSolution {
+    /// The anatomical frames of the limb that starts at `upper`.
+    pub(crate) fn frames(&self, upper: Part) -> [Pose; 2] {
+        let [upper, lower] = self.rotations(upper.axis(), hinge(upper));
+        [Pose::from_parts(self.root, upper), Pose::from_parts(self.middle, lower)]
+    }
+
     /// The rotations of two bones that run along `axis` and bend about `hinge` in their own space.
     pub fn rotations(&self, axis: Vec3, hinge: Vec3) -> [Quat; 2] {
         [self.middle - self.root, self.end - self.middle].map(|bone| align([axis, hinge], [bone, self.hinge]))
     }
+}
+
+/// The anatomical axis about which the elbow or knee of `part`'s limb bends.
+pub(crate) fn hinge(part: Part) -> Vec3 {
+    if part.is_arm() { part.axis().cross(Vec3::Z) } else { Vec3::X }
+}
+
+/// The direction in which a limb's elbow or knee points, or would if it bent.
+pub(crate) fn bend_direction(frames: &Frames, limb: [Part; 3]) -> Vec3 {
+    /// A limb whose middle joint stands out by less than this share of its length is straight.
+    const STRAIGHT: f32 = 0.02;
+    let [upper, lower, end] = limb.map(|part| frames[part as usize]);
+    let along = end.translation - upper.translation;
+    let bend = (lower.translation - upper.translation).reject_from(along);
+    if bend.length() > STRAIGHT * along.length() {
+        return bend.normalize();
+    }
+    along.cross(upper.rotation * hinge(limb[0])).normalize_or(Vec3::Z)
 }

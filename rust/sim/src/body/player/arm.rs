@@ -5,7 +5,7 @@
 //! only tighten when something holds the arm back, and then it bends round that thing.
 
 use super::Proportions;
-use super::arm_ik::ArmIk;
+use super::arm_estimate::ArmEstimate;
 use super::tracker_drive::{STIFFEN_TIME, TrackerDrive};
 use crate::core::math::{Pose, Vec3};
 use crate::physics::drive::{Chase, ChaseBudget, ChaseTuning, Spring, Tether};
@@ -44,7 +44,7 @@ const LENGTH_TOLERANCE: f32 = 0.04;
 pub(super) struct Arm {
     side: Side,
     /// The IK poses before and after the coming step.
-    reach: [ArmIk; 2],
+    reach: [ArmEstimate; 2],
     /// The shoulder in the torso's space, and the wrist in the palm's.
     anchors: [Vec3; 2],
     radii: [f32; 2],
@@ -65,7 +65,7 @@ struct Bodies {
 
 impl Arm {
     pub fn new(side: Side, chest: Pose, palm: Pose, proportions: &Proportions) -> Self {
-        let reach = [ArmIk::solve(side, chest, palm, proportions); 2];
+        let reach = [ArmEstimate::solve(side, chest, palm, proportions); 2];
         Self { side, reach, anchors: [Vec3::ZERO; 2], radii: [0.0; 2], bodies: None }
     }
 
@@ -87,15 +87,16 @@ impl Arm {
 
     /// Solves the pose for the end of the coming step.
     pub fn aim(&mut self, carry: &FrameMotion, chest: Pose, palm: Pose, proportions: &Proportions) {
-        let last = ArmIk { segments: self.reach[1].segments.map(|pose| carry.jumped(pose)), ..self.reach[1] };
-        self.reach = [last, ArmIk::solve(self.side, chest, palm, proportions)];
+        let last =
+            ArmEstimate { segments: self.reach[1].segments.map(|pose| carry.jumped(pose)), ..self.reach[1] };
+        self.reach = [last, ArmEstimate::solve(self.side, chest, palm, proportions)];
         let shoulder = chest.inverse_transform_point(self.reach[1].segments[0].translation);
         self.anchors = [shoulder, proportions.hand_frame(Pose::IDENTITY, self.side).translation];
         self.radii = Proportions::ARM_RADII.map(|radius| radius * proportions.size);
     }
 
     pub fn add_bodies(&mut self, world: &mut World, owner: BodyId, [torso, palm]: [PartHandle; 2]) {
-        let ArmIk { segments, lengths } = self.reach[0];
+        let ArmEstimate { segments, lengths } = self.reach[0];
         let segments = [0, 1].map(|index| {
             world.add_part(PartDef {
                 owner,
@@ -192,7 +193,7 @@ impl Arm {
                 bodies.snagged_for = 0.0;
             }
             if recall || carry.jump.is_some() {
-                world.pass_through_overlaps(part);
+                world.contact_rules.pass_through_overlaps(part);
             }
             bodies.chases[index].drive(world, [from, to], &tuning, dt);
         }

@@ -1,13 +1,17 @@
 //! Poses any humanoid as the player.
 
+use super::drawn_pose::knee_pole;
 use super::{DrawnPose, Proportions};
-use crate::animation::Posture;
-use crate::core::math::{Quat, Similarity, Vec3};
+use crate::animation::BodyPose;
+use crate::core::math::{Pose, Quat, Similarity, Vec3};
 use crate::rig::{Humanoid, SkeletonPose};
 use crate::{Part, Side};
 
 /// An avatar's legs stretch by at most this factor to reach the ground. Its arms always reach the hands.
 const MAX_LEG_STRETCH: f32 = 1.15;
+
+/// A limb is never quite straight, so that it does not snap at full stretch.
+const MAX_EXTENSION: f32 = 0.995;
 
 pub struct Avatar {
     humanoid: Humanoid,
@@ -41,7 +45,7 @@ impl Avatar {
     pub fn pose(
         &mut self,
         root: Similarity,
-        outline: &DrawnPose,
+        drawn_pose: &DrawnPose,
         proportions: &Proportions,
     ) -> &[Similarity] {
         let humanoid = &self.humanoid;
@@ -51,54 +55,45 @@ impl Avatar {
         self.pose.local[humanoid.bone(Part::Hips)].scale *= scale / root.scale;
         self.pose.refresh(humanoid.skeleton());
 
-        let mut posture = Posture { humanoid, pose: &mut self.pose };
-        let standing = outline.feet[0].rotation.slerp(outline.feet[1].rotation, 0.5);
+        let mut body = BodyPose::read(humanoid, &self.pose);
+        let standing = drawn_pose.feet[0].rotation.slerp(drawn_pose.feet[1].rotation, 0.5);
         for (part, share) in [(Part::Hips, 0.6), (Part::Spine, 0.9), (Part::Chest, 1.0)] {
-            posture.set_rotation(part, standing.slerp(outline.chest.rotation, share));
+            body.set_rotation(part, standing.slerp(drawn_pose.chest.rotation, share));
         }
-        posture.set_rotation(Part::Head, outline.head.rotation * Quat::from_rotation_y(std::f32::consts::PI));
-        let shift = outline.chest * proportions.joint(Part::Head) - posture.position(Part::Head);
-        posture.set_position(Part::Hips, posture.position(Part::Hips) + shift);
+        body.set_rotation(Part::Head, drawn_pose.head.rotation * Quat::from_rotation_y(std::f32::consts::PI));
+        let shift = drawn_pose.chest * proportions.joint(Part::Head) - body.position(Part::Head);
+        body.move_hips(shift);
 
+        // Lengthens a limb that is too short for its target, by up to `most` times.
+        let mut stretch_to = |body: &mut BodyPose, limb: [Part; 3], target: Vec3, most: f32| {
+            let [root, middle, end] = limb.map(|part| body.position(part));
+            let length = MAX_EXTENSION * (root.distance(middle) + middle.distance(end));
+            let stretch = (root.distance(target) / length).min(most).max(1.0);
+            body.stretch(limb, stretch);
+            let bones = humanoid.skeleton().lineage(humanoid.bone(limb[2]));
+            for bone in bones.take_while(|&bone| bone != humanoid.bone(limb[0])) {
+                self.pose.local[bone].pose.translation *= stretch;
+            }
+        };
         for side in Side::BOTH {
             let (index, shoulder) = (side as usize, side.arm()[0]);
-            let shrug = outline.shoulders[index] - outline.chest * proportions.joint(shoulder);
-            posture.move_shoulder(side, posture.position(shoulder) + shrug);
-            let hand = outline.hands[index];
-            let pole = outline.elbows[index] - outline.shoulders[index].midpoint(hand.translation);
-            stretch_to(&mut posture, side.arm(), hand.translation, pole, f32::INFINITY);
-            posture.roll_forearm(side, hand.rotation);
-            posture.set_rotation(side.hand(), hand.rotation);
-            posture.curl_fingers(side, outline.curls[index], 1.0);
+            let shrug = drawn_pose.shoulders[index] - drawn_pose.chest * proportions.joint(shoulder);
+            body.move_shoulder(side, body.position(shoulder) + shrug);
+            let hand = drawn_pose.hands[index];
+            let pole = drawn_pose.elbows[index] - drawn_pose.shoulders[index].midpoint(hand.translation);
+            stretch_to(&mut body, side.arm(), hand.translation, f32::INFINITY);
+            body.reach(side, hand.translation, pole);
+            body.roll_forearm(side, hand.rotation);
+            body.set_rotation(side.hand(), hand.rotation);
+            body.curl_fingers(side, drawn_pose.curls[index], 1.0);
 
-            let foot = outline.feet[index];
+            let foot = drawn_pose.feet[index];
             let ankle =
                 foot.translation + Vec3::Y * (humanoid.ankle_height() * scale - proportions.ankle_height());
-            stretch_to(
-                &mut posture,
-                side.leg(),
-                ankle,
-                foot.rotation * Vec3::new(0.15 * side.sign(), 0.5, 1.0),
-                MAX_LEG_STRETCH,
-            );
-            posture.set_rotation(side.foot(), foot.rotation);
+            stretch_to(&mut body, side.leg(), ankle, MAX_LEG_STRETCH);
+            body.plant(side, Pose::from_parts(ankle, foot.rotation), knee_pole(side, foot));
         }
+        body.write(humanoid, &mut self.pose);
         &self.pose.local
     }
-}
-
-/// Bends a limb to `target`, after lengthening it by up to `most` times if it is too short.
-fn stretch_to(posture: &mut Posture, limb: [Part; 3], target: Vec3, pole: Vec3, most: f32) {
-    let [root, middle, end] = limb.map(|part| posture.position(part));
-    let stretch =
-        (root.distance(target) / (0.995 * (root.distance(middle) + middle.distance(end)))).min(most);
-    if stretch > 1.0 {
-        let skeleton = posture.humanoid.skeleton();
-        let (top, tip) = (posture.humanoid.bone(limb[0]), posture.humanoid.bone(limb[2]));
-        for bone in skeleton.lineage(tip).take_while(|&bone| bone != top) {
-            posture.pose.local[bone].pose.translation *= stretch;
-        }
-        posture.pose.refresh(skeleton);
-    }
-    posture.reach(limb, target, pole);
 }

@@ -32,22 +32,26 @@ impl DefaultMesh {
     }
 
     /// Adds the whole body but the torso.
-    pub fn pose(&mut self, outline: &DrawnPose, proportions: &Proportions) {
+    pub fn pose(&mut self, drawn_pose: &DrawnPose, proportions: &Proportions) {
         let size = proportions.size;
         // The eyes are inside the head, so the player sees only its back faces, which are not drawn.
         self.ball(
-            outline.head * Pose::from_translation(Proportions::HEAD[0] * size),
+            drawn_pose.head * Pose::from_translation(Proportions::HEAD[0] * size),
             Proportions::HEAD[1] * size,
         );
-        let neck_base = outline.chest * (proportions.joint(Part::Head) * 0.6);
-        self.rod(neck_base, outline.head * proportions.head_pivot(), 0.042 * size);
+        let neck_base = drawn_pose.chest * (proportions.joint(Part::Head) * 0.6);
+        self.rod(neck_base, drawn_pose.head * proportions.head_pivot(), 0.042 * size);
         for side in Side::BOTH {
             let index = side as usize;
-            let joints = [outline.shoulders[index], outline.elbows[index], outline.hands[index].translation];
+            let joints =
+                [drawn_pose.shoulders[index], drawn_pose.elbows[index], drawn_pose.hands[index].translation];
             self.limb(joints, Proportions::ARM_RADII.map(|radius| radius * size));
-            self.hand(outline.hands[index], side, outline.curls[index], size);
-            let (hip, foot) = (outline.chest * proportions.joint(side.leg()[0]), outline.feet[index]);
-            self.limb([hip, outline.knees[index], foot.translation], LEG_RADII.map(|radius| radius * size));
+            self.hand(drawn_pose.hands[index], side, drawn_pose.curls[index], size);
+            let (hip, foot) = (drawn_pose.chest * proportions.joint(side.leg()[0]), drawn_pose.feet[index]);
+            self.limb(
+                [hip, drawn_pose.knees[index], foot.translation],
+                LEG_RADII.map(|radius| radius * size),
+            );
             self.ball(
                 foot * Pose::from_translation(Vec3::new(0.0, -0.04, 0.05) * size),
                 Vec3::new(0.048, 0.036, 0.125) * size,
@@ -56,10 +60,10 @@ impl DefaultMesh {
     }
 
     /// Adds the hands that show where the real ones are.
-    pub fn pose_ghosts(&mut self, outline: &DrawnPose, proportions: &Proportions) {
+    pub fn pose_ghosts(&mut self, drawn_pose: &DrawnPose, proportions: &Proportions) {
         for side in Side::BOTH {
-            if let Some(ghost) = outline.ghosts[side as usize] {
-                self.hand(ghost, side, outline.curls[side as usize], proportions.size);
+            if let Some(ghost) = drawn_pose.ghosts[side as usize] {
+                self.hand(ghost, side, drawn_pose.curls[side as usize], proportions.size);
             }
         }
     }

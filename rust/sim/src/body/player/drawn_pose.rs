@@ -1,9 +1,9 @@
 //! The player's body as it should be drawn, and felt, in one frame.
 
-use super::arm_ik::ArmIk;
+use super::arm_estimate::ArmEstimate;
 use super::{Player, Trackers};
 use crate::Side;
-use crate::animation::ik::TwoBone;
+use crate::animation::ik::{LegIk, TwoBone};
 use crate::core::math::{Pose, Vec3};
 use crate::physics::World;
 use crate::rig::FingerCurls;
@@ -26,10 +26,15 @@ pub struct DrawnPose {
     pub curls: [FingerCurls; 2],
 }
 
+/// A little outward, and well up, so that a knee which is drawn up to the chest does not flip.
+pub(super) fn knee_pole(side: Side, foot: Pose) -> Vec3 {
+    foot.rotation * Vec3::new(0.15 * side.sign(), 0.5, 1.0)
+}
+
 impl Player {
     /// Draws the body against `newest`, which may be fresher than the last tick's trackers. So a free
     /// hand has no lag, and is smooth at any ratio of display rate to physics rate.
-    pub fn outline(&self, world: &World, newest: &Trackers) -> DrawnPose {
+    pub fn drawn_pose(&self, world: &World, newest: &Trackers) -> DrawnPose {
         let proportions = &self.proportions;
         let carried = newest.origin * self.tracking.origin.inverse();
         let head = newest.origin * newest.head.unwrap_or(self.tracking.local_head);
@@ -59,8 +64,8 @@ impl Player {
             real[side as usize].filter(is_far).map(|real| proportions.hand_frame(real, side))
         });
         let arms = self.hands.each_ref().map(|hand| {
-            let ArmIk { segments: [upper, lower], lengths } =
-                ArmIk::solve(hand.side, chest, palms[hand.side as usize], proportions);
+            let ArmEstimate { segments: [upper, lower], lengths } =
+                ArmEstimate::solve(hand.side, chest, palms[hand.side as usize], proportions);
             let (root, target) = (upper.translation, hands[hand.side as usize].translation);
             // An arm that is bent round something takes the longer way.
             let elbow = lower.translation + hand.arm.deflection(world);
@@ -75,10 +80,7 @@ impl Player {
         let knees = Side::BOTH.map(|side| {
             let (root, foot) = (chest * proportions.joint(side.leg()[0]), feet[side as usize]);
             let length = proportions.shin_length().max(0.5 * root.distance(foot.translation));
-            let pole = foot.rotation * Vec3::new(0.15 * side.sign(), 0.5, 1.0);
-            TwoBone { root, target: foot.translation, pole, upper_length: length, lower_length: length }
-                .solve()
-                .middle
+            LegIk::with_lengths(side, [length; 2]).solve(root, foot.translation, knee_pole(side, foot)).middle
         });
         let curls = self.hands.each_ref().map(|hand| hand.curls);
         DrawnPose {

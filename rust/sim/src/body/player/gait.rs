@@ -1,10 +1,10 @@
 //! Places the player's feet, which are only drawn. They stay planted, and step when left behind.
 
 use super::Proportions;
-use crate::core::math::{Pose, Quat, Vec3, flat, lag_step, smoothstep, turn_between};
+use crate::animation::swing_foot;
+use crate::core::math::{Pose, Quat, Vec3, flat, lag_step, turn_between};
 use crate::physics::{FrameMotion, PartHandle, World};
 use crate::{Part, Side};
-use std::f32::consts::PI;
 
 /// A foot steps when it is this far from its place, in metres at size 1 or in radians.
 const STEP_DISTANCE: f32 = 0.11;
@@ -17,10 +17,17 @@ const MAX_STRIDE: f32 = 0.42;
 const STANDING_STEP_TIME: f32 = 0.42;
 const RUNNING_STEP_TIME: f32 = 0.2;
 const RUNNING_SPEED: f32 = 3.5;
-const STEP_HEIGHT: f32 = 0.07;
 
 /// The ground is looked for this far above and below the origin's floor.
 const GROUND_RANGE: f32 = 0.45;
+
+/// What the player stands on, and how.
+pub(super) struct FloorFrame {
+    /// The height of the origin's floor.
+    pub floor: f32,
+    /// The torso's heading.
+    pub facing: Quat,
+}
 
 pub(super) struct Gait {
     /// The ankles' anatomical frames.
@@ -37,13 +44,12 @@ impl Gait {
         Self { feet: [Pose::IDENTITY; 2], swing: None, centre: None, velocity: Vec3::ZERO }
     }
 
-    /// `floor` is the height of the origin's floor, and `facing` the torso's heading.
     pub fn advance(
         &mut self,
         world: &World,
         torso: PartHandle,
         carry: &FrameMotion,
-        (floor, facing): (f32, Quat),
+        FloorFrame { floor, facing }: FloorFrame,
         proportions: &Proportions,
         dt: f32,
     ) {
@@ -91,9 +97,7 @@ impl Gait {
         });
         if let Some((side, from, done)) = self.swing {
             let done = (done + dt / step_time).min(1.0);
-            let lift = Vec3::Y * STEP_HEIGHT * size * (1.0 + hurry) * (PI * done).sin();
-            self.feet[side as usize] =
-                from.lerp(&goal(side), smoothstep(0.0, 1.0, done)).append_translation(lift);
+            self.feet[side as usize] = swing_foot(from, goal(side), done, 2.0 * proportions.shin_length());
             self.swing = (done < 1.0).then_some((side, from, done));
         }
     }

@@ -1,8 +1,9 @@
 //! What a hug adds for the player: the partner's pressure and breath in the controllers, and arms that are drawn round them.
 
 use super::Player;
+use crate::body::BodySnapshot;
 use crate::core::math::{Pose, Vec3, align, flat, lag_step, perpendicular, smoothstep};
-use crate::physics::{BodyLandmarks, World};
+use crate::physics::World;
 use crate::{Part, Side};
 use std::ops::Range;
 
@@ -25,7 +26,7 @@ const DRAWN_ON: Range<f32> = 0.035..0.08;
 
 /// A character that the player hugs.
 pub(crate) struct Hugged<'a> {
-    pub landmarks: &'a BodyLandmarks,
+    pub body: &'a BodySnapshot,
     /// How far each of the player's arms goes round it, from 0 to 1.
     pub wraps: [f32; 2],
     /// From -1 to 1.
@@ -85,9 +86,9 @@ impl Player {
     fn wrap(&self, world: &World, hug: &Hugged, side: Side) -> Option<Wrap> {
         let (palm, chest) =
             (world.pose(self.hands[side as usize].palm.handle).translation, world.pose(self.torso.handle));
-        let axis = hug.landmarks.axis_at(palm.y).with_y(palm.y);
+        let axis = hug.body.axis_at(palm.y).with_y(palm.y);
         let outward = (palm - axis).try_normalize()?;
-        let exits = hug.landmarks.upper_body(world).filter_map(|solid| solid.exit(axis, outward));
+        let exits = hug.body.upper_body(world).filter_map(|solid| solid.exit(axis, outward));
         let (point, normal) = exits.max_by(|a, b| (a.0 - b.0).dot(outward).total_cmp(&0.0))?;
         let (normal, toward) =
             ((normal + outward).normalize_or(outward), flat(axis - chest.translation).normalize_or_zero());

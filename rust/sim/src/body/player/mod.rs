@@ -6,7 +6,7 @@
 //! ```
 
 mod arm;
-mod arm_ik;
+mod arm_estimate;
 mod avatar;
 mod controller;
 mod default_mesh;
@@ -19,6 +19,7 @@ mod hug_feedback;
 mod playback;
 mod proportions;
 mod recording;
+mod snapshot;
 mod step;
 mod torso_estimate;
 mod touch_surface;
@@ -30,8 +31,8 @@ mod tug;
 use crate::body::{BodyEvent, ContactLog};
 use crate::core::math::{Pose, Quat, Vec3};
 use crate::physics::{
-    BodyId, BodyLandmarks, BoundingVolume, Bounds, BoundsExt, Hull, Layers, Owner, PartHandle, Rider,
-    SceneryId, SubstepPolicy, World,
+    BodyId, BoundingVolume, Bounds, BoundsExt, Hull, Layers, Owner, PartHandle, Rider, SceneryId,
+    SubstepPolicy, World,
 };
 use crate::rig::FingerCurls;
 use crate::{Part, Side};
@@ -262,37 +263,5 @@ impl Player {
             arm.chain([(hand.side.hand(), hand.palm.handle)])
         });
         sides.chain([(Part::Chest, self.torso.handle)])
-    }
-
-    pub(crate) fn landmarks(&self, world: &World) -> BodyLandmarks {
-        let chest = world.pose(self.torso.handle);
-        let mut frames = Part::ALL.map(|part| chest * Pose::from_translation(self.proportions.joint(part)));
-        let mut handles = Part::ALL.map(|part| part.is_torso().then_some(self.torso.handle));
-        for (part, handle) in self.handles() {
-            handles[part as usize] = Some(handle);
-        }
-        for hand in &self.hands {
-            let [upper, lower, wrist] = hand.side.arm().map(|part| part as usize);
-            [frames[upper], frames[lower]] = hand.arm.poses(world);
-            frames[wrist] = self.proportions.hand_frame(world.pose(hand.palm.handle), hand.side);
-        }
-        let palms = self.hands.each_ref().map(|hand| world.pose(hand.palm.handle).translation);
-        let goal =
-            |side: Side| self.tracking.hand(side).map_or(palms[side as usize], |pose| pose.translation);
-        BodyLandmarks {
-            id: self.id,
-            frames,
-            handles,
-            trunk: [frames[Part::Hips as usize].translation, chest.translation],
-            chest_goal: self.stance.chest.translation,
-            palms,
-            palm_goals: Side::BOTH.map(goal),
-            root: self.tracking.origin,
-            facing: self.stance.facing() * Vec3::Z,
-            size: self.proportions.size,
-            is_player: true,
-            is_tracked: self.tracking.hands.map(|hand| hand.is_live()),
-            is_hugging_back: false,
-        }
     }
 }

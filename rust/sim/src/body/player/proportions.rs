@@ -1,5 +1,6 @@
 //! The size of the player's body, and where its joints are.
 
+use crate::animation::ik::ArmIk;
 use crate::core::math::{Pose, Quat, Vec3, align};
 use crate::physics::RoundedHull;
 use crate::rig::{ring, wrap};
@@ -63,7 +64,9 @@ impl Proportions {
         const SIZES: std::ops::RangeInclusive<f32> = 0.45..=1.5;
         let standard = Self::default();
         let size = Some(eye_height / standard.eye_height()).filter(|size| SIZES.contains(size))?;
-        let fixed = standard.joint(Part::LeftUpperArm).x + super::arm_ik::SHOULDER_TRAVEL + WRIST_TO_GRIP;
+        let fixed = standard.joint(Part::LeftUpperArm).x
+            + ArmIk::SHOULDER_TRAVEL * standard.arm_length()
+            + WRIST_TO_GRIP;
         let arm_size = span.map(|span| (span / 2.0 - fixed * size) / standard.arm_length());
         Some(Self {
             size,

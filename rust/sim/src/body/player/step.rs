@@ -1,6 +1,7 @@
 //! What the player's body does before and after each step.
 
 use super::Player;
+use super::gait::FloorFrame;
 use crate::body::BodyEvent;
 use crate::core::math::{Pose, normalized};
 use crate::physics::drive::ChaseBudget;
@@ -67,10 +68,10 @@ impl Player {
             world,
             self.torso.handle,
             &carry,
-            (
-                self.tracking.origin.translation.y - self.rider.carry.motion.translation.y,
-                self.stance.facing(),
-            ),
+            FloorFrame {
+                floor: self.tracking.origin.translation.y - self.rider.carry.motion.translation.y,
+                facing: self.stance.facing(),
+            },
             &self.proportions,
             dt,
         );
@@ -167,12 +168,12 @@ impl Player {
     fn filter_contacts(&self, world: &mut World) {
         for (part, handle) in self.handles() {
             world.set_layers(handle, self.settings.layers);
-            world.pass_through_new_props(handle);
+            world.contact_rules.pass_through_new_props(handle);
             for hand in &self.hands {
                 let Some(grip) = &hand.grip else { continue };
                 let is_prop = grip.held.body().is_none();
                 if part.side() == Some(hand.side) || (is_prop && part != hand.side.other().hand()) {
-                    world.pass_through(handle, grip.body, RELEASE_CLEARANCE);
+                    world.contact_rules.pass_through(handle, grip.body, RELEASE_CLEARANCE);
                 }
             }
         }

@@ -1,28 +1,21 @@
 //! The player's body as others touch it: the avatar, or else the plain body that is drawn without one.
 
 use super::default_mesh::LEG_RADII;
-use super::{Avatar, DrawnPose, Player, Proportions, Trackers};
-use crate::body::BodySnapshot;
-use crate::body::ragdoll::{Place, heading};
+use super::{Avatar, Player, Proportions};
 use crate::body::surface::BodySurface;
-use crate::content::{Catalogue, ZoneDef};
-use crate::core::math::{Pose, Quat, Similarity, Vec3, flat, sphere};
+use crate::core::math::{Quat, Similarity, Vec3, sphere};
 use crate::core::time_slicing::{WorkBudget, complete};
-use crate::physics::World;
-use crate::rig::{Bone, Humanoid, Skeleton, SkeletonPose, Skin, fit_hulls, ring, wrap};
+use crate::rig::{Bone, Humanoid, Skeleton, Skin, fit_hulls, ring, wrap};
 use crate::{Part, Side};
-use once_cell::sync::Lazy;
 use rapier3d::prelude::SharedShape;
 use std::sync::Arc;
 
-static NO_ZONES: Lazy<Arc<Catalogue<ZoneDef>>> = Lazy::new(Arc::default);
-
 pub(super) struct TouchSurface {
-    avatar: Avatar,
+    pub avatar: Avatar,
     skin: Arc<Skin>,
-    is_plain: bool,
+    pub is_plain: bool,
     /// With the proportions that it was made for.
-    anatomy: Option<(Proportions, Arc<BodySurface>)>,
+    pub surface: Option<(Proportions, Arc<BodySurface>)>,
 }
 
 impl Player {
@@ -32,7 +25,7 @@ impl Player {
             avatar: Avatar::new(humanoid),
             skin: Arc::new(skin),
             is_plain: false,
-            anatomy: None,
+            surface: None,
         });
         self.fit_touch_surface();
     }
@@ -42,7 +35,7 @@ impl Player {
         let proportions = self.proportions;
         let fits = |touch_surface: &TouchSurface| {
             touch_surface
-                .anatomy
+                .surface
                 .as_ref()
                 .is_some_and(|(made_for, _)| (made_for.size / proportions.size - 1.0).abs() < 0.01)
         };
@@ -54,12 +47,12 @@ impl Player {
                 avatar: Avatar::new(plain_rig(&proportions)?),
                 skin: Arc::default(),
                 is_plain: true,
-                anatomy: None,
+                surface: None,
             })
         };
         self.touch_surface =
             self.touch_surface.take().filter(|touch_surface| !touch_surface.is_plain).or_else(plain);
-        let Some(TouchSurface { avatar, skin, is_plain, anatomy }) = &mut self.touch_surface else { return };
+        let Some(TouchSurface { avatar, skin, is_plain, surface }) = &mut self.touch_surface else { return };
         let (humanoid, scale) = (avatar.humanoid(), avatar.scale(&proportions));
         let (hulls, height) = fit_hulls(humanoid, &skin.points(), scale);
         let hulls = Part::ALL.map(|part| {
@@ -70,44 +63,8 @@ impl Player {
         });
         let made =
             complete(BodySurface::new(humanoid, skin, hulls, scale, height, &mut WorkBudget::default()));
-        *anatomy = Some((proportions, Arc::new(made)));
+        *surface = Some((proportions, Arc::new(made)));
     }
-
-    /// `pose` is only for its memory.
-    pub(crate) fn snapshot(&mut self, world: &World, mut pose: SkeletonPose) -> Option<BodySnapshot> {
-        self.fit_touch_surface();
-        // The origin has already moved in this tick, and the bodies have not.
-        let trackers = Trackers { origin: self.tracking.origin, ..self.trackers };
-        let (outline, landmarks) = (self.outline(world, &trackers), self.landmarks(world));
-        let TouchSurface { avatar, is_plain, anatomy, .. } = self.touch_surface.as_mut()?;
-        avatar.pose(Similarity::IDENTITY, &outline, &self.proportions);
-        pose.copy_from(avatar.posed());
-        let anatomy = anatomy.as_ref()?.1.clone();
-        let frames = Part::ALL.map(|part| match part {
-            _ if !*is_plain || part.is_leg() => anatomy.humanoid.part_pose(&pose, part),
-            Part::Head => head_frame(&outline, &self.proportions),
-            _ => landmarks.frame(part),
-        });
-        let place = Place { centre: flat(outline.chest.translation), yaw: heading(outline.chest.rotation) };
-        Some(BodySnapshot {
-            id: self.id,
-            is_player: true,
-            handles: landmarks.handles,
-            anatomy,
-            zones: NO_ZONES.clone(),
-            pose,
-            frames,
-            place,
-            root: flat(outline.head.translation),
-            is_stepping: false,
-            eyes: outline.head.translation,
-            blueprint: None,
-        })
-    }
-}
-
-fn head_frame(outline: &DrawnPose, proportions: &Proportions) -> Pose {
-    outline.head * Pose::from_parts(proportions.head_pivot(), Quat::from_rotation_y(std::f32::consts::PI))
 }
 
 /// A skeleton in a T-pose with the plain body's joints.

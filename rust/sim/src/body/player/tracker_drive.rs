@@ -199,7 +199,7 @@ impl TrackerDrive {
             (self.is_blocked, self.trapped_for) = (false, 0.0);
         }
         if self.was_recalled || carry.jump.is_some() {
-            world.pass_through_overlaps(self.handle);
+            world.contact_rules.pass_through_overlaps(self.handle);
         }
         self.chase.drive(world, [from, target], &self.tuning(budget), dt);
         self.target = target;

@@ -1,7 +1,7 @@
 //! How long a body has kept still, who looks at it, and in which ticks it is looked at while it is at low LOD.
 
 use crate::Part;
-use crate::body::surface::Frames;
+use crate::animation::Frames;
 use crate::core::math::{Pose, Vec3};
 
 /// A low-LOD body that hardly moves is looked at once in about this many seconds.

@@ -4,6 +4,7 @@
 use super::body_shapes::BodyShape;
 use super::profile::{PartProfile, Profile, ProfileMismatch};
 use super::{chain_parts, humanoid_parts};
+use crate::animation::BodyPose;
 use crate::body::surface::BodySurface;
 use crate::content::Content;
 use crate::core::math::{Pose, Quat, Similarity, Vec3};
@@ -50,7 +51,7 @@ pub(crate) struct PartDraft {
     pub bearing: f32,
     /// `None` takes the range from the content files.
     pub range: Option<JointRange>,
-    pub wishes: PartOverrides,
+    pub overrides: PartOverrides,
 }
 
 /// What a profile says of a part that fitting has no value for.
@@ -95,7 +96,7 @@ pub struct Blueprint {
     pub skeleton: Skeleton,
     pub skin: Arc<Skin>,
     /// `None` unless it is humanoid.
-    pub anatomy: Option<Arc<BodySurface>>,
+    pub surface: Option<Arc<BodySurface>>,
     /// Or why the rig is not treated as one.
     pub humanoid: Result<Humanoid, RigError>,
     /// The skeleton's world scale when it was fitted.
@@ -109,7 +110,7 @@ pub struct Blueprint {
     pub(crate) asked_shares: Vec<f32>,
     /// The parts whose bones the profile has named.
     pub assigned: PartSet,
-    /// The parts' bones and all that are above them, in order. No other bone moves a part.
+    /// The parts' bones and all that are above them, parents first. No other bone moves a part.
     pub(crate) frame_bones: Vec<usize>,
     pub(super) body_shapes: Vec<BodyShape>,
     pub(super) parts: Vec<PartPlan>,
@@ -167,7 +168,7 @@ impl Blueprint {
         let pairs: Vec<PartSet> = (0..drafts.len())
             .map(|index| colliding_parts(index, &drafts, &rest, REST_CLEARANCE * height))
             .collect();
-        let anatomy = humanoid.as_ref().ok().map(|humanoid| {
+        let surface = humanoid.as_ref().ok().map(|humanoid| {
             let hulls = Part::ALL.map(|part| drafts[part as usize].hull.clone());
             Arc::new(complete(BodySurface::new(
                 humanoid,
@@ -194,10 +195,10 @@ impl Blueprint {
         let bears_a_part = |&bone: &usize| drafts.iter().any(|draft| skeleton.is_within(draft.bone, bone));
         let mut blueprint = Self {
             body_shapes: Vec::new(),
-            frame_bones: (0..skeleton.bones().len()).filter(bears_a_part).collect(),
+            frame_bones: skeleton.order().iter().copied().filter(bears_a_part).collect(),
             skeleton,
             skin: mesh,
-            anatomy,
+            surface,
             humanoid,
             scale,
             total_mass,
@@ -245,10 +246,11 @@ impl Blueprint {
     pub fn profile(&self) -> Profile {
         let parts = self.named_parts().map(|(part, _, bone)| {
             let plan = self.part(part);
-            let lists = [PartSet::ALL.without(plan.collides_with), plan.draft.wishes.collides].map(|set| {
-                let others = self.named_parts().filter(|other| other.0 != part && set.contains(other.0));
-                others.map(|other| other.1.to_owned()).collect()
-            });
+            let lists =
+                [PartSet::ALL.without(plan.collides_with), plan.draft.overrides.collides].map(|set| {
+                    let others = self.named_parts().filter(|other| other.0 != part && set.contains(other.0));
+                    others.map(|other| other.1.to_owned()).collect()
+                });
             PartProfile::describe(&plan.draft, &self.skeleton.bones()[bone].name, self.height, lists)
         });
         Profile { is_humanoid: self.humanoid.is_ok(), parts: parts.collect() }
@@ -294,9 +296,9 @@ impl Blueprint {
 
     /// The range of the joint above a part: the content's, with the profile's changes. A locked joint has none.
     pub fn range(&self, part: Part, content: &Content) -> Option<JointRange> {
-        let (range, wishes) = (self.plain_range(part, content)?, &self.part(part).draft.wishes);
-        let range = wishes.ends.map_or(range, |[min, max]| range.between(min, max));
-        Some(wishes.joint_rotation.map_or(range, |angles| range.turned(angles)))
+        let (range, overrides) = (self.plain_range(part, content)?, &self.part(part).draft.overrides);
+        let range = overrides.ends.map_or(range, |[min, max]| range.between(min, max));
+        Some(overrides.joint_rotation.map_or(range, |angles| range.turned(angles)))
     }
 
     /// Without those changes.
@@ -315,6 +317,14 @@ impl Blueprint {
 
     pub(crate) fn part(&self, part: Part) -> &PartPlan {
         &self.parts[part as usize]
+    }
+
+    /// Only the parts' bones and those above them need be up to date in `pose`.
+    pub(crate) fn body_pose(&self, pose: &SkeletonPose) -> BodyPose {
+        match &self.humanoid {
+            Ok(humanoid) => BodyPose::read(humanoid, pose),
+            Err(_) => BodyPose::new(pose.root.pose, self.frames(pose)),
+        }
     }
 
     /// Each part's frame in `pose`. Unused slots are at the origin.
@@ -393,10 +403,10 @@ fn colliding_parts(index: usize, drafts: &[PartDraft], rest: &[Pose], clearance:
         let is_listed = |list: fn(&PartOverrides) -> PartSet| {
             [(first, second), (second, first)]
                 .iter()
-                .any(|&(own, other)| list(&drafts[own].wishes).contains(Part::ALL[other]))
+                .any(|&(own, other)| list(&drafts[own].overrides).contains(Part::ALL[other]))
         };
-        let is_apart = !is_listed(|wishes| wishes.ignores)
-            && (is_listed(|wishes| wishes.collides) || solid(first).gap(&solid(second)) > clearance);
+        let is_apart = !is_listed(|overrides| overrides.ignores)
+            && (is_listed(|overrides| overrides.collides) || solid(first).gap(&solid(second)) > clearance);
         first != second && drafts[second].parent != Some(Part::ALL[first]) && is_apart
     };
     (0..drafts.len()).filter(collides).map(|other| Part::ALL[other]).collect()

@@ -175,15 +175,15 @@ async fn reshape(
         let entries = profile.parts.iter().filter(|entry| entry.name == plan.draft.name);
         entries.for_each(|entry| entry.override_draft(&mut draft, blueprint.height));
         plan.bounds = draft.hull.compute_local_aabb();
-        (plan.draft.hull, plan.draft.wishes.plain_bounds) = (draft.hull, draft.wishes.plain_bounds);
+        (plan.draft.hull, plan.draft.overrides.plain_bounds) = (draft.hull, draft.overrides.plain_bounds);
     }
     blueprint.filter_pairs();
     if let Ok(humanoid) = &blueprint.humanoid {
         let hulls = Part::ALL.map(|part| blueprint.part(part).draft.hull.clone());
-        let anatomy =
+        let surface =
             BodySurface::new(humanoid, &blueprint.skin, hulls, blueprint.scale, blueprint.height, budget)
                 .await;
-        blueprint.anatomy = Some(Arc::new(anatomy));
+        blueprint.surface = Some(Arc::new(surface));
     }
     blueprint
 }

@@ -54,7 +54,7 @@ pub(super) fn draft(
             max_torque: MAX_TORQUE,
             bearing: BEARING,
             range: Some(JointRange::new(axis, swing_axis, -RANGE, RANGE)),
-            wishes: Default::default(),
+            overrides: Default::default(),
         }
     };
     Ok((links.iter().zip(clouds).map(draft).collect(), size))

@@ -1,22 +1,46 @@
 //! What a character's motors are asked to do in one tick.
 
-use super::{Blueprint, LocomotionGoal};
-use crate::animation::Posture;
+use super::LocomotionGoal;
+use crate::animation::{BodyPose, Frames};
+use crate::body::BodyEvent;
+use crate::body::ragdoll::{BalanceStatus, Priority, Requests, Support};
 use crate::core::math::Vec3;
 use crate::physics::ContactRules;
-use crate::rig::SkeletonPose;
-use crate::{Part, Side};
+use crate::{Part, PartSet, Side};
 
-/// Each tick's starts as the animation. The layers add their shares in turn, and balance is last.
+/// Each tick's starts as the animation, and the layers add their shares in turn.
 pub struct ControlTarget {
-    pub(super) pose: SkeletonPose,
+    /// The ragdoll's root follows this pose's, which is the root motion.
+    pub(super) pose: BodyPose,
+    /// The parts as the idle layer left them, relative to the root.
+    pub(super) base: Frames,
     pub(super) motors: [MotorRequest; Part::COUNT],
-    /// Where it walks by its own steps. This lasts from tick to tick, until the last step has settled.
-    pub locomotion: Option<LocomotionGoal>,
+    /// Where it walks by its own steps. A request lasts from tick to tick, until the last step has settled.
+    pub locomotion: Requests<LocomotionGoal>,
+    pub gaze: Requests<GazeRequest>,
+    /// From 0 to 1: how far a layer needs the head exactly as it has posed it, whatever there is to look at.
+    pub head_lock: f32,
+    arms: [ArmClaim; 2],
     pub(crate) contacts: ContactRules,
     /// It lets a hugger move it, and hardly leans against them.
     pub yields_to_hug: bool,
-    claimed_arms: [bool; 2],
+    pub(crate) support: Support,
+    pub(crate) balance: BalanceStatus,
+    pub(super) hand_over: Option<f32>,
+    pub(crate) events: Vec<BodyEvent>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct GazeRequest {
+    pub point: Vec3,
+    /// The share of a full look that the head makes.
+    pub weight: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct ArmClaim {
+    reserved_for: Option<Priority>,
+    is_posed: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -31,34 +55,78 @@ pub(super) struct MotorRequest {
 }
 
 impl ControlTarget {
-    pub(super) fn new(pose: SkeletonPose) -> Self {
-        let (motors, locomotion, contacts, yields_to_hug, claimed_arms) = Default::default();
-        Self { pose, motors, locomotion, contacts, yields_to_hug, claimed_arms }
+    pub(super) fn new(pose: BodyPose) -> Self {
+        Self {
+            pose,
+            base: pose.frames().map(|frame| pose.root().inverse() * frame),
+            motors: Default::default(),
+            locomotion: Requests::default(),
+            gaze: Requests::default(),
+            head_lock: 0.0,
+            arms: Default::default(),
+            contacts: ContactRules::default(),
+            yields_to_hug: false,
+            support: Support::NONE,
+            balance: BalanceStatus::default(),
+            hand_over: None,
+            events: Vec::new(),
+        }
     }
 
-    pub(super) fn reset(&mut self, animation: &SkeletonPose) {
-        self.pose.copy_from(animation);
-        (self.motors, self.yields_to_hug, self.claimed_arms) = Default::default();
+    pub(super) fn reset(&mut self, clip: BodyPose, support: Support) {
+        (self.pose, self.support) = (clip, support);
+        (self.motors, self.gaze, self.head_lock, self.arms, self.yields_to_hug) = Default::default();
     }
 
-    /// The pose that the motors will aim for. `None` unless the rig is humanoid.
-    pub fn posture<'a>(&'a mut self, blueprint: &'a Blueprint) -> Option<Posture<'a>> {
-        Some(Posture { humanoid: blueprint.humanoid.as_ref().ok()?, pose: &mut self.pose })
+    /// The pose that the motors will aim for, as far as the earlier layers have made it.
+    pub fn pose(&self) -> BodyPose {
+        self.pose
+    }
+
+    /// Takes the joints of `mask` toward `pose`, by a weight from 0 to 1.
+    pub fn blend(&mut self, pose: &BodyPose, mask: PartSet, weight: f32) {
+        self.pose.blend(pose, mask, weight);
+    }
+
+    /// A blend with every part in its mask, and the full weight.
+    pub fn set_pose(&mut self, pose: BodyPose) {
+        self.pose = pose;
+    }
+
+    /// Makes the present pose the one that postures and touches are planned from.
+    pub(crate) fn keep_as_base(&mut self) {
+        let to_root = self.pose.root().inverse();
+        self.base = self.pose.frames().map(|frame| to_root * frame);
+    }
+
+    /// Eases from the pose that the body really has into the targets from this one on, over this many seconds.
+    pub fn hand_over(&mut self, seconds: f32) {
+        self.hand_over = Some(seconds);
     }
 
     pub fn is_walking(&self) -> bool {
-        self.locomotion.is_some()
+        self.locomotion.winner().is_some()
     }
 
-    /// Takes an arm, so that balance neither swings it nor catches a fall with it.
+    /// Keeps an arm from the layers of lower priority.
+    pub fn reserve_arm(&mut self, side: Side, priority: Priority) {
+        let reserved_for = &mut self.arms[side as usize].reserved_for;
+        *reserved_for = Some(priority).max(*reserved_for);
+    }
+
+    pub fn may_use_arm(&self, side: Side, priority: Priority) -> bool {
+        Some(priority) >= self.arms[side as usize].reserved_for
+    }
+
+    /// Says that an arm has been posed, so that no walk swings it.
     /// Its motors then hold it up, and push with at most `max_force` at the hand.
     pub fn claim_arm(&mut self, side: Side, max_force: f32) {
-        self.claimed_arms[side as usize] = true;
+        self.arms[side as usize].is_posed = true;
         side.arm().into_iter().for_each(|part| self.limit_force(part, max_force));
     }
 
-    pub(super) fn free_arms(&self) -> [bool; 2] {
-        self.claimed_arms.map(|is_claimed| !is_claimed)
+    pub(crate) fn free_arms(&self) -> [bool; 2] {
+        self.arms.map(|arm| !arm.is_posed)
     }
 
     pub(super) fn limit_force(&mut self, part: Part, force: f32) {
@@ -72,7 +140,7 @@ impl ControlTarget {
         motor.bracing = motor.bracing.max(share);
     }
 
-    pub(super) fn is_trunk_braced(&self) -> bool {
+    pub(crate) fn is_trunk_braced(&self) -> bool {
         Part::ALL.into_iter().any(|part| part.is_torso() && self.motors[part as usize].bracing > 0.0)
     }
 

@@ -12,7 +12,7 @@ const STANCE_GYRATION: f32 = 0.09;
 pub(super) fn draft(humanoid: &Humanoid, skin: &[SkinPoint], scale: f32) -> (Vec<PartDraft>, f32) {
     let (hulls, height) = fit_hulls(humanoid, skin, scale);
     let draft = |(part, hull): (Part, _)| {
-        let (mass_share, hertz, max_torque) = anatomy(part);
+        let (mass_share, hertz, max_torque) = mass_and_motor(part);
         PartDraft {
             name: part.name().to_owned(),
             bone: humanoid.bone(part),
@@ -27,7 +27,7 @@ pub(super) fn draft(humanoid: &Humanoid, skin: &[SkinPoint], scale: f32) -> (Vec
             max_torque,
             bearing: if part.is_leg() { STANCE_GYRATION } else { 0.0 },
             range: None,
-            wishes: Default::default(),
+            overrides: Default::default(),
         }
     };
     (Part::ALL.into_iter().zip(hulls).map(draft).collect(), height)
@@ -35,7 +35,7 @@ pub(super) fn draft(humanoid: &Humanoid, skin: &[SkinPoint], scale: f32) -> (Vec
 
 /// A part's share of the mass, its joint's frequency in hertz, and about the torque that an adult has
 /// there, in newton-metres. The hands and the feet are a little heavier than real ones, for the solver.
-fn anatomy(part: Part) -> (f32, f32, f32) {
+fn mass_and_motor(part: Part) -> (f32, f32, f32) {
     use Part::*;
     match part {
         Hips | Spine => (0.14, 2.5, 200.0),

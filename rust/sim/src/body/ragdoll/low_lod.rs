@@ -3,8 +3,10 @@
 //! It wakes in the pose that it is drawn in, and as fast as that moves. One that moves about may use low LOD only on open,
 //! level ground.
 
+use super::activity_tracker::ActivityTracker;
+use super::lod_blend::LodBlend;
 use super::{Activity, Mode, Ragdoll, RagdollSettings};
-use crate::body::surface::Frames;
+use crate::animation::{BodyPose, Frames};
 use crate::core::math::{Pose, Similarity, Vec3, flat, turn_between};
 use crate::physics::{Bounds, BoundsExt, Carrier, World};
 use crate::rig::Skeleton;
@@ -34,6 +36,30 @@ const FORESIGHT: f32 = 0.3;
 const HIPS_CUT: f32 = 0.5;
 const LIMB_CUT: f32 = 4.0;
 const CUT_TIME: f32 = 0.25;
+
+pub(super) struct Lod {
+    pub activity_tracker: ActivityTracker,
+    /// Set while its parts are out of the solver.
+    pub low_lod: Option<Box<LowLod>>,
+    /// Set in the tick that brings them back.
+    pub has_woken: bool,
+    pub blend: LodBlend,
+    /// Seconds for which it has lain slack and undisturbed. Infinite while it sleeps.
+    pub drowsy_for: f32,
+}
+
+impl Lod {
+    pub fn new(number: u32) -> Self {
+        let activity_tracker = ActivityTracker::starting_at(number);
+        Self {
+            activity_tracker,
+            low_lod: None,
+            has_woken: false,
+            blend: LodBlend::default(),
+            drowsy_for: 0.0,
+        }
+    }
+}
 
 pub(super) struct LowLod {
     /// The parts at the last look, and their velocities and spins between the last two.
@@ -66,99 +92,100 @@ impl LowLod {
 
 impl Ragdoll {
     pub fn is_low_lod(&self) -> bool {
-        self.low_lod.is_some()
+        self.lod.low_lod.is_some()
     }
 
     /// Says that the game reads its parts or its contacts. They are then kept exact, so it stays at full LOD while it moves.
     pub fn watch(&mut self) -> &Self {
-        self.activity_tracker.watch();
+        self.lod.activity_tracker.watch();
         self
     }
 
     /// Says that cloth needs its parts in every tick. That is drawn on the skeleton, so a low-LOD body's will do.
     pub(crate) fn follow(&mut self) {
-        self.activity_tracker.follow();
+        self.lod.activity_tracker.follow();
     }
 
     /// Whether its parts may have moved in the last tick.
     pub fn is_fresh(&self) -> bool {
-        self.low_lod.as_ref().is_none_or(|low_lod| low_lod.since_look == 0.0)
+        self.lod.low_lod.as_ref().is_none_or(|low_lod| low_lod.since_look == 0.0)
     }
 
     /// Whether the coming tick looks for anything new round it.
     pub fn is_survey_due(&self) -> bool {
-        self.low_lod.is_none() || self.activity_tracker.is_due(1)
+        self.lod.low_lod.is_none() || self.lod.activity_tracker.is_due(1)
     }
 
     /// Whether the coming tick needs its animation and its settings.
     pub fn is_look_due(&self) -> bool {
-        self.low_lod.as_ref().is_none_or(|low_lod| {
-            low_lod.is_brisk || self.activity_tracker.is_followed() || self.activity_tracker.is_due(1)
+        self.lod.low_lod.as_ref().is_none_or(|low_lod| {
+            low_lod.is_brisk || self.lod.activity_tracker.is_followed() || self.lod.activity_tracker.is_due(1)
         })
     }
 
     /// Whether its skeleton can be left as it is in this frame.
     pub fn needs_no_drawing(&self) -> bool {
-        !self.is_look_due() && self.lod_blend.is_shed()
+        !self.is_look_due() && self.lod.blend.is_shed()
     }
 
     /// Whether the host has to hand over every bone before it draws. Fingers and faces only matter to a touch, so
     /// without one they are read only now and then.
     pub fn wants_every_bone(&self) -> bool {
-        (self.activity_tracker.is_studied() && self.is_look_due())
-            || self.activity_tracker.is_close_look_next()
+        (self.lod.activity_tracker.is_studied() && self.is_look_due())
+            || self.lod.activity_tracker.is_close_look_next()
     }
 
     /// The bones whose animated poses the host has to hand over before it draws, in order, and where those go.
     pub fn animation_to_read(&mut self) -> (&Skeleton, impl Iterator<Item = usize>, &mut [Similarity]) {
         let all = 0..if self.wants_every_bone() || self.blueprint.skeleton.is_reparented() {
-            self.animation.local.len()
+            self.render.animation.local.len()
         } else {
             0
         };
         let frame = if all.is_empty() { &self.blueprint.frame_bones[..] } else { &[] };
-        (&self.blueprint.skeleton, all.chain(frame.iter().copied()), &mut self.animation.local)
+        (&self.blueprint.skeleton, all.chain(frame.iter().copied()), &mut self.render.animation.local)
     }
 
     /// The room that it takes up or soon will, unless it is still.
     pub(crate) fn wake_region(&self, world: &World) -> Option<Bounds> {
-        (!self.activity_tracker.is_still()).then(|| self.room(world))
+        (!self.lod.activity_tracker.is_still()).then(|| self.room(world))
     }
 
     fn room(&self, world: &World) -> Bounds {
-        self.bounds(world).swept(self.activity_tracker.velocity * FORESIGHT).grown(ROOM)
+        self.bounds(world).swept(self.lod.activity_tracker.velocity * FORESIGHT).grown(ROOM)
     }
 
     /// Follows its motion, before anything is decided. A low-LOD body wakes if it cannot go on so.
     pub(crate) fn track_activity(&mut self, world: &mut World, dt: f32) {
-        self.activity_tracker.advance(dt);
+        self.lod.activity_tracker.advance(dt);
         let is_moving = self.is_moving();
-        let Some(low_lod) = &mut self.low_lod else {
-            self.lod_blend.lift(
+        let Some(low_lod) = &mut self.lod.low_lod else {
+            self.lod.blend.lift(
                 dt,
                 self.motor_states.iter().any(|motor_state| motor_state.is_recovering())
                     || self.mode != Mode::Active,
             );
-            let is_driven = self.mode != Mode::Limp && self.balance.is_at_ease();
+            let is_driven = self.mode != Mode::Limp && self.target.balance.is_at_ease();
             let frames = if is_driven { self.last_targets } else { self.frames(world) };
-            self.activity_tracker.track(&frames, self.blueprint.height, dt);
-            self.activity_tracker.velocity = world.body(self.parts[0]).linvel();
+            self.lod.activity_tracker.track(&frames, self.blueprint.height, dt);
+            self.lod.activity_tracker.velocity = world.body(self.parts[0]).linvel();
             if self.parts.iter().any(|&part| world.body(part).linvel().length_squared() > BRISK * BRISK) {
-                self.activity_tracker.restart();
+                self.lod.activity_tracker.restart();
             }
             return;
         };
         (low_lod.since_look, low_lod.cut_for) = (low_lod.since_look + dt, low_lod.cut_for - dt);
-        if !low_lod.is_fitted && !self.activity_tracker.is_watched() {
-            self.lod_blend.shed(dt);
+        if !low_lod.is_fitted && !self.lod.activity_tracker.is_watched() {
+            self.lod.blend.shed(dt);
         }
-        let is_restless = is_moving && (low_lod.is_fitted || self.activity_tracker.is_watched());
-        let (hips, mut carrier) = (low_lod.frames[0].translation, self.carrier);
-        let has_jumped = is_moving && carrier.advance(self.animation.root.pose, hips, dt).jump.is_some();
+        let is_restless = is_moving && (low_lod.is_fitted || self.lod.activity_tracker.is_watched());
+        let (hips, mut carrier) = (low_lod.frames[0].translation, self.root_motion.carrier);
+        let has_jumped =
+            is_moving && carrier.advance(self.render.animation.root.pose, hips, dt).jump.is_some();
         if is_restless
             || has_jumped
             || low_lod.settings != self.settings
-            || (is_moving && self.activity_tracker.is_due(0) && !self.has_open_ground(world))
+            || (is_moving && self.lod.activity_tracker.is_due(0) && !self.has_open_ground(world))
         {
             self.wake(world);
         }
@@ -169,16 +196,20 @@ impl Ragdoll {
         if !is_alone || !self.is_at_leisure() {
             return self.wake(world);
         }
-        self.activity_tracker.alone_for += dt;
-        let Some(low_lod) = &self.low_lod else { return };
-        let is_carried = !self.carrier.rests_at(self.animation.root.pose);
+        self.lod.activity_tracker.alone_for += dt;
+        let Some(low_lod) = &self.lod.low_lod else { return };
+        let is_carried = !self.root_motion.carrier.rests_at(self.render.animation.root.pose);
         if is_carried {
-            self.carrier.advance(self.animation.root.pose, low_lod.frames[0].translation, dt);
+            self.root_motion.carrier.advance(
+                self.render.animation.root.pose,
+                low_lod.frames[0].translation,
+                dt,
+            );
         }
         if is_carried
             || low_lod.is_brisk
-            || self.activity_tracker.is_followed()
-            || self.activity_tracker.is_due(0)
+            || self.lod.activity_tracker.is_followed()
+            || self.lod.activity_tracker.is_due(0)
         {
             self.look(is_carried);
         }
@@ -195,7 +226,7 @@ impl Ragdoll {
             && (self.mode, self.settings.mode) == (Mode::Active, Mode::Active)
             && self.settings.pinned == PartSet::default()
             && self.blueprint.humanoid.is_ok()
-            && self.balance.is_at_ease()
+            && self.target.balance.is_at_ease()
             && self.hanging.is_none()
             && !self.is_walking()
             && !self.is_pushed()
@@ -205,7 +236,7 @@ impl Ragdoll {
         let is_involved = self.is_involved(world)
             || self.motor_states.iter().any(|motor_state| motor_state.is_recovering());
         let may_roam = || {
-            !self.activity_tracker.is_watched()
+            !self.lod.activity_tracker.is_watched()
                 && self.is_plain(world, MOST_MOVING_GIVE)
                 && self.has_open_ground(world)
         };
@@ -213,7 +244,8 @@ impl Ragdoll {
     }
 
     fn is_moving(&self) -> bool {
-        !self.activity_tracker.is_still() || !self.carrier.rests_at(self.animation.root.pose)
+        !self.lod.activity_tracker.is_still()
+            || !self.root_motion.carrier.rests_at(self.render.animation.root.pose)
     }
 
     /// How far the farthest of `frames` is from where the animation has it, as a share of the height.
@@ -224,7 +256,7 @@ impl Ragdoll {
             own.translation.distance(clip.translation) / self.blueprint.height
                 + LEVER * own.rotation.angle_between(clip.rotation)
         };
-        frames.iter().zip(self.blueprint.frames(&self.animation)).map(distance).fold(0.0, f32::max)
+        frames.iter().zip(self.clip.frames()).map(distance).fold(0.0, f32::max)
     }
 
     /// Whether its pose is the clip's but for the motors' give, and so has no reason to differ while it is at low LOD.
@@ -237,9 +269,9 @@ impl Ragdoll {
 
     /// Whether it has level ground under it and ahead of it, and nothing else round it.
     fn has_open_ground(&self, world: &World) -> bool {
-        let (floor, probe) = (self.animation.root.pose.translation.y, self.parts[0]);
+        let (floor, probe) = (self.render.animation.root.pose.translation.y, self.parts[0]);
         let [left, right] = Side::BOTH.map(|side| self.part_pose(world, side.foot()).translation);
-        let ahead = flat(self.activity_tracker.velocity) * FORESIGHT;
+        let ahead = flat(self.lod.activity_tracker.velocity) * FORESIGHT;
         let is_level = |spot: Vec3| {
             world
                 .ground_under(probe, spot.with_y(floor + LEVEL), 2.0 * LEVEL)
@@ -252,8 +284,8 @@ impl Ragdoll {
 
     /// Enters low LOD after a step, if it has been left alone for long enough.
     pub(crate) fn enter_low_lod(&mut self, world: &mut World, dt: f32) {
-        if self.activity_tracker.alone_for < LOW_LOD_DELAY
-            || !self.activity_tracker.is_due(0)
+        if self.lod.activity_tracker.alone_for < LOW_LOD_DELAY
+            || !self.lod.activity_tracker.is_due(0)
             || !self.is_at_leisure()
             || !self.may_use_low_lod(world)
         {
@@ -261,15 +293,15 @@ impl Ragdoll {
         }
         let frames = self.frames(world);
         let is_fitted = !self.is_moving() && !self.is_plain(world, MOST_STILL_GIVE);
-        self.activity_tracker.anchor_at(&frames);
-        if !self.is_drawn {
+        self.lod.activity_tracker.anchor_at(&frames);
+        if !self.render.is_drawn {
             self.draw(1.0);
         }
-        self.lod_blend.capture(&self.drawn.local, &self.animation.local);
-        self.low_lod = Some(Box::new(LowLod {
+        self.lod.blend.capture(&self.render.drawn.local, &self.render.animation.local);
+        self.lod.low_lod = Some(Box::new(LowLod {
             frames,
             velocities: self.velocities_between(
-                &self.history[0].map(|frame| self.carrier.frame_before() * frame),
+                &self.render.history[0].map(|frame| self.root_motion.carrier.frame_before() * frame),
                 &frames,
                 dt,
             ),
@@ -296,9 +328,10 @@ impl Ragdoll {
 
     fn look(&mut self, is_carried: bool) {
         self.draw(1.0);
-        self.drawn.refresh(&self.blueprint.skeleton);
-        let Some(mut low_lod) = self.low_lod.take() else { return };
-        let (frames, seconds) = (self.blueprint.frames(&self.drawn), std::mem::take(&mut low_lod.since_look));
+        self.render.drawn.refresh(&self.blueprint.skeleton);
+        let Some(mut low_lod) = self.lod.low_lod.take() else { return };
+        let (frames, seconds) =
+            (self.blueprint.frames(&self.render.drawn), std::mem::take(&mut low_lod.since_look));
         let velocities = self.velocities_between(&low_lod.frames, &frames, seconds);
         let change =
             |part: usize| velocities[part][0].distance(low_lod.velocities[part][0]) / self.blueprint.height;
@@ -310,26 +343,28 @@ impl Ragdoll {
         low_lod.is_brisk = is_carried || frames.iter().zip(&low_lod.frames).any(is_brisk);
         (low_lod.frames, low_lod.velocities, low_lod.bounds) =
             (frames, velocities, self.blueprint.bounds(&frames));
-        self.activity_tracker.velocity = low_lod.velocity_of(Part::Hips, &self.carrier)[0];
-        self.activity_tracker.track(&frames, self.blueprint.height, seconds);
-        self.low_lod = Some(low_lod);
+        self.lod.activity_tracker.velocity = low_lod.velocity_of(Part::Hips, &self.root_motion.carrier)[0];
+        self.lod.activity_tracker.track(&frames, self.blueprint.height, seconds);
+        self.lod.low_lod = Some(low_lod);
     }
 
     /// Hands the parts back to the solver, where they were last seen and as fast as they were then.
     pub(crate) fn wake(&mut self, world: &mut World) {
-        self.activity_tracker.alone_for = 0.0;
-        let Some(low_lod) = self.low_lod.take_if(|_| self.activity == Activity::Running) else { return };
+        self.lod.activity_tracker.alone_for = 0.0;
+        let Some(low_lod) = self.lod.low_lod.take_if(|_| self.activity == Activity::Running) else { return };
         for (part, &handle) in self.blueprint.parts().zip(&self.parts) {
-            let [velocity, spin] = low_lod.velocity_of(part, &self.carrier);
+            let [velocity, spin] = low_lod.velocity_of(part, &self.root_motion.carrier);
             world.place(handle, low_lod.frames[part as usize]);
             world.body_mut(handle).set_linvel(velocity, true);
             world.body_mut(handle).set_angvel(spin, true);
         }
-        let to_root = self.carrier.frame().inverse();
-        self.history = [low_lod.frames.map(|frame| to_root * frame); 2];
-        self.target.pose.copy_from(&self.drawn);
-        self.balance.resume();
+        let to_root = self.root_motion.carrier.frame().inverse();
+        self.render.history = [low_lod.frames.map(|frame| to_root * frame); 2];
+        self.read_clip();
+        self.target.pose = BodyPose::new(self.render.drawn.root.pose, low_lod.frames);
+        self.target.keep_as_base();
+        self.interruptions.has_skipped = true;
         self.substep_policy.hurry();
-        self.has_woken = true;
+        self.lod.has_woken = true;
     }
 }

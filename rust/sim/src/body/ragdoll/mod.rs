@@ -1,59 +1,64 @@
 //! A character's simulated body: parts that follow its animation through capped joint motors.
 //!
 //! ```text
-//! animation --begin_tick--> target --(layers, then balance)--drive--> parts --write_back--> skeleton
+//! skeleton --begin_tick--> clip --layers--> control target --drive--> parts --write_back--> skeleton
 //! ```
 
 mod activity_tracker;
-mod balance;
-mod blend;
+mod balance_status;
 mod blueprint;
 mod body_shapes;
 mod chain_parts;
 mod control_target;
 mod humanoid_parts;
-mod led_by_hand;
-mod led_by_rope;
+
 mod limp_sleep;
 mod lod_blend;
 mod low_lod;
 mod motors;
 mod place;
 mod profile;
+mod push_sensor;
+mod requests;
 mod root_motion;
+mod rope_pull;
 mod saving;
+mod snapshot;
 mod step;
-mod support_view;
+mod support;
 mod suspension;
 mod view;
 mod write_back;
 
-use crate::body::surface::Frames;
+use crate::animation::{BodyPose, Frames, Inertializer};
 use crate::body::{BodyEvent, ContactLog};
 use crate::content::{Catalogue, ZoneDef};
 use crate::core::math::{Pose, Similarity, Vec3};
 use crate::physics::drive::{Chase, Joint, JointSoftness, Tether};
-use crate::physics::{
-    BodyId, BodyLandmarks, Bounds, Carrier, Hull, Layers, PartDef, PartHandle, Rider, SubstepPolicy, World,
-};
+use crate::physics::{BodyId, Bounds, Hull, Layers, PartDef, PartHandle, SubstepPolicy, World};
 use crate::rig::SkeletonPose;
-use crate::{Part, PartSet, Side};
-use activity_tracker::ActivityTracker;
-use balance::Balance;
-pub use balance::State;
-use blend::Blend;
+use crate::{Part, PartSet};
+use balance_status::Interruptions;
+use low_lod::Lod;
+use motors::MotorState;
+use push_sensor::PushSensor;
+use rapier3d::prelude::{RigidBody, RigidBodyHandle};
+use root_motion::RootMotion;
+use std::sync::Arc;
+use write_back::RenderSkeleton;
+
+pub use balance_status::State;
+pub(crate) use balance_status::{BalanceReset, BalanceStatus};
 pub(crate) use blueprint::REFERENCE_HEIGHT;
 pub use blueprint::{Blueprint, MAX_MASS_RATIO};
 pub use body_shapes::ShapedBlueprint;
-pub use control_target::ControlTarget;
-use lod_blend::LodBlend;
-use low_lod::LowLod;
-use motors::MotorState;
+pub use control_target::{ControlTarget, GazeRequest};
 pub(crate) use place::heading;
 pub use place::{LocomotionGoal, Place};
 pub use profile::{HULL_SCALES, PartProfile, Profile, ProfileMismatch, Reshaping};
-use rapier3d::prelude::{RigidBody, RigidBodyHandle};
-use std::sync::Arc;
+pub use requests::{Priority, Requests};
+pub(crate) use rope_pull::RopePull;
+pub(crate) use support::{Assist, Sole, Support};
 pub use suspension::Activity;
 pub use view::RagdollView;
 pub use write_back::BoneEdit;
@@ -128,49 +133,24 @@ pub struct Ragdoll {
     motor_states: Vec<MotorState>,
     /// The assist's torque acts on the hips. Its force is shared between the chest and the hips.
     assist: [(Part, Chase); 2],
-    balance: Balance,
-    blend: Blend,
-    /// How slack each arm is, from 0 to 1, and whether it is walking after one.
-    slack_arms: [f32; 2],
-    is_led: bool,
-    leash: led_by_rope::Leash,
-    /// Seconds for which it has lain slack and undisturbed. Infinite while it sleeps.
-    drowsy_for: f32,
     substep_policy: SubstepPolicy,
-    activity_tracker: ActivityTracker,
-    /// Set while its parts are out of the solver, and in the tick that brings them back.
-    low_lod: Option<Box<LowLod>>,
-    has_woken: bool,
-    lod_blend: LodBlend,
     /// The hand that it hangs by, and the rope to what that holds.
     hanging: Option<(Part, Tether)>,
     suspension: Option<suspension::Suspension>,
-    /// Where the host has the skeleton, and whether the game moves that with its floor.
-    host_root: Pose,
-    is_root_on_floor: bool,
-    rider: Rider,
-    /// It has been put where the host shows its floor, and has yet to get that floor's velocity.
-    is_new_on_floor: bool,
-    /// Follows the root's motion over its floor.
-    carrier: Carrier,
+    lod: Lod,
+    root_motion: RootMotion,
+    render: RenderSkeleton,
+    /// The animation of this tick.
+    clip: BodyPose,
+    target: ControlTarget,
+    /// Each part's target in the last tick.
+    last_targets: Frames,
+    inertializer: Inertializer,
+    interruptions: Interruptions,
+    rope_pull: Option<RopePull>,
+    push_sensor: PushSensor,
     /// It has said that it fell, and not yet that it got up.
     pub(crate) has_fallen: bool,
-    /// How far it has moved its own root, and the host has not yet.
-    root_shift: Option<Pose>,
-    animation: SkeletonPose,
-    target: ControlTarget,
-    /// The parts in this tick before any layer edits them, relative to the root.
-    unedited: Frames,
-
-    /// What `write_back` last gave, and whether that was for the present animation.
-    drawn: SkeletonPose,
-    is_drawn: bool,
-    /// Each part's target in the last tick.
-    last_targets: [Pose; Part::COUNT],
-    /// The parts relative to the skeleton's root, after the last two ticks.
-    history: [[Pose; Part::COUNT]; 2],
-    /// The momentum just before the step.
-    momentum: Vec3,
     age: f32,
     contact_log: ContactLog,
 }
@@ -185,7 +165,8 @@ impl Ragdoll {
         mut pose: SkeletonPose,
     ) -> Self {
         pose.refresh(&blueprint.skeleton);
-        let poses = blueprint.frames(&pose);
+        let clip = blueprint.body_pose(&pose);
+        let poses = clip.frames();
         let add = |part: Part| {
             let plan = blueprint.part(part);
             let (shape, collides_with) = (plan.draft.hull.clone(), plan.collides_with);
@@ -220,37 +201,22 @@ impl Ragdoll {
             assist: [if blueprint.humanoid.is_ok() { Part::Chest } else { Part::Hips }, Part::Hips]
                 .map(|part| (part, Chase::new(world, parts[part as usize]))),
             parts,
-            balance: Balance::default(),
-            blend: Blend::default(),
-            slack_arms: [0.0; 2],
-            is_led: false,
-            leash: Default::default(),
-            drowsy_for: 0.0,
-            activity_tracker: ActivityTracker::starting_at(number),
             substep_policy: SubstepPolicy::default(),
-            low_lod: None,
-            has_woken: false,
-            lod_blend: LodBlend::default(),
-            is_drawn: false,
             hanging: None,
             activity: Activity::Running,
             suspension: None,
-            host_root: pose.root.pose,
-            is_root_on_floor: false,
-            rider: Rider::default(),
-            is_new_on_floor: true,
-            has_fallen: false,
-            carrier: Carrier::new(pose.root.pose),
-            root_shift: None,
+            lod: Lod::new(number),
+            root_motion: RootMotion::new(clip.root()),
+            render: RenderSkeleton::new(pose, &poses),
+            clip,
+            target: ControlTarget::new(clip),
             last_targets: poses,
-            unedited: poses.map(|part| pose.root.pose.inverse() * part),
-
-            history: [poses.map(|part| pose.root.pose.inverse() * part); 2],
-            target: ControlTarget::new(pose.clone()),
-            drawn: pose.clone(),
-            animation: pose,
+            inertializer: Inertializer::default(),
+            interruptions: Interruptions::default(),
+            rope_pull: None,
+            push_sensor: PushSensor::default(),
+            has_fallen: false,
             blueprint,
-            momentum: Vec3::ZERO,
             age: 0.0,
             contact_log: ContactLog::default(),
         }
@@ -293,13 +259,13 @@ impl Ragdoll {
     }
 
     pub fn state(&self) -> State {
-        if self.mode == Mode::Limp { State::Fallen } else { self.balance.state() }
+        if self.mode == Mode::Limp { State::Fallen } else { self.target.balance.state }
     }
 
     /// The animated bones in their parents' spaces, for the host to overwrite.
     pub fn animation_mut(&mut self) -> &mut [Similarity] {
-        self.is_drawn = false;
-        &mut self.animation.local
+        self.render.is_drawn = false;
+        &mut self.render.animation.local
     }
 
     /// The pose of a part's bone.
@@ -309,21 +275,23 @@ impl Ragdoll {
 
     /// A part's anatomical frame.
     pub fn part_pose(&self, world: &World, part: Part) -> Pose {
-        self.low_lod
+        self.lod
+            .low_lod
             .as_ref()
             .map_or_else(|| world.pose(self.handle(part)), |low_lod| low_lod.frames[part as usize])
     }
 
     /// The net force that everything else put on a part in its last step.
     pub fn contact_force(&self, world: &World, part: Part) -> Vec3 {
-        self.low_lod
+        self.lod
+            .low_lod
             .as_ref()
             .map_or_else(|| world.contact_force(self.id, part), |low_lod| low_lod.forces[part as usize])
     }
 
     /// Whether it is at low LOD, or lies asleep.
     pub fn is_sleeping(&self) -> bool {
-        self.low_lod.is_some() || self.drowsy_for.is_infinite()
+        self.lod.low_lod.is_some() || self.lod.drowsy_for.is_infinite()
     }
 
     /// Kinetic and potential, in joules.
@@ -335,7 +303,7 @@ impl Ragdoll {
     }
 
     pub fn assist_force(&self, world: &World) -> Vec3 {
-        match &self.low_lod {
+        match &self.lod.low_lod {
             Some(low_lod) => low_lod.assist[0],
             None if self.mode == Mode::Active => {
                 self.assist.iter().map(|(_, chase)| chase.force(world)).sum()
@@ -345,7 +313,7 @@ impl Ragdoll {
     }
 
     pub fn assist_torque(&self, world: &World) -> Vec3 {
-        match &self.low_lod {
+        match &self.lod.low_lod {
             Some(low_lod) => low_lod.assist[1],
             None if self.mode == Mode::Active => self.assist[1].1.torque(world),
             None => Vec3::ZERO,
@@ -375,14 +343,21 @@ impl Ragdoll {
     /// Starts getting up. False unless it has fallen.
     pub fn get_up(&mut self) -> bool {
         let is_fallen = self.state() == State::Fallen;
-        if is_fallen {
-            self.balance.ask_to_get_up();
-        }
+        self.interruptions.is_asked_up |= is_fallen;
         is_fallen
     }
 
     pub fn is_following_get_up_clip(&self) -> bool {
-        self.balance.is_following_clip()
+        self.target.balance.is_following_get_up_clip
+    }
+
+    fn reset_balance(&mut self, reset: BalanceReset) {
+        let state = if reset == BalanceReset::Standing { State::Standing } else { State::Fallen };
+        (self.interruptions.reset, self.target.balance) =
+            (Some(reset), BalanceStatus { state, ..Default::default() });
+        if reset != BalanceReset::Unknown {
+            (self.target.locomotion, self.push_sensor.push) = Default::default();
+        }
     }
 
     /// Hangs by `part` from the origin of `body`, or with `None` lets go.
@@ -390,7 +365,7 @@ impl Ragdoll {
         self.wake(world);
         if let Some((_, rope)) = self.hanging.take() {
             rope.remove(world);
-            self.balance.lose_footing();
+            self.reset_balance(BalanceReset::Unknown);
         }
         self.hanging = hold.map(|(part, body)| (part, Tether::new(world, [self.handle(part).body, body])));
     }
@@ -403,7 +378,8 @@ impl Ragdoll {
 
     /// A quick box round it, with room to spare.
     pub fn bounds(&self, world: &World) -> Bounds {
-        self.low_lod
+        self.lod
+            .low_lod
             .as_ref()
             .map_or_else(|| self.blueprint.bounds(&self.frames(world)), |low_lod| low_lod.bounds)
     }
@@ -422,32 +398,10 @@ impl Ragdoll {
     }
 
     pub(crate) fn frames(&self, world: &World) -> [Pose; Part::COUNT] {
-        if let Some(low_lod) = &self.low_lod {
+        if let Some(low_lod) = &self.lod.low_lod {
             return low_lod.frames;
         }
         Part::ALL
             .map(|part| self.parts.get(part as usize).map_or(Pose::IDENTITY, |&handle| world.pose(handle)))
-    }
-
-    /// `None` unless it is humanoid.
-    pub(crate) fn landmarks(&self, world: &World) -> Option<BodyLandmarks> {
-        let (frames, hands) = (self.frames(world), Side::BOTH.map(Side::hand));
-        let middle =
-            |frames: &[Pose], part: Part| frames[part as usize] * self.blueprint.part(part).mass.local_com;
-        self.blueprint.humanoid.is_ok().then(|| BodyLandmarks {
-            id: self.id,
-            frames,
-            handles: Part::ALL.map(|part| Some(self.handle(part))),
-            trunk: [Part::Hips, Part::Chest].map(|part| middle(&frames, part)),
-            chest_goal: middle(&frames, Part::Chest),
-            palms: hands.map(|hand| middle(&frames, hand)),
-            palm_goals: hands.map(|hand| middle(&self.last_targets, hand)),
-            root: self.animation.root.pose,
-            facing: self.facing(),
-            size: self.blueprint.height / 1.75,
-            is_player: false,
-            is_tracked: [true; 2],
-            is_hugging_back: false,
-        })
     }
 }

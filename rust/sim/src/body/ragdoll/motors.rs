@@ -1,8 +1,8 @@
 //! Sets each joint's motor and limits for a tick.
 
-use super::balance::Support;
 use super::{Blueprint, Mode, Ragdoll};
 use crate::Part;
+use crate::body::ragdoll::Support;
 use crate::content::Content;
 use crate::core::math::{
     Pose, Quat, STANDARD_GRAVITY, Vec3, lag_step, move_toward, swing_twist, turn_between,
@@ -75,7 +75,7 @@ impl Ragdoll {
         support: &Support,
         dt: f32,
     ) {
-        let clip = self.blueprint.frames(&self.animation);
+        let clip = self.clip.frames();
         let tone = if self.mode == Mode::Limp { 0.0 } else { support.tone };
         self.settle(world, tone == 0.0, dt);
         if self.is_sleeping() {
@@ -125,7 +125,7 @@ impl Ragdoll {
                 self.settings.softness,
             );
 
-            let own = motor_state.strength * plan.draft.wishes.strength.unwrap_or(1.0);
+            let own = motor_state.strength * plan.draft.overrides.strength.unwrap_or(1.0);
             let strength = self.settings.strength * own * motor_state.tone * (1.0 - motor_state.stun);
             let spring = plan.spring.scaled(strength);
             let limp_damping = LIMP_DAMPING * plan.load.inertia;

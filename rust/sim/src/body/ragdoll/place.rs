@@ -1,7 +1,7 @@
 //! Where a body or a foot stands, and where a body is asked to walk.
 
 use super::Blueprint;
-use crate::body::surface::Frames;
+use crate::animation::Frames;
 use crate::core::math::{Pose, Quat, Vec3, flat, wrap_angle, yaw_of};
 use crate::{Part, Side};
 
@@ -112,7 +112,7 @@ pub struct LocomotionGoal {
 
 impl LocomotionGoal {
     /// Follows a pull along `toward` from `here`, by `offset`, and turns most of the way to it.
-    pub(super) fn led(here: Place, toward: Vec3, offset: Vec3, haste: f32) -> Self {
+    pub(crate) fn led(here: Place, toward: Vec3, offset: Vec3, haste: f32) -> Self {
         /// The pull may stay this many radians to one side.
         const SLANT: f32 = 0.3;
         let turn = wrap_angle(yaw_of(toward) - here.yaw);

@@ -178,7 +178,7 @@ impl Profile {
             let [ignores, collides] = [&entry.ignores, &entry.collides]
                 .map(|list| list.iter().filter_map(find).collect::<PartSet>());
             let draft = &mut drafts[part as usize];
-            (draft.wishes.ignores, draft.wishes.collides) = (ignores, collides);
+            (draft.overrides.ignores, draft.overrides.collides) = (ignores, collides);
             entry.override_draft(draft, height);
         }
     }
@@ -205,14 +205,14 @@ impl PartProfile {
             draft.hull = hull;
         }
         if let Some(hull) = self.reshaping.apply(draft, height) {
-            draft.wishes.plain_bounds = Some(draft.hull.compute_local_aabb());
+            draft.overrides.plain_bounds = Some(draft.hull.compute_local_aabb());
             draft.hull = hull;
         }
         let ends = self.range.filter(|[min, max]| (*min + *max).is_finite());
-        draft.wishes.ends = ends.map(|[min, max]| [min.min(max), max.max(min)]);
-        draft.wishes.joint_rotation =
+        draft.overrides.ends = ends.map(|[min, max]| [min.min(max), max.max(min)]);
+        draft.overrides.joint_rotation =
             Some(self.joint_rotation).filter(|turn| turn.is_finite() && *turn != Vec3::ZERO);
-        draft.wishes.strength =
+        draft.overrides.strength =
             self.strength.filter(|strength| *strength >= 0.0).map(|strength| strength.min(10.0));
     }
 
@@ -230,12 +230,12 @@ impl PartProfile {
             rounding: hull.map_or(0.0, |hull| hull.radius / height),
             reshaping: Reshaping::default(),
             mass_share: draft.mass_share,
-            strength: draft.wishes.strength,
+            strength: draft.overrides.strength,
             hertz: draft.hertz,
             damping_ratio: draft.damping_ratio,
             max_torque: draft.max_torque,
-            range: draft.wishes.ends.or(draft.range.map(|range| [range.min, range.max])),
-            joint_rotation: draft.wishes.joint_rotation.unwrap_or_default(),
+            range: draft.overrides.ends.or(draft.range.map(|range| [range.min, range.max])),
+            joint_rotation: draft.overrides.joint_rotation.unwrap_or_default(),
             ignores,
             collides,
         }

@@ -1,21 +1,21 @@
 //! Saves how a ragdoll lies, and puts one back like that.
 
-use super::balance::Balance;
+use super::Ragdoll;
 use super::step::SPAWN_TIME;
-use super::{Ragdoll, State};
+use crate::body::ragdoll::{BalanceReset, State};
 use crate::body::saved_state::{SavedBody, SavedPart};
 use crate::core::math::{Pose, Vec3};
-use crate::physics::{Carrier, World};
+use crate::physics::World;
 
 impl Ragdoll {
     pub(crate) fn save(&self, world: &World) -> SavedBody {
-        let to_root = self.host_root.inverse();
+        let to_root = self.root_motion.host_root.inverse();
         let part = |part| {
             let (pose, body) = (self.part_pose(world, part), world.body(self.handle(part)));
             let velocity = body.linvel() - self.floor_velocity(body.center_of_mass());
             SavedPart {
                 name: self.blueprint.name(part).to_owned(),
-                pose: (self.carrier.frame().inverse() * pose).into(),
+                pose: (self.root_motion.carrier.frame().inverse() * pose).into(),
                 velocity: (to_root.rotation * velocity).into(),
                 spin: (to_root.rotation * body.angvel()).into(),
                 strength: self.motor_states[part as usize].strength,
@@ -39,17 +39,16 @@ impl Ragdoll {
     /// Round the root that the host has last given. A body that was on its feet starts from its animation.
     pub(crate) fn restore(&mut self, world: &mut World, saved: &SavedBody) {
         self.wake(world);
-        self.lod_blend = Default::default();
-        self.blend.cancel();
-        let root = self.host_root;
-        for pose in [&mut self.animation, &mut self.target.pose] {
-            pose.root.pose = root;
-            pose.refresh(&self.blueprint.skeleton);
-        }
-        (self.carrier, self.root_shift, self.is_new_on_floor) = (Carrier::new(root), None, true);
-        self.balance = if saved.is_down { Balance::fallen() } else { Balance::default() };
+        self.lod.blend = Default::default();
+        self.inertializer.cancel();
+        let root = self.root_motion.host_root;
+        self.render.animation.root.pose = root;
+        self.read_clip();
+        self.target.pose = self.clip;
+        self.root_motion.restart(!saved.is_down);
+        self.reset_balance(if saved.is_down { BalanceReset::Fallen } else { BalanceReset::Standing });
         self.age = if saved.is_down { 4.0 * SPAWN_TIME } else { 0.0 };
-        let mut frames = self.blueprint.frames(&self.animation);
+        let mut frames = self.clip.frames();
         for (index, part) in saved.parts.iter().enumerate() {
             let (pose, share) = (Pose::from(part.pose), f32::from(saved.is_down));
             if saved.is_down {
@@ -62,7 +61,7 @@ impl Ragdoll {
             body.set_angvel(root.rotation * Vec3::from(part.spin) * share, true);
             self.motor_states[index].strength = part.strength;
         }
-        (self.history, self.last_targets, self.drowsy_for) =
+        (self.render.history, self.last_targets, self.lod.drowsy_for) =
             ([frames.map(|frame| root.inverse() * frame); 2], frames, 0.0);
     }
 }

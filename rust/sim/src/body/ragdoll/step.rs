@@ -1,10 +1,9 @@
 //! What a ragdoll does before and after each step.
 
-use super::balance::{BalanceContext, Sole, Support};
 use super::motors::MotorState;
-use super::{MAX_KICK, Mode, Ragdoll, State};
-use crate::animation::Posture;
+use super::{MAX_KICK, Mode, Ragdoll};
 use crate::body::BodyEvent;
+use crate::body::ragdoll::{BalanceReset, Sole, State, Support};
 use crate::content::Content;
 use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3};
 use crate::physics::drive::{ChaseBudget, ChaseTuning, Spring};
@@ -14,6 +13,9 @@ use crate::{Part, PartSet, Side};
 /// For this long after it appears, in seconds, a ragdoll is put at its animated pose rather than
 /// driven there, since the first pose that it sees is often the rest pose.
 pub(super) const SPAWN_TIME: f32 = 0.06;
+
+/// For this long it has no say in whether it stands, steps or falls.
+pub(super) const SETTLING_TIME: f32 = 3.0 * SPAWN_TIME;
 
 /// How long a change of mode takes, in seconds.
 const MODE_BLEND: f32 = 0.5;
@@ -33,26 +35,27 @@ const HIT_FORCE: f32 = 0.7;
 impl Ragdoll {
     /// Carries the parts with the skeleton, and starts the target pose from the animation.
     pub(crate) fn begin_tick(&mut self, world: &mut World, dt: f32) {
-        self.animation.refresh(&self.blueprint.skeleton);
-        self.target.reset(&self.animation);
+        self.read_clip();
         self.change_mode(world);
+        let is_only_assisted = self.needs_balance() && self.blueprint.humanoid.is_err();
+        self.target.reset(self.clip, if is_only_assisted { Support::WITHOUT_BALANCE } else { Support::NONE });
         self.parts.iter().for_each(|part| world.set_layers(*part, self.settings.layers));
         let carry = self.carry_parts(world, dt);
         if self.age < SPAWN_TIME && (self.mode != Mode::Limp || self.age == 0.0) {
             self.spawn(world, Some(&carry));
         }
         self.age += dt;
-        if let Ok(humanoid) = &self.blueprint.humanoid {
-            let actual = self.frames(world);
-            self.balance.set_feet(
-                &self.blueprint,
-                &actual,
-                &mut Posture { humanoid, pose: &mut self.target.pose },
-                dt,
-            );
-        }
-        let to_root = self.target.pose.root.pose.inverse();
-        self.unedited = self.blueprint.frames(&self.target.pose).map(|frame| to_root * frame);
+    }
+
+    pub(super) fn read_clip(&mut self) {
+        self.render.animation.refresh_bones(&self.blueprint.skeleton, &self.blueprint.frame_bones);
+        self.clip = self.blueprint.body_pose(&self.render.animation);
+    }
+
+    fn begin_hand_over(&mut self, world: &World, seconds: f32) {
+        let spins = Part::ALL
+            .map(|part| self.parts.get(part as usize).map_or(Vec3::ZERO, |&part| world.body(part).angvel()));
+        self.inertializer.begin(self.render.animation.root.pose, &self.frames(world), spins, seconds);
     }
 
     fn change_mode(&mut self, world: &mut World) {
@@ -73,19 +76,19 @@ impl Ragdoll {
             );
         }
         if !self.mode.is_dynamic() || self.pinned != PartSet::default() {
-            self.balance = Default::default();
-            self.blend.begin(&self.frames(world), self.animation.root.pose, MODE_BLEND);
+            self.reset_balance(BalanceReset::Standing);
+            self.begin_hand_over(world, MODE_BLEND);
         } else if (before, self.mode) == (Mode::Limp, Mode::Active) {
-            self.balance.lose_footing();
+            self.reset_balance(BalanceReset::Unknown);
         } else {
-            self.blend.cancel();
+            self.inertializer.cancel();
         }
     }
 
     /// Puts the parts at the animated pose, lifted out of the ground if that starts inside it.
     fn spawn(&mut self, world: &mut World, carry: Option<&FrameMotion>) {
         world.refresh_queries();
-        let frames = self.blueprint.frames(&self.animation);
+        let frames = self.clip.frames();
         let (lowest, centre) = (self.blueprint.lowest(&frames), self.blueprint.centre_of_mass(&frames));
         let ground =
             world.ground_under(self.parts[0], centre, centre.y - lowest).filter(|_| self.mode.is_dynamic());
@@ -93,11 +96,13 @@ impl Ragdoll {
         for ((&part, motor_state), frame) in self.parts.iter().zip(&mut self.motor_states).zip(frames) {
             world.place(part, frame.append_translation(lift));
             let velocity = carry.map_or(Vec3::ZERO, |carry| carry.velocity_at(frame.translation));
-            world.body_mut(part).set_linvel(velocity + self.rider.carry.velocity_at(frame.translation), true);
+            world
+                .body_mut(part)
+                .set_linvel(velocity + self.root_motion.rider.carry.velocity_at(frame.translation), true);
             motor_state.spin = Vec3::ZERO;
         }
         self.last_targets = frames;
-        self.blend.cancel();
+        self.inertializer.cancel();
     }
 
     pub(crate) fn drive(
@@ -107,15 +112,24 @@ impl Ragdoll {
         dt: f32,
         events: &mut Vec<BodyEvent>,
     ) {
-        let support = self.keep_balance(world, dt, events);
+        let support = self.target.support;
+        (self.interruptions, self.rope_pull) = Default::default();
+        events.append(&mut self.target.events);
+        for (state, request) in self.motor_states.iter_mut().zip(&self.target.motors) {
+            state.force += request.load;
+        }
+        if let Some(seconds) = self.target.hand_over.take() {
+            self.begin_hand_over(world, seconds);
+        }
         if self.is_down() && !self.is_sleeping() {
             self.bring_root_to_body(world);
         }
         self.adopt_target_root();
         self.pair_fall_events(events);
-        self.blend.apply(&self.blueprint, &mut self.target.pose, dt);
-        let targets = self.blueprint.frames(&self.target.pose);
-        if std::mem::take(&mut self.has_woken) || self.age <= SPAWN_TIME + dt {
+        let parents = self.blueprint.parts().map(|part| (part, self.blueprint.parent(part)));
+        self.inertializer.apply(&mut self.target.pose, parents, dt);
+        let targets = self.target.pose.frames();
+        if std::mem::take(&mut self.lod.has_woken) || self.age <= SPAWN_TIME + dt {
             self.last_targets = targets;
         }
         // It appears with its feet fitted to the ground, and not inside a stair.
@@ -128,15 +142,15 @@ impl Ragdoll {
         let is_easy = support.is_easy && self.is_left_alone(world);
         self.substep_policy.set(world, self.parts.iter().copied(), is_easy, dt);
         self.hold_on(world);
-        self.free_trapped_arms(world, &targets);
+
         self.drive_joints(world, content, &targets, &support, dt);
         self.drive_assist(world, &targets, &support, dt);
         for part in self.blueprint.parts() {
             self.prepare_part(world, part, &targets, &support, dt);
         }
-        self.target.contacts.apply(world);
+        world.contact_rules.append(&mut self.target.contacts);
         self.last_targets = targets;
-        self.momentum = world.momentum(&self.parts);
+        self.push_sensor.momentum = world.momentum(&self.parts);
     }
 
     /// A fall ends with `GotUp` however the body comes to stand, as by a change of mode.
@@ -163,67 +177,6 @@ impl Ragdoll {
     pub(super) fn is_involved(&self, world: &World) -> bool {
         world.contacts_of(self.id).any(|(_, contact)| world.is_live(contact.by, self.id))
             || world.is_tied_to_others(&self.parts)
-    }
-
-    fn keep_balance(&mut self, world: &mut World, dt: f32, events: &mut Vec<BodyEvent>) -> Support {
-        let on_leash = self.leash.take_locomotion_goal();
-        if self.mode != Mode::Active || self.hanging.is_some() || self.pinned != PartSet::default() {
-            return Support::NONE;
-        }
-        let lead =
-            self.blueprint.humanoid.is_ok().then(|| self.follow_hands(world, dt)).flatten().or(on_leash);
-        let Ok(humanoid) = &self.blueprint.humanoid else { return Support::WITHOUT_BALANCE };
-        world.refresh_queries();
-        let senses = BalanceContext {
-            lead,
-            free_arms: self.target.free_arms(),
-            is_posed: self.target.is_trunk_braced(),
-            is_settling: self.age <= 3.0 * SPAWN_TIME,
-            dt,
-            ..BalanceContext::of(
-                world,
-                self.id,
-                &self.blueprint,
-                &self.settings,
-                &self.parts,
-                self.rider.carry,
-            )
-        };
-        let root = self.target.pose.root.pose;
-        let support =
-            self.balance.intend(&senses, &mut Posture { humanoid, pose: &mut self.target.pose }, events);
-        if let Some(seconds) = support.blend {
-            self.blend.begin(&senses.frames, root, seconds);
-        }
-
-        support
-    }
-
-    /// An arm that is caught under or behind the body that gets up slips through it, or the body would lie there for good.
-    fn free_trapped_arms(&mut self, world: &World, targets: &[Pose; Part::COUNT]) {
-        /// In radians from its target.
-        const TRAPPED: f32 = 0.7;
-        if self.state() != State::GettingUp {
-            return;
-        }
-        let frames = self.frames(world);
-        let on_chest = |all: &[Pose], part: Part| {
-            all[Part::Chest as usize].rotation.inverse() * all[part as usize].rotation
-        };
-        for arm in Side::BOTH.map(Side::arm) {
-            if arm[..2]
-                .iter()
-                .any(|&part| on_chest(&frames, part).angle_between(on_chest(targets, part)) > TRAPPED)
-            {
-                for (part, other) in arm.into_iter().flat_map(|part| Part::ALL.map(|other| (part, other))) {
-                    self.target.contacts.pass_through(
-                        self.parts[part as usize],
-                        self.parts[other as usize].body,
-                        0.0,
-                    );
-                }
-            }
-        }
     }
 
     fn hold_on(&mut self, world: &mut World) {
@@ -269,7 +222,7 @@ impl Ragdoll {
         if let Some(velocity) = support.settles_to {
             goal[0] = goal[1].append_translation(-velocity * dt);
         }
-        let with_floor = |[from, to]: [Pose; 2]| [from, self.rider.carry.motion * to];
+        let with_floor = |[from, to]: [Pose; 2]| [from, self.root_motion.rider.carry.motion * to];
         goal = with_floor(goal);
         if support.legs_carry_it {
             let heights = [0.0, dt].map(|time| (*body.position() * centre).y + body.linvel().y * time);
@@ -302,14 +255,14 @@ impl Ragdoll {
         if !self.mode.is_dynamic() || self.pinned.contains(part) {
             return world
                 .body_mut(handle)
-                .set_next_kinematic_position(self.rider.carry.motion * targets[index]);
+                .set_next_kinematic_position(self.root_motion.rider.carry.motion * targets[index]);
         }
         self.stun(part, impulse.length());
         let body = world.body_mut(handle);
         // Spread over the step, a blow reaches the neighbours through the joints as it lands.
         let force = (force + impulse / dt).clamp_length_max(MAX_KICK * body.mass() / dt);
         // Only the fixed level stops a fast body by itself.
-        let speed = body.linvel().distance(self.rider.carry.velocity_at(body.center_of_mass()));
+        let speed = body.linvel().distance(self.root_motion.rider.carry.velocity_at(body.center_of_mass()));
         body.set_soft_ccd_prediction(if speed > PLUNGING_SPEED { body.linvel().length() * dt } else { 0.0 });
         body.reset_forces(false);
         body.add_force(if force.is_finite() { force } else { Vec3::ZERO }, false);
@@ -328,18 +281,6 @@ impl Ragdoll {
             None => SKIN_FRICTION,
         };
         world.set_friction(handle, friction * support.traction);
-        // A swinging foot that caught on the other leg would trip it.
-        if let Some(side) = part.side().filter(|_| sole == Some(Sole::Glides)) {
-            for (own, other) in
-                side.leg()[1..].iter().flat_map(|own| side.other().leg().map(|other| (*own, other)))
-            {
-                self.target.contacts.pass_through(
-                    self.parts[own as usize],
-                    self.parts[other as usize].body,
-                    0.0,
-                );
-            }
-        }
         if let Some(Sole::Skates(velocity)) = sole {
             world.skate(handle, velocity + self.floor_velocity(world.pose(handle).translation));
         }
@@ -348,7 +289,7 @@ impl Ragdoll {
     pub(crate) fn sense(&mut self, world: &mut World, dt: f32, events: &mut Vec<BodyEvent>) {
         if self.parts.iter().any(|&part| world.is_broken(part)) {
             self.spawn(world, None);
-            self.balance = Default::default();
+            self.reset_balance(BalanceReset::Standing);
             events.push(BodyEvent::Recovered);
         }
         let weight = self.blueprint.total_mass * STANDARD_GRAVITY;
@@ -368,15 +309,12 @@ impl Ragdoll {
             }
         }
         self.blueprint.parts().for_each(|part| self.stun(part, hits[part as usize]));
-        // Whatever else changed its momentum is a push: a hand, a rope, a prop or the game.
-        self.balance.feel(
-            (world.momentum(&self.parts) - self.momentum) / dt - from_level - self.assist_force(world),
-            dt,
-        );
+        let known = from_level + self.assist_force(world);
+        self.push_sensor.sense(world.momentum(&self.parts), known, self.target.yields_to_hug, dt);
 
-        let to_root = self.animation.root.pose.inverse();
+        let to_root = self.render.animation.root.pose.inverse();
         let now = self.frames(world).map(|frame| to_root * frame);
-        self.history = [if self.age <= SPAWN_TIME + dt { now } else { self.history[1] }, now];
+        self.render.history = [if self.age <= SPAWN_TIME + dt { now } else { self.render.history[1] }, now];
         self.contact_log.update(world, self.id, dt, events);
     }
 }

@@ -1,10 +1,13 @@
 //! What control sees of its own ragdoll.
 
-use super::{Blueprint, ControlTarget, Mode, Place, Ragdoll, State};
-use crate::body::surface::Frames;
+use super::balance_status::Interruptions;
+use super::step::SETTLING_TIME;
+use super::{Blueprint, ControlTarget, Mode, Place, Ragdoll, RagdollSettings};
+use crate::animation::Frames;
+use crate::body::ragdoll::{RopePull, State};
 use crate::core::math::{Vec3, flat};
-use crate::physics::{BodyId, PartHandle};
-use crate::{Part, Side};
+use crate::physics::{BodyId, FrameMotion, PartHandle};
+use crate::{Part, PartSet, Side};
 use std::sync::Arc;
 
 /// A humanoid ragdoll before any layer has had its say. Plain data.
@@ -12,7 +15,7 @@ pub struct RagdollView {
     pub id: BodyId,
     pub blueprint: Arc<Blueprint>,
     pub state: State,
-    /// The parts as the clip has them, with the feet where they stand.
+    /// The parts as the clip had them in the last tick, with the feet where they stand.
     pub animated: Frames,
     /// Where the clip stands.
     pub place: Place,
@@ -21,7 +24,21 @@ pub struct RagdollView {
     /// It can step and change its posture.
     pub is_on_its_feet: bool,
     pub hangs_by: Option<Part>,
-    handles: [PartHandle; Part::COUNT],
+    pub(crate) settings: RagdollSettings,
+    /// Its motors are on, and nothing else holds it up.
+    pub(crate) needs_balance: bool,
+    /// It has only just appeared.
+    pub(crate) is_settling: bool,
+    pub(crate) interruptions: Interruptions,
+    /// How its floor moves, and the velocity that the game gives its root over that.
+    pub(crate) floor: FrameMotion,
+    pub(crate) root_velocity: Vec3,
+    /// The level force from everything but the ground.
+    pub(crate) push: Vec3,
+    /// What the game applies to each part.
+    pub(crate) applied_forces: [Vec3; Part::COUNT],
+    pub(crate) rope_pull: Option<RopePull>,
+    pub(crate) handles: [PartHandle; Part::COUNT],
 }
 
 impl RagdollView {
@@ -40,24 +57,26 @@ impl RagdollView {
 impl Ragdoll {
     /// Where the clip stands.
     pub fn place(&self) -> Place {
-        self.blueprint.place(&self.blueprint.frames(&self.animation))
+        self.blueprint.place(&self.clip.frames())
     }
 
     /// The level direction that the clip faces. A stance may have the hips at an angle to that.
     pub(crate) fn facing(&self) -> Vec3 {
-        let ahead = |part: Part| self.unedited[part as usize].rotation * Vec3::Z;
-        flat(self.animation.root.pose.rotation * (ahead(Part::Hips) + ahead(Part::Chest) + ahead(Part::Head)))
-            .normalize_or(Vec3::Z)
+        let ahead = |part: Part| self.target.base[part as usize].rotation * Vec3::Z;
+        flat(
+            self.render.animation.root.pose.rotation
+                * (ahead(Part::Hips) + ahead(Part::Chest) + ahead(Part::Head)),
+        )
+        .normalize_or(Vec3::Z)
     }
 
     /// True until the last step of a walk has settled.
     pub fn is_walking(&self) -> bool {
-        self.balance.locomotion_goal.is_some()
+        self.target.is_walking()
     }
 
-    /// The parts as the clip has them, with the feet where they stand.
-    pub(crate) fn unedited(&self) -> Frames {
-        self.unedited.map(|frame| self.animation.root.pose * frame)
+    pub(super) fn needs_balance(&self) -> bool {
+        self.mode == Mode::Active && self.hanging.is_none() && self.pinned == PartSet::default()
     }
 
     pub(super) fn is_on_its_feet(&self) -> bool {
@@ -72,23 +91,26 @@ impl Ragdoll {
             id: self.id,
             blueprint: self.blueprint.clone(),
             state: self.state(),
-            animated: self.unedited(),
+            animated: self.target.base.map(|frame| self.render.animation.root.pose * frame),
             place: self.place(),
             facing: self.facing(),
             is_on_its_feet: self.is_on_its_feet(),
             hangs_by: self.hanging.as_ref().map(|hanging| hanging.0),
+            settings: self.settings,
+            needs_balance: self.needs_balance(),
+            is_settling: self.age <= SETTLING_TIME,
+            interruptions: self.interruptions,
+            floor: self.root_motion.rider.carry,
+            root_velocity: self.root_motion.velocity,
+            push: self.push_sensor.push,
+            applied_forces: Part::ALL.map(|part| self.motor_states[part as usize].force),
+            rope_pull: self.rope_pull,
             handles: Part::ALL.map(|part| self.handle(part)),
         })
     }
 
-    /// Lends the target to `control`, between `begin_tick` and `drive`.
-    pub(crate) fn control(&mut self, control: impl FnOnce(&mut ControlTarget)) {
-        self.target.locomotion = self.balance.locomotion_goal;
-        control(&mut self.target);
-        self.balance.locomotion_goal = self.target.locomotion;
-        self.balance.is_held |= self.target.yields_to_hug;
-        for (state, request) in self.motor_states.iter_mut().zip(&self.target.motors) {
-            state.force += request.load;
-        }
+    /// For the layers to write, between `begin_tick` and `drive`.
+    pub(crate) fn target_mut(&mut self) -> &mut ControlTarget {
+        &mut self.target
     }
 }

@@ -1,9 +1,9 @@
 //! Turns the simulated parts into bone poses for drawing.
 
 use super::Ragdoll;
-use crate::body::BodySnapshot;
-use crate::core::math::{Quat, Similarity, Vec3, flat, swing_twist};
-use crate::physics::World;
+use crate::Part;
+use crate::animation::Frames;
+use crate::core::math::{Quat, Similarity, Vec3, swing_twist};
 use crate::rig::{Skeleton, SkeletonPose};
 
 /// A bone's new pose in its parent's space.
@@ -35,24 +35,44 @@ impl BoneEdit {
     }
 }
 
+/// The host's whole skeleton. It is read before a tick and written before a frame, and no layer sees it.
+pub(super) struct RenderSkeleton {
+    /// The host writes the local poses.
+    pub animation: SkeletonPose,
+    /// What `write_back` last gave, and whether that was for the present animation.
+    pub drawn: SkeletonPose,
+    pub is_drawn: bool,
+    /// The parts relative to the skeleton's root, after the last two ticks.
+    pub history: [Frames; 2],
+}
+
+impl RenderSkeleton {
+    pub fn new(animation: SkeletonPose, frames: &Frames) -> Self {
+        let history = [frames.map(|frame| animation.root.pose.inverse() * frame); 2];
+        Self { drawn: animation.clone(), animation, is_drawn: false, history }
+    }
+}
+
 impl Ragdoll {
     /// Lists the bones to change, `fraction` of the way from the tick before last to the last.
     /// Bones that are not listed keep their animation.
     pub fn write_back(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
         edits.clear();
         self.list_edits(fraction, edits);
-        BoneEdit::export(edits, &self.blueprint.skeleton, &self.animation.local);
+        BoneEdit::export(edits, &self.blueprint.skeleton, &self.render.animation.local);
     }
 
     fn list_edits(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
         if self.is_low_lod() {
-            return edits.extend(self.lod_blend.edits(&self.animation.local));
+            return edits.extend(self.lod.blend.edits(&self.render.animation.local));
         }
         self.draw(fraction);
-        self.lod_blend.cover(&mut self.drawn.local, &self.animation.local);
-        self.is_drawn = true;
-        let root = self.blueprint.part(crate::Part::Hips).draft.bone;
-        for (bone, (drawn, animated)) in self.drawn.local.iter().zip(&self.animation.local).enumerate() {
+        self.lod.blend.cover(&mut self.render.drawn.local, &self.render.animation.local);
+        self.render.is_drawn = true;
+        let root = self.blueprint.part(Part::Hips).draft.bone;
+        for (bone, (drawn, animated)) in
+            self.render.drawn.local.iter().zip(&self.render.animation.local).enumerate()
+        {
             let places_root = self.blueprint.skeleton.is_within(root, bone);
             if places_root || drawn.pose != animated.pose {
                 let is_moved = places_root || drawn.pose.translation != animated.pose.translation;
@@ -65,51 +85,26 @@ impl Ragdoll {
         }
     }
 
-    /// The body as it is now, for a touch. `None` unless it is humanoid. `pose` is only for its memory.
-    pub(crate) fn snapshot(&mut self, world: &World, mut pose: SkeletonPose) -> Option<BodySnapshot> {
-        let anatomy = self.blueprint.anatomy.clone()?;
-        self.activity_tracker.study();
-        self.draw(1.0);
-        pose.copy_from(&self.drawn);
-        pose.refresh(&self.blueprint.skeleton);
-        let frames = self.frames(world);
-        let (place, root) = (self.blueprint.place(&frames), flat(self.animation.root.pose.translation));
-        let head = anatomy.envelope(crate::Part::Head);
-        Some(BodySnapshot {
-            eyes: frames[crate::Part::Head as usize]
-                * (head.centre + crate::core::math::Vec3::new(0.0, 0.15, 0.4) * head.radius),
-            id: self.id,
-            is_player: false,
-            handles: crate::Part::ALL.map(|part| Some(self.handle(part))),
-            anatomy,
-            zones: self.zones.clone(),
-            pose,
-            frames,
-            place,
-            // A fall, or a clip's own travel, can leave the node far behind.
-            root: if root.distance(place.centre) < 0.15 * self.blueprint.height {
-                root
-            } else {
-                place.centre
-            },
-            is_stepping: self.is_on_its_feet() && !self.balance.is_at_ease(),
-            blueprint: self.is_on_its_feet().then(|| self.blueprint.clone()),
-        })
-    }
-
     /// Only the local poses of `drawn` are all up to date after this.
     pub(super) fn draw(&mut self, fraction: f32) {
-        self.is_drawn = false;
+        self.render.is_drawn = false;
         if self.is_low_lod() {
-            self.drawn.copy_from(&self.animation);
-            return self.lod_blend.cover(&mut self.drawn.local, &self.animation.local);
+            self.render.drawn.copy_from(&self.render.animation);
+            return self.lod.blend.cover(&mut self.render.drawn.local, &self.render.animation.local);
         }
-        let (blueprint, skeleton, drawn) = (&self.blueprint, &self.blueprint.skeleton, &mut self.drawn);
-        drawn.copy_from(&self.target.pose);
+        let (blueprint, skeleton, drawn) =
+            (&self.blueprint, &self.blueprint.skeleton, &mut self.render.drawn);
+        let target = &self.target.pose;
+        drawn.copy_from(&self.render.animation);
+        drawn.root.pose = target.root();
+        blueprint.humanoid.iter().for_each(|humanoid| target.write_collarbones_and_fingers(humanoid, drawn));
+        let simulated = |part: Part| {
+            let [before, now] = self.render.history.each_ref().map(|frames| frames[part as usize]);
+            target.root() * before.lerp(&now, fraction)
+        };
         for (part, _, bone) in blueprint.named_parts() {
             let draft = &blueprint.part(part).draft;
-            let pose = drawn.root.pose
-                * self.history[0][part as usize].lerp(&self.history[1][part as usize], fraction);
+            let pose = simulated(part);
             let rotation = pose.rotation * draft.to_bone;
             // Bones between two parts each take a share of the joint's departure from its target.
             let top = draft
@@ -125,7 +120,10 @@ impl Ragdoll {
                 between().count()
             };
             drawn.refresh_lineage(skeleton, top, bone);
-            let mut departure = rotation * drawn.global(bone).pose.rotation.inverse();
+            let mut departure = draft.parent.filter(|_| count > 0).map_or(Quat::IDENTITY, |parent| {
+                let joint = target.part(parent).rotation.inverse() * target.part(part).rotation;
+                pose.rotation * (simulated(parent).rotation * joint).inverse()
+            });
             if let Some(top) = top.filter(|_| is_in_limb && count > 0) {
                 // Those in a limb are twist bones, and must not bend it.
                 let axis = (drawn.position(bone) - drawn.position(top)).normalize_or(Vec3::Y);

@@ -1,6 +1,6 @@
 //! From a point of the skin back to a zone that lies there.
 
-use super::BodySnapshot;
+use crate::body::BodySnapshot;
 use crate::content::{BoneName, ZoneEntry};
 use crate::core::math::Vec3;
 use crate::physics::Solid;
@@ -56,8 +56,9 @@ impl BodySnapshot {
     /// A zone lies where its own ray last leaves the body. In a crease the ray that is square to the bone goes on through the
     /// other side of that, so others are tried until one ends at the click.
     pub fn zone_under(&self, ray: &Ray) -> Option<ZoneEntry> {
-        let (part, point, time) =
-            self.skin_under(ray).or_else(|| self.hull_under(ray).filter(|_| self.anatomy.shell.is_none()))?;
+        let (part, point, time) = self
+            .skin_under(ray)
+            .or_else(|| self.hull_under(ray).filter(|_| self.surface.skin_mesh.is_none()))?;
         let neighbours = Part::ALL
             .into_iter()
             .filter(|other| other.parent() == Some(part) || part.parent() == Some(*other));
@@ -95,15 +96,15 @@ impl BodySnapshot {
         slide: f32,
     ) -> Option<ZoneEntry> {
         let ([bone, toward], [least, most]) = line_of(part)?;
-        let (toward, hips) = (other_bone.map_or(toward, str::to_owned), self.anatomy.frame(Part::Hips));
+        let (toward, hips) = (other_bone.map_or(toward, str::to_owned), self.surface.frame(Part::Hips));
         let aside = hips.inverse_transform_point(point).x;
         let side = part.side().unwrap_or(if aside > 0.0 { Side::Left } else { Side::Right });
         let is_in_middle = part.side().is_none()
-            && aside.abs() < MIDDLE * self.anatomy.height
+            && aside.abs() < MIDDLE * self.surface.height
             && other_bone.is_none()
             && slide == 0.0;
         let only = (!is_in_middle).then_some(side);
-        let at = |name: &str| Some(self.anatomy.locate(&BoneName::new(name, side))?.1);
+        let at = |name: &str| Some(self.surface.locate(&BoneName::new(name, side))?.1);
         let (from, span) = (at(&bone)?, at(&toward)? - at(&bone)?);
         let tidy = |number: f32| (number * 1000.0).round() / 1000.0 + 0.0;
         let nearest = ((point - from).dot(span) / span.length_squared().max(1e-12)).clamp(least, most);
@@ -115,9 +116,10 @@ impl BodySnapshot {
 
     /// The part, the point on the standing body, and how far along the ray that is now.
     fn skin_under(&self, ray: &Ray) -> Option<(Part, Vec3, f32)> {
-        let (humanoid, skin) = (&self.anatomy.humanoid, &self.anatomy.shell.as_ref()?.skin);
+        let (humanoid, skin) = (&self.surface.humanoid, &self.surface.skin_mesh.as_ref()?.skin);
+        let pose = self.skin_pose.as_ref()?;
         let posed: Vec<Vec3> =
-            (0..skin.vertex_count() as u32).map(|vertex| skin.position(vertex, &self.pose)).collect();
+            (0..skin.vertex_count() as u32).map(|vertex| skin.position(vertex, pose)).collect();
         let hits = skin.triangles().iter().filter_map(|corners| {
             let [a, b, c] = corners.map(|corner| posed[corner as usize]);
             let (hit, weights) = local_ray_intersection_with_triangle(a, b, c, ray)?;
@@ -125,7 +127,7 @@ impl BodySnapshot {
         });
         let (time, corners, weights) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let mut bones = humanoid.skeleton().lineage(skin.bone_of(corners[weights.max_position()]));
-        let point = (0..3).map(|at| skin.position(corners[at], &self.anatomy.standing) * weights[at]).sum();
+        let point = (0..3).map(|at| skin.position(corners[at], &self.surface.standing) * weights[at]).sum();
         Some((bones.find_map(|bone| humanoid.owner(bone))?, point, time))
     }
 
@@ -133,13 +135,13 @@ impl BodySnapshot {
         let hit = |part: Part| {
             Some((
                 part,
-                Solid { pose: self.frame(part), shape: &self.anatomy.envelope(part).shape }.entry(ray)?,
+                Solid { pose: self.frame(part), shape: &self.surface.hull_proxy(part).shape }.entry(ray)?,
             ))
         };
         let (part, time) = Part::ALL.into_iter().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some((
             part,
-            self.anatomy.frame(part) * self.frame(part).inverse_transform_point(ray.point_at(time)),
+            self.surface.frame(part) * self.frame(part).inverse_transform_point(ray.point_at(time)),
             time,
         ))
     }

@@ -1,7 +1,7 @@
 //! Where zones are on a body as it is posed.
 
-use super::BodySnapshot;
 use crate::Side;
+use crate::body::BodySnapshot;
 use crate::body::surface::{Anchor, Spot, SurfacePoint, ZoneRay};
 use crate::content::{Content, ZoneDef, closest};
 use crate::core::math::{Vec3, perpendicular};
@@ -20,13 +20,16 @@ impl BodySnapshot {
         /// A palm lies across a groove of up to this depth, in metres, and not in it.
         const GROOVE: f32 = 0.005;
         let frame = self.frame(spot.part);
-        let place = |anchor: Anchor| match (anchor, &self.anatomy.shell) {
-            (Anchor::Skin(hit), Some(shell)) => (0..3)
-                .map(|corner| shell.skin.position(hit.corners[corner], &self.pose) * hit.weights[corner])
-                .sum(),
-            (Anchor::Hull(point), _) => frame * point,
-            _ => frame.translation,
-        };
+        let place =
+            |anchor: Anchor| match (anchor, self.surface.skin_mesh.as_ref().zip(self.skin_pose.as_ref())) {
+                (Anchor::Skin(hit), Some((mesh, pose))) => (0..3)
+                    .map(|corner| mesh.skin.position(hit.corners[corner], pose) * hit.weights[corner])
+                    .sum(),
+                (Anchor::Skin(hit), None) => {
+                    frame * self.surface.frame(spot.part).inverse_transform_point(hit.point)
+                }
+                (Anchor::Hull(point), _) => frame * point,
+            };
         let (centre, rim, outward) = (place(spot.centre), spot.rim.map(place), frame.rotation * spot.outward);
         let normal = (rim[0] - rim[2]).cross(rim[1] - rim[3]).try_normalize().unwrap_or(outward);
         let depth = (rim.into_iter().sum::<Vec3>() / 4.0 - centre).dot(normal);
@@ -39,12 +42,12 @@ impl BodySnapshot {
         const STEP: f32 = 0.009;
         const EVEN: f32 = 0.2;
         const AROUND: [Vec2; 4] = [Vec2::Y, Vec2::NEG_Y, Vec2::X, Vec2::NEG_X];
-        let up = perpendicular(self.anatomy.frame(ray.part).rotation * Vec3::Y, ray.direction);
+        let up = perpendicular(self.surface.frame(ray.part).rotation * Vec3::Y, ray.direction);
         let moved = |by: Vec2| ZoneRay {
             origin: ray.origin + (up * by.y + up.cross(ray.direction) * by.x) * STEP,
             ..ray
         };
-        let normal = |at: Vec2| self.surface_point(&self.anatomy.spot(moved(at))).normal;
+        let normal = |at: Vec2| self.surface_point(&self.surface.spot(moved(at))).normal;
         let unevenness = |at: Vec2| {
             let middle = normal(at);
             AROUND.map(|way| normal(at + way).angle_between(middle)).into_iter().fold(0.0, f32::max)
@@ -71,6 +74,6 @@ impl BodySnapshot {
     }
 
     pub fn zone(&self, zone: &ZoneDef, side: Side) -> Option<SurfacePoint> {
-        Some(self.surface_point(&self.anatomy.spot(self.anatomy.ray(zone, side)?)))
+        Some(self.surface_point(&self.surface.spot(self.surface.ray(zone, side)?)))
     }
 }

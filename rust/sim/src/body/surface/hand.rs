@@ -36,12 +36,12 @@ pub(crate) struct HandShape {
 }
 
 impl HandShape {
-    pub fn new(anatomy: &BodySurface, side: Side) -> Self {
-        let (hand, frame) = (side.hand(), anatomy.frame(side.hand()));
+    pub fn new(surface: &BodySurface, side: Side) -> Self {
+        let (hand, frame) = (side.hand(), surface.frame(side.hand()));
         let finger = |finger: Finger| {
-            let bones = anatomy.humanoid.finger_bones(side, finger);
+            let bones = surface.humanoid.finger_bones(side, finger);
             let found: Vec<Vec3> =
-                bones.map(|bone| frame.inverse_transform_point(anatomy.standing.position(bone))).collect();
+                bones.map(|bone| frame.inverse_transform_point(surface.standing.position(bone))).collect();
             let [first, second, ..] = found[..] else { return None };
             let third = found.get(2).copied().unwrap_or(second + (second - first) * 0.6);
             let joints = [first, second, third, third + (third - second) * 0.85];
@@ -54,11 +54,11 @@ impl HandShape {
             .map(|shape| shape.joints[0])
             .collect();
         let middle = match knuckles.len() {
-            0 => anatomy.envelope(hand).centre * 0.75,
+            0 => surface.hull_proxy(hand).centre * 0.75,
             count => knuckles.into_iter().sum::<Vec3>() / count as f32 * PALM_SHARE,
         };
         let ray = ZoneRay { part: hand, origin: frame * middle, direction: frame.rotation * Vec3::NEG_Y };
-        Self { palm: frame.inverse_transform_point(anatomy.position(&anatomy.spot(ray))), fingers }
+        Self { palm: frame.inverse_transform_point(surface.position(&surface.spot(ray))), fingers }
     }
 
     pub fn finger(&self, finger: Finger) -> Option<&FingerShape> {

@@ -32,7 +32,7 @@ impl HullProxy {
                 .map_or(centre + half * normal.signum(), |map| map.local_support_point(normal));
             (0..4).for_each(|row| planes[row][index] = normal.extend(normal.dot(outermost))[row]);
         }
-        let mut envelope = Self { shape, centre, radius: half.length(), half, balls: Vec::new(), planes };
+        let mut hull_proxy = Self { shape, centre, radius: half.length(), half, balls: Vec::new(), planes };
         let least = half.min_element();
         let [xs, ys, zs] = (half - least).to_array().map(|spare| {
             let count = (1.0 + 1.6 * spare / least).round().min(4.0) as usize;
@@ -47,9 +47,9 @@ impl HullProxy {
             .flat_map(|x| ys.iter().flat_map(|y| zs.iter().map(move |z| (*x, *y, *z))).collect::<Vec<_>>())
         {
             let point = centre + Vec3::new(x, y, z);
-            envelope.balls.push((point, (-envelope.distance(point)).max(0.3 * least)));
+            hull_proxy.balls.push((point, (-hull_proxy.distance(point)).max(0.3 * least)));
         }
-        envelope
+        hull_proxy
     }
 
     /// How far a ball is inside it. Zero or less if it is clear.

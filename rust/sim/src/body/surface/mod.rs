@@ -6,7 +6,7 @@ mod hull_proxy;
 mod skin_mesh;
 mod zone;
 
-use crate::animation::Posture;
+use crate::animation::{BodyPose, Frames};
 use crate::core::math::{Pose, Quat, Similarity, Vec3};
 use crate::core::time_slicing::WorkBudget;
 use crate::rig::{Humanoid, SkeletonPose, Skin};
@@ -19,17 +19,14 @@ use std::sync::Arc;
 pub use zone::SurfacePoint;
 pub(crate) use zone::{Anchor, Spot, ZoneRay};
 
-/// Each part's anatomical frame.
-pub(crate) type Frames = [Pose; Part::COUNT];
-
 /// What does not change as a body moves. Lengths are in metres.
 pub struct BodySurface {
     pub(crate) humanoid: Humanoid,
     pub height: f32,
     /// Upright, with the arms down.
     pub(super) standing: SkeletonPose,
-    envelopes: [HullProxy; Part::COUNT],
-    pub(super) shell: Option<SkinMesh>,
+    hull_proxies: [HullProxy; Part::COUNT],
+    pub(super) skin_mesh: Option<SkinMesh>,
     pub(crate) hands: [HandShape; 2],
     /// Where each collarbone starts, in the chest's space.
     pub(crate) collars: [Option<Vec3>; 2],
@@ -47,28 +44,29 @@ impl BodySurface {
         /// Radians from level. Hanging arms clear the hips.
         const ARMS_DOWN: f32 = 1.45;
         let mut standing = humanoid.skeleton().rest_pose(Similarity { scale, ..Similarity::IDENTITY });
-        let mut posture = Posture { humanoid, pose: &mut standing };
+        let mut posture = BodyPose::read(humanoid, &standing);
         let body = posture.part(Part::Hips).rotation;
         for side in Side::BOTH {
             let hanging = body * Quat::from_rotation_z(-ARMS_DOWN * side.sign());
             side.arm().into_iter().for_each(|part| posture.set_rotation(part, hanging));
         }
+        posture.write(humanoid, &mut standing);
         let chest = posture.part(Part::Chest);
         let collars = Side::BOTH
             .map(|side| Some(chest.inverse_transform_point(standing.position(humanoid.collarbone(side)?))));
-        let shell = match skin.triangles() {
+        let skin_mesh = match skin.triangles() {
             [] => None,
             _ => Some(SkinMesh::new(humanoid, skin.clone(), &standing, budget).await),
         };
-        let (humanoid, envelopes) = (humanoid.clone(), hulls.map(HullProxy::new));
-        let mut anatomy =
-            Self { humanoid, height, standing, envelopes, shell, collars, hands: Default::default() };
-        anatomy.hands = Side::BOTH.map(|side| HandShape::new(&anatomy, side));
-        anatomy
+        let (humanoid, hull_proxies) = (humanoid.clone(), hulls.map(HullProxy::new));
+        let mut surface =
+            Self { humanoid, height, standing, hull_proxies, skin_mesh, collars, hands: Default::default() };
+        surface.hands = Side::BOTH.map(|side| HandShape::new(&surface, side));
+        surface
     }
 
-    pub fn envelope(&self, part: Part) -> &HullProxy {
-        &self.envelopes[part as usize]
+    pub fn hull_proxy(&self, part: Part) -> &HullProxy {
+        &self.hull_proxies[part as usize]
     }
 
     /// On the standing body.
@@ -79,17 +77,17 @@ impl BodySurface {
 
 /// A body's parts in one pose, for measuring against.
 pub(crate) struct Volume<'a> {
-    anatomy: &'a BodySurface,
+    surface: &'a BodySurface,
     pub frames: &'a Frames,
     centres: [Vec3; Part::COUNT],
 }
 
 impl<'a> Volume<'a> {
-    pub fn new(anatomy: &'a BodySurface, frames: &'a Frames) -> Self {
+    pub fn new(surface: &'a BodySurface, frames: &'a Frames) -> Self {
         Self {
-            anatomy,
+            surface,
             frames,
-            centres: Part::ALL.map(|part| frames[part as usize] * anatomy.envelope(part).centre),
+            centres: Part::ALL.map(|part| frames[part as usize] * surface.hull_proxy(part).centre),
         }
     }
 
@@ -97,7 +95,7 @@ impl<'a> Volume<'a> {
     pub fn near(&self, parts: PartSet, centre: Vec3, radius: f32) -> PartSet {
         let reaches = |part: &Part| {
             self.centres[*part as usize].distance_squared(centre)
-                < (self.anatomy.envelope(*part).radius + radius).powi(2)
+                < (self.surface.hull_proxy(*part).radius + radius).powi(2)
         };
         parts.iter().filter(reaches).collect()
     }
@@ -105,8 +103,8 @@ impl<'a> Volume<'a> {
     /// How far a ball is inside the deepest of `parts`. Zero if it is clear of them.
     pub fn overlap(&self, parts: PartSet, centre: Vec3, radius: f32) -> f32 {
         let depth = |part: Part| {
-            self.anatomy
-                .envelope(part)
+            self.surface
+                .hull_proxy(part)
                 .overlap(self.frames[part as usize].inverse_transform_point(centre), radius)
         };
         self.near(parts, centre, radius).iter().map(depth).fold(0.0, f32::max)
@@ -116,7 +114,7 @@ impl<'a> Volume<'a> {
     pub fn balls(&self, parts: PartSet) -> impl Iterator<Item = (Vec3, f32)> {
         parts.iter().flat_map(|part| {
             let frame = self.frames[part as usize];
-            self.anatomy.envelope(part).balls.iter().map(move |(centre, radius)| (frame * *centre, *radius))
+            self.surface.hull_proxy(part).balls.iter().map(move |(centre, radius)| (frame * *centre, *radius))
         })
     }
 }

@@ -67,7 +67,7 @@ impl BodySurface {
         };
         let (at, part) = (|part: Part| self.frame(part).translation, landmark.part());
         let far_end = |share: f32| {
-            let bounds = self.envelope(part).shape.compute_local_aabb();
+            let bounds = self.hull_proxy(part).shape.compute_local_aabb();
             let length = bounds.maxs.dot(part.axis()).max(bounds.mins.dot(part.axis()));
             self.frame(part) * (part.axis() * length * share)
         };
@@ -116,12 +116,12 @@ impl BodySurface {
 
     /// Whether the body has a skin, and none of it follows the zone's bone.
     pub fn lacks_skin_for(&self, zone: &ZoneDef, side: Side) -> bool {
-        let (Some(shell), Some(ray)) = (&self.shell, self.ray(zone, side)) else { return false };
+        let (Some(skin_mesh), Some(ray)) = (&self.skin_mesh, self.ray(zone, side)) else { return false };
         match self.own_bone(&zone.bone[side as usize]) {
-            Some(bone) => !shell.is_weighted[bone],
-            None => {
-                shell.near(PartSet::from_iter([ray.part]), ray.origin, ray.direction, self.height).is_empty()
-            }
+            Some(bone) => !skin_mesh.is_weighted[bone],
+            None => skin_mesh
+                .near(PartSet::from_iter([ray.part]), ray.origin, ray.direction, self.height)
+                .is_empty(),
         }
     }
 
@@ -145,14 +145,15 @@ impl BodySurface {
             Part::ALL.into_iter().filter(is_alike).collect(),
             Part::ALL.into_iter().filter(is_neighbour).chain([part]).collect(),
         ];
-        let found =
-            self.shell.iter().flat_map(|shell| kin.map(|parts| (shell, parts))).find_map(|(shell, parts)| {
-                let triangles = shell.near(parts, origin, direction, radius);
-                Some((shell, shell.last_exit(&triangles, origin, direction)?, triangles))
-            });
+        let found = self.skin_mesh.iter().flat_map(|skin_mesh| kin.map(|parts| (skin_mesh, parts))).find_map(
+            |(skin_mesh, parts)| {
+                let triangles = skin_mesh.near(parts, origin, direction, radius);
+                Some((skin_mesh, skin_mesh.last_exit(&triangles, origin, direction)?, triangles))
+            },
+        );
         let frame = self.frame(part);
         let on_hull = |origin: Vec3| {
-            let exit = Solid { pose: frame, shape: &self.envelope(part).shape }.exit(origin, direction);
+            let exit = Solid { pose: frame, shape: &self.hull_proxy(part).shape }.exit(origin, direction);
             exit.map(|(point, _)| Anchor::Hull(frame.inverse_transform_point(point)))
         };
         let centre = found.as_ref().map(|found| Anchor::Skin(found.1)).or_else(|| on_hull(origin));
@@ -163,11 +164,14 @@ impl BodySurface {
         };
         let rim = found.as_ref().map_or_else(
             || offsets(direction).map(|offset| on_hull(origin + offset).unwrap_or(centre)),
-            |(shell, middle, triangles)| {
+            |(skin_mesh, middle, triangles)| {
                 let cast = |normal: Vec3| {
                     offsets(normal).map(|offset| {
-                        let hit =
-                            shell.last_exit(triangles, middle.point + offset - normal * 2.0 * radius, normal);
+                        let hit = skin_mesh.last_exit(
+                            triangles,
+                            middle.point + offset - normal * 2.0 * radius,
+                            normal,
+                        );
                         hit.filter(|hit| hit.point.distance(middle.point) < 2.0 * radius).unwrap_or(*middle)
                     })
                 };

@@ -1,28 +1,21 @@
 //! Recognises a hug, and has the character answer it.
 //!
 //! ```text
-//! landmarks, contacts --reach, hold--> score --encounter--> hug, style --gesture--> rub, pat, squeeze
-//!                                                             `--response, caress--> the embrace that `touch` performs
+//! detect:   two snapshots, contacts --> hold score --> encounter: style, gestures
+//! respond:  encounter --> hug request --> the posture layer, and the `hug` touch
 //! ```
 
-mod approach;
-mod encounter;
-mod gesture_recognizer;
-mod gesture_scheduler;
-mod hold_score;
-mod response;
+mod detect;
+mod respond;
 
 use crate::Event;
-use crate::interact::control::{HugPhase, HugRequest};
-use crate::physics::{BodyId, BodyLandmarks, World};
-use approach::HandClearance;
-use encounter::{Encounter, EncounterPhase};
-use hold_score::HoldScore;
-use response::{INVITING_RANGE, Response};
-use std::collections::BTreeMap;
+use crate::body::BodySnapshot;
+use crate::physics::World;
+use detect::DetectionContext;
+use respond::{HugResponse, INVITING_RANGE};
 
-/// Bodies whose chests are farther apart than this, in metres, are not measured.
-const RANGE: f32 = 2.0;
+pub use detect::HugDetector;
+pub(crate) use respond::{ArmPlacement, GesturePlayback, HugPhase, HugPostureLayer, HugRequest, Lean};
 
 /// The name of the touch with which a character hugs back.
 pub(crate) const HUG_TOUCH: &str = "hug";
@@ -111,57 +104,18 @@ impl Default for HugSettings {
     }
 }
 
+/// A character's part in hugs: it detects them, and answers them.
 #[derive(Default)]
-pub struct HugDetector {
+pub struct HugParticipant {
     pub settings: HugSettings,
-    encounter: Option<Encounter>,
-    response: Response,
-    /// The partner's, or else the nearest that anyone comes to a hug.
-    hold: HoldScore,
-    /// Of each hand of each body in range.
-    passages: BTreeMap<BodyId, [HandClearance; 2]>,
-    is_let_go_due: bool,
+    pub detector: HugDetector,
+    response: HugResponse,
 }
 
-impl HugDetector {
-    fn hug(&self) -> Option<&Encounter> {
-        self.encounter.as_ref().filter(|encounter| encounter.phase == EncounterPhase::Hugging)
-    }
-
-    pub fn partner(&self) -> Option<BodyId> {
-        self.hug().map(|hug| hug.partner)
-    }
-
-    /// The summed normal forces of the partner's hands and arms. It is read while a hug closes too.
-    pub fn pressure(&self) -> f32 {
-        self.encounter.as_ref().map_or(0.0, |encounter| encounter.pressure)
-    }
-
-    pub fn duration(&self) -> f32 {
-        self.hug().map_or(0.0, |hug| hug.time)
-    }
-
-    pub fn style(&self) -> Option<Style> {
-        self.hug().map(|hug| hug.style)
-    }
-
-    pub fn gesture(&self) -> Option<Gesture> {
-        self.hug()?.gestures.current
-    }
-
-    /// What is compared with the threshold.
-    pub fn score(&self) -> f32 {
-        self.hold.score
-    }
-
+impl HugParticipant {
     /// Ends the hug, or withdraws an invitation, in the next tick.
     pub fn let_go(&mut self) {
-        (self.is_let_go_due, self.response.is_invitation_due) = (true, false);
-    }
-
-    /// Ends any hug at once. A partner who still holds on can start another.
-    pub fn close_events(&mut self, events: &mut Vec<Event>) {
-        self.encounter.take().iter_mut().for_each(|encounter| encounter.dismiss(events));
+        (self.detector.is_let_go_due, self.response.is_invitation_due) = (true, false);
     }
 
     /// Offers a hug from the next tick on.
@@ -171,62 +125,37 @@ impl HugDetector {
 
     /// The metres round the character within which it has to see others. `None` while nothing is going on.
     pub(crate) fn reach(&self) -> Option<f32> {
-        let is_engaged = self.encounter.is_some() || self.embrace().is_some() || self.is_let_go_due;
-        if self.response.is_invitation_due { Some(INVITING_RANGE) } else { is_engaged.then_some(0.5) }
+        const ENGAGED_RANGE: f32 = 0.5;
+        let is_engaged =
+            self.detector.encounter.is_some() || self.request().is_some() || self.detector.is_let_go_due;
+        if self.response.is_invitation_due {
+            Some(INVITING_RANGE)
+        } else {
+            is_engaged.then_some(ENGAGED_RANGE)
+        }
     }
 
-    pub(crate) fn embrace(&self) -> Option<&HugRequest> {
-        self.response.embrace.as_ref()
-    }
-
-    /// Who hugs it, and how far each of their arms goes round.
-    pub(crate) fn wraps(&self) -> Option<(BodyId, [f32; 2])> {
-        self.hug().map(|hug| (hug.partner, hug.wraps))
+    /// What the answer asks of the body.
+    pub(crate) fn request(&self) -> Option<&HugRequest> {
+        self.response.request.as_ref()
     }
 
     /// `is_busy` says that the character's arms are on someone of its own accord.
     pub(crate) fn sense(
         &mut self,
         world: &World,
-        own: &BodyLandmarks,
-        all_landmarks: &[BodyLandmarks],
+        own: &BodySnapshot,
+        bodies: &[BodySnapshot],
         is_busy: bool,
         dt: f32,
         events: &mut Vec<Event>,
     ) {
-        let hugs_back = is_busy || self.embrace().is_some_and(|embrace| embrace.greeting == HugPhase::Closed);
-        let is_near =
-            |other: &&BodyLandmarks| other.id != own.id && other.trunk[1].distance(own.trunk[1]) < RANGE;
-        self.passages.retain(|id, _| all_landmarks.iter().filter(is_near).any(|other| other.id == *id));
-        let mut measure = |other: &BodyLandmarks| {
-            HoldScore::measure(
-                world,
-                [own, other],
-                &self.settings,
-                hugs_back,
-                self.passages.entry(other.id).or_default(),
-                dt,
-            )
-        };
-        let is_let_go = std::mem::take(&mut self.is_let_go_due);
-        if let Some(encounter) = &mut self.encounter {
-            let partner = all_landmarks.iter().filter(is_near).find(|other| other.id == encounter.partner);
-            self.hold = partner.map(measure).unwrap_or_default();
-            encounter.advance(&self.hold, own, partner, &self.settings, dt, events);
-            let stay = self.settings.temperament.stay_time;
-            if is_let_go || (self.settings.respond && stay > 0.0 && encounter.time > stay) {
-                encounter.dismiss(events);
-            }
-            self.encounter.take_if(|encounter| encounter.is_over());
-        } else {
-            let holds = all_landmarks.iter().filter(is_near).map(|other| (other.id, measure(other)));
-            let best = holds.max_by(|a, b| a.1.score.total_cmp(&b.1.score));
-            self.hold = best.map(|best| best.1).unwrap_or_default();
-            self.encounter = best.and_then(|(id, hold)| Encounter::begin(id, &hold, &self.settings));
-        }
-        if is_let_go && !self.response.is_invitation_due {
+        if self.detector.is_let_go_due && !self.response.is_invitation_due {
             self.response.close_arms();
         }
-        self.response.advance(self.encounter.as_ref(), own, all_landmarks, &self.settings, dt, events);
+        let hugs_back = is_busy || self.request().is_some_and(|request| request.phase == HugPhase::Closed);
+        self.detector
+            .sense(&DetectionContext { world, own, bodies, settings: &self.settings, hugs_back, dt }, events);
+        self.response.advance(self.detector.encounter.as_ref(), own, bodies, &self.settings, dt, events);
     }
 }

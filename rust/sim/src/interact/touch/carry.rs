@@ -10,8 +10,8 @@ use crate::body::ragdoll::{Place, RagdollView};
 use crate::body::saved_state::{SavedCarry, SavedGrip};
 use crate::body::surface::SurfacePoint;
 use crate::content::ContactDef;
+use crate::control::posing::PalmGoal;
 use crate::core::math::{Pose, Vec3, normalized, smoothstep};
-use crate::interact::posing::arm::PalmGoal;
 use std::f32::consts::PI;
 
 /// A prop in the hands.
@@ -62,7 +62,7 @@ impl CarriedProp {
                     * shoulder.distance(elbow);
             elbow_at
                 + (fingers + forward * 0.6).normalize_or(forward)
-                    * (elbow.distance(wrist) + own.anatomy.hands[0].palm.length())
+                    * (elbow.distance(wrist) + own.surface.hands[0].palm.length())
                 - goal.on.point
         };
         let mut shift = hands.iter().zip(&grips).map(shift).sum::<Vec3>() / hands.len().max(1) as f32;
@@ -70,7 +70,7 @@ impl CarriedProp {
             let (forward, half) = (place.rotation() * Vec3::Z, prop.bounds.half_extents());
             let ahead = (prop.pose * prop.bounds.center() + shift - place.centre).dot(forward);
             let depth = (prop.pose.rotation.inverse() * forward).abs().dot(half);
-            shift += forward * (0.085 * own.anatomy.height + depth - ahead).max(0.0);
+            shift += forward * (0.085 * own.surface.height + depth - ahead).max(0.0);
         }
         let carried = place.move_to(Place::default()) * prop.pose.append_translation(shift - Vec3::Y * floor);
         Self {
@@ -117,7 +117,7 @@ impl CarriedProp {
                 if saved.is_left { Side::Left } else { Side::Right },
             );
             let landing = Landing {
-                wish: 0,
+                contact_goal: 0,
                 side,
                 goal: grip.moved(pose),
                 zone: None,
@@ -176,11 +176,11 @@ impl CarriedProp {
     }
 
     /// Where each hand has to go to put it back.
-    pub fn wishes(&self) -> Vec<ContactGoal> {
-        let wish = |(hand, grip): (&ReachingHand, &PalmGoal)| ContactGoal {
+    pub fn contact_goals(&self) -> Vec<ContactGoal> {
+        let contact_goal = |(hand, grip): (&ReachingHand, &PalmGoal)| ContactGoal {
             def: ContactDef { hand: hand.side.into(), gap: 0.0, ..hand.def.clone() },
             aim: Aim::Fixed([Some(grip.moved(self.prop.pose)); 2]),
         };
-        self.hands.iter().zip(&self.grips).map(wish).collect()
+        self.hands.iter().zip(&self.grips).map(contact_goal).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Toucher;
 use super::penetration::FLESH;
-use super::playing::TouchPhase;
+use super::playback::TouchPhase;
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, RagdollView};
 use crate::physics::World;
@@ -19,9 +19,9 @@ impl Toucher {
         let (is_walking, contacts) = (control.is_walking(), &mut control.contacts);
         // A bulky upper arm would catch on its own body.
         let hands = || {
-            self.playing
+            self.playback
                 .iter()
-                .flat_map(|playing| &playing.hands)
+                .flat_map(|playback| &playback.hands)
                 .chain(self.carry.iter().flat_map(|carry| &carry.hands))
         };
         for (hand, part) in
@@ -34,15 +34,13 @@ impl Toucher {
         }) {
             contacts.allow_penetration(ragdoll.handle(hand.side.arm()[1]), ragdoll.handle(part), FLESH);
         }
-        if let [first, second] = self.playing.as_ref().map_or(&[][..], |playing| &playing.hands) {
+        if let [first, second] = self.playback.as_ref().map_or(&[][..], |playback| &playback.hands) {
             // Two hands that go round a slim body slide over each other.
-            for (own, other) in
-                first.side.arm()[1..].iter().flat_map(|own| second.side.arm().map(|other| (*own, other)))
-            {
-                contacts.pass_through(ragdoll.handle(own), ragdoll.handle(other).body, 0.0);
-            }
+            let [first, second] =
+                [first, second].map(|hand| hand.side.arm().map(|part| ragdoll.handle(part)));
+            contacts.pass_between(first[1..].iter().copied(), second);
         }
-        let handled = self.playing.as_ref().and_then(|playing| playing.request.prop());
+        let handled = self.playback.as_ref().and_then(|playback| playback.request.prop());
         let pieces = self
             .carry
             .as_ref()
@@ -55,8 +53,8 @@ impl Toucher {
             Part::ALL.into_iter().for_each(|part| contacts.pass_through(ragdoll.handle(part), body, 0.02));
         }
 
-        let Some((playing, partner)) =
-            self.playing.as_ref().zip(partner).filter(|(_, partner)| !partner.is_player)
+        let Some((playback, partner)) =
+            self.playback.as_ref().zip(partner).filter(|(_, partner)| !partner.is_player)
         else {
             return;
         };
@@ -72,16 +70,12 @@ impl Toucher {
             }
         }
         let mut pass = |own: PartSet, others: PartSet| {
-            for (part, other) in own.iter().flat_map(|part| {
-                others
-                    .iter()
-                    .filter_map(|other| partner.handles[other as usize])
-                    .map(move |other| (part, other))
-            }) {
-                contacts.pass_through(ragdoll.handle(part), other.body, 0.0);
-            }
+            contacts.pass_between(
+                own.iter().map(|part| ragdoll.handle(part)),
+                others.iter().filter_map(|other| partner.handles[other as usize]),
+            )
         };
-        let legs: PartSet = Part::ALL.into_iter().filter(|part| part.is_leg()).collect();
+        let legs = PartSet::LEGS;
         // A route keeps the body clear, and does not plan each swing of a foot or an arm.
         if is_walking {
             let shins = Side::BOTH.into_iter().flat_map(|side| [side.leg()[1], side.foot()]).collect();
@@ -90,17 +84,17 @@ impl Toucher {
             pass(legs.iter().chain([Part::Hips]).collect(), PartSet::ARMS);
         }
         // Arms that a rest pose holds out may start inside the other body.
-        if playing.plan.relaxes && playing.stage == TouchPhase::Approach && playing.presence < 1.0 {
+        if playback.plan.relaxes && playback.phase == TouchPhase::Approach && playback.presence < 1.0 {
             pass(PartSet::ALL, PartSet::ARMS);
             pass(PartSet::ARMS, PartSet::ALL);
         }
         // In an embrace, arms slide over each other and knees past each other.
-        if playing.request.def.close.is_some() || playing.plan.mouth.is_some() {
+        if playback.request.def.close.is_some() || playback.plan.mouth.is_some() {
             let limbs = legs.iter().chain(PartSet::ARMS.iter()).collect();
             pass(limbs, limbs);
         }
         // Knees go farther forward on the way down than where they end.
-        if playing.plan.trunk.kneel > 0.0 || playing.plan.trunk.drop > 0.0 {
+        if playback.plan.trunk.kneel > 0.0 || playback.plan.trunk.drop > 0.0 {
             pass(legs, legs);
         }
     }

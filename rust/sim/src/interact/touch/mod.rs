@@ -11,14 +11,13 @@ mod correction;
 
 mod hand;
 
-mod lean;
 pub(crate) mod motion;
 mod mouth;
 mod orders;
 pub(crate) mod penetration;
 mod plan;
 mod plan_summary;
-mod playing;
+mod playback;
 mod pose_output;
 mod prop;
 mod reach;
@@ -28,23 +27,24 @@ mod request;
 mod riding;
 
 mod touch_sensor;
-mod walk_up;
 
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::{ControlTarget, RagdollView};
+use crate::body::ragdoll::{ControlTarget, Priority, RagdollView};
 use crate::body::saved_state::SavedCarry;
 use crate::content::Content;
+use crate::control::navigation::FloorPlan;
+pub use crate::control::navigation::SURVEYED;
+use crate::control::{Layer, LayerContext};
 use crate::core::math::{Pose, Vec3, move_toward};
-use crate::interact::control::{HugRequest, Layer, LayerContext, ReactionRequest};
-use crate::interact::navigation::route::FloorPlan;
-pub use crate::interact::navigation::route::SURVEYED;
+use crate::interact::hug::HugRequest;
+use crate::interact::reaction::ReactionRequest;
 use crate::physics::{BodyId, SceneryId, World};
 use crate::{Event, Part, PartSet, Side};
 use carry::CarriedProp;
 pub use correction::{Correction, DebugSwitches};
 pub use orders::{Order, PROP_RANGE};
 pub use plan_summary::PlanSummary;
-use playing::{Playing, TouchPhase};
+use playback::{TouchPhase, TouchPlayback};
 pub use prop::Prop;
 pub use refusal::Refusal;
 use request::Task;
@@ -87,6 +87,23 @@ pub(crate) struct TouchContext<'a> {
 }
 
 impl<'a> TouchContext<'a> {
+    /// `None` unless the character has a snapshot of itself.
+    pub fn new(context: &LayerContext<'a>, partner: Option<BodyId>) -> Option<Self> {
+        let LayerContext { world, content, bystanders, dt, .. } = *context;
+        let (own, partner) =
+            (context.snapshot(context.ragdoll.id)?, partner.and_then(|id| context.snapshot(id)));
+        Some(Self {
+            world,
+            content,
+            own,
+            partner,
+            bystanders,
+            debug: DebugSwitches::default(),
+            entered: PartSet::default(),
+            dt,
+        })
+    }
+
     /// `ignored` are no obstacle.
     pub fn floor_plan(&self, ragdoll: &RagdollView, ignored: &'a [SceneryId]) -> FloorPlan<'a> {
         FloorPlan {
@@ -96,7 +113,7 @@ impl<'a> TouchContext<'a> {
             bystanders: self.bystanders,
             pair: [Some(self.own.id), self.partner.map(|partner| partner.id)],
             floor: ragdoll.blueprint.lowest(&ragdoll.animated),
-            height: self.own.anatomy.height,
+            height: self.own.surface.height,
         }
     }
 
@@ -111,10 +128,10 @@ pub struct Toucher {
     /// Set while the character has a node that takes orders. Only then does it feel zones.
     pub is_attended: bool,
     /// Set while it is being hugged.
-    pub(crate) embrace: Option<HugRequest>,
-    playing: Option<Playing>,
+    pub(crate) hug: Option<HugRequest>,
+    playback: Option<TouchPlayback>,
     /// Starts once the one that is playing has let go.
-    next: Option<Playing>,
+    next: Option<TouchPlayback>,
     carry: Option<CarriedProp>,
     /// Where it has put the last prop back, unless it dropped that.
     returned_to: Option<Pose>,
@@ -131,12 +148,12 @@ pub struct Toucher {
 impl Toucher {
     /// The touch that is playing and has not begun to let go, with its partner.
     pub fn current(&self) -> Option<(&str, Option<BodyId>)> {
-        let playing = self.next.as_ref().or(self.playing.as_ref())?;
-        playing.outcome.is_none().then_some((&playing.request.name, playing.request.partner))
+        let playback = self.next.as_ref().or(self.playback.as_ref())?;
+        playback.outcome.is_none().then_some((&playback.request.name, playback.request.partner))
     }
 
     pub fn is_busy(&self) -> bool {
-        self.playing.is_some() || self.next.is_some()
+        self.playback.is_some() || self.next.is_some()
     }
 
     /// Where the prop that it carries is.
@@ -155,9 +172,9 @@ impl Toucher {
         if std::mem::take(&mut self.has_eyes_closed) {
             events.push(Event::Eyes { are_closed: false });
         }
-        for playing in self.playing.iter_mut().filter(|playing| !playing.is_reported) {
-            playing.is_reported = true;
-            events.push(playing.finished());
+        for playback in self.playback.iter_mut().filter(|playback| !playback.is_reported) {
+            playback.is_reported = true;
+            events.push(playback.finished());
         }
         events.extend(
             self.cancelled.drain(..).map(|touch| Event::TouchFinished { touch, outcome: Outcome::Stopped }),
@@ -176,7 +193,7 @@ impl Toucher {
         events: &mut Vec<Event>,
     ) {
         self.close_events(events);
-        (self.playing, self.returned_to) = (None, None);
+        (self.playback, self.returned_to) = (None, None);
         self.carry = carried.map(|(saved, prop)| CarriedProp::restore(saved, prop, root));
     }
 
@@ -194,60 +211,54 @@ impl Toucher {
     }
 
     pub(crate) fn is_hugging_back(&self) -> bool {
-        self.playing.as_ref().is_some_and(|playing| matches!(playing.request.task, Task::HugBack))
-    }
-
-    /// The arms that neither a prop nor a touch of its own needs.
-    pub(crate) fn free_arms(&self) -> [bool; 2] {
-        let is_free = self.playing.is_none() || self.is_hugging_back();
-        Side::BOTH.map(|side| is_free && !self.holds_with(side))
+        self.playback.as_ref().is_some_and(|playback| matches!(playback.request.task, Task::HugBack))
     }
 
     /// Whom it hugs from behind, since someone else has their front.
     pub(crate) fn joins(&self) -> Option<BodyId> {
-        self.playing.as_ref().filter(|playing| playing.request.turn != 0.0)?.request.partner
+        self.playback.as_ref().filter(|playback| playback.request.turn != 0.0)?.request.partner
     }
 
     /// Where it is going to stand for a touch.
     pub(crate) fn destination(&self) -> Option<Vec3> {
         self.next
             .as_ref()
-            .or(self.playing.as_ref())
-            .filter(|playing| playing.outcome.is_none())
-            .map(|playing| playing.plan.place.centre)
+            .or(self.playback.as_ref())
+            .filter(|playback| playback.outcome.is_none())
+            .map(|playback| playback.plan.place.centre)
     }
 
     pub fn stop(&mut self) {
         self.cancelled.extend(self.next.take().map(|next| next.request.name.to_string()));
-        self.playing.iter_mut().for_each(|playing| playing.end(Outcome::Stopped));
+        self.playback.iter_mut().for_each(|playback| playback.end(Outcome::Stopped));
     }
 
     /// Opens the hands that hold a prop, wherever they are. Any order that concerns the prop stops.
     pub fn drop_prop(&mut self) {
         if self
-            .playing
+            .playback
             .iter()
             .chain(&self.next)
-            .any(|playing| matches!(playing.request.task, Task::PickUp(..) | Task::PutDown(_)))
+            .any(|playback| matches!(playback.request.task, Task::PickUp(..) | Task::PutDown(_)))
         {
             self.stop();
         }
         self.carry.iter_mut().for_each(|carry| carry.is_dropped = true);
     }
 
-    fn queue(&mut self, playing: Playing) {
+    fn queue(&mut self, playback: TouchPlayback) {
         self.stop();
-        self.next = Some(playing);
+        self.next = Some(playback);
     }
 
     /// The bodies that it has to see in the coming tick, if it is doing anything.
     pub(crate) fn snapshots(&self, own: BodyId) -> impl Iterator<Item = BodyId> {
-        let partners = self.playing.iter().chain(&self.next).filter_map(|playing| playing.request.partner);
+        let partners = self.playback.iter().chain(&self.next).filter_map(|playback| playback.request.partner);
         (self.is_busy() || self.carry.is_some()).then_some(own).into_iter().chain(partners)
     }
 
     pub(crate) fn reaction_request(&self, own: &BodySnapshot) -> Option<ReactionRequest> {
-        self.playing.as_ref()?.reaction_request(own)
+        self.playback.as_ref()?.reaction_request(own)
     }
 
     /// Gives a mutual touch back for as long as the other makes it.
@@ -261,13 +272,14 @@ impl Toucher {
             request.is_reaching && (request.def.mutual || request.meetings.iter().any(Option::is_some))
         });
         let is_free = !self.is_busy();
-        let latest = self.next.as_mut().or(self.playing.as_mut()).filter(|playing| playing.outcome.is_none());
+        let latest =
+            self.next.as_mut().or(self.playback.as_mut()).filter(|playback| playback.outcome.is_none());
         match (request, latest) {
-            (None, Some(playing)) if matches!(playing.request.task, Task::Answer) => {
-                playing.end(Outcome::Completed)
+            (None, Some(playback)) if matches!(playback.request.task, Task::Answer) => {
+                playback.end(Outcome::Completed)
             }
-            (Some(request), Some(playing)) if matches!(playing.request.task, Task::Answer) => {
-                playing.held_for = request.held_for
+            (Some(request), Some(playback)) if matches!(playback.request.task, Task::Answer) => {
+                playback.held_for = request.held_for
             }
             // A character that is busy, or has been told to stop, or has its hands full, does not.
             (Some(request), None) if !request.has_landed && is_free => {
@@ -280,14 +292,15 @@ impl Toucher {
     /// Passes the hands between the touch and the carry, as a prop is taken and put back.
     fn handle_prop(&mut self, context: &TouchContext, ragdoll: &RagdollView) {
         let mut lifted = None;
-        if let Some(playing) = &mut self.playing {
-            let is_done = playing.stage == TouchPhase::Release && playing.outcome == Some(Outcome::Completed);
-            match &playing.request.task {
-                Task::PickUp(prop, _) if is_done && !playing.hands.is_empty() => {
-                    let taking = plan::Plan { place: ragdoll.place, ..playing.plan.clone() };
+        if let Some(playback) = &mut self.playback {
+            let is_done =
+                playback.phase == TouchPhase::Release && playback.outcome == Some(Outcome::Completed);
+            match &playback.request.task {
+                Task::PickUp(prop, _) if is_done && !playback.hands.is_empty() => {
+                    let taking = plan::Plan { place: ragdoll.place, ..playback.plan.clone() };
                     self.carry = Some(CarriedProp::new(
                         prop.clone(),
-                        std::mem::take(&mut playing.hands),
+                        std::mem::take(&mut playback.hands),
                         context.own,
                         ragdoll,
                         taking,
@@ -296,12 +309,12 @@ impl Toucher {
                 }
                 Task::PutDown(_) if is_done && self.carry.is_some() => {
                     self.returned_to = self.carry.as_ref().map(|carry| carry.prop.pose);
-                    playing.hands = self.carry.take().map_or(Default::default(), |carry| carry.hands);
+                    playback.hands = self.carry.take().map_or(Default::default(), |carry| carry.hands);
                 }
                 _ => {}
             }
-            lifted = matches!(playing.request.task, Task::PickUp(..) | Task::PutDown(_))
-                .then_some(1.0 - playing.progress);
+            lifted = matches!(playback.request.task, Task::PickUp(..) | Task::PutDown(_))
+                .then_some(1.0 - playback.progress);
         }
         let Some(carry) = &mut self.carry else { return };
         carry.lifted = lifted.unwrap_or(1.0);
@@ -313,8 +326,8 @@ impl Toucher {
 
     fn report(&mut self, mut log: Vec<Correction>) {
         let events = &mut self.events;
-        let closes = self.playing.as_ref().is_some_and(|playing| {
-            playing.request.def.closes_eyes && playing.progress > 0.7 && !playing.is_reported
+        let closes = self.playback.as_ref().is_some_and(|playback| {
+            playback.request.def.closes_eyes && playback.progress > 0.7 && !playback.is_reported
         });
         if std::mem::replace(&mut self.has_eyes_closed, closes) != closes {
             events.push(Event::Eyes { are_closed: closes });
@@ -326,12 +339,11 @@ impl Toucher {
             }
         }
         self.log = log;
-        let is_over = |playing: &mut Playing| {
-            playing.stage == TouchPhase::Over && playing.presence == 0.0 && playing.gaze.is_nearly_at_rest()
-        };
-        if let Some(playing) = self.playing.take_if(is_over) {
+        let is_over =
+            |playback: &mut TouchPlayback| playback.phase == TouchPhase::Over && playback.presence == 0.0;
+        if let Some(playback) = self.playback.take_if(is_over) {
             self.logged.clear();
-            events.extend((!playing.is_reported).then(|| playing.finished()));
+            events.extend((!playback.is_reported).then(|| playback.finished()));
         }
     }
 }
@@ -339,6 +351,14 @@ impl Toucher {
 impl Layer for Toucher {
     fn is_idle(&self) -> bool {
         !self.is_busy() && self.carry.is_none() && self.cancelled.is_empty()
+    }
+
+    /// Arms that hug back are the hug's.
+    fn reserve(&self, control: &mut ControlTarget) {
+        let is_touching = self.playback.is_some() && !self.is_hugging_back();
+        for side in Side::BOTH.into_iter().filter(|&side| is_touching || self.holds_with(side)) {
+            control.reserve_arm(side, Priority::Touch);
+        }
     }
 
     fn shift(&mut self, by: Pose) {
@@ -350,21 +370,22 @@ impl Layer for Toucher {
             self.cancelled.drain(..).map(|touch| Event::TouchFinished { touch, outcome: Outcome::Stopped }),
         );
         let LayerContext { ragdoll, world, dt, .. } = *tick;
-        let Some(alone) = tick.touch_context(None) else { return };
-        if let Some(next) = self.next.take_if(|_| self.playing.is_none()) {
+        let Some(alone) = TouchContext::new(tick, None) else { return };
+        if let Some(next) = self.next.take_if(|_| self.playback.is_none()) {
             self.events.push(Event::TouchStarted { touch: next.request.name.to_string() });
-            self.playing = Some(next);
+            self.playback = Some(next);
         }
         self.next.iter_mut().for_each(|next| next.delay(dt));
-        let (partner, entered) = self.playing.as_ref().map_or(Default::default(), |playing| {
-            (playing.request.partner.and_then(|id| tick.snapshot(id)), playing.request.entered)
+        let (partner, entered) = self.playback.as_ref().map_or(Default::default(), |playback| {
+            (playback.request.partner.and_then(|id| tick.snapshot(id)), playback.request.entered)
         });
-        let (context, mut log) = (TouchContext { partner, entered, ..alone }, std::mem::take(&mut self.log));
-        if let Some(playing) = &mut self.playing {
-            let stage = playing.stage;
-            playing.advance(&context, ragdoll, control, self.next.is_none());
-            if (stage, playing.stage) == (TouchPhase::Reach, TouchPhase::Hold) {
-                self.events.push(Event::TouchContactMade { touch: playing.request.name.to_string() });
+        let (context, mut log) =
+            (TouchContext { partner, entered, debug: self.debug, ..alone }, std::mem::take(&mut self.log));
+        if let Some(playback) = &mut self.playback {
+            let phase = playback.phase;
+            playback.advance(&context, ragdoll, control, self.next.is_none());
+            if (phase, playback.phase) == (TouchPhase::Reach, TouchPhase::Hold) {
+                self.events.push(Event::TouchContactMade { touch: playback.request.name.to_string() });
             }
         }
         self.handle_prop(&context, ragdoll);
@@ -383,7 +404,7 @@ impl Layer for Toucher {
                 penetration::PenetrationRule {
                     passed,
                     is_fleshy: part.next().is_some(),
-                    is_hugging: self.embrace.is_some() && !partner.is_player,
+                    is_hugging: self.hug.is_some() && !partner.is_player,
                     is_hugging_back,
                 },
                 &mut log,

@@ -4,11 +4,12 @@ use super::TouchContext;
 use super::motion::gesture;
 use super::plan::{MAX_SWAY, ZoneAim};
 use crate::Part;
+use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::surface::{Frames, Spot, SurfacePoint};
+use crate::body::surface::{Spot, SurfacePoint};
 use crate::content::ContactDef;
+use crate::control::posing::{PlanningBody, Trunk};
 use crate::core::math::{Pose, Quat, Vec3, flat};
-use crate::interact::posing::body::{PlanningBody, Trunk};
 
 /// How fast errors are made good, per second, and by how much at most, in metres.
 const CORRECTION_RATE: f32 = 2.2;

@@ -1,15 +1,15 @@
 //! What a character can be asked to do with its hands.
 
 use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, ZoneAim};
-use super::playing::Playing;
+use super::playback::TouchPlayback;
 use super::request::{MAX_DISTANCE, Request, Task};
-use super::{HugRequest, Prop, Refusal, TouchContext, Toucher};
+use super::{Prop, Refusal, TouchContext, Toucher};
 use crate::Side;
 use crate::body::ragdoll::{RagdollView, State};
 use crate::content::{ContactDef, Elbow, Look, TouchDef};
 use crate::core::math::{Quat, Vec3, flat};
-use crate::interact::control::ArmPlacement;
-use crate::interact::control::reaction::ReactionRequest;
+use crate::interact::hug::{ArmPlacement, HugRequest};
+use crate::interact::reaction::ReactionRequest;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ impl Toucher {
         context: &TouchContext,
         ragdoll: &RagdollView,
     ) -> Result<(Request, Plan), Refusal> {
-        let freedom = match order {
+        let allowed_movement = match order {
             Order::Touch { in_place: true, .. } => AllowedMovement::InPlace,
             _ if !ragdoll.is_clip_upright() || ragdoll.hangs_by.is_some() => AllowedMovement::InPlace,
             _ if ragdoll.is_on_its_feet => AllowedMovement::Walks,
@@ -46,15 +46,17 @@ impl Toucher {
         let carried = self.carry.as_ref().map_or(Vec::new(), |carry| carry.prop.pieces.clone());
         let request = match order {
             Order::Touch { name, .. } => {
-                Request { full_hands, carried, ..touch(name, context, ragdoll, freedom)? }
+                Request { full_hands, carried, ..touch(name, context, ragdoll, allowed_movement)? }
             }
-            Order::MoveTo(_) if freedom != AllowedMovement::Walks => return Err(Refusal::NotStanding),
+            Order::MoveTo(_) if allowed_movement != AllowedMovement::Walks => {
+                return Err(Refusal::NotStanding);
+            }
             Order::MoveTo(point) => {
                 let walk = Request::plain(
                     "move_to",
                     TouchDef { look: Look::Face, ..handling },
                     Task::MoveTo,
-                    freedom,
+                    allowed_movement,
                 );
                 let request = Request {
                     partner: context.partner.map(|partner| partner.id),
@@ -62,8 +64,7 @@ impl Toucher {
                     carried,
                     ..walk
                 };
-                let plan = crate::interact::touch::walk_up::up_to(
-                    &request,
+                let plan = request.plan_walk(
                     context,
                     ragdoll,
                     context.partner.map_or(point, |partner| partner.place.centre),
@@ -72,30 +73,38 @@ impl Toucher {
             }
             Order::PickUp(_) if self.carry.is_some() => return Err(Refusal::HandsFull),
             Order::PickUp(prop) => {
-                let by_m = flat(prop.pose.translation - context.own.root).length() - PROP_RANGE;
+                let by_m = flat(prop.pose.translation - context.own.node_position).length() - PROP_RANGE;
                 if by_m > 0.0 {
                     return Err(Refusal::TooFar { by_m });
                 }
-                let (wishes, curls) = prop
-                    .wishes(context.content, context.own, ragdoll.blueprint.total_mass)?
+                let (contact_goals, curls) = prop
+                    .contact_goals(context.content, context.own, ragdoll.blueprint.total_mass)?
                     .into_iter()
                     .unzip();
-                Request { wishes, ..Request::plain("pick_up", handling, Task::PickUp(prop, curls), freedom) }
+                Request {
+                    contact_goals,
+                    ..Request::plain("pick_up", handling, Task::PickUp(prop, curls), allowed_movement)
+                }
             }
             Order::PutDown => {
                 let carry = self.carry.as_ref().ok_or(Refusal::NothingHeld)?;
                 Request {
-                    wishes: carry.wishes(),
-                    ..Request::plain("put_down", handling, Task::PutDown(carry.prop.clone()), freedom)
+                    contact_goals: carry.contact_goals(),
+                    ..Request::plain(
+                        "put_down",
+                        handling,
+                        Task::PutDown(carry.prop.clone()),
+                        allowed_movement,
+                    )
                 }
             }
         };
         if matches!(ragdoll.state, State::Fallen | State::GettingUp)
-            || (request.wishes.is_empty() && freedom >= AllowedMovement::InPlace)
+            || (request.contact_goals.is_empty() && allowed_movement >= AllowedMovement::InPlace)
         {
             return Err(Refusal::NotStanding);
         }
-        let plan = request.plan(context, ragdoll, freedom).or_else(|refusal| match &self.carry {
+        let plan = request.plan(context, ragdoll, allowed_movement).or_else(|refusal| match &self.carry {
             Some(carry) if matches!(request.task, Task::PutDown(_)) => {
                 carry.way_back(&request, context, ragdoll).ok_or(refusal)
             }
@@ -121,7 +130,7 @@ impl Toucher {
         ragdoll: &RagdollView,
     ) -> Result<(), Refusal> {
         let (request, plan) = self.consider(order, context, ragdoll)?;
-        self.queue(Playing::new(request, plan, ragdoll.place, context.partner));
+        self.queue(TouchPlayback::new(request, plan, ragdoll.place, context.partner));
         Ok(())
     }
 
@@ -129,7 +138,7 @@ impl Toucher {
     pub(crate) fn hug_back(
         &mut self,
         name: &str,
-        embrace: &HugRequest,
+        hug: &HugRequest,
         context: &TouchContext,
         ragdoll: &RagdollView,
     ) -> Result<(), Refusal> {
@@ -146,35 +155,35 @@ impl Toucher {
         // The hug posture takes the head past a player's.
         def.tilt *= f32::from(!partner.is_player);
         let grip = def.contacts.first().map_or(0.0, |contact| contact.grip);
-        let wish = |side: Side| {
-            let is_under = embrace.arms[side as usize]
+        let contact_goal = |side: Side| {
+            let is_under = hug.arms[side as usize]
                 .filter(|way| !matches!(way, ArmPlacement::OnHand(_)) && !self.holds_with(side))?
                 == ArmPlacement::Under;
             // Two hands at one height would land on each other.
-            let stagger = if side == Side::Right && embrace.arms[0] == embrace.arms[1] { 0.04 } else { 0.0 };
+            let stagger = if side == Side::Right && hug.arms[0] == hug.arms[1] { 0.04 } else { 0.0 };
             let height = own.frame(side.arm()[0]).translation.y
-                - ((if is_under { DROP_UNDER } else { DROP_OVER }) + stagger) * own.anatomy.height;
+                - ((if is_under { DROP_UNDER } else { DROP_OVER }) + stagger) * own.surface.height;
             let elbow = if is_under { Elbow::Down } else { Elbow::Out };
             let def = ContactDef { hand: side.into(), elbow, grip, ..ContactDef::default() };
             Some(ContactGoal { def, aim: Aim::Zone(vec![ZoneAim::round(side, height, [own, partner])]) })
         };
-        (request.wishes, request.partner) =
-            (Side::BOTH.into_iter().filter_map(wish).collect(), Some(partner.id));
+        (request.contact_goals, request.partner) =
+            (Side::BOTH.into_iter().filter_map(contact_goal).collect(), Some(partner.id));
         request.full_hands = Side::BOTH.map(|side| self.holds_with(side));
-        if !request.wishes.is_empty() {
+        if !request.contact_goals.is_empty() {
             let plan = request.plan(context, ragdoll, AllowedMovement::Unchecked)?;
-            self.queue(Playing::new(request, plan, ragdoll.place, context.partner));
+            self.queue(TouchPlayback::new(request, plan, ragdoll.place, context.partner));
         }
         Ok(())
     }
 
     /// A hug that it began itself ends too once a player lets go, since the player can always leave.
     pub(crate) fn stop_hugging_back(&mut self) {
-        let is_over = |playing: &Playing| {
-            matches!(playing.request.task, Task::HugBack)
-                || (playing.request.def.close.is_some() && playing.holds_a_player)
+        let is_over = |playback: &TouchPlayback| {
+            matches!(playback.request.task, Task::HugBack)
+                || (playback.request.def.close.is_some() && playback.holds_a_player)
         };
-        if self.embrace.is_none() && self.next.iter().chain(&self.playing).any(is_over) {
+        if self.hug.is_none() && self.next.iter().chain(&self.playback).any(is_over) {
             self.stop();
         }
     }
@@ -196,12 +205,14 @@ impl Toucher {
         // The other's lips come all the way, and it has settled where hands are to meet.
         let mut meetings =
             Side::BOTH.into_iter().filter_map(|side| Some((side, reaction_request.meetings[side as usize]?)));
-        request.wishes.retain_mut(|wish| match wish.aim {
+        request.contact_goals.retain_mut(|contact_goal| match contact_goal.aim {
             Aim::Meet => meetings
                 .next()
-                .map(|(side, goal)| (wish.def.hand, wish.aim) = (side.into(), Aim::Fixed([Some(goal); 2])))
+                .map(|(side, goal)| {
+                    (contact_goal.def.hand, contact_goal.aim) = (side.into(), Aim::Fixed([Some(goal); 2]))
+                })
                 .is_some(),
-            _ => !wish.def.is_mouth && reaction_request.def.mutual && reaction_request.is_in_front,
+            _ => !contact_goal.def.is_mouth && reaction_request.def.mutual && reaction_request.is_in_front,
         });
         let tried = request
             .def
@@ -210,7 +221,7 @@ impl Toucher {
             .then(|| request.plan(context, ragdoll, AllowedMovement::Planted).ok())
             .flatten();
         let plan = tried.map_or_else(|| request.plan(context, ragdoll, AllowedMovement::Unchecked), Ok)?;
-        self.queue(Playing::new(request, plan, ragdoll.place, context.partner));
+        self.queue(TouchPlayback::new(request, plan, ragdoll.place, context.partner));
         Ok(())
     }
 }
@@ -219,11 +230,11 @@ fn touch(
     name: &str,
     context: &TouchContext,
     ragdoll: &RagdollView,
-    freedom: AllowedMovement,
+    allowed_movement: AllowedMovement,
 ) -> Result<Request, Refusal> {
-    let mut request = Request::named(name, context.content, Task::Touch, freedom)?;
+    let mut request = Request::named(name, context.content, Task::Touch, allowed_movement)?;
     let partner = context.partner.filter(|partner| partner.id != context.own.id).ok_or(Refusal::BadTarget)?;
-    let by_m = partner.root.distance(context.own.root) - MAX_DISTANCE;
+    let by_m = partner.node_position.distance(context.own.node_position) - MAX_DISTANCE;
     if by_m > 1e-3 {
         return Err(Refusal::TooFar { by_m });
     }

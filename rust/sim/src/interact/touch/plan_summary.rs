@@ -22,7 +22,7 @@ pub struct PlanSummary {
 impl Toucher {
     /// For the latest order that is under way.
     pub fn choice(&self) -> Option<PlanSummary> {
-        let plan = &self.next.as_ref().or(self.playing.as_ref())?.plan;
+        let plan = &self.next.as_ref().or(self.playback.as_ref())?.plan;
         let posture = match plan.trunk.drop {
             _ if plan.trunk.kneel > 0.0 => "kneeling",
             drop if drop > 0.0 => "crouching",

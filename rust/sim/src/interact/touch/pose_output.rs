@@ -3,16 +3,16 @@
 use super::hand::ReachingHand;
 use super::motion::HandMotion;
 use super::plan::AllowedMovement;
-use super::playing::{Playing, TouchPhase};
+use super::playback::{TouchPhase, TouchPlayback};
 use super::request::Task;
-use super::{Correction, HugRequest, TouchContext, Toucher};
-use crate::Part;
-use crate::animation::Posture;
-use crate::body::ragdoll::{ControlTarget, RagdollView};
+use super::{Correction, TouchContext, Toucher};
+use crate::animation::BodyPose;
+use crate::body::ragdoll::{ControlTarget, GazeRequest, Priority, RagdollView};
 use crate::content::Look;
+use crate::control::posing::{PlanningBody, Trunk, tilt_head};
 use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3, smoothstep};
-use crate::interact::posing::body::{PlanningBody, Trunk};
-use crate::interact::posing::gaze::tilt_head;
+use crate::interact::hug::HugRequest;
+use crate::{Part, PartSet};
 use std::ops::Range;
 
 /// The force of a resting hand, in newtons.
@@ -41,25 +41,25 @@ impl Toucher {
         log: &mut Vec<Correction>,
     ) -> [Option<Pose>; Part::COUNT] {
         let mut lying = [None; Part::COUNT];
-        if let Some(playing) = &mut self.playing {
-            let embrace = self.embrace.filter(|embrace| {
-                playing.request.def.close.is_some() && playing.request.partner == Some(embrace.partner)
+        if let Some(playback) = &mut self.playback {
+            let hug = self.hug.filter(|hug| {
+                playback.request.def.close.is_some() && playback.request.partner == Some(hug.partner)
             });
-            let squeeze = embrace.map(|embrace| {
-                [embrace.squeeze, embrace.most_squeeze].map(|force| force / playing.hands.len().max(1) as f32)
+            let squeeze = hug.map(|hug| {
+                [hug.squeeze, hug.most_squeeze].map(|force| force / playback.hands.len().max(1) as f32)
             });
             let forces = squeeze.unwrap_or([LIGHT_TOUCH, f32::INFINITY]);
-            playing.aim(context, embrace.as_ref());
-            playing.pose_trunk(context, ragdoll, control);
-            let progress = playing.hand_progress();
-            for hand in &mut playing.hands {
-                let force = match (playing.stage, squeeze) {
+            playback.aim(context, hug.as_ref());
+            playback.pose_trunk(context, ragdoll, control);
+            let progress = playback.hand_progress();
+            for hand in &mut playback.hands {
+                let force = match (playback.phase, squeeze) {
                     (TouchPhase::Reach | TouchPhase::Hold, _) if progress > 0.97 => {
                         hand.correct(context, forces, squeeze.is_some())
                     }
                     _ => forces[0],
                 };
-                let is_brisk = (squeeze.is_none() && playing.stage != TouchPhase::Hold) || hand.is_moving();
+                let is_brisk = (squeeze.is_none() && playback.phase != TouchPhase::Hold) || hand.is_moving();
                 let effort = force + (if is_brisk { SPARE_EFFORT_MOVING } else { SPARE_EFFORT_AT_REST });
                 let poses =
                     pose_hand(hand, context, ragdoll, control, progress, effort, log).into_iter().flatten();
@@ -69,7 +69,7 @@ impl Toucher {
                     .zip(poses)
                     .for_each(|(part, pose)| lying[part as usize] = Some(pose));
             }
-            lying[Part::Head as usize] = playing.mouth.as_ref().map(|mouth| mouth.lying(context.own));
+            lying[Part::Head as usize] = playback.mouth.as_ref().map(|mouth| mouth.lying(context.own));
         }
         if let Some(carry) = &mut self.carry {
             carry.aim(context.own, ragdoll.place, ragdoll.blueprint.lowest(&ragdoll.animated));
@@ -107,14 +107,15 @@ fn pose_hand(
 ) -> Option<[Pose; 3]> {
     let (base, arm) = (ragdoll.animated, hand.side.arm());
     let blueprint = &ragdoll.blueprint;
-    let mut posture = control.posture(blueprint).filter(|_| progress > 0.0)?;
+    let mut target = (progress > 0.0).then(|| control.pose())?;
     let lying = hand.apply(
         context,
         &PlanningBody::new(blueprint, base, context.limits()),
-        &mut posture,
+        &mut target,
         progress,
         log,
     );
+    control.blend(&target, PartSet::of(arm), 1.0);
     control.claim_arm(hand.side, effort / smoothstep(0.0, 0.2, progress).max(0.05));
     for part in arm {
         control.brace(part, smoothstep(0.0, 0.5, progress));
@@ -125,8 +126,8 @@ fn pose_hand(
     Some(lying)
 }
 
-impl Playing {
-    fn aim(&mut self, context: &TouchContext, embrace: Option<&HugRequest>) {
+impl TouchPlayback {
+    fn aim(&mut self, context: &TouchContext, hug: Option<&HugRequest>) {
         let partner = context.partner.filter(|_| self.outcome != Some(super::Outcome::TargetLost));
         let hovering =
             (matches!(self.request.task, Task::HugBack) && self.age < HOVER_SETTLING.end).then(|| {
@@ -135,10 +136,10 @@ impl Playing {
                     ..HandMotion::default()
                 }
             });
-        let (caress, is_only) = (embrace.and_then(|embrace| embrace.caress), self.hands.len() == 1);
+        let (gesture, is_only) = (hug.and_then(|hug| hug.gesture), self.hands.len() == 1);
         for (hand, partner) in self.hands.iter_mut().zip(partner.into_iter().cycle()) {
-            let caress = caress.map(|caress| caress.gesture(hand.side, is_only));
-            hand.aim(partner, self.held_for, hovering.or(caress), context.dt);
+            let gesture = gesture.map(|gesture| gesture.gesture(hand.side, is_only));
+            hand.aim(partner, self.held_for, hovering.or(gesture), context.dt);
         }
         if self.outcome.is_some() {
             return;
@@ -147,10 +148,10 @@ impl Playing {
             lean.aim(
                 context,
                 partner,
-                embrace.map(|embrace| embrace.pressure),
+                hug.map(|hug| hug.pressure),
                 self.hands.iter().any(ReachingHand::falls_short),
             );
-        } else if self.request.freedom < AllowedMovement::InPlace
+        } else if self.request.allowed_movement < AllowedMovement::InPlace
             && self.request.def.close.is_none()
             && self.mouth.is_none()
             && self.progress > 0.8
@@ -164,42 +165,43 @@ impl Playing {
     fn pose_trunk(&mut self, context: &TouchContext, ragdoll: &RagdollView, control: &mut ControlTarget) {
         let level = self.request.floor_plan(context, ragdoll);
         let blueprint = &ragdoll.blueprint;
-        let Some(mut posture) = control.posture(blueprint) else { return };
+        let mut target = control.pose();
         let (def, weight) = (self.request.def.clone(), smoothstep(0.0, 1.0, self.progress));
-        self.lean.iter().for_each(|lean| lean.apply(&mut posture, &def, weight));
-        let body = PlanningBody::new(blueprint, blueprint.frames(posture.pose), context.limits());
+        self.lean.iter().for_each(|lean| lean.apply(&mut target, &def, weight));
+        let body = PlanningBody::new(blueprint, target.frames(), context.limits());
         if let Some(mouth) = self.mouth.as_mut().filter(|_| self.outcome.is_none()) {
-            let trunk = (self.request.freedom < AllowedMovement::InPlace).then_some(&mut self.plan.trunk);
+            let trunk =
+                (self.request.allowed_movement < AllowedMovement::InPlace).then_some(&mut self.plan.trunk);
             mouth.aim(context, &body, trunk, self.held_for, self.progress > 0.9);
         }
         if std::mem::take(&mut self.has_new_hands) {
             let frames =
                 body.pose(&self.plan.trunk.scaled(if self.plan.trunk.time() > 0.9 { 0.95 } else { 0.6 }));
             let times =
-                self.hands.iter_mut().map(|hand| hand.find_way(context, &body, &posture, &frames, level));
+                self.hands.iter_mut().map(|hand| hand.find_way(context, &body, &target, &frames, level));
             let time = times.fold(0.0, f32::max);
             self.allow_hands(time);
         }
         let trunk = self.trunk();
         let mut frames = body.pose(&trunk);
-        self.gaze.follow(
-            &frames,
-            self.interest(context),
-            if self.mouth.is_some() { 1.0 - weight } else { 1.0 },
-            context.dt,
-        );
-        self.gaze.apply(&body, &mut frames);
+        control
+            .gaze
+            .set(Priority::Touch, self.interest(context).map(|point| GazeRequest { point, weight: 1.0 }));
         match &self.mouth {
-            Some(mouth) => mouth.turn_head(&body, &mut frames, weight),
+            Some(mouth) => {
+                mouth.turn_head(&body, &mut frames, weight);
+                control.head_lock = weight;
+            }
             None if self.lean.is_none() => {
                 tilt_head(&body, &mut frames, def.tilt * weight * self.tilt_sign(), def.close.is_some())
             }
             None => {}
         }
-        body.write(&frames, &mut posture, (trunk.drop * 10.0 + trunk.kneel * 4.0).clamp(0.0, 1.0));
-        if self.request.freedom < AllowedMovement::InPlace {
-            self.hang_arms(&mut posture, &body, &trunk);
+        body.write(&frames, &mut target, (trunk.drop * 10.0 + trunk.kneel * 4.0).clamp(0.0, 1.0));
+        if self.request.allowed_movement < AllowedMovement::InPlace {
+            self.hang_arms(&mut target, &body, &trunk);
         }
+        control.set_pose(target);
         let is_posed = self.plan.trunk != Trunk::default() || self.extra_bend > 0.0;
         [Part::Spine, Part::Chest, Part::Head]
             .into_iter()
@@ -214,7 +216,7 @@ impl Playing {
 
     /// The point that it looks at.
     fn interest(&self, context: &TouchContext) -> Option<Vec3> {
-        if self.stage > TouchPhase::Release || (self.stage == TouchPhase::Release && self.progress < 0.6) {
+        if self.phase > TouchPhase::Release || (self.phase == TouchPhase::Release && self.progress < 0.6) {
             return None;
         }
         let goal = self
@@ -227,17 +229,17 @@ impl Playing {
         match self.request.def.look {
             Look::Target => goal.or(face),
             // It watches its hand until that is nearly there.
-            Look::Face => goal.filter(|_| self.stage == TouchPhase::Reach && self.progress < 0.6).or(face),
+            Look::Face => goal.filter(|_| self.phase == TouchPhase::Reach && self.progress < 0.6).or(face),
             Look::None => None,
         }
     }
 
     /// Arms hang straight down from a trunk that bends, and come down from a rest pose that holds them out.
-    fn hang_arms(&self, posture: &mut Posture, body: &PlanningBody, trunk: &Trunk) {
+    fn hang_arms(&self, target: &mut BodyPose, body: &PlanningBody, trunk: &Trunk) {
         for side in self.idle_arms() {
-            posture.turn(side.arm()[0], body.lowering(side) * smoothstep(0.0, 1.0, self.presence));
-            if !self.request.wishes.is_empty() {
-                posture.turn(side.arm()[0], body.hanging(trunk));
+            target.turn(side.arm()[0], body.lowering(side) * smoothstep(0.0, 1.0, self.presence));
+            if !self.request.contact_goals.is_empty() {
+                target.turn(side.arm()[0], body.hanging(trunk));
             }
         }
     }

@@ -6,8 +6,8 @@ use crate::Part;
 use crate::body::BodySnapshot;
 use crate::body::surface::SurfacePoint;
 use crate::content::{ContactDef, Content, GripMark, SideChoice};
+use crate::control::posing::{ArmSolver, PalmGoal};
 use crate::core::math::{Pose, Vec3, flat};
-use crate::interact::posing::arm::{ArmSolver, PalmGoal};
 use crate::physics::{Bounds, SceneryId};
 use crate::rig::FingerCurls;
 
@@ -78,13 +78,13 @@ impl PropAim {
 
 impl Prop {
     /// What each hand aims at, and how its fingers close there.
-    pub(super) fn wishes(
+    pub(super) fn contact_goals(
         &self,
         content: &Content,
         own: &BodySnapshot,
         mass: f32,
     ) -> Result<Vec<(ContactGoal, FingerCurls)>, Refusal> {
-        let wish = |aim: PropAim, hand: SideChoice, gap: f32| ContactGoal {
+        let contact_goal = |aim: PropAim, hand: SideChoice, gap: f32| ContactGoal {
             def: ContactDef { zone: "prop".into(), hand, gap, ..ContactDef::default() },
             aim: Aim::Prop(aim),
         };
@@ -93,7 +93,11 @@ impl Prop {
             let (goal, grip) =
                 (PalmGoal { on, fingers: Some(mark.fingers) }.moved(self.pose), content.grip_of(mark));
             (
-                wish(PropAim::Marked(goal), mark.hand.map_or(SideChoice::Near, SideChoice::from), grip.gap),
+                contact_goal(
+                    PropAim::Marked(goal),
+                    mark.hand.map_or(SideChoice::Near, SideChoice::from),
+                    grip.gap,
+                ),
                 grip.curls(),
             )
         };
@@ -109,18 +113,19 @@ impl Prop {
         let support = self.grips.iter().find(|mark| {
             mark.supports() && (mark.hand.is_none() || mark.hand != main.and_then(|main| main.hand))
         });
-        let mut wishes: Vec<_> = main.into_iter().chain(support).map(marked).collect();
-        if wishes.is_empty() {
+        let mut contact_goals: Vec<_> = main.into_iter().chain(support).map(marked).collect();
+        if contact_goals.is_empty() {
             let (aim, curl) = self.unmarked(self.mass > LIFT * mass);
             let hands: &[SideChoice] = if matches!(aim, PropAim::Beside { with_both: true, .. }) {
                 &[SideChoice::Left, SideChoice::Right]
             } else {
                 &[SideChoice::Near]
             };
-            wishes = hands.iter().map(|&hand| (wish(aim.clone(), hand, 0.003), [curl; 5])).collect();
+            contact_goals =
+                hands.iter().map(|&hand| (contact_goal(aim.clone(), hand, 0.003), [curl; 5])).collect();
         }
-        let by_kg = self.mass - LIFT * mass * wishes.len() as f32;
-        if by_kg > 0.0 { Err(Refusal::TooHeavy { by_kg }) } else { Ok(wishes) }
+        let by_kg = self.mass - LIFT * mass * contact_goals.len() as f32;
+        if by_kg > 0.0 { Err(Refusal::TooHeavy { by_kg }) } else { Ok(contact_goals) }
     }
 
     /// The grip that suits its shape, and the fingers' curl.

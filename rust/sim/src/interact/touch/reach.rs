@@ -1,11 +1,11 @@
 //! The way that a hand takes from the clip's pose to its landing, and back.
 
 use crate::PartSet;
-use crate::animation::Posture;
+use crate::animation::BodyPose;
 use crate::body::surface::{BodySurface, SurfacePoint, Volume};
+use crate::control::navigation::FloorPlan;
+use crate::control::posing::{ArmPose, ArmSolver};
 use crate::core::math::{Pose, Quat, Vec3, flat, smoothstep};
-use crate::interact::navigation::route::FloorPlan;
-use crate::interact::posing::arm::{ArmPose, ArmSolver};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// As shares of the arm's length: from how far off the surface the hand comes in, and how wide it swings round a body.
@@ -49,7 +49,7 @@ pub(super) struct ReachPath<'a> {
 
 impl<'a> ReachPath<'a> {
     pub fn new(
-        posture: &Posture,
+        target: &BodyPose,
         arm: ArmSolver<'a>,
         landed: &'a ArmPose,
         on: SurfacePoint,
@@ -61,9 +61,9 @@ impl<'a> ReachPath<'a> {
             landed,
             on,
             centre,
-            clip: parts.map(|part| posture.joint_rotation(part)),
-            from: arm.chain(parts.map(|part| posture.joint_rotation(part)))[2].translation,
-            pole: posture.pole(parts),
+            clip: parts.map(|part| target.joint_rotation(part)),
+            from: arm.chain(parts.map(|part| target.joint_rotation(part)))[2].translation,
+            pole: target.pole(parts),
         }
     }
 
@@ -103,8 +103,8 @@ impl<'a> ReachPath<'a> {
         })
     }
 
-    pub fn pose(&self, posture: &mut Posture, way: ReachRoute, progress: f32) {
-        posture.move_shoulder(
+    pub fn pose(&self, target: &mut BodyPose, way: ReachRoute, progress: f32) {
+        target.move_shoulder(
             self.arm.side,
             self.arm.shrugged(self.on.point, smoothstep(0.0, 1.0, progress)).shoulder,
         );
@@ -113,7 +113,7 @@ impl<'a> ReachPath<'a> {
             .arm()
             .into_iter()
             .zip(self.joints(way, progress))
-            .for_each(|(part, joint)| posture.set_joint_rotation(part, joint));
+            .for_each(|(part, joint)| target.set_joint_rotation(part, joint));
     }
 
     /// The least time that a way takes, in seconds.
@@ -133,7 +133,7 @@ impl<'a> ReachPath<'a> {
     /// The way on which the forearm and the hand brush least against either body and the level. It differs from one that has `failed`.
     pub fn best_way(
         &self,
-        anatomy: &BodySurface,
+        surface: &BodySurface,
         bodies: [(&Volume, PartSet); 2],
         level: FloorPlan,
         failed: Option<ReachRoute>,
@@ -145,8 +145,8 @@ impl<'a> ReachPath<'a> {
         let brushing = |way: ReachRoute, progress: f32| {
             let frames = self.arm.chain(self.joints(way, progress));
             let balls = (1..3).flat_map(|bone| {
-                anatomy
-                    .envelope(parts[bone])
+                surface
+                    .hull_proxy(parts[bone])
                     .balls
                     .iter()
                     .step_by(bone)
@@ -156,7 +156,7 @@ impl<'a> ReachPath<'a> {
                 bodies[0].0.overlap(bodies[0].1, centre, radius)
                     + bodies[1].0.overlap(bodies[1].1, centre, radius + CLEARANCE)
             };
-            let hand = [frames[2].translation, frames[2] * (anatomy.envelope(parts[2]).centre * 2.0)];
+            let hand = [frames[2].translation, frames[2] * (surface.hull_proxy(parts[2]).centre * 2.0)];
             balls.map(depth).fold(0.0, f32::max) + if level.is_obstructed(hand, 0.035) { 0.1 } else { 0.0 }
         };
         let is_behind =

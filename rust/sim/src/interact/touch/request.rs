@@ -1,12 +1,13 @@
 //! A touch that has been asked for, and the search for a way to make it.
 
-use super::plan::{AllowedMovement, ContactGoal, Plan, PlanSearch};
+use super::plan::{AllowedMovement, ContactGoal, Move, Plan, PlanSearch};
 use super::{Prop, Refusal, TouchContext};
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::RagdollView;
 use crate::content::{Content, TouchDef};
-use crate::interact::navigation::route::FloorPlan;
-use crate::interact::posing::body::PlanningBody;
+use crate::control::navigation::FloorPlan;
+use crate::control::posing::PlanningBody;
+use crate::core::math::Vec3;
 use crate::physics::{BodyId, Owner, SceneryId};
 use crate::rig::FingerCurls;
 use crate::{PartSet, Side};
@@ -33,8 +34,8 @@ pub(super) struct Request {
     pub def: Arc<TouchDef>,
     pub task: Task,
     pub partner: Option<BodyId>,
-    pub freedom: AllowedMovement,
-    pub wishes: Vec<ContactGoal>,
+    pub allowed_movement: AllowedMovement,
+    pub contact_goals: Vec<ContactGoal>,
     /// The hands that hold a prop.
     pub full_hands: [bool; 2],
     /// The colliders of the prop that it handles or holds, which are no obstacle.
@@ -45,20 +46,20 @@ pub(super) struct Request {
 }
 
 impl Request {
-    pub fn plain(name: &str, def: TouchDef, task: Task, freedom: AllowedMovement) -> Self {
+    pub fn plain(name: &str, def: TouchDef, task: Task, allowed_movement: AllowedMovement) -> Self {
         let carried = if let Task::PickUp(prop, _) | Task::PutDown(prop) = &task {
             prop.pieces.clone()
         } else {
             Vec::new()
         };
-        let (wishes, full_hands, entered) = Default::default();
+        let (contact_goals, full_hands, entered) = Default::default();
         Self {
             name: name.into(),
             def: Arc::new(def),
             task,
             partner: None,
-            freedom,
-            wishes,
+            allowed_movement,
+            contact_goals,
             full_hands,
             carried,
             entered,
@@ -70,27 +71,27 @@ impl Request {
         name: &str,
         content: &Content,
         task: Task,
-        freedom: AllowedMovement,
+        allowed_movement: AllowedMovement,
     ) -> Result<Self, Refusal> {
         let unknown =
             || Refusal::UnknownTouch { name: name.to_owned(), closest: content.touches.closest(name) };
         content
             .touches
             .find(name)
-            .map(|(name, def)| Self::plain(name, def.clone(), task, freedom))
+            .map(|(name, def)| Self::plain(name, def.clone(), task, allowed_movement))
             .ok_or_else(unknown)
     }
 
     /// Finds its zones on the partner.
     pub fn aim_at(&mut self, content: &Content, [own, partner]: [&BodySnapshot; 2]) -> Result<(), Refusal> {
-        let wishes = self
+        let contact_goals = self
             .def
             .contacts
             .iter()
             .map(|contact| ContactGoal::of(&self.def, contact, content, [own, partner], self.turn));
-        (self.wishes, self.partner) = (wishes.collect::<Result<_, _>>()?, Some(partner.id));
+        (self.contact_goals, self.partner) = (contact_goals.collect::<Result<_, _>>()?, Some(partner.id));
         self.entered =
-            self.def.enter.iter().filter_map(|name| Some(partner.anatomy.locate(name)?.0)).collect();
+            self.def.enter.iter().filter_map(|name| Some(partner.surface.locate(name)?.0)).collect();
         Ok(())
     }
 
@@ -102,25 +103,39 @@ impl Request {
         context.floor_plan(ragdoll, &self.carried)
     }
 
+    /// The plan for walking up to a point.
+    pub fn plan_walk(
+        &self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        point: Vec3,
+    ) -> Result<Plan, Refusal> {
+        let found =
+            self.floor_plan(context, ragdoll).route_up_to(ragdoll.place.centre, point, context.partner);
+        let (place, route) = found.ok_or(Refusal::NoRoom { by_m: None })?;
+        let (trunk, mouth, hands, bow) = Default::default();
+        Ok(Plan { place, movement: Move::Walk, route: Some(route), trunk, mouth, hands, bow, relaxes: false })
+    }
+
     pub fn plan(
         &self,
         context: &TouchContext,
         ragdoll: &RagdollView,
-        freedom: AllowedMovement,
+        allowed_movement: AllowedMovement,
     ) -> Result<Plan, Refusal> {
         let floor_plan = self.floor_plan(context, ragdoll);
         let busy = |side: Side| {
-            let supports =
-                freedom == AllowedMovement::InPlace && bears_weight(context, ragdoll, side, floor_plan.floor);
+            let supports = allowed_movement == AllowedMovement::InPlace
+                && bears_weight(context, ragdoll, side, floor_plan.floor);
             self.full_hands[side as usize]
                 .then_some(Refusal::HandsFull)
                 .or(supports.then_some(Refusal::HandBearsWeight(side)))
         };
         PlanSearch {
-            is_choosy: true,
+            needs_comfort: true,
             def: &self.def,
-            wishes: &self.wishes,
-            freedom,
+            contact_goals: &self.contact_goals,
+            allowed_movement,
             content: context.content,
             own: context.own,
             body: PlanningBody::new(&ragdoll.blueprint, ragdoll.animated, context.limits()),
@@ -143,6 +158,6 @@ fn bears_weight(context: &TouchContext, ragdoll: &RagdollView, side: Side, floor
         limb.contains(&part) && matches!(contact.by, Owner::Scenery(_)) && contact.normal.y > 0.5
     });
     rests
-        || own.palm(side).point.y - floor < 0.04 * own.anatomy.height
+        || own.palm(side).point.y - floor < 0.04 * own.surface.height
         || ragdoll.hangs_by == Some(side.hand())
 }

@@ -8,7 +8,7 @@ use crate::core::math::{Pose, flat, normalized};
 
 impl Toucher {
     pub(super) fn rebase(&mut self, by: Pose) {
-        self.playing.iter_mut().chain(&mut self.next).for_each(|playing| playing.shift(by));
+        self.playback.iter_mut().chain(&mut self.next).for_each(|playback| playback.shift(by));
         self.carry.iter_mut().for_each(|carry| carry.shift(by));
         self.returned_to = self.returned_to.map(|home| by * home);
     }
@@ -27,8 +27,8 @@ impl Request {
         if let Task::PickUp(prop, _) | Task::PutDown(prop) = &mut self.task {
             prop.pose = normalized(by * prop.pose);
         }
-        for wish in &mut self.wishes {
-            match &mut wish.aim {
+        for contact_goal in &mut self.contact_goals {
+            match &mut contact_goal.aim {
                 Aim::Fixed(goals) => *goals = goals.map(|goal| goal.map(|goal| goal.moved(by))),
                 Aim::Prop(PropAim::Marked(goal)) => *goal = goal.moved(by),
                 Aim::Prop(PropAim::Above(point)) => *point = by * *point,

@@ -49,9 +49,9 @@ pub(crate) fn touched(
     let is_near = |other: Part| other == part || other.parent() == Some(part) || part.parent() == Some(other);
     let zones = body.zones(content).flat_map(|(name, zone)| {
         zone.sides().filter_map(move |side| {
-            let ray = body.anatomy.ray(zone, side).filter(|ray| is_near(ray.part))?;
+            let ray = body.surface.ray(zone, side).filter(|ray| is_near(ray.part))?;
             Some((
-                body.surface_point(&body.anatomy.spot(ray)).point.distance(palm),
+                body.surface_point(&body.surface.spot(ray)).point.distance(palm),
                 name,
                 zone.is_paired().then_some(side).or(zone.only),
             ))

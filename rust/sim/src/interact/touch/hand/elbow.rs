@@ -1,10 +1,11 @@
 //! Moves the elbow round while a hand lies on its goal.
 
 use super::{GoalSource, ReachingHand};
+use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::surface::{Frames, Volume};
+use crate::body::surface::Volume;
+use crate::control::posing::{ArmPose, ArmSolver, PalmGoal};
 use crate::core::math::{Pose, Vec3};
-use crate::interact::posing::arm::{ArmPose, ArmSolver, PalmGoal};
 use crate::interact::touch::TouchContext;
 use crate::{Part, PartSet};
 
@@ -20,9 +21,9 @@ impl ReachingHand {
     ) -> ArmPose {
         /// In radians a second.
         const SWIVEL_SPEED: f32 = 2.0;
-        let (anatomy, to_world) = (&context.own.anatomy, to_target.inverse());
+        let (surface, to_world) = (&context.own.surface, to_target.inverse());
         let (own, other) = (
-            Volume::new(anatomy, frames),
+            Volume::new(surface, frames),
             context.partner.filter(|_| !context.debug.ignores_hull).map(BodySnapshot::volume),
         );
         let solid =
@@ -40,7 +41,7 @@ impl ReachingHand {
                         .as_ref()
                         .map_or(0.0, |other| other.overlap(solid, to_world * centre, radius + 0.01))
             };
-            let brushing: f32 = anatomy.envelope(self.side.arm()[1]).balls.iter().map(depth).sum();
+            let brushing: f32 = surface.hull_proxy(self.side.arm()[1]).balls.iter().map(depth).sum();
             (brushing + 0.5 * (0.05 - pose.spare).max(0.0), swivel, pose)
         };
         let (forearm, step) = (self.side.arm()[1], SWIVEL_SPEED * context.dt);

@@ -2,7 +2,7 @@
 
 use super::{ReachingHand, SQUEEZE_CURL};
 use crate::PartSet;
-use crate::animation::Posture;
+use crate::animation::BodyPose;
 use crate::body::BodySnapshot;
 use crate::core::math::{Pose, smoothstep};
 use crate::interact::touch::{Correction, TouchContext};
@@ -13,20 +13,20 @@ impl ReachingHand {
     pub(super) fn close_fingers(
         &mut self,
         context: &TouchContext,
-        posture: &mut Posture,
+        target: &mut BodyPose,
         hand: Pose,
         progress: f32,
         log: &mut Vec<Correction>,
     ) {
         const STEP: f32 = 0.04;
         let volume = context.partner.filter(|_| !context.debug.ignores_hull).map(BodySnapshot::volume);
-        let (solid, radius) = (PartSet::ALL.without(context.entered), 0.004 * context.own.anatomy.height);
+        let (solid, radius) = (PartSet::ALL.without(context.entered), 0.004 * context.own.surface.height);
         let palm_depth = volume.as_ref().map_or(0.0, |volume| volume.overlap(solid, self.goal.on.point, 0.0));
         for finger in Finger::ALL {
             let wanted = self.curls[finger as usize] + SQUEEZE_CURL * self.gesture.squeeze;
             let depth = |curl: f32| {
                 let (Some(volume), Some(shape)) =
-                    (&volume, context.own.anatomy.hands[self.side as usize].finger(finger))
+                    (&volume, context.own.surface.hands[self.side as usize].finger(finger))
                 else {
                     return 0.0;
                 };
@@ -53,7 +53,7 @@ impl ReachingHand {
             }
         }
         let closing = smoothstep(0.75, 1.0, progress);
-        posture.curl_fingers(
+        target.curl_fingers(
             self.side,
             self.curled.map(|curl| curl.min(0.1) + (curl - 0.1).max(0.0) * closing),
             smoothstep(0.0, 0.6, progress),

@@ -10,14 +10,13 @@ use super::motion::{HandMotion, gesture};
 use super::plan::{Landing, WRAP_STEP};
 use super::reach::{ReachPath, ReachRoute};
 use super::{Correction, TouchContext};
-use crate::animation::Posture;
+use crate::animation::{BodyPose, Frames};
 use crate::body::BodySnapshot;
-use crate::body::surface::{Frames, Spot, SurfacePoint, Volume};
+use crate::body::surface::{Spot, SurfacePoint, Volume};
 use crate::content::{ContactDef, Motion};
+use crate::control::navigation::FloorPlan;
+use crate::control::posing::{ArmSolver, PalmGoal, PlanningBody};
 use crate::core::math::{Pose, Vec3, lag_step, perpendicular, smoothstep};
-use crate::interact::navigation::route::FloorPlan;
-use crate::interact::posing::arm::{ArmSolver, PalmGoal};
-use crate::interact::posing::body::PlanningBody;
 use crate::rig::FingerCurls;
 use crate::{Part, PartSet, Side};
 
@@ -96,21 +95,21 @@ impl ReachingHand {
     pub fn new(landing: &Landing, def: &ContactDef, partner: Option<&BodySnapshot>) -> Self {
         let source = match (landing.zone, partner) {
             (Some(zone), Some(partner)) if matches!(def.motion, Motion::Stroke | Motion::Rub) => {
-                let anatomy = &partner.anatomy;
+                let surface = &partner.surface;
                 GoalSource::Track(
                     [-1.0, -0.5, 0.0, 0.5, 1.0]
-                        .map(|share| anatomy.spot(anatomy.stroked(zone.ray, share * STROKE)))
+                        .map(|share| surface.spot(surface.stroked(zone.ray, share * STROKE)))
                         .into(),
                 )
             }
             (Some(mut zone), Some(partner)) if zone.wraps => {
                 zone.ray = partner.evened(zone.ray);
                 let spots = (0..=WRAP_STEPS)
-                    .map(|step| partner.anatomy.spot(zone.wrapped(partner, WRAP_STEP * step as f32)));
+                    .map(|step| partner.surface.spot(zone.wrapped(partner, WRAP_STEP * step as f32)));
                 GoalSource::Wrap(spots.collect(), 0.0)
             }
             (Some(zone), Some(partner)) => {
-                GoalSource::Track(vec![partner.anatomy.spot(partner.evened(zone.ray))])
+                GoalSource::Track(vec![partner.surface.spot(partner.evened(zone.ray))])
             }
             (Some(zone), None) => GoalSource::Track(vec![zone.spot]),
             _ if def.meets => GoalSource::Meeting(landing.goal),
@@ -159,15 +158,15 @@ impl ReachingHand {
         matches!(self.source, GoalSource::Wrap(_, steps) if steps > 0.5)
     }
 
-    /// Follows the goal, `held_for` seconds after the touch has landed. A `caress` takes the place of the touch's own motion.
-    pub fn aim(&mut self, partner: &BodySnapshot, held_for: f32, caress: Option<HandMotion>, dt: f32) {
+    /// Follows the goal, `held_for` seconds after the touch has landed. A `replacement` takes the place of the touch's own motion.
+    pub fn aim(&mut self, partner: &BodySnapshot, held_for: f32, replacement: Option<HandMotion>, dt: f32) {
         /// Steps a second for each metre that the arm is short.
         const WRAP_RATE: f32 = 130.0;
         /// A hand that is offered begins to go to the other's once that is this near, in metres,
         const GREETING_BEGINS: f32 = 0.3;
         /// and is there from this distance on.
         const GREETING_ENDS: f32 = 0.18;
-        self.gesture = caress.unwrap_or_else(|| gesture(&self.def, held_for));
+        self.gesture = replacement.unwrap_or_else(|| gesture(&self.def, held_for));
         let on = match &mut self.source {
             GoalSource::Track(spots) => {
                 along(partner, spots, (self.gesture.travel + 1.0) * (spots.len() - 1) as f32 / 2.0)
@@ -292,12 +291,12 @@ impl ReachingHand {
         &mut self,
         context: &TouchContext,
         body: &PlanningBody,
-        posture: &mut Posture,
+        target: &mut BodyPose,
         progress: f32,
         log: &mut Vec<Correction>,
     ) -> [Pose; 3] {
-        let frames = body.blueprint.frames(posture.pose);
-        let (arm, own) = (ArmSolver::new(body, &context.own.anatomy, &frames, self.side), context.own);
+        let frames = target.frames();
+        let (arm, own) = (ArmSolver::new(body, &context.own.surface, &frames, self.side), context.own);
         let to_target = arm.chest * own.frame(Part::Chest).inverse();
         let offset = self.correction + self.goal.on.normal * (self.gesture.lift - self.press);
         let goal =
@@ -315,12 +314,11 @@ impl ReachingHand {
         );
         log.extend((landed.spare < -0.01).then_some(Correction::Limit(landed.tightest, -landed.spare)));
 
-        let centre = context
-            .partner
-            .zip(self.part())
-            .map(|(partner, part)| to_target * (partner.frame(part) * partner.anatomy.envelope(part).centre));
-        ReachPath::new(posture, arm, &landed, goal.on, centre.unwrap_or(goal.on.point)).pose(
-            posture,
+        let centre = context.partner.zip(self.part()).map(|(partner, part)| {
+            to_target * (partner.frame(part) * partner.surface.hull_proxy(part).centre)
+        });
+        ReachPath::new(target, arm, &landed, goal.on, centre.unwrap_or(goal.on.point)).pose(
+            target,
             self.way.unwrap_or_default(),
             progress,
         );
@@ -329,7 +327,7 @@ impl ReachingHand {
             (to_target.inverse() * landed.frames[bone])
                 .append_translation(self.goal.on.point - to_target.inverse() * palm)
         });
-        self.close_fingers(context, posture, lying[2], progress, log);
+        self.close_fingers(context, target, lying[2], progress, log);
         lying
     }
 
@@ -338,22 +336,22 @@ impl ReachingHand {
         &mut self,
         context: &TouchContext,
         body: &PlanningBody,
-        posture: &Posture,
+        target: &BodyPose,
         frames: &Frames,
         level: FloorPlan,
     ) -> f32 {
-        let (partner, anatomy) = (context.partner.unwrap_or(context.own), &context.own.anatomy);
+        let (partner, surface) = (context.partner.unwrap_or(context.own), &context.own.surface);
         let solid = context.partner.map_or(PartSet::default(), |_| PartSet::ALL.without(context.entered));
-        let arm = ArmSolver::new(body, anatomy, frames, self.side);
+        let arm = ArmSolver::new(body, surface, frames, self.side);
         let landed = arm.shrugged(self.goal.on.point, 1.0).solve(&self.goal, self.def.elbow, self.swivel);
         let centre = self
             .part()
-            .map_or(self.goal.on.point, |part| partner.frame(part) * partner.anatomy.envelope(part).centre);
+            .map_or(self.goal.on.point, |part| partner.frame(part) * partner.surface.hull_proxy(part).centre);
         let bodies = [
-            (&Volume::new(anatomy, frames), PartSet::ALL.without(PartSet::ARMS)),
+            (&Volume::new(surface, frames), PartSet::ALL.without(PartSet::ARMS)),
             (&partner.volume(), solid),
         ];
-        let reach = ReachPath::new(posture, arm, &landed, self.goal.on, centre);
-        reach.time(*self.way.insert(reach.best_way(anatomy, bodies, level, self.way)))
+        let reach = ReachPath::new(target, arm, &landed, self.goal.on, centre);
+        reach.time(*self.way.insert(reach.best_way(surface, bodies, level, self.way)))
     }
 }

@@ -2,11 +2,12 @@
 
 use super::super::Refusal;
 use super::super::prop::PropAim;
+use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::surface::{Frames, Spot, SurfacePoint, ZoneRay};
+use crate::body::surface::{Spot, SurfacePoint, ZoneRay};
 use crate::content::{ContactDef, Content, Elbow, Motion, SideChoice, TouchDef};
+use crate::control::posing::{ArmSolver, PalmGoal};
 use crate::core::math::{Quat, Vec3, flat};
-use crate::interact::posing::arm::{ArmSolver, PalmGoal};
 use crate::{Part, Side};
 
 /// A hand that goes round a body may settle for a place this many radians short of its zone.
@@ -65,9 +66,9 @@ impl ZoneAim {
         content: &Content,
         body: &BodySnapshot,
     ) -> Result<Self, Refusal> {
-        let ray = body.anatomy.ray(body.zone_named(name, content)?, side);
+        let ray = body.surface.ray(body.zone_named(name, content)?, side);
         let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
-        let hips = body.anatomy.frame(Part::Hips).rotation;
+        let hips = body.surface.frame(Part::Hips).rotation;
         let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < -0.3;
         // The front is taken, so the hands of one who comes from behind stay on the flanks.
         let turn = if turn == 0.0 { 0.0 } else { turn - FLANKING * wrap * side.sign() };
@@ -76,11 +77,11 @@ impl ZoneAim {
     }
 
     fn along(ray: ZoneRay, side: Side, wrap: f32, body: &BodySnapshot) -> Self {
-        let (spot, wraps) = (body.anatomy.spot(ray), wrap != 0.0);
+        let (spot, wraps) = (body.surface.spot(ray), wrap != 0.0);
         let mut aim =
             Self { ray, spot, short: spot, wrap, wraps, side, local: [body.surface_point(&spot); 2] };
         if wraps {
-            aim.short = body.anatomy.spot(aim.wrapped(body, WRAP_STEP));
+            aim.short = body.surface.spot(aim.wrapped(body, WRAP_STEP));
         }
         aim.refresh(body);
         aim
@@ -98,7 +99,7 @@ impl ZoneAim {
             if origin.y > partner.frame(Part::Chest).translation.y { Part::Chest } else { Part::Spine };
         let away = flat(partner.frame(Part::Chest).translation - own.frame(Part::Chest).translation)
             .normalize_or(Vec3::Z);
-        let to_standing = partner.anatomy.frame(part) * partner.frame(part).inverse();
+        let to_standing = partner.surface.frame(part) * partner.frame(part).inverse();
         let direction = flat(to_standing.rotation * Quat::from_rotation_y(APART * side.sign()) * away)
             .normalize_or(Vec3::Z);
         Self::along(ZoneRay { part, origin: to_standing * origin, direction }, side.other(), 1.0, partner)
@@ -111,7 +112,7 @@ impl ZoneAim {
 
     /// The ray, turned round the body toward the arm that reaches for it.
     pub fn wrapped(&self, body: &BodySnapshot, radians: f32) -> ZoneRay {
-        let up = body.anatomy.frame(Part::Hips).rotation * Vec3::Y;
+        let up = body.surface.frame(Part::Hips).rotation * Vec3::Y;
         self.ray.turned(Quat::from_axis_angle(up, -radians * self.wrap * self.side.sign()))
     }
 

@@ -2,8 +2,9 @@
 
 use super::trial::{Cause, Miss, within};
 use super::{AllowedMovement, Candidate, Landing, Move, PlanSearch, Posed};
+use crate::animation::Frames;
 use crate::body::ragdoll::Place;
-use crate::body::surface::{Frames, Volume};
+use crate::body::surface::Volume;
 use crate::core::math::Vec3;
 
 /// How many options have their hands tried, for each kind of move and at one place, how many are fitted in beside the other
@@ -49,11 +50,12 @@ impl<'a> CandidateSearch<'a> {
         unbowed: Frames,
         search: &PlanSearch,
     ) -> Self {
-        let (trials, fittings) = if search.freedom == AllowedMovement::Walks && search.def.close.is_none() {
-            (TRIALS, FITTINGS)
-        } else {
-            ([TRIALS[3] / 3; 4], [FITTINGS[3]; 4])
-        };
+        let (trials, fittings) =
+            if search.allowed_movement == AllowedMovement::Walks && search.def.close.is_none() {
+                (TRIALS, FITTINGS)
+            } else {
+                ([TRIALS[3] / 3; 4], [FITTINGS[3]; 4])
+            };
         let (crowded, tried, near_misses) = Default::default();
         Self { poses, upright, unbowed, bows, trials, fittings, routes: ROUTES, crowded, tried, near_misses }
     }
@@ -72,9 +74,10 @@ impl<'a> CandidateSearch<'a> {
         candidates: &[Candidate],
         note: &mut impl FnMut(Miss),
     ) -> Option<Found> {
-        let (unbowed, walks) = (self.unbowed, search.freedom == AllowedMovement::Walks && search.is_choosy);
+        let (unbowed, walks) =
+            (self.unbowed, search.allowed_movement == AllowedMovement::Walks && search.needs_comfort);
         let others = [&search.others, &unbowed]
-            .map(|frames| search.partner.map(|partner| Volume::new(&partner.anatomy, frames)));
+            .map(|frames| search.partner.map(|partner| Volume::new(&partner.surface, frames)));
         for &candidate in candidates {
             if self.routes == 0 {
                 break;
@@ -108,11 +111,14 @@ impl<'a> CandidateSearch<'a> {
     ) -> Result<Found, Miss> {
         let (from, place, Posed { trunk, frames, .. }) =
             (search.body.place, candidate.place, &self.poses[candidate.pose]);
-        let (movement, shift, walks) =
-            (Move::between(from, place), from.move_to(place), search.freedom == AllowedMovement::Walks);
+        let (movement, shift, walks) = (
+            Move::between(from, place),
+            from.move_to(place),
+            search.allowed_movement == AllowedMovement::Walks,
+        );
         let steps =
             walks && (movement != Move::Stay || (search.needs_square(trunk) && !search.body.is_square()));
-        let room = if search.wishes.is_empty() && walks {
+        let room = if search.contact_goals.is_empty() && walks {
             Some(POSTURE_ROOM)
         } else {
             (trunk.kneel > 0.0).then_some(KNEELING_ROOM)
@@ -122,7 +128,7 @@ impl<'a> CandidateSearch<'a> {
             frames,
             shift,
             other,
-            room.map(|room| if search.is_choosy { room } else { room / 2.0 }),
+            room.map(|room| if search.needs_comfort { room } else { room / 2.0 }),
         )?;
         let arrives = search.fits(&self.upright, shift, unbowed.filter(|_| steps), Some(ARRIVAL_ROOM));
         let waits = || search.fits(&self.upright, shift, other.filter(|_| self.bows), Some(BOWING_ROOM));
@@ -132,7 +138,7 @@ impl<'a> CandidateSearch<'a> {
         search.can_be_met(&frames)?;
         self.trials[movement as usize] -= 1;
         self.tried.push(place);
-        let hands = search.land_hands(&frames, steps && search.is_choosy)?;
+        let hands = search.land_hands(&frames, steps && search.needs_comfort)?;
         search.has_room(&frames)?;
         if !steps {
             return Ok((candidate, hands, None));

@@ -3,13 +3,12 @@
 use super::options::{self, cost_of_move, cost_of_trunk};
 use super::trial::{Cause, Miss};
 use super::{Aim, AllowedMovement, Candidate, Move, PlanSearch, Posed};
+use crate::animation::Frames;
 use crate::body::ragdoll::Place;
-use crate::body::surface::{Frames, SurfacePoint};
+use crate::body::surface::SurfacePoint;
 use crate::content::{PostureKind, SideChoice};
+use crate::control::posing::{ArmSolver, PlanningBody, Trunk, tilt_head};
 use crate::core::math::{Pose, Vec3, flat, wrap_angle, yaw_of};
-use crate::interact::posing::arm::ArmSolver;
-use crate::interact::posing::body::{PlanningBody, Trunk};
-use crate::interact::posing::gaze::tilt_head;
 use crate::{Part, Side};
 use std::f32::consts::PI;
 
@@ -25,10 +24,10 @@ impl PlanSearch<'_> {
     ) -> (Vec<Posed>, Vec<Candidate>) {
         let (from, leg) = (self.body.place, self.body.blueprint.leg_length());
         let (places, trunks) = self.options();
-        let arm = ArmSolver::new(&self.body, &self.own.anatomy, &self.body.base, Side::Left);
+        let arm = ArmSolver::new(&self.body, &self.own.surface, &self.body.base, Side::Left);
         let span = arm.span();
-        let meeting = self.wishes.iter().find(|wish| matches!(wish.aim, Aim::Meet));
-        let walks = self.freedom == AllowedMovement::Walks;
+        let meeting = self.contact_goals.iter().find(|contact_goal| matches!(contact_goal.aim, Aim::Meet));
+        let walks = self.allowed_movement == AllowedMovement::Walks;
         // Each trunk on the feet as they stand, and then each on squared feet.
         let bodies = [&self.body].into_iter().chain(walks.then_some(squared));
         let poses: Vec<Posed> = bodies
@@ -58,9 +57,9 @@ impl PlanSearch<'_> {
                 }
             }
             let targets: Vec<SurfacePoint> = self
-                .wishes
+                .contact_goals
                 .iter()
-                .map(|wish| wish.about(place.centre, &self.others).moved(shift.inverse()))
+                .map(|contact_goal| contact_goal.about(place.centre, &self.others).moved(shift.inverse()))
                 .collect();
             for (index, trunk) in trunks.iter().enumerate() {
                 let stays = !walks || (movement == Move::Stay && (is_square || !self.needs_square(trunk)));
@@ -88,23 +87,24 @@ impl PlanSearch<'_> {
                             - self.others[Part::Chest as usize].translation,
                     );
                     cost = 0.3 * cost + 25.0 * (apart.length() - close).abs();
-                } else if let Some(wish) = meeting.filter(|_| walks) {
-                    let side = wish.def.hand.side().unwrap_or(Side::Right);
+                } else if let Some(contact_goal) = meeting.filter(|_| walks) {
+                    let side = contact_goal.def.hand.side().unwrap_or(Side::Right);
                     let shoulder = shift * shoulders[side as usize];
-                    let point = wish.meeting(side, shoulder, arm.length(), &self.others).point;
+                    let point = contact_goal.meeting(side, shoulder, arm.length(), &self.others).point;
                     let stretch = shoulder.distance(point)
-                        / (arm.length() + arm.palm.length() * if wish.meets_high() { 0.5 } else { 1.0 });
+                        / (arm.length()
+                            + arm.palm.length() * if contact_goal.meets_high() { 0.5 } else { 1.0 });
                     if stretch > 1.0 {
                         note(Miss((stretch - 0.95) * span, Cause::Reach));
                         continue;
                     }
                     cost += 6.0 * (stretch - 0.85).max(0.0);
                 } else if farthest > (if walks && !stays { 0.9 } else { 0.94 }) * span
-                    && self.freedom != AllowedMovement::Unchecked
+                    && self.allowed_movement != AllowedMovement::Unchecked
                 {
                     note(Miss(farthest - 0.88 * span, Cause::Reach));
                     continue;
-                } else if self.freedom == AllowedMovement::Walks
+                } else if self.allowed_movement == AllowedMovement::Walks
                     && targets.iter().any(|target| {
                         flat(target.normal).dot(shoulders[0].midpoint(shoulders[1]) - target.point)
                             < -0.45 * distance(target)
@@ -121,7 +121,7 @@ impl PlanSearch<'_> {
     /// A rough and quick test of whether the knees or the head, moved by `shift`, are where the other stands.
     fn runs_into_partner(&self, frames: &Frames, shift: Pose) -> bool {
         let Some(partner) = self.partner.filter(|_| !self.ignores_hull) else { return false };
-        let room = 0.045 * (self.own.anatomy.height + partner.anatomy.height);
+        let room = 0.045 * (self.own.surface.height + partner.surface.height);
         let is_near = |own: Part, other: Part| {
             let [own, other] =
                 [shift * frames[own as usize].translation, self.others[other as usize].translation];
@@ -140,8 +140,8 @@ impl PlanSearch<'_> {
 
     fn options(&self) -> (Vec<(Place, f32)>, Vec<Trunk>) {
         let (from, base, may_step) =
-            (self.body.place, &self.body.base, self.freedom == AllowedMovement::Walks);
-        if self.freedom >= AllowedMovement::InPlace {
+            (self.body.place, &self.body.base, self.allowed_movement == AllowedMovement::Walks);
+        if self.allowed_movement >= AllowedMovement::InPlace {
             return (vec![(from, 0.0)], vec![Trunk::default()]);
         }
         let given = self
@@ -150,20 +150,20 @@ impl PlanSearch<'_> {
             .map(|(kind, depth)| options::posture(kind, depth, self.body.blueprint.leg_length()));
         let (chest, other) =
             (base[Part::Chest as usize].translation, self.partner.map_or(from, |partner| partner.place));
-        let Some(wish) = self.wishes.first() else {
+        let Some(contact_goal) = self.contact_goals.first() else {
             return (self.places_for_posture(other), vec![given.unwrap_or_default()]);
         };
         let (target, arm) = (
-            wish.about(chest, &self.others),
-            ArmSolver::new(&self.body, &self.own.anatomy, base, Side::Left),
+            contact_goal.about(chest, &self.others),
+            ArmSolver::new(&self.body, &self.own.surface, base, Side::Left),
         );
         let Some(close) = self.def.close else {
             let trunks = options::trunks(&self.body, target.point.y - arm.shoulder.y, arm.length(), given);
-            return (options::places(from, target, self.own.anatomy.height / 1.8, may_step), trunks);
+            return (options::places(from, target, self.own.surface.height / 1.8, may_step), trunks);
         };
-        let zone = wish.zone(chest, &self.others);
+        let zone = contact_goal.zone(chest, &self.others);
         let beside = zone
-            .filter(|_| self.wishes.len() == 1 && wish.def.side == SideChoice::Far)
+            .filter(|_| self.contact_goals.len() == 1 && contact_goal.def.side == SideChoice::Far)
             .map(|zone| -zone.side.sign());
         let wraps = zone.is_some_and(|zone| zone.wraps);
         let bearing = if wraps { other.yaw + self.turn } else { yaw_of(from.centre - other.centre) };
@@ -179,8 +179,9 @@ impl PlanSearch<'_> {
     /// It faces the other, or for a bend faces away, and backs off if it would touch.
     fn places_for_posture(&self, other: Place) -> Vec<(Place, f32)> {
         let (from, is_bend) = (self.body.place, matches!(self.def.posture, Some((PostureKind::Bend, _))));
-        let Some(toward) =
-            (other.centre - from.centre).try_normalize().filter(|_| self.freedom == AllowedMovement::Walks)
+        let Some(toward) = (other.centre - from.centre)
+            .try_normalize()
+            .filter(|_| self.allowed_movement == AllowedMovement::Walks)
         else {
             return vec![(from, 0.0)];
         };

@@ -6,8 +6,8 @@ use super::{AllowedMovement, Candidate, PlanSearch, Posed};
 use crate::Part;
 use crate::body::ragdoll::Place;
 use crate::body::surface::SurfacePoint;
+use crate::control::posing::{PlanningBody, Trunk};
 use crate::core::math::{Quat, Vec3, flat, wrap_angle, yaw_of};
-use crate::interact::posing::body::{PlanningBody, Trunk};
 use std::f32::consts::PI;
 
 /// A body that stands where it is sways this far to close the rest, in metres.
@@ -25,13 +25,13 @@ impl PlanSearch<'_> {
         let mut poses = Vec::new();
         let (from, leg, mut found) = (body.place, body.blueprint.leg_length(), Vec::new());
         let pitch = target.normal.y.asin().clamp(-0.35, 0.45);
-        let bends: &[f32] = if self.freedom >= AllowedMovement::InPlace {
+        let bends: &[f32] = if self.allowed_movement >= AllowedMovement::InPlace {
             &[0.0]
         } else {
             &[0.0, 0.12, 0.25, 0.4, 0.55, 0.7]
         };
         let inward = yaw_of(target.normal) + PI;
-        let turns = if self.freedom == AllowedMovement::Walks {
+        let turns = if self.allowed_movement == AllowedMovement::Walks {
             vec![0.0, 0.45, -0.45]
         } else {
             vec![wrap_angle(inward - from.yaw).clamp(-0.7, 0.7)]
@@ -46,9 +46,9 @@ impl PlanSearch<'_> {
                 body.turn_head(&mut frames, from.rotation() * head);
                 (frames, frames[Part::Head as usize] * lips)
             };
-            if self.freedom < AllowedMovement::InPlace {
+            if self.allowed_movement < AllowedMovement::InPlace {
                 trunk.drop = (posed(&trunk).1.y - target.point.y)
-                    .clamp(-body.tiptoe_height() * if self.is_choosy { 0.4 } else { 1.0 }, 0.45 * leg);
+                    .clamp(-body.tiptoe_height() * if self.needs_comfort { 0.4 } else { 1.0 }, 0.45 * leg);
             }
             let (frames, at) = posed(&trunk);
             let (short, cost) = (
@@ -60,10 +60,10 @@ impl PlanSearch<'_> {
             let mut add =
                 |place: Place, extra: f32| found.push(Candidate { place, pose, cost: cost + extra });
             let sway = flat(target.point - at).length();
-            let allowed = if self.freedom >= AllowedMovement::InPlace { 0.03 } else { MAX_SWAY };
-            if short > 0.0 || (self.freedom != AllowedMovement::Walks && sway > allowed) {
+            let allowed = if self.allowed_movement >= AllowedMovement::InPlace { 0.03 } else { MAX_SWAY };
+            if short > 0.0 || (self.allowed_movement != AllowedMovement::Walks && sway > allowed) {
                 miss(Miss(short.max(sway - allowed), Cause::Reach));
-            } else if self.freedom != AllowedMovement::Walks {
+            } else if self.allowed_movement != AllowedMovement::Walks {
                 add(from, 20.0 * sway);
             } else {
                 for off in [0.0, 0.3, -0.3] {

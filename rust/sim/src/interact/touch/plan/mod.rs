@@ -8,15 +8,14 @@ mod options;
 mod trial;
 
 use super::Refusal;
+use crate::animation::Frames;
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::Place;
-use crate::body::surface::Frames;
 use crate::content::{Content, SideChoice, TouchDef};
+use crate::control::navigation::FloorPlan;
+use crate::control::posing::{ArmSolver, PlanningBody, Trunk};
 use crate::core::math::{Quat, Vec3};
-use crate::interact::control::reaction::bowed;
-use crate::interact::navigation::route::FloorPlan;
-use crate::interact::posing::arm::ArmSolver;
-use crate::interact::posing::body::{PlanningBody, Trunk};
+use crate::interact::reaction::bowed;
 use crate::{Part, PartSet, Side};
 pub(super) use aim::{Aim, ContactGoal, WRAP_STEP, ZoneAim};
 use candidate_search::CandidateSearch;
@@ -69,8 +68,8 @@ struct Posed {
 
 pub(super) struct PlanSearch<'a> {
     pub def: &'a TouchDef,
-    pub wishes: &'a [ContactGoal],
-    pub freedom: AllowedMovement,
+    pub contact_goals: &'a [ContactGoal],
+    pub allowed_movement: AllowedMovement,
     pub content: &'a Content,
     pub own: &'a BodySnapshot,
     pub body: PlanningBody<'a>,
@@ -84,13 +83,13 @@ pub(super) struct PlanSearch<'a> {
     pub turn: f32,
     pub ignores_hull: bool,
     /// It only takes a pose that is comfortable, and not just possible.
-    pub is_choosy: bool,
+    pub needs_comfort: bool,
 }
 
 impl PlanSearch<'_> {
     pub fn run(mut self) -> Result<Plan, Refusal> {
         self.check_hands()?;
-        let mouth = self.wishes.iter().find(|wish| wish.def.is_mouth);
+        let mouth = self.contact_goals.iter().find(|contact_goal| contact_goal.def.is_mouth);
         let lips =
             mouth.map(|_| ZoneAim::find("lips", Side::Left, [0.0; 2], self.content, self.own)).transpose()?;
         let other = self
@@ -98,16 +97,16 @@ impl PlanSearch<'_> {
             .and_then(|partner| Some(PlanningBody::new(partner.blueprint.as_ref()?, self.others, None)));
         let holds_out =
             |body: &PlanningBody| Side::BOTH.into_iter().any(|side| body.lowering(side) != Vec3::ZERO);
-        let relaxes =
-            self.freedom == AllowedMovement::Walks && other.iter().chain([&self.body]).any(holds_out);
+        let relaxes = self.allowed_movement == AllowedMovement::Walks
+            && other.iter().chain([&self.body]).any(holds_out);
         self.others = other.filter(|_| relaxes).map_or(self.others, |other| other.relaxed().base);
-        let (bow, unbowed) = if self.freedom == AllowedMovement::Walks {
+        let (bow, unbowed) = if self.allowed_movement == AllowedMovement::Walks {
             self.prepare_partner(lips.as_ref())
         } else {
             (Trunk::default(), self.others)
         };
         let (from, chest) = (self.body.place, self.body.base[Part::Chest as usize].translation);
-        let zone = mouth.and_then(|wish| wish.zone(chest, &self.others)).copied();
+        let zone = mouth.and_then(|contact_goal| contact_goal.zone(chest, &self.others)).copied();
 
         let mut nearest = Miss(f32::MAX, Cause::Reach);
         let mut note = |miss: Miss| {
@@ -117,8 +116,11 @@ impl PlanSearch<'_> {
                 nearest = miss;
             }
         };
-        let squared =
-            if self.freedom == AllowedMovement::Walks { self.body.squared() } else { self.body.clone() };
+        let squared = if self.allowed_movement == AllowedMovement::Walks {
+            self.body.squared()
+        } else {
+            self.body.clone()
+        };
         let (poses, mut candidates) = match (lips, zone) {
             (Some(lips), Some(zone)) => {
                 let at =
@@ -128,18 +130,18 @@ impl PlanSearch<'_> {
             _ => self.candidates(&squared, &mut note),
         };
         candidates.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
-        let mut sifting = CandidateSearch::new(&poses, squared.base, bow != Trunk::default(), unbowed, &self);
-        let mut found = sifting.first_that_lands(&self, &candidates, &mut note);
+        let mut search = CandidateSearch::new(&poses, squared.base, bow != Trunk::default(), unbowed, &self);
+        let mut found = search.first_that_lands(&self, &candidates, &mut note);
         if found.is_none() {
-            self.is_choosy = false;
-            let near_misses = sifting.take_near_misses();
-            found = sifting.first_that_lands(&self, &near_misses, &mut note);
+            self.needs_comfort = false;
+            let near_misses = search.take_near_misses();
+            found = search.first_that_lands(&self, &near_misses, &mut note);
         }
         let Some((Candidate { place, pose, .. }, hands, route)) = found else {
             let what = self
-                .wishes
+                .contact_goals
                 .first()
-                .map(|wish| wish.def.zone.replace('_', " "))
+                .map(|contact_goal| contact_goal.def.zone.replace('_', " "))
                 .filter(|name| !name.is_empty());
             return Err(
                 Miss(nearest.0.min(9.0), nearest.1).refusal(what.as_deref().unwrap_or("meeting point"))
@@ -159,8 +161,12 @@ impl PlanSearch<'_> {
     }
 
     fn check_hands(&self) -> Result<(), Refusal> {
-        let hands: Vec<SideChoice> =
-            self.wishes.iter().filter(|wish| !wish.def.is_mouth).map(|wish| wish.def.hand).collect();
+        let hands: Vec<SideChoice> = self
+            .contact_goals
+            .iter()
+            .filter(|contact_goal| !contact_goal.def.is_mouth)
+            .map(|contact_goal| contact_goal.def.hand)
+            .collect();
         let needs = |side: Side| {
             hands.len() == 2
                 || hands.iter().any(|hand| {
@@ -169,9 +175,9 @@ impl PlanSearch<'_> {
         };
         let lacks = [Part::LeftLowerArm, Part::RightLowerArm]
             .into_iter()
-            .find(|&part| !self.own.anatomy.humanoid.is_real(part));
+            .find(|&part| !self.own.surface.humanoid.is_real(part));
         let lacks = lacks
-            .filter(|_| !hands.is_empty() && self.freedom != AllowedMovement::Unchecked)
+            .filter(|_| !hands.is_empty() && self.allowed_movement != AllowedMovement::Unchecked)
             .map(Refusal::MissingPart);
         lacks
             .or(Side::BOTH
@@ -186,7 +192,7 @@ impl PlanSearch<'_> {
             || trunk.drop > 0.0
             || trunk.hinges
             || self.def.close.is_some()
-            || self.wishes.iter().any(|wish| wish.def.is_mouth)
+            || self.contact_goals.iter().any(|contact_goal| contact_goal.def.is_mouth)
     }
 
     /// Has the other square up for an embrace, and stoop until its zones are low enough. Gives the bow, and the pose before it.
@@ -195,22 +201,22 @@ impl PlanSearch<'_> {
             return (Trunk::default(), self.others);
         };
         let (arm, chest) = (
-            ArmSolver::new(&self.body, &self.own.anatomy, &self.body.base, Side::Left),
+            ArmSolver::new(&self.body, &self.own.surface, &self.body.base, Side::Left),
             self.body.base[Part::Chest as usize],
         );
         let excess = |frames: &Frames| {
-            let over = |wish: &ContactGoal| {
-                let surface_point = wish.about(chest.translation, frames);
+            let over = |contact_goal: &ContactGoal| {
+                let surface_point = contact_goal.about(chest.translation, frames);
                 surface_point.point.y
                     - match lips {
-                        Some(lips) if wish.def.is_mouth => {
+                        Some(lips) if contact_goal.def.is_mouth => {
                             lips.surface_point(&self.own.frames, false).point.y
-                                - 0.022 * self.own.anatomy.height
+                                - 0.022 * self.own.surface.height
                         }
                         _ => arm.shoulder.y + arm.length() * (0.68 - 0.45 * surface_point.normal.y.max(0.0)),
                     }
             };
-            self.wishes.iter().map(over).fold(0.0, f32::max)
+            self.contact_goals.iter().map(over).fold(0.0, f32::max)
         };
         let mut other = PlanningBody::new(blueprint, self.others, Some(self.content));
         if self.def.close.is_some() || lips.is_some() || excess(&self.others) > 0.0 {
@@ -223,8 +229,15 @@ impl PlanSearch<'_> {
             ..Trunk::default()
         };
         // Lips meet halfway.
-        let least =
-            if self.wishes.iter().any(|wish| wish.def.is_mouth && wish.def.meets) { 0.03 } else { 0.0 };
+        let least = if self
+            .contact_goals
+            .iter()
+            .any(|contact_goal| contact_goal.def.is_mouth && contact_goal.def.meets)
+        {
+            0.03
+        } else {
+            0.0
+        };
         let mut depths: [f32; 2] = [least, if excess(&self.others) > 0.0 { 1.0 } else { least }];
         while depths[1] - depths[0] > 0.02 {
             let middle = depths[0].midpoint(depths[1]);

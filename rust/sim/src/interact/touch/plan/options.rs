@@ -1,11 +1,12 @@
 //! The places and the postures that the planner tries, each with its cost. Lengths are for a body of 1.8 m.
 
 use crate::Part;
+use crate::animation::Frames;
 use crate::body::ragdoll::Place;
-use crate::body::surface::{Frames, SurfacePoint};
+use crate::body::surface::SurfacePoint;
 use crate::content::PostureKind;
+use crate::control::posing::{PlanningBody, Trunk};
 use crate::core::math::{Quat, Vec3, flat, wrap_angle, yaw_of};
-use crate::interact::posing::body::{PlanningBody, Trunk};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// The longest move that counts as a step, in metres.

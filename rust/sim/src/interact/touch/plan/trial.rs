@@ -4,10 +4,11 @@ use super::super::Refusal;
 use super::super::penetration::{FLESH, MAX_PENETRATION};
 use super::aim::{Aim, ContactGoal, ZoneAim, pick};
 use super::{AllowedMovement, PlanSearch};
-use crate::body::surface::{Frames, Volume};
+use crate::animation::Frames;
+use crate::body::surface::Volume;
 use crate::content::Motion;
+use crate::control::posing::{ArmPose, ArmSolver, PalmGoal};
 use crate::core::math::{Pose, Vec3, flat};
-use crate::interact::posing::arm::{ArmPose, ArmSolver, PalmGoal};
 use crate::{Part, PartSet, Side};
 
 /// The elbow's swivels that are tried, in radians.
@@ -35,7 +36,7 @@ const BODY_CLEARANCE: f32 = 0.025;
 
 #[derive(Clone, Copy)]
 pub(in crate::interact::touch) struct Landing {
-    pub wish: usize,
+    pub contact_goal: usize,
     pub side: Side,
     pub goal: PalmGoal,
     pub zone: Option<ZoneAim>,
@@ -72,39 +73,40 @@ pub(super) fn within(excess: f32, cause: Cause) -> Result<(), Miss> {
 }
 
 impl PlanSearch<'_> {
-    fn hand_wishes(&self) -> impl Iterator<Item = (usize, &ContactGoal)> {
-        self.wishes.iter().enumerate().filter(|(_, wish)| !wish.def.is_mouth)
+    fn hand_goals(&self) -> impl Iterator<Item = (usize, &ContactGoal)> {
+        self.contact_goals.iter().enumerate().filter(|(_, contact_goal)| !contact_goal.def.is_mouth)
     }
 
     /// The hand for each wish, in a body that has the `shoulders`.
     pub(super) fn sides(&self, shoulders: [Vec3; 2]) -> impl Iterator<Item = (usize, &ContactGoal, Side)> {
         let (mut taken, middle) = (None, shoulders[0].midpoint(shoulders[1]));
-        let named = self.hand_wishes().nth(1).and_then(|(_, wish)| wish.def.hand.side());
-        self.hand_wishes().map(move |(index, wish)| {
+        let named = self.hand_goals().nth(1).and_then(|(_, contact_goal)| contact_goal.def.hand.side());
+        self.hand_goals().map(move |(index, contact_goal)| {
             // The nearer hand is the one on the side that the surface faces.
-            let on = wish.about(middle, &self.others);
-            let target = on.point + on.normal * 0.15 * self.own.anatomy.height;
-            let own = pick(wish.def.hand, |side| shoulders[side as usize].distance(target));
+            let on = contact_goal.about(middle, &self.others);
+            let target = on.point + on.normal * 0.15 * self.own.surface.height;
+            let own = pick(contact_goal.def.hand, |side| shoulders[side as usize].distance(target));
             let own = if self.busy[own as usize].is_some() { own.other() } else { own };
             let side = taken.or(named).map_or(own, Side::other);
             taken = Some(side);
-            (index, wish, side)
+            (index, contact_goal, side)
         })
     }
 
     pub(super) fn land_hands(&self, frames: &Frames, walks: bool) -> Result<Vec<Landing>, Miss> {
         let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
-        let land = |(index, wish, side): (usize, &ContactGoal, Side)| {
-            let arm = ArmSolver::new(&self.body, &self.own.anatomy, frames, side);
-            let zone = wish.zone(arm.shoulder, &self.others).copied();
+        let land = |(index, contact_goal, side): (usize, &ContactGoal, Side)| {
+            let arm = ArmSolver::new(&self.body, &self.own.surface, frames, side);
+            let zone = contact_goal.zone(arm.shoulder, &self.others).copied();
             let attempt = |falls_short: bool| {
-                let goal = wish.goal(&arm, &self.others, falls_short).ok_or(Miss(1.0, Cause::Reach))?;
+                let goal =
+                    contact_goal.goal(&arm, &self.others, falls_short).ok_or(Miss(1.0, Cause::Reach))?;
                 Ok(Landing {
-                    wish: index,
+                    contact_goal: index,
                     side,
                     goal,
                     zone,
-                    swivel: self.swivel(wish, &arm, &goal, frames, walks)?,
+                    swivel: self.swivel(contact_goal, &arm, &goal, frames, walks)?,
                 })
             };
             attempt(false).or_else(|miss| if self.def.close.is_some() { attempt(true) } else { Err(miss) })
@@ -115,29 +117,32 @@ impl PlanSearch<'_> {
     /// Whether the other can bring its hand to each meeting. It is quick, and comes before any arm is solved.
     pub(super) fn can_be_met(&self, frames: &Frames) -> Result<(), Miss> {
         let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
-        let Some(partner) = self.partner.filter(|_| self.freedom != AllowedMovement::Unchecked) else {
+        let Some(partner) = self.partner.filter(|_| self.allowed_movement != AllowedMovement::Unchecked)
+        else {
             return Ok(());
         };
-        for (_, wish, side) in self.sides(shoulders).filter(|(_, wish, _)| matches!(wish.aim, Aim::Meet)) {
-            let arm = ArmSolver::new(&self.body, &self.own.anatomy, frames, side);
-            let point = wish.meeting(side, arm.shoulder, arm.length(), &self.others).point;
+        for (_, contact_goal, side) in
+            self.sides(shoulders).filter(|(_, contact_goal, _)| matches!(contact_goal.aim, Aim::Meet))
+        {
+            let arm = ArmSolver::new(&self.body, &self.own.surface, frames, side);
+            let point = contact_goal.meeting(side, arm.shoulder, arm.length(), &self.others).point;
             let [shoulder, elbow, wrist] =
-                wish.met_by(side).arm().map(|part| self.others[part as usize].translation);
+                contact_goal.met_by(side).arm().map(|part| self.others[part as usize].translation);
             let reach = (shoulder.distance(elbow) + elbow.distance(wrist))
-                * MARGINS[usize::from(self.is_choosy)].0
-                + partner.anatomy.hands[0].palm.length() / 2.0;
+                * MARGINS[usize::from(self.needs_comfort)].0
+                + partner.surface.hands[0].palm.length() / 2.0;
             within(shoulder.distance(point) - reach, Cause::Reach)?;
-            if self.freedom != AllowedMovement::Walks {
+            if self.allowed_movement != AllowedMovement::Walks {
                 continue;
             }
             // Each needs room for the other's fingers.
-            for (anatomy, frames, other) in [
-                (&self.own.anatomy, frames, &partner.anatomy),
-                (&partner.anatomy, &self.others, &self.own.anatomy),
+            for (surface, frames, other) in [
+                (&self.own.surface, frames, &partner.surface),
+                (&partner.surface, &self.others, &self.own.surface),
             ] {
-                let room = if wish.meets_high() { 0.05 } else { 0.08 } * other.height;
+                let room = if contact_goal.meets_high() { 0.05 } else { 0.08 } * other.height;
                 within(
-                    Volume::new(anatomy, frames).overlap(PartSet::ALL.without(PartSet::ARMS), point, room),
+                    Volume::new(surface, frames).overlap(PartSet::ALL.without(PartSet::ARMS), point, room),
                     Cause::Body,
                 )?;
             }
@@ -147,39 +152,39 @@ impl PlanSearch<'_> {
 
     fn swivel(
         &self,
-        wish: &ContactGoal,
+        contact_goal: &ContactGoal,
         arm: &ArmSolver,
         goal: &PalmGoal,
         frames: &Frames,
         walks: bool,
     ) -> Result<f32, Miss> {
-        if self.freedom == AllowedMovement::Unchecked {
+        if self.allowed_movement == AllowedMovement::Unchecked {
             return Ok(0.0);
         }
         // In an embrace a hand that falls short slides round the body.
         let (most, least) = MARGINS[usize::from(walks && self.def.close.is_none())];
         // The wrist needs room for a stroke.
-        let least = if self.is_choosy && matches!(wish.def.motion, Motion::Stroke | Motion::Rub) {
+        let least = if self.needs_comfort && matches!(contact_goal.def.motion, Motion::Stroke | Motion::Rub) {
             0.2
         } else {
             least
         };
-        let most = if self.def.close.is_some() && !self.is_choosy { 0.99 } else { most };
+        let most = if self.def.close.is_some() && !self.needs_comfort { 0.99 } else { most };
         within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
-        if self.is_choosy && self.def.close.is_none() && matches!(wish.aim, Aim::Zone(_)) {
+        if self.needs_comfort && self.def.close.is_none() && matches!(contact_goal.aim, Aim::Zone(_)) {
             // It does not grope round the back of something while it could walk there.
             let behind = flat(goal.on.normal).dot((goal.on.point - arm.shoulder).normalize_or_zero());
             within((behind - MAX_BEHIND) * arm.length(), Cause::Body)?;
         }
         let (arm, mut nearest) = (arm.shrugged(goal.on.point, 1.0), Miss(f32::MAX, Cause::Reach));
         let slant = |pose: &ArmPose| {
-            if pose.tightest == arm.side.hand() && !self.is_choosy { MAX_SLANT } else { 0.0 }
+            if pose.tightest == arm.side.hand() && !self.needs_comfort { MAX_SLANT } else { 0.0 }
         };
         for swivel in SWIVELS {
-            let pose = arm.solve(goal, wish.def.elbow, swivel);
+            let pose = arm.solve(goal, contact_goal.def.elbow, swivel);
             within((pose.stretch - most - 0.04) * arm.length(), Cause::Reach)?;
             within(
-                if self.is_choosy && self.def.close.is_none() {
+                if self.needs_comfort && self.def.close.is_none() {
                     (MIN_STRETCH - pose.stretch) * arm.length()
                 } else {
                     0.0
@@ -190,7 +195,7 @@ impl PlanSearch<'_> {
                 .and_then(|()| {
                     within((least - slant(&pose) - pose.spare) * METRES_A_RADIAN, Cause::Joint(pose.tightest))
                 })
-                .and_then(|()| self.clears(wish, &arm, &pose, frames));
+                .and_then(|()| self.clears(contact_goal, &arm, &pose, frames));
             match tried {
                 Ok(()) => return Ok(swivel),
                 Err(miss) if miss.0 < nearest.0 => nearest = miss,
@@ -203,7 +208,7 @@ impl PlanSearch<'_> {
     /// Whether the arm is clear of both bodies and of the level.
     fn clears(
         &self,
-        wish: &ContactGoal,
+        contact_goal: &ContactGoal,
         arm: &ArmSolver,
         pose: &ArmPose,
         frames: &Frames,
@@ -211,37 +216,37 @@ impl PlanSearch<'_> {
         if self.ignores_hull {
             return Ok(());
         }
-        let (parts, anatomy) = (arm.side.arm(), &self.own.anatomy);
-        let flesh = if self.is_choosy { 0.0 } else { FLESH };
+        let (parts, surface) = (arm.side.arm(), &self.own.surface);
+        let flesh = if self.needs_comfort { 0.0 } else { FLESH };
         let balls = |bone: usize| {
-            anatomy
-                .envelope(parts[bone])
+            surface
+                .hull_proxy(parts[bone])
                 .balls
                 .iter()
                 .map(move |(centre, radius)| (pose.frames[bone] * *centre, *radius))
         };
         let deepest = |volume: &Volume, of: PartSet, bone: usize, give: f32| {
-            let envelope = anatomy.envelope(parts[bone]);
-            let of = volume.near(of, pose.frames[bone] * envelope.centre, envelope.radius - give);
+            let hull_proxy = surface.hull_proxy(parts[bone]);
+            let of = volume.near(of, pose.frames[bone] * hull_proxy.centre, hull_proxy.radius - give);
             balls(bone).map(|(centre, radius)| volume.overlap(of, centre, radius - give)).fold(0.0, f32::max)
         };
         if let Some(partner) = self.partner {
-            let moves_its_arms = self.def.close.is_some() || matches!(wish.aim, Aim::Meet);
+            let moves_its_arms = self.def.close.is_some() || matches!(contact_goal.aim, Aim::Meet);
             let solid = PartSet::ALL.without(self.entered).without(if moves_its_arms {
                 PartSet::ARMS
             } else {
                 PartSet::default()
             });
             let (volume, give) = (
-                Volume::new(&partner.anatomy, &self.others),
+                Volume::new(&partner.surface, &self.others),
                 if self.def.close.is_some() { WRAP_GIVE } else { ARM_GIVE }
-                    - if self.is_choosy { COMFORT } else { 0.0 },
+                    - if self.needs_comfort { COMFORT } else { 0.0 },
             );
             for (bone, give) in [(1, give), (2, MAX_PENETRATION + 0.004 + flesh / 2.0), (0, give)] {
                 within(deepest(&volume, solid, bone, give), Cause::Body)?;
             }
         }
-        let own = Volume::new(anatomy, frames);
+        let own = Volume::new(surface, frames);
         (1..3).try_for_each(|bone| {
             within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, flesh), Cause::Body)
         })?;
@@ -258,7 +263,7 @@ impl PlanSearch<'_> {
         let is_obstructed = [
             [shoulder, elbow],
             [elbow, wrist],
-            [wrist, pose.frames[2] * (anatomy.envelope(parts[2]).centre * 1.7)],
+            [wrist, pose.frames[2] * (surface.hull_proxy(parts[2]).centre * 1.7)],
         ]
         .into_iter()
         .any(|bone| self.floor_plan.is_obstructed(bone, 0.025 * arm.length()));
@@ -273,14 +278,16 @@ impl PlanSearch<'_> {
         other: Option<&Volume>,
         room: Option<f32>,
     ) -> Result<(), Miss> {
-        let Some(other) = other.filter(|_| !self.ignores_hull && self.freedom < AllowedMovement::InPlace)
+        let Some(other) =
+            other.filter(|_| !self.ignores_hull && self.allowed_movement < AllowedMovement::InPlace)
         else {
             return Ok(());
         };
-        let has_mouth = self.wishes.iter().any(|wish| wish.def.is_mouth);
+        let has_mouth = self.contact_goals.iter().any(|contact_goal| contact_goal.def.is_mouth);
         let is_close = self.def.close.is_some() || has_mouth;
         let solid = PartSet::ALL.without(
-            if self.def.close.is_some() && (self.def.mutual || self.wishes.len() > 1) && room.is_none() {
+            if self.def.close.is_some() && (self.def.mutual || self.contact_goals.len() > 1) && room.is_none()
+            {
                 PartSet::ARMS
             } else {
                 PartSet::default()
@@ -301,24 +308,24 @@ impl PlanSearch<'_> {
             let clearance = match part {
                 Part::Head if is_close => -2.5 * BODY_GIVE,
                 // Feet that stand are where they are.
-                Part::LeftFoot | Part::RightFoot if self.freedom != AllowedMovement::Walks => {
+                Part::LeftFoot | Part::RightFoot if self.allowed_movement != AllowedMovement::Walks => {
                     -2.5 * BODY_GIVE
                 }
                 _ if has_mouth && !part.is_leg() => {
-                    if self.is_choosy {
+                    if self.needs_comfort {
                         0.035
                     } else {
                         0.01
                     }
                 }
                 _ if is_close && !part.is_leg() => -BODY_GIVE,
-                _ if is_close || self.freedom != AllowedMovement::Walks => 0.0,
+                _ if is_close || self.allowed_movement != AllowedMovement::Walks => 0.0,
                 _ => BODY_CLEARANCE,
             };
             let clearance = room.map_or(clearance, |room| if part.is_leg() && is_close { 0.0 } else { room });
-            let (frame, envelope) = (shift * frames[part as usize], self.own.anatomy.envelope(part));
-            let solid = other.near(solid, frame * envelope.centre, envelope.radius + clearance);
-            for (centre, radius) in envelope.balls.iter().filter(|_| solid != PartSet::default()) {
+            let (frame, hull_proxy) = (shift * frames[part as usize], self.own.surface.hull_proxy(part));
+            let solid = other.near(solid, frame * hull_proxy.centre, hull_proxy.radius + clearance);
+            for (centre, radius) in hull_proxy.balls.iter().filter(|_| solid != PartSet::default()) {
                 within(other.overlap(solid, frame * *centre, radius + clearance), Cause::Body)?;
             }
         }
@@ -328,11 +335,11 @@ impl PlanSearch<'_> {
     /// Whether the head, the chest and the knees are clear of the level.
     pub(super) fn has_room(&self, frames: &Frames) -> Result<(), Miss> {
         let is_obstructed = |part: Part| {
-            let envelope = self.own.anatomy.envelope(part);
-            let radius = envelope.balls.first().map_or(0.0, |ball| ball.1);
-            self.floor_plan.is_obstructed([frames[part as usize] * envelope.centre; 2], radius)
+            let hull_proxy = self.own.surface.hull_proxy(part);
+            let radius = hull_proxy.balls.first().map_or(0.0, |ball| ball.1);
+            self.floor_plan.is_obstructed([frames[part as usize] * hull_proxy.centre; 2], radius)
         };
-        let is_cramped = self.freedom < AllowedMovement::InPlace
+        let is_cramped = self.allowed_movement < AllowedMovement::InPlace
             && [Part::Head, Part::Chest, Part::LeftUpperLeg, Part::RightUpperLeg]
                 .into_iter()
                 .any(is_obstructed);

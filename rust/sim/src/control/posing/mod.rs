@@ -1,0 +1,7 @@
+//! Works out poses within a character's joint limits, for layers to play and the planner to try.
+
+mod arm;
+mod body;
+
+pub(crate) use arm::{ArmPose, ArmSolver, PalmGoal};
+pub(crate) use body::{PlanningBody, Trunk, tilt_head, turn_arm};

@@ -1,0 +1,115 @@
+//! Tells when one body hugs another. It works on two snapshots, and either may be a player's or a character's.
+
+mod approach;
+mod encounter;
+mod gesture_recognizer;
+mod hold_score;
+
+use crate::Event;
+use crate::body::BodySnapshot;
+use crate::interact::hug::{Gesture, HugSettings, Style};
+use crate::physics::{BodyId, World};
+use approach::HandClearance;
+pub(super) use encounter::{Encounter, EncounterPhase};
+use hold_score::HoldScore;
+pub(super) use hold_score::raised;
+use std::collections::BTreeMap;
+
+/// Bodies whose chests are farther apart than this, in metres, are not measured.
+const RANGE: f32 = 2.0;
+
+pub(super) struct DetectionContext<'a> {
+    pub world: &'a World,
+    /// The body that may be hugged, and all that may hug it.
+    pub own: &'a BodySnapshot,
+    pub bodies: &'a [BodySnapshot],
+    pub settings: &'a HugSettings,
+    /// Its own arms press on the other's by its own doing.
+    pub hugs_back: bool,
+    pub dt: f32,
+}
+
+#[derive(Default)]
+pub struct HugDetector {
+    pub(super) encounter: Option<Encounter>,
+    /// The partner's, or else the nearest that anyone comes to a hug.
+    hold: HoldScore,
+    /// Of each hand of each body in range.
+    clearances: BTreeMap<BodyId, [HandClearance; 2]>,
+    pub(super) is_let_go_due: bool,
+}
+
+impl HugDetector {
+    fn hug(&self) -> Option<&Encounter> {
+        self.encounter.as_ref().filter(|encounter| encounter.phase == EncounterPhase::Hugging)
+    }
+
+    pub fn partner(&self) -> Option<BodyId> {
+        self.hug().map(|hug| hug.partner)
+    }
+
+    /// The summed normal forces of the partner's hands and arms. It is read while a hug closes too.
+    pub fn pressure(&self) -> f32 {
+        self.encounter.as_ref().map_or(0.0, |encounter| encounter.pressure)
+    }
+
+    pub fn duration(&self) -> f32 {
+        self.hug().map_or(0.0, |hug| hug.time)
+    }
+
+    pub fn style(&self) -> Option<Style> {
+        self.hug().map(|hug| hug.style)
+    }
+
+    pub fn gesture(&self) -> Option<Gesture> {
+        self.hug()?.gestures.current
+    }
+
+    /// What is compared with the threshold.
+    pub fn score(&self) -> f32 {
+        self.hold.score
+    }
+
+    /// Ends any hug at once. A partner who still holds on can start another.
+    pub fn close_events(&mut self, events: &mut Vec<Event>) {
+        self.encounter.take().iter_mut().for_each(|encounter| encounter.dismiss(events));
+    }
+
+    /// Who hugs it, and how far each of their arms goes round.
+    pub(crate) fn wraps(&self) -> Option<(BodyId, [f32; 2])> {
+        self.hug().map(|hug| (hug.partner, hug.wraps))
+    }
+
+    pub(super) fn sense(&mut self, context: &DetectionContext, events: &mut Vec<Event>) {
+        let DetectionContext { world, own, bodies, settings, hugs_back, dt } = *context;
+        let is_near =
+            |other: &&BodySnapshot| other.id != own.id && other.trunk[1].distance(own.trunk[1]) < RANGE;
+        self.clearances.retain(|id, _| bodies.iter().filter(is_near).any(|other| other.id == *id));
+        let mut measure = |other: &BodySnapshot| {
+            HoldScore::measure(
+                world,
+                [own, other],
+                settings,
+                hugs_back,
+                self.clearances.entry(other.id).or_default(),
+                dt,
+            )
+        };
+        let is_let_go = std::mem::take(&mut self.is_let_go_due);
+        if let Some(encounter) = &mut self.encounter {
+            let partner = bodies.iter().filter(is_near).find(|other| other.id == encounter.partner);
+            self.hold = partner.map(measure).unwrap_or_default();
+            encounter.advance(&self.hold, own, partner, settings, dt, events);
+            let stay = settings.temperament.stay_time;
+            if is_let_go || (settings.respond && stay > 0.0 && encounter.time > stay) {
+                encounter.dismiss(events);
+            }
+            self.encounter.take_if(|encounter| encounter.is_over());
+        } else {
+            let holds = bodies.iter().filter(is_near).map(|other| (other.id, measure(other)));
+            let best = holds.max_by(|a, b| a.1.score.total_cmp(&b.1.score));
+            self.hold = best.map(|best| best.1).unwrap_or_default();
+            self.encounter = best.and_then(|(id, hold)| Encounter::begin(id, &hold, settings));
+        }
+    }
+}

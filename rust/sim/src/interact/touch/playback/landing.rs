@@ -1,0 +1,154 @@
+//! The reach and the hold: when a touch has landed, when it tries again, and when it gives up.
+
+use super::{MIN_PHASE, TouchPhase, TouchPlayback};
+use crate::body::ragdoll::{ControlTarget, RagdollView};
+use crate::core::math::Vec3;
+use crate::interact::hug::Lean;
+use crate::interact::touch::hand::{GoalSource, ReachingHand};
+use crate::interact::touch::mouth::Mouth;
+use crate::interact::touch::plan::{AllowedMovement, Landing};
+use crate::interact::touch::request::Task;
+use crate::interact::touch::{Outcome, TouchContext};
+
+/// Seconds for which it tries to land, waits for a player's hand, and bears being kept off its goal.
+const LANDING_PATIENCE: f32 = 2.5;
+const MEETING_PATIENCE: f32 = 4.0;
+const HOLDING_PATIENCE: f32 = 0.7;
+
+/// A hand that is this far from its goal, in metres, is off it.
+const OFF_GOAL: f32 = 0.12;
+
+/// A hand that is this far off, in metres, this many seconds after its reach, tries again, and at most this often.
+const CAUGHT: f32 = 0.06;
+const CAUGHT_TIME: f32 = 0.4;
+const RETRIES: u32 = 2;
+
+/// Seconds for which a single hand has to stay in place before it has landed.
+const ONE_HAND_SETTLING: f32 = 0.07;
+/// Likewise for two hands, the lips or a posture.
+const OTHER_SETTLING: f32 = 0.3;
+
+/// If it has not landed this many seconds after its reach, it lets go and plans once more.
+const HOPELESS_TIME: f32 = 1.3;
+
+impl TouchPlayback {
+    pub(super) fn reach_out(&mut self, context: &TouchContext) {
+        let (contact_goals, def) = (&self.request.contact_goals, &self.request.def);
+        if !matches!(self.request.task, Task::PutDown(_)) {
+            let hand = |landing: &Landing| {
+                ReachingHand::new(landing, &contact_goals[landing.contact_goal].def, context.partner)
+            };
+            self.hands = self.plan.hands.iter().map(hand).collect();
+        }
+        if let Task::PickUp(_, curls) = &self.request.task {
+            self.hands.iter_mut().zip(curls).for_each(|(hand, curls)| hand.curls = *curls);
+        }
+        let contact_goal = contact_goals.iter().find(|contact_goal| contact_goal.def.is_mouth);
+        self.mouth = contact_goal.zip(self.plan.mouth).zip(context.partner).map(
+            |((contact_goal, (head, lips, zone)), partner)| {
+                Mouth::new(&contact_goal.def, head, lips, zone, partner)
+            },
+        );
+        let leans = self.request.allowed_movement == AllowedMovement::Unchecked
+            && def.close.is_some()
+            && context.own.blueprint.is_some();
+        self.lean = context
+            .partner
+            .filter(|_| leans)
+            .map(|partner| Lean::new(context.own, partner, matches!(self.request.task, Task::Answer)));
+        (self.phase, self.walk, self.has_new_hands) = (TouchPhase::Reach, None, true);
+    }
+
+    /// Gives the hands `seconds` for their way. An answer to a hug does not wait for that.
+    pub fn allow_hands(&mut self, seconds: f32) {
+        if !matches!(self.request.task, Task::HugBack) {
+            self.hand_time = seconds.clamp(MIN_PHASE, 2.0);
+        }
+    }
+
+    pub(super) fn hold(&mut self, context: &TouchContext) {
+        let (own, dt, is_led) =
+            (context.own, context.dt, matches!(self.request.task, Task::Answer | Task::HugBack));
+        if self.phase == TouchPhase::Reach {
+            if self.is_drawing_back && self.hand_progress() < 0.12 {
+                (self.is_drawing_back, self.has_new_hands) = (false, true);
+            }
+            if self.progress < 1.0 || self.is_drawing_back {
+                return;
+            }
+            self.off_for += dt;
+            // A hand that has caught on something draws back, and tries another way.
+            let is_caught = |hand: &ReachingHand| hand.error(own).length() > CAUGHT && hand.overreach < 0.0;
+            if self.off_for > CAUGHT_TIME
+                && self.retries < RETRIES
+                && !matches!(self.request.task, Task::HugBack)
+                && self.hands.iter().any(is_caught)
+            {
+                (self.is_drawing_back, self.retries, self.off_for) = (true, self.retries + 1, 0.0);
+            }
+            let has_landed =
+                |hand: &ReachingHand| hand.has_landed(context) || (is_led && hand.error(own).length() < 0.05);
+            let is_there = self.hands.iter().all(has_landed)
+                && self.mouth.as_ref().is_none_or(|mouth| mouth.has_landed(own));
+            self.settled_for = if is_there { self.settled_for + dt } else { 0.0 };
+            if is_there
+                && (is_led
+                    || self.settled_for
+                        > (if self.hands.len() != 1 { OTHER_SETTLING } else { ONE_HAND_SETTLING }))
+            {
+                (self.phase, self.off_for) = (TouchPhase::Hold, 0.0);
+            }
+            let waits = self.hands.iter().any(|hand| matches!(hand.source, GoalSource::Meeting(_)));
+            let may_start_over = self.request.allowed_movement == AllowedMovement::Walks
+                && !self.starts_over
+                && !(waits && self.holds_a_player)
+                && matches!(self.request.task, Task::Touch);
+            if may_start_over
+                && !is_there
+                && self.off_for > HOPELESS_TIME * (1.0 + self.mouth.iter().count() as f32)
+            {
+                (self.starts_over, self.is_drawing_back, self.off_for) = (true, true, 0.0);
+            }
+            if self.off_for > if waits || self.mouth.is_some() { MEETING_PATIENCE } else { LANDING_PATIENCE }
+                && !is_led
+            {
+                self.end(self.failure());
+            }
+            return;
+        }
+        self.held_for += dt;
+        let errors = self
+            .hands
+            .iter()
+            .map(|hand| hand.error(own))
+            .chain(self.mouth.as_ref().map(|mouth| mouth.error(own)));
+        self.off_for =
+            if errors.map(Vec3::length).any(|error| error > OFF_GOAL) { self.off_for + dt } else { 0.0 };
+        if is_led {
+            return;
+        }
+        if self.off_for > HOLDING_PATIENCE {
+            self.end(self.failure());
+        } else if self.request.def.hold.is_some_and(|hold| self.held_for > hold) {
+            self.end(Outcome::Completed);
+        }
+    }
+
+    fn failure(&self) -> Outcome {
+        let is_short = self.mouth.is_some() || self.hands.iter().any(|hand| hand.overreach > OFF_GOAL / 2.0);
+        if is_short && self.request.partner.is_some() { Outcome::TargetLost } else { Outcome::Blocked }
+    }
+
+    pub(super) fn start_over(
+        &mut self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        control: &mut ControlTarget,
+    ) {
+        if self.progress <= 0.0 {
+            (self.phase, self.is_drawing_back, self.extra_bend) = (TouchPhase::Approach, false, 0.0);
+            (self.hands, self.mouth, self.retries) = (Vec::new(), None, RETRIES - 1);
+            self.plan_anew(context, ragdoll, control, Outcome::Blocked);
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! One touch, from its first step to its last.
+//!
+//! ```text
+//! approach --> reach --landed--> hold --> release --> retreat
+//! ```
+
+mod landing;
+mod steps;
+
+use super::hand::{GoalSource, ReachingHand};
+use super::mouth::Mouth;
+use super::plan::{AllowedMovement, Move, Plan};
+use super::request::{MAX_DISTANCE, Request, Task};
+use super::{Outcome, TouchContext};
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::{ControlTarget, Place, Priority, RagdollView};
+use crate::body::surface::SurfacePoint;
+use crate::control::navigation::Walk;
+use crate::control::posing::Trunk;
+use crate::core::math::{Pose, lag_step, move_toward, smoothstep};
+use crate::interact::hug::Lean;
+use crate::interact::reaction::ReactionRequest;
+use crate::{Event, Part, Side};
+
+/// No phase is shorter than this, in seconds, so that none pops.
+const MIN_PHASE: f32 = 0.25;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum TouchPhase {
+    Approach,
+    Reach,
+    Hold,
+    Release,
+    Retreat,
+    Over,
+}
+
+pub(super) struct TouchPlayback {
+    pub request: Request,
+    pub plan: Plan,
+    pub phase: TouchPhase,
+    pub outcome: Option<Outcome>,
+    /// Its end has been reported already, while the body still lets go.
+    pub is_reported: bool,
+    pub hands: Vec<ReachingHand>,
+    /// They have yet to find their way.
+    pub has_new_hands: bool,
+    pub mouth: Option<Mouth>,
+    pub lean: Option<Lean>,
+
+    /// From 0, the clip's own pose, to 1, in contact.
+    pub progress: f32,
+    /// From 0 to 1 as it begins, and back as it ends.
+    pub presence: f32,
+    pub held_for: f32,
+    /// Radians that it bends beyond its plan, after a target that moves.
+    pub extra_bend: f32,
+    pub holds_a_player: bool,
+    walk: Option<Walk>,
+    rate: f32,
+    /// The least that a reach or a release takes, in seconds.
+    hand_time: f32,
+    /// Seconds since the plan was made, and for which a hand has been off its goal.
+    pub age: f32,
+    off_for: f32,
+    /// Seconds since the other was asked to bow, which is once this body has arrived.
+    bowed_for: f32,
+    plans: u32,
+    retries: u32,
+    settled_for: f32,
+    is_drawing_back: bool,
+    starts_over: bool,
+    /// Where it stood at first, and where the other stood when the plan was made.
+    home: Place,
+    planned_for: Place,
+    movement: Move,
+}
+
+impl TouchPlayback {
+    pub fn new(request: Request, plan: Plan, home: Place, partner: Option<&BodySnapshot>) -> Self {
+        Self {
+            request,
+            movement: plan.movement,
+            plan,
+            phase: TouchPhase::Approach,
+            outcome: None,
+            is_reported: false,
+            hands: Vec::new(),
+            has_new_hands: false,
+            mouth: None,
+            lean: None,
+
+            progress: 0.0,
+            presence: 0.0,
+            held_for: 0.0,
+            extra_bend: 0.0,
+            holds_a_player: partner.is_some_and(|partner| partner.is_player),
+            walk: None,
+            rate: 0.0,
+            hand_time: MIN_PHASE,
+            age: 0.0,
+            off_for: 0.0,
+            bowed_for: 0.0,
+            plans: 1,
+            retries: 0,
+            settled_for: 0.0,
+            is_drawing_back: false,
+            starts_over: false,
+            home,
+            planned_for: partner.map_or(home, |partner| partner.place),
+        }
+    }
+
+    pub fn shift(&mut self, by: Pose) {
+        self.request.shift(by);
+        self.plan.shift(by);
+        self.hands.iter_mut().for_each(|hand| hand.shift(by));
+        self.mouth.iter_mut().for_each(|mouth| mouth.goal = mouth.goal.moved(by));
+        self.lean.iter_mut().for_each(|lean| lean.shift(by));
+        self.walk.iter_mut().for_each(|walk| walk.shift(by));
+        (self.home, self.planned_for) = (self.home.moved(by), self.planned_for.moved(by));
+    }
+
+    pub fn end(&mut self, outcome: Outcome) {
+        self.outcome.get_or_insert(outcome);
+    }
+
+    pub fn finished(&self) -> Event {
+        Event::TouchFinished {
+            touch: self.request.name.to_string(),
+            outcome: self.outcome.unwrap_or(Outcome::Completed),
+        }
+    }
+
+    /// It has waited for another touch to let go, so its plan has to be checked before it reaches.
+    pub fn delay(&mut self, dt: f32) {
+        self.age += dt;
+    }
+
+    /// How far the hands are on their way. They wait for a body that takes longer than they do.
+    pub fn hand_progress(&self) -> f32 {
+        let share = (self.request.def.reach.max(self.hand_time) * 1.3 / self.plan.trunk.time()).min(1.0);
+        (1.0 - (1.0 - self.progress) / share).max(0.0)
+    }
+
+    pub fn trunk(&self) -> Trunk {
+        let planned = self.plan.trunk;
+        let drop = planned.drop
+            * if planned.drop > 0.0 && !planned.hinges { 1.0 + 0.8 * self.extra_bend } else { 1.0 };
+        Trunk { bend: planned.bend + self.extra_bend, drop, ..planned }.scaled(smoothstep(
+            0.0,
+            1.0,
+            self.progress,
+        ))
+    }
+
+    fn asks_to_square(&self) -> bool {
+        let def = &self.request.def;
+        self.request.allowed_movement == AllowedMovement::Walks
+            && (def.close.is_some() || self.plan.mouth.is_some() || self.plan.bow != Trunk::default())
+    }
+
+    /// What the other is asked to do.
+    pub fn reaction_request(&self, own: &BodySnapshot) -> Option<ReactionRequest> {
+        let to = self
+            .request
+            .partner
+            .filter(|_| matches!(self.request.task, Task::Touch) && self.phase < TouchPhase::Over)?;
+        let mut meetings = [None; 2];
+        for (hand, landing) in self.hands.iter().zip(&self.plan.hands) {
+            if let GoalSource::Meeting(mut goal) = hand.source {
+                goal.on = SurfacePoint {
+                    point: goal.on.point - goal.on.normal * hand.def.gap,
+                    normal: -goal.on.normal,
+                };
+                meetings[self.request.contact_goals[landing.contact_goal].met_by(hand.side) as usize] =
+                    Some(goal);
+            }
+        }
+        let is_on_head =
+            self.mouth.is_some() || self.hands.iter().any(|hand| hand.part() == Some(Part::Head));
+        Some(ReactionRequest {
+            from: own.id,
+            to,
+            name: self.request.name.clone(),
+            def: self.request.def.clone(),
+            bow: if self.bowed_for > 0.0 && (self.outcome.is_none() || self.progress > 0.4) {
+                self.plan.bow
+            } else {
+                Trunk::default()
+            },
+            relaxes: self.request.allowed_movement == AllowedMovement::Walks,
+            squares: self.asks_to_square(),
+            is_reaching: matches!(self.phase, TouchPhase::Reach | TouchPhase::Hold),
+            has_landed: self.phase == TouchPhase::Hold,
+            held_for: self.held_for,
+            face: own.eyes,
+            is_on_head,
+            is_in_front: self.request.turn == 0.0,
+            meetings,
+        })
+    }
+
+    /// Moves on by a tick. `may_retreat` is false when another touch is waiting.
+    pub fn advance(
+        &mut self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        control: &mut ControlTarget,
+        may_retreat: bool,
+    ) {
+        let (dt, def) = (context.dt, self.request.def.clone());
+        self.age += dt;
+        let is_gone = |partner: &BodySnapshot| {
+            self.phase > TouchPhase::Approach
+                && !def.contacts.is_empty()
+                && partner.place.centre.distance(context.own.place.centre) > 1.6 * MAX_DISTANCE
+        };
+        if self.request.partner.is_some() && context.partner.is_none_or(is_gone) {
+            self.end(Outcome::TargetLost);
+        }
+        match self.phase {
+            TouchPhase::Approach if self.outcome.is_some() => {
+                control.locomotion.cancel_up_to(Priority::Touch);
+                self.phase = TouchPhase::Over;
+            }
+            TouchPhase::Approach => self.approach(context, ragdoll, control),
+            TouchPhase::Reach | TouchPhase::Hold if self.outcome.is_some() => {
+                self.phase = TouchPhase::Release
+            }
+            TouchPhase::Reach if self.starts_over && self.is_drawing_back => {
+                self.start_over(context, ragdoll, control)
+            }
+            TouchPhase::Reach | TouchPhase::Hold => self.hold(context),
+            TouchPhase::Release if self.progress <= 0.0 => {
+                self.walk = self.retreat(context, ragdoll).filter(|_| may_retreat);
+                self.phase = TouchPhase::Retreat;
+            }
+            TouchPhase::Retreat
+                if self.walk.as_mut().is_none_or(|walk| {
+                    walk.advance(ragdoll, control, dt) || walk.is_stuck() || !may_retreat
+                }) =>
+            {
+                control.locomotion.cancel_up_to(Priority::Touch);
+                self.phase = TouchPhase::Over;
+            }
+            TouchPhase::Release | TouchPhase::Retreat | TouchPhase::Over => {}
+        }
+        let least = if self.plan.trunk == Trunk::default() {
+            self.hand_time
+        } else {
+            self.plan.trunk.time().max(self.hand_time)
+        };
+        let rate = match self.phase {
+            // Arms that hug back set out quickly and arrive slowly, or they would slap.
+            TouchPhase::Reach if matches!(self.request.task, Task::HugBack) => {
+                (1.6 - 1.35 * self.progress.powi(2)) / def.reach
+            }
+            TouchPhase::Reach | TouchPhase::Hold if !self.is_drawing_back => 1.0 / def.reach.max(least),
+            _ => -1.0 / def.release.max(least),
+        };
+        // It turns back softly if it is stopped on the way.
+        self.rate = if (0.0..1.0).contains(&self.progress) && self.progress > 0.0 {
+            self.rate + (rate - self.rate) * lag_step(0.08, dt)
+        } else {
+            rate
+        };
+        self.progress = (self.progress + self.rate * dt).clamp(0.0, 1.0);
+        let stays = self.phase < TouchPhase::Over;
+        self.presence = move_toward(self.presence, f32::from(stays), dt / 0.6);
+    }
+
+    /// The arms that have nothing to do.
+    pub fn idle_arms(&self) -> impl Iterator<Item = Side> {
+        Side::BOTH.into_iter().filter(|&side| !self.request.full_hands[side as usize])
+    }
+}

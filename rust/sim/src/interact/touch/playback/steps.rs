@@ -1,0 +1,154 @@
+//! The steps before a touch and after it.
+
+use super::TouchPlayback;
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::{ControlTarget, LocomotionGoal, Place, Priority, RagdollView};
+use crate::control::navigation::Walk;
+use crate::control::posing::Trunk;
+use crate::core::math::{Vec3, wrap_angle};
+use crate::interact::reaction::{BOW_TIME, RELAXING_TIME};
+use crate::interact::touch::plan::{AllowedMovement, Move, Plan};
+use crate::interact::touch::request::Task;
+use crate::interact::touch::{Outcome, TouchContext};
+
+/// The plan is made anew when the other has moved or turned this far, in metres and radians, and at most this often.
+const STALE_DISTANCE: f32 = 0.2;
+const STALE_TURN: f32 = 0.5;
+const MOST_PLANS: u32 = 5;
+
+/// How far it steps back from an embrace that it has walked round for, in metres.
+const STEP_BACK: f32 = 0.35;
+
+/// Seconds for which it waits for the other to finish its steps.
+const STEPS_PATIENCE: f32 = 7.0;
+
+impl TouchPlayback {
+    pub(super) fn approach(
+        &mut self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        control: &mut ControlTarget,
+    ) {
+        let has_moved = |partner: &BodySnapshot| {
+            let has_turned = wrap_angle(partner.place.yaw - self.planned_for.yaw).abs() > STALE_TURN;
+            let (has_left, touches) = (
+                partner.place.centre.distance(self.planned_for.centre) > STALE_DISTANCE,
+                !self.request.contact_goals.is_empty(),
+            );
+            let is_settling = touches && partner.is_stepping && self.age < STEPS_PATIENCE;
+            (has_left || (has_turned && touches)) && !is_settling
+        };
+        if self.request.allowed_movement == AllowedMovement::Walks
+            && context.partner.is_some_and(has_moved)
+            && self.age > 0.5
+            && self.bowed_for == 0.0
+        {
+            return self.plan_anew(context, ragdoll, control, Outcome::TargetLost);
+        }
+        if let Some(corners) = self.plan.route.take() {
+            let keeps_facing = self.plan.movement < Move::Walk
+                || (corners.is_empty() && self.plan.place.centre.distance(ragdoll.place.centre) < 0.7);
+            self.walk = Some(Walk::new(
+                ragdoll,
+                corners,
+                LocomotionGoal { keeps_facing, squares: true, ..LocomotionGoal::to(self.plan.place) },
+            ));
+        }
+        let has_arrived = self.walk.as_mut().is_none_or(|walk| walk.advance(ragdoll, control, context.dt));
+        if self.walk.as_ref().is_some_and(Walk::is_stuck) {
+            return self.end(Outcome::Blocked);
+        }
+        let wait = match context.partner {
+            Some(partner) if partner.is_stepping && !self.request.contact_goals.is_empty() => STEPS_PATIENCE,
+            _ if self.plan.relaxes => RELAXING_TIME + 0.3,
+            // The other needs a moment to begin its steps.
+            _ if self.asks_to_square() => 0.1,
+            _ => 0.0,
+        };
+        if !has_arrived || self.age < wait {
+            return;
+        }
+        self.bowed_for += context.dt;
+        if self.plan.bow != Trunk::default() && self.bowed_for < BOW_TIME + 0.3 {
+            return;
+        }
+        if matches!(self.request.task, Task::MoveTo) {
+            return self.end(Outcome::Completed);
+        }
+        if self.age > 2.0 * context.dt {
+            // It has not arrived exactly, and the other has not stood quite still.
+            let allowed_movement = if self.request.allowed_movement == AllowedMovement::Walks {
+                AllowedMovement::Planted
+            } else {
+                self.request.allowed_movement
+            };
+            self.request
+                .contact_goals
+                .iter_mut()
+                .zip(context.partner.into_iter().cycle())
+                .for_each(|(contact_goal, partner)| contact_goal.refresh(partner));
+            match self.request.plan(context, ragdoll, allowed_movement) {
+                Ok(plan) => self.plan = Plan { bow: self.plan.bow, ..plan },
+                Err(_) if self.plans >= MOST_PLANS - 2 || allowed_movement != AllowedMovement::Planted => {}
+                // What it misses by is too little to give up for.
+                Err(_) if self.request.plan(context, ragdoll, AllowedMovement::Walks).is_err() => {}
+                Err(_) => return self.plan_anew(context, ragdoll, control, Outcome::Blocked),
+            }
+        }
+        self.age *= f32::from(!matches!(self.request.task, Task::HugBack));
+        self.reach_out(context);
+    }
+
+    pub(super) fn plan_anew(
+        &mut self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        control: &mut ControlTarget,
+        failure: Outcome,
+    ) {
+        let is_a_walk = matches!(self.request.task, Task::MoveTo);
+        self.plans += u32::from(!is_a_walk);
+        let plan = match context.partner {
+            Some(partner) if is_a_walk => self.request.plan_walk(context, ragdoll, partner.place.centre),
+            _ => self.request.plan(context, ragdoll, self.request.allowed_movement),
+        };
+        let Some(plan) = plan.ok().filter(|_| self.plans <= MOST_PLANS) else { return self.end(failure) };
+        control.locomotion.cancel_up_to(Priority::Touch);
+        self.movement = if plan.movement > self.movement { plan.movement } else { self.movement };
+        (self.plan, self.walk, self.age) = (
+            Plan { bow: if self.bowed_for > 0.0 { self.plan.bow } else { plan.bow }, ..plan },
+            None,
+            3.0 * context.dt,
+        );
+        self.planned_for = context.partner.map_or(self.planned_for, |partner| partner.place);
+    }
+
+    /// After a step in it goes back to where it stood, and from an embrace it steps back in any case.
+    pub(super) fn retreat(&self, context: &TouchContext, ragdoll: &RagdollView) -> Option<Walk> {
+        let (here, is_close) = (ragdoll.place, self.request.def.close.is_some() || self.plan.mouth.is_some());
+        let has_come_straight =
+            here.centre.distance(self.home.centre) < 0.65 && wrap_angle(here.yaw - self.home.yaw).abs() < 0.7;
+        let away = context
+            .partner
+            .map_or(Vec3::ZERO, |partner| (here.centre - partner.place.centre).normalize_or_zero());
+        let centre = match self.movement {
+            Move::Step => self.home.centre,
+            Move::Walk if is_close && has_come_straight => self.home.centre,
+            _ if is_close => here.centre + away * STEP_BACK,
+            _ => return None,
+        };
+        let may_go = matches!(self.request.task, Task::Touch)
+            && !self.request.def.contacts.is_empty()
+            && self.request.allowed_movement == AllowedMovement::Walks
+            && ragdoll.is_on_its_feet
+            && (centre - here.centre).dot(away) > -0.02
+            && self.request.floor_plan(context, ragdoll).can_stand(centre);
+        may_go.then(|| {
+            Walk::new(
+                ragdoll,
+                Vec::new(),
+                LocomotionGoal { keeps_facing: true, ..LocomotionGoal::to(Place { centre, ..here }) },
+            )
+        })
+    }
+}
