@@ -10,7 +10,7 @@ const REMOTE_RANGE: f32 = 4.0;
 
 /// What a node is to a body.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Root {
+pub enum OwnerKind {
     Skeleton,
     /// The node that goes where the body goes.
     Character,
@@ -24,14 +24,14 @@ pub enum Root {
 
 /// The nodes under which everything moves with a body.
 #[derive(Default)]
-pub struct Attachments(Vec<(InstanceId, BodyId, Root)>);
+pub struct Attachments(Vec<(InstanceId, BodyId, OwnerKind)>);
 
 fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(Some(node.clone()), |node| node.get_parent())
 }
 
 impl Attachments {
-    pub fn set(&mut self, body: BodyId, root: Root, node: Option<InstanceId>) {
+    pub fn set(&mut self, body: BodyId, root: OwnerKind, node: Option<InstanceId>) {
         self.0.retain(|entry| (entry.1, entry.2) != (body, root));
         self.0.extend(node.map(|node| (node, body, root)));
     }
@@ -47,7 +47,7 @@ impl Attachments {
                 node.clone().try_cast::<BoneAttachment3D>().ok().and_then(|own| own.get_skeleton());
             let id = skeleton.map_or(node.instance_id(), |skeleton| skeleton.instance_id());
             let mut roots = self.0.iter().filter(|entry| entry.0 == id);
-            roots.find(|entry| !is_dynamic || entry.2 == Root::Skeleton).map(|entry| entry.1)
+            roots.find(|entry| !is_dynamic || entry.2 == OwnerKind::Skeleton).map(|entry| entry.1)
         })
     }
 
@@ -56,7 +56,7 @@ impl Attachments {
         let roots = self
             .0
             .iter()
-            .filter(|entry| entry.1 == body && matches!(entry.2, Root::Character | Root::Capsule));
+            .filter(|entry| entry.1 == body && matches!(entry.2, OwnerKind::Character | OwnerKind::Capsule));
         let nodes = roots.filter_map(|entry| Gd::<Node>::try_from_instance_id(entry.0).ok());
         nodes.flat_map(|node| lineage(&node)).find_map(|node| node.try_cast().ok())
     }

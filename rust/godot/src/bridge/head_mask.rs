@@ -4,7 +4,7 @@
 //! without the head takes its place, and a third instance goes on casting the whole shadow.
 
 use super::appearance::Appearance;
-use super::headless_mesh::{HeadlessMesh, without_head};
+use super::head_stripped_mesh::{HeadStrippedMesh, without_head};
 use super::overrides;
 use super::prop::all_of;
 use super::skeleton::{COPY_META, read_binds, skinned_meshes};
@@ -187,10 +187,13 @@ impl HeadMask {
             instance: instance.clone(),
         };
         let Some(whole) = instance.get_mesh() else { return masked };
-        match whole.clone().try_cast().map_or(HeadlessMesh::Unchanged, |mesh| without_head(&mesh, &binds)) {
-            HeadlessMesh::Unchanged => return masked,
-            HeadlessMesh::Nothing => {}
-            HeadlessMesh::Rest(rest) => masked.copies.push(self.add_copy(&instance, &rest.upcast(), false)),
+        match whole.clone().try_cast().map_or(HeadStrippedMesh::Unchanged, |mesh| without_head(&mesh, &binds))
+        {
+            HeadStrippedMesh::Unchanged => return masked,
+            HeadStrippedMesh::Nothing => {}
+            HeadStrippedMesh::Rest(rest) => {
+                masked.copies.push(self.add_copy(&instance, &rest.upcast(), false))
+            }
         }
         masked.copies.push(self.add_copy(&instance, &whole, true));
         masked.moved = Some(LayerOverride::new(instance.upcast(), self.layer));

@@ -32,7 +32,7 @@ enum ObservedMotion {
 
 /// What every mirror of a level is updated with.
 #[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
+pub struct MirrorContext<'a> {
     pub space: Rid,
     pub attachments: &'a Attachments,
     /// Godot's physics stands still, while some of our bodies go on.
@@ -132,7 +132,7 @@ impl MirroredBody {
     /// Unless it `is_in_play`, a dynamic body that sleeps gets no twin.
     pub fn update(
         &mut self,
-        Surroundings { space, attachments, is_paused, dt }: Surroundings,
+        MirrorContext { space, attachments, is_paused, dt }: MirrorContext,
         world: &mut World,
         cache: &mut ShapeCache,
         is_in_play: bool,

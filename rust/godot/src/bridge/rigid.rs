@@ -2,7 +2,7 @@
 
 use crate::convert::{affine, transform, vec3, vector3};
 use embrace_sim::core::math::Pose;
-use embrace_sim::physics::{Reaction, RigidState};
+use embrace_sim::physics::{ReactionImpulse, RigidState};
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::{Joint3D, PhysicsDirectBodyState3D, PhysicsServer3D};
 use godot::prelude::*;
@@ -25,7 +25,7 @@ pub fn read(body: Rid, state: &Gd<PhysicsDirectBodyState3D>, pose: Pose, is_anch
     }
 }
 
-pub fn react(state: &mut Gd<PhysicsDirectBodyState3D>, node: Option<Gd<Node3D>>, reaction: &Reaction) {
+pub fn react(state: &mut Gd<PhysicsDirectBodyState3D>, node: Option<Gd<Node3D>>, reaction: &ReactionImpulse) {
     let jump = transform(reaction.jump.unwrap_or(Pose::IDENTITY));
     let place = jump * state.get_transform();
     if reaction.jump.is_some() {
@@ -44,7 +44,11 @@ pub fn react(state: &mut Gd<PhysicsDirectBodyState3D>, node: Option<Gd<Node3D>>,
 }
 
 /// Puts the body where its twin is, while Godot's physics is paused.
-pub fn follow(state: &mut Gd<PhysicsDirectBodyState3D>, node: Option<Gd<Node3D>>, reaction: &Reaction) {
+pub fn follow(
+    state: &mut Gd<PhysicsDirectBodyState3D>,
+    node: Option<Gd<Node3D>>,
+    reaction: &ReactionImpulse,
+) {
     state.set_transform(transform(reaction.end_pose));
     state.set_linear_velocity(vector3(reaction.end_velocity));
     state.set_angular_velocity(vector3(reaction.end_spin));
@@ -52,7 +56,7 @@ pub fn follow(state: &mut Gd<PhysicsDirectBodyState3D>, node: Option<Gd<Node3D>>
 }
 
 /// Moves the node without telling the server, as the body's own sync does.
-fn show(mut node: Gd<Node3D>, place: Transform3D, reaction: &Reaction) {
+fn show(mut node: Gd<Node3D>, place: Transform3D, reaction: &ReactionImpulse) {
     if !node.is_inside_tree() {
         return;
     }

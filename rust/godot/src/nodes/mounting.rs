@@ -2,7 +2,7 @@
 
 use super::{ActiveRagdoll, child_of_type};
 use crate::convert::{affine, pose, transform};
-use crate::stage::{Link, WorldSimulation, body_id};
+use crate::stage::{StageMembership, WorldSimulation, body_id};
 use embrace_sim::Part;
 use embrace_sim::physics::Owner;
 use embrace_sim::soft::Mount;
@@ -18,7 +18,7 @@ pub struct BoneMount {
 
 impl BoneMount {
     /// A negative `bone` stands for the skeleton itself.
-    pub fn new(link: &Link, skeleton: &Gd<Skeleton3D>, bone: i32) -> Self {
+    pub fn new(link: &StageMembership, skeleton: &Gd<Skeleton3D>, bone: i32) -> Self {
         let (ragdoll, stage) = (child_of_type::<ActiveRagdoll>(&skeleton.clone().upcast()), link.stage());
         let part = ragdoll.map(|ragdoll| body_id(ragdoll.instance_id())).and_then(|id| {
             let blueprint = stage.sim.character(id)?.ragdoll.blueprint();
@@ -65,7 +65,7 @@ pub enum MountParent {
 }
 
 impl MountParent {
-    pub fn of(link: &Link, node: &Gd<Node3D>) -> Self {
+    pub fn of(link: &StageMembership, node: &Gd<Node3D>) -> Self {
         let mount_parent = |node: Gd<Node3D>| match node.try_cast::<BoneAttachment3D>() {
             Ok(attachment) => {
                 let skeleton = attachment.get_skeleton()?;
@@ -84,7 +84,7 @@ impl MountParent {
     }
 
     /// The mount of a frame that is at `place` now.
-    pub fn mount(&self, link: &Link, place: Transform3D, dt: f32) -> Mount {
+    pub fn mount(&self, link: &StageMembership, place: Transform3D, dt: f32) -> Mount {
         let is_there = |node: &Node3D| node.is_inside_tree();
         let borne = match self {
             Self::Prop(prop) if prop.is_instance_valid() && is_there(prop) => {

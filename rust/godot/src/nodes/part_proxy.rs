@@ -1,5 +1,5 @@
 use crate::convert::{transform, vector3};
-use crate::stage::Link;
+use crate::stage::StageMembership;
 use embrace_sim::Part;
 use embrace_sim::core::math::Pose;
 use embrace_sim::physics::Hull;
@@ -64,7 +64,7 @@ impl Proxies {
     /// Moves the proxies to `parts`. Gives those that are new, which [`adopt`] then adds to the tree.
     pub fn update(
         &mut self,
-        link: &Link,
+        link: &StageMembership,
         layer: u32,
         parts: &PlacedHulls,
         slack: f32,
@@ -102,7 +102,7 @@ impl Proxies {
         created
     }
 
-    pub fn clear(&mut self, link: &Link) {
+    pub fn clear(&mut self, link: &StageMembership) {
         for mut proxy in self.proxies.iter_mut().filter_map(Option::take) {
             link.stage_mut().level.remove_proxy(proxy.body);
             if proxy.node.is_instance_valid() {

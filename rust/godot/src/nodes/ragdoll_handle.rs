@@ -2,7 +2,7 @@
 
 use super::{ActiveRagdoll, ragdoll_of};
 use crate::report::ErrorLatch;
-use crate::stage::{CharacterHandle, Link, registry_revision};
+use crate::stage::{CharacterHandle, StageMembership, registry_revision};
 use embrace_sim::{Character, Event};
 use godot::prelude::*;
 
@@ -22,7 +22,8 @@ impl RagdollHandle {
 
     pub fn look_up<T: Inherits<Node>>(&mut self, node: &Gd<Node>) {
         self.ragdoll = self.error_latch.check(node, ragdoll_of::<T>(node));
-        self.handle = self.ragdoll.as_ref().and_then(|ragdoll| ragdoll.bind().link().map(Link::handle));
+        self.handle =
+            self.ragdoll.as_ref().and_then(|ragdoll| ragdoll.bind().link().map(StageMembership::handle));
         self.revision = Some(registry_revision());
     }
 

@@ -3,7 +3,7 @@ use crate::bridge::read_shape;
 use crate::bridge::trackers::XrRig;
 use crate::convert::{similarity, transform, vec3, vector3};
 use crate::report::{self, ErrorLatch};
-use crate::stage::{self, GatherOrder, Link, Member, WorldSimulation};
+use crate::stage::{self, GatherOrder, Member, StageMembership, WorldSimulation};
 use embrace_sim::physics::MirrorDetail;
 use embrace_sim::walker::{Steering, Sticks, TurnMode, Walker, WalkerInput, WalkerSettings};
 use embrace_sim::{Side, Simulation};
@@ -80,7 +80,7 @@ pub struct EmbraceWalker {
     steering: Steering,
     /// Radians that `turn` has asked for since the last tick.
     turn_due: f32,
-    link: Option<Link>,
+    link: Option<StageMembership>,
     /// Its parent, if that is an origin.
     rig: Option<XrRig>,
     error_latch: ErrorLatch,
@@ -241,7 +241,7 @@ impl EmbraceWalker {
         }
         self.steer(&mut stride, dt);
         self.walker.settings = self.settings()?;
-        self.link = self.link.take().or_else(|| Link::new(&self.to_gd().upcast()));
+        self.link = self.link.take().or_else(|| StageMembership::new(&self.to_gd().upcast()));
         let Some(link) = &self.link else { return Ok(()) };
         link.request_step(dt);
         let moved = {

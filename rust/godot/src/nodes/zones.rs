@@ -2,14 +2,18 @@
 
 use crate::convert::transform;
 use crate::report;
-use crate::stage::Link;
+use crate::stage::StageMembership;
 use embrace_sim::Side;
 use embrace_sim::content::{Problem, fold};
 use embrace_sim::core::math::{Pose, Vec3, align};
 use embrace_sim::interact::touch::Refusal;
 use godot::prelude::*;
 
-pub fn locate(link: Option<&Link>, zone: &StringName, side: &StringName) -> Result<Transform3D, String> {
+pub fn locate(
+    link: Option<&StageMembership>,
+    zone: &StringName,
+    side: &StringName,
+) -> Result<Transform3D, String> {
     let side = match fold(&side.to_string()).as_str() {
         "" | "l" | "left" => Side::Left,
         "r" | "right" => Side::Right,
@@ -32,7 +36,7 @@ pub fn locate(link: Option<&Link>, zone: &StringName, side: &StringName) -> Resu
     )))
 }
 
-pub fn warn_of_bare_bone(link: &Link, zone: &str) {
+pub fn warn_of_bare_bone(link: &StageMembership, zone: &str) {
     let body = crate::stage::body_node(link.id).map(|node| node.get_path().to_string()).unwrap_or_default();
     let message = format!(
         "the zone \"{zone}\" is on a bone that has no skin weights, so it lies on what is nearest. Give the zone another bone."

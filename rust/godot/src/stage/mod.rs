@@ -6,7 +6,7 @@ mod registry;
 mod signals;
 mod tick;
 
-use crate::bridge::{Level, Root};
+use crate::bridge::{LevelStreamer, Root};
 use embrace_sim::physics::{BodyId, Bounds, MirrorDetail, Owner};
 use embrace_sim::{Character, Event, Simulation};
 use godot::classes::World3D;
@@ -24,7 +24,7 @@ thread_local! {
 /// No user code may run while a stage is borrowed, since it could call any node.
 pub struct WorldSimulation {
     pub sim: Simulation,
-    pub level: Level,
+    pub level: LevelStreamer,
     /// The length of the coming tick, once a member that is not paused has asked for it.
     due: Option<f32>,
     /// Scratch space.
@@ -52,7 +52,7 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<WorldSimulation>> {
         sim.content = crate::content::load();
         let stage = Rc::new(RefCell::new(WorldSimulation {
             sim,
-            level: Level::new(world),
+            level: LevelStreamer::new(world),
             due: None,
             regions: Vec::new(),
         }));
@@ -78,7 +78,7 @@ pub fn body_id(node: InstanceId) -> BodyId {
 }
 
 /// The node of a part's body or of a piece of scenery, if it has one.
-pub fn owner_node(owner: Owner, level: &Level) -> Option<InstanceId> {
+pub fn owner_node(owner: Owner, level: &LevelStreamer) -> Option<InstanceId> {
     match owner {
         Owner::Part(id, _) => body_node(id).map(|node| node.instance_id()),
         Owner::Scenery(id) => level.node_of(id),
@@ -91,12 +91,12 @@ pub fn body_node(id: BodyId) -> Option<Gd<Node3D>> {
 }
 
 /// A node's place on its stage. Dropping it takes the node's body out of the simulation.
-pub struct Link {
+pub struct StageMembership {
     pub id: BodyId,
     stage: Rc<RefCell<WorldSimulation>>,
 }
 
-impl Link {
+impl StageMembership {
     /// `None` for a node that is in no world.
     pub fn new(node: &Gd<Node3D>) -> Option<Self> {
         Self::bodiless(node).inspect(|link| link.stage_mut().level.add_member(node))
@@ -136,7 +136,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for StageMembership {
     fn drop(&mut self) {
         let mut stage = self.stage_mut();
         stage.sim.remove(self.id);

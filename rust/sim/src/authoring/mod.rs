@@ -17,7 +17,7 @@ use crate::body::surface::SurfacePoint;
 use crate::content::{Catalogue, Content, ZoneDef};
 use crate::core::math::{Similarity, Vec3};
 use crate::debug_draw::{DebugColour, DebugGeometry, JointView, Outlines};
-use crate::physics::Solid;
+use crate::physics::PosedShape;
 use crate::rig::{SkeletonPose, suggests};
 pub use handle::{Handle, HandleSet};
 pub use limits_from_clips::derive_limits;
@@ -176,10 +176,10 @@ impl EditedRagdoll {
         edits
     }
 
-    fn solids(&self) -> impl Iterator<Item = (Part, Solid<'_>)> {
+    fn solids(&self) -> impl Iterator<Item = (Part, PosedShape<'_>)> {
         let frames = self.blueprint.frames(&self.pose);
         self.blueprint.parts().map(move |part| {
-            (part, Solid { pose: frames[part as usize], shape: &self.blueprint.part(part).draft.hull })
+            (part, PosedShape { pose: frames[part as usize], shape: &self.blueprint.part(part).draft.hull })
         })
     }
 

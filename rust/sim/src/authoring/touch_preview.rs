@@ -36,7 +36,7 @@ impl PreviewCharacter {
     pub fn stand_in(&self, distance: f32, turn: f32) -> Self {
         let (mut copy, blueprint) = (self.clone(), &self.piece.blueprint);
         let own = blueprint.place(&blueprint.frames(&self.piece.pose));
-        let ahead = own.then(crate::body::ragdoll::Place {
+        let ahead = own.then(crate::body::ragdoll::FloorPose {
             centre: Vec3::Z * distance,
             yaw: std::f32::consts::PI + turn,
         });

@@ -3,7 +3,7 @@
 //! Steps leave the feet a little off the clip's, or squared up. They stay there until the clip moves them itself.
 
 use crate::Side;
-use crate::body::ragdoll::{ControlTarget, Place};
+use crate::body::ragdoll::{ControlTarget, FloorPose};
 use crate::control::{Layer, LayerContext};
 use crate::core::math::{Vec3, lag_step};
 
@@ -17,7 +17,7 @@ const MAX_OFFSET: f32 = 0.22;
 pub(crate) struct IdleLayer {
     has_stepped: bool,
     /// Each in the space of the clip's sole.
-    foot_offsets: Option<[Place; 2]>,
+    foot_offsets: Option<[FloorPose; 2]>,
 }
 
 impl Layer for IdleLayer {
@@ -44,12 +44,13 @@ impl IdleLayer {
             self.foot_offsets = Some(Side::BOTH.map(|side| {
                 let actual = blueprint.sole(side, context.world.pose(context.ragdoll.handle(side.foot())));
                 let offset = place(side).inverse().then(actual);
-                Place { centre: offset.centre.clamp_length_max(MAX_OFFSET * blueprint.height), ..offset }
+                FloorPose { centre: offset.centre.clamp_length_max(MAX_OFFSET * blueprint.height), ..offset }
             }));
         }
         let Some(offsets) = &mut self.foot_offsets else { return };
         if control.balance.is_clip_stepping {
-            *offsets = offsets.map(|offset| offset.lerp(Place::default(), lag_step(RETURN_LAG, context.dt)));
+            *offsets =
+                offsets.map(|offset| offset.lerp(FloorPose::default(), lag_step(RETURN_LAG, context.dt)));
         }
         let moves = Side::BOTH.map(|side| place(side).move_to(place(side).then(offsets[side as usize])));
         let rise =

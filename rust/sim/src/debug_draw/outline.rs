@@ -2,7 +2,7 @@
 
 use super::{DebugColour, DebugGeometry};
 use crate::core::math::{Pose, Quat, Vec3};
-use crate::physics::Solid;
+use crate::physics::PosedShape;
 use rapier3d::prelude::SharedShape;
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ const KEPT: usize = 512;
 pub struct Outlines(Vec<(SharedShape, Vec<[Vec3; 2]>)>);
 
 impl Outlines {
-    pub(crate) fn draw(&mut self, sketch: &mut DebugGeometry, solid: Solid, ink: DebugColour) {
+    pub(crate) fn draw(&mut self, sketch: &mut DebugGeometry, solid: PosedShape, ink: DebugColour) {
         let known = self.0.iter().position(|known| Arc::ptr_eq(&known.0.0, &solid.shape.0));
         let index = known.unwrap_or_else(|| {
             self.0.drain(..self.0.len().saturating_sub(KEPT));
@@ -29,7 +29,7 @@ impl Outlines {
 /// Three across its longest side, and two along it.
 fn sections(shape: &SharedShape) -> Vec<[Vec3; 2]> {
     const STEPS: usize = 24;
-    let (solid, bounds) = (Solid { pose: Pose::IDENTITY, shape }, shape.compute_local_aabb());
+    let (solid, bounds) = (PosedShape { pose: Pose::IDENTITY, shape }, shape.compute_local_aabb());
     let (centre, half) = (shape.mass_properties(1.0).local_com, bounds.half_extents());
     let [long, first, second] = [0, 1, 2].map(|step| Vec3::AXES[(half.max_position() + step) % 3]);
     let across = [-0.55, 0.0, 0.55].map(|share| (centre + long * half * share, long));

@@ -3,7 +3,7 @@
 //! A face is only a set of directed edges, of any shape and with any holes, until the last cut is made. Every edge
 //! that a cut adds to a face goes reversed into the cut's own face, so the result is closed whatever rounding does.
 
-use super::solid::{ClosedMesh, Origin};
+use super::solid::{ClosedMesh, TriangleSource};
 use super::triangulate::triangulate;
 use glam::DVec3;
 use std::collections::HashMap;
@@ -14,7 +14,7 @@ const CLEARANCE: f64 = 2e-6;
 
 #[derive(Clone)]
 struct Face {
-    origin: Origin,
+    origin: TriangleSource,
     normal: DVec3,
     edges: Range<usize>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Polyhedron {
 
 impl Polyhedron {
     pub fn new(solid: &ClosedMesh) -> Self {
-        let face = |(index, (corners, origin)): (usize, &([u32; 3], Origin))| {
+        let face = |(index, (corners, origin)): (usize, &([u32; 3], TriangleSource))| {
             let [a, b, c] = solid.corners(*corners);
             Face {
                 origin: *origin,
@@ -118,7 +118,7 @@ impl Polyhedron {
         let first = self.edges.len();
         self.edges.extend(cut);
         self.faces.push(Face {
-            origin: Origin::Cut(normal.as_vec3()),
+            origin: TriangleSource::Cut(normal.as_vec3()),
             normal,
             edges: first..self.edges.len(),
         });

@@ -9,18 +9,18 @@ mod clip;
 mod damage;
 mod debris;
 mod impact;
-mod skin;
 mod solid;
 mod structure;
 mod triangulate;
+mod vertex_attributes;
 mod voronoi;
 
 pub use damage::{DamageState, Group, Hit, Toughness};
 pub use debris::{Breakup, Fragment, Fragments, PieceMotion};
 pub use impact::{BlowSensor, HostContact};
-pub use skin::{blend_of, cut_texture, imprint};
-pub use solid::{Flaw, MAX_CHUNKS, MAX_TRIANGLES, Origin};
+pub use solid::{Flaw, MAX_CHUNKS, MAX_TRIANGLES, TriangleSource};
 pub use structure::{Bond, Chunk, Structure};
+pub use vertex_attributes::{blend_of, cut_texture, imprint};
 pub use voronoi::{Recipe, Shard, shatter};
 
 /// Disjoint sets of numbers.

@@ -18,7 +18,7 @@ const WELD: f32 = 1e-5;
 
 /// Where a triangle comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Origin {
+pub enum TriangleSource {
     /// It lies in this triangle of the original.
     Skin(u32),
     /// It is part of a cut with this outward normal.
@@ -75,7 +75,7 @@ impl fmt::Display for Flaw {
 #[derive(Clone, Default)]
 pub(super) struct ClosedMesh {
     pub points: Vec<DVec3>,
-    pub triangles: Vec<([u32; 3], Origin)>,
+    pub triangles: Vec<([u32; 3], TriangleSource)>,
 }
 
 impl ClosedMesh {
@@ -89,7 +89,7 @@ impl ClosedMesh {
         let weld = Weld::new(positions, WELD * size);
         let welded = (0..)
             .zip(triangles)
-            .filter_map(|(index, &corners)| Some((weld.triangle(corners)?, Origin::Skin(index))));
+            .filter_map(|(index, &corners)| Some((weld.triangle(corners)?, TriangleSource::Skin(index))));
         let mut solid = Self {
             points: weld.firsts.iter().map(|&first| positions[first as usize].as_dvec3()).collect(),
             triangles: welded.collect(),
@@ -142,7 +142,7 @@ impl ClosedMesh {
             .iter()
             .flat_map(|(corners, _)| edges_of(*corners))
             .for_each(|[a, b]| _ = sets.join(a as usize, b as usize));
-        let mut shells: BTreeMap<usize, Vec<([u32; 3], Origin)>> = BTreeMap::new();
+        let mut shells: BTreeMap<usize, Vec<([u32; 3], TriangleSource)>> = BTreeMap::new();
         self.triangles
             .iter()
             .for_each(|face| shells.entry(sets.root(face.0[0] as usize)).or_default().push(*face));
@@ -155,7 +155,7 @@ impl ClosedMesh {
         shells.iter().map(|(_, faces)| self.part(faces)).collect()
     }
 
-    fn part(&self, faces: &[([u32; 3], Origin)]) -> Self {
+    fn part(&self, faces: &[([u32; 3], TriangleSource)]) -> Self {
         let (mut numbers, mut points) = (BTreeMap::new(), Vec::new());
         let mut renumber = |corner: u32| {
             *numbers.entry(corner).or_insert_with(|| {

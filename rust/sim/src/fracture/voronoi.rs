@@ -1,7 +1,7 @@
 //! Splits a closed mesh into the Voronoi cells of seeded points inside it.
 
 use super::clip::Polyhedron;
-use super::solid::{ClosedMesh, Flaw, MAX_CHUNKS, Origin};
+use super::solid::{ClosedMesh, Flaw, MAX_CHUNKS, TriangleSource};
 use crate::core::math::Vec3;
 use fastrand::Rng;
 use glam::DVec3;
@@ -22,7 +22,7 @@ pub struct Recipe {
 /// A closed piece of a mesh. Its triangles run the way that the mesh's do.
 pub struct Shard {
     pub positions: Vec<Vec3>,
-    pub triangles: Vec<([u32; 3], Origin)>,
+    pub triangles: Vec<([u32; 3], TriangleSource)>,
     /// Its number among the pieces of each split that made it.
     pub lineage: Vec<u32>,
 }

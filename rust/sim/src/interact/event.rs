@@ -3,7 +3,7 @@
 use crate::Side;
 use crate::body::BodyEvent;
 use crate::interact::hug::Gesture;
-use crate::interact::touch::{Correction, Outcome, Refusal};
+use crate::interact::touch::{HandLimitation, Outcome, Refusal};
 use crate::physics::BodyId;
 
 /// Something that happened to one body. The host turns these into signals.
@@ -24,7 +24,7 @@ pub enum Event {
         touch: String,
         refusal: Refusal,
     },
-    TouchCorrected(Correction),
+    TouchCorrected(HandLimitation),
     /// `side` is `None` for a zone in the middle.
     Touched {
         zone: String,

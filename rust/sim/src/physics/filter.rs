@@ -1,6 +1,6 @@
 //! Who owns each collider, and which pairs collide.
 
-use super::Solid;
+use super::PosedShape;
 use crate::{Part, PartSet};
 use rapier3d::prelude::*;
 use std::collections::BTreeMap;
@@ -172,12 +172,12 @@ fn are_within(physics: &PhysicsWorld, pair: [ColliderHandle; 2], margin: f32) ->
 }
 
 /// A collider where its body is now. Its own position lags a teleport until the next step.
-pub(super) fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> Solid<'a> {
+pub(super) fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> PosedShape<'a> {
     let pose = match (collider.parent(), collider.position_wrt_parent()) {
         (Some(body), Some(offset)) => *physics.bodies[body].position() * *offset,
         _ => *collider.position(),
     };
-    Solid { pose, shape: collider.shared_shape() }
+    PosedShape { pose, shape: collider.shared_shape() }
 }
 
 impl PhysicsHooks for Filter {

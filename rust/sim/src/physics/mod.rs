@@ -27,7 +27,7 @@ pub use filter::{BodyId, Layers, Owner, SceneryId};
 use filter::{Filter, Tag};
 pub(crate) use floor::Rider;
 
-pub(crate) use query::{Ground, Solid};
+pub(crate) use query::{GroundHit, PosedShape};
 use rapier3d::prelude::*;
 pub(crate) use rounded::RoundedHull;
 pub use scenery::{MirrorDetail, SceneryShape};
@@ -35,7 +35,7 @@ pub use shape::{Geometry, Hull, ShapeDef};
 use std::collections::BTreeMap;
 pub(crate) use substeps::SubstepPolicy;
 pub use substeps::{ITERATIONS, SUBSTEPS};
-pub use twin::{Reaction, RigidState};
+pub use twin::{ReactionImpulse, RigidState};
 
 /// Overlaps are pushed apart no faster than this, in m/s, so that none launches anything.
 const MAX_SEPARATION_SPEED: f32 = 1.5;
@@ -55,7 +55,7 @@ pub(crate) struct PartDef {
 
 /// How a part takes part in the world.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum PartPhysics {
+pub(crate) enum PartMode {
     Dynamic,
     Kinematic,
     /// Kinematic, and its contacts have no force.
@@ -76,7 +76,7 @@ pub struct World {
     pub(crate) contact_rules: ContactRules,
     filter: Filter,
     contacts: Contacts,
-    scenery: BTreeMap<SceneryId, scenery::Piece>,
+    scenery: BTreeMap<SceneryId, scenery::MirroredScenery>,
     /// The pieces that became dynamic since the last step.
     new_twins: Vec<RigidBodyHandle>,
     /// Wherever the scenery has changed or is moving since the last step, with the body that wears it.
@@ -208,8 +208,8 @@ impl World {
         self.physics.colliders[part.collider].shared_shape()
     }
 
-    pub(crate) fn solid(&self, part: PartHandle) -> Solid<'_> {
-        Solid { pose: self.pose(part), shape: self.shape(part) }
+    pub(crate) fn solid(&self, part: PartHandle) -> PosedShape<'_> {
+        PosedShape { pose: self.pose(part), shape: self.shape(part) }
     }
 
     pub(crate) fn hull(&self, part: PartHandle) -> (Pose, Hull) {
@@ -253,15 +253,15 @@ impl World {
         self.filter.held.push((prop, holder));
     }
 
-    pub(crate) fn set_presence(&mut self, part: PartHandle, presence: PartPhysics) {
-        let is_dynamic = presence == PartPhysics::Dynamic;
+    pub(crate) fn set_presence(&mut self, part: PartHandle, presence: PartMode) {
+        let is_dynamic = presence == PartMode::Dynamic;
         self.body_mut(part).set_body_type(
             if is_dynamic { RigidBodyType::Dynamic } else { RigidBodyType::KinematicPositionBased },
             true,
         );
         let collider = &mut self.physics.colliders[part.collider];
         collider.user_data =
-            Tag { is_sensor: presence == PartPhysics::Sensor, ..Tag::unpack(collider.user_data) }.pack();
+            Tag { is_sensor: presence == PartMode::Sensor, ..Tag::unpack(collider.user_data) }.pack();
         collider.set_active_collision_types(if is_dynamic {
             ActiveCollisionTypes::default()
         } else {

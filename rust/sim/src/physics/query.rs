@@ -10,14 +10,14 @@ use rapier3d::prelude::{InteractionGroups, *};
 
 /// A shape in its place, for measuring.
 #[derive(Clone, Copy)]
-pub(crate) struct Solid<'a> {
+pub(crate) struct PosedShape<'a> {
     pub pose: Pose,
     pub shape: &'a SharedShape,
 }
 
-impl Solid<'_> {
+impl PosedShape<'_> {
     /// The distance between the surfaces: zero if they overlap.
-    pub fn gap(&self, other: &Solid) -> f32 {
+    pub fn gap(&self, other: &PosedShape) -> f32 {
         let between = self.pose.inv_mul(&other.pose);
         match self.cores(other) {
             Some(([own, others], rounding)) => {
@@ -29,12 +29,12 @@ impl Solid<'_> {
     }
 
     /// Whether the surfaces are no more than `margin` apart.
-    pub fn is_within(&self, margin: f32, other: &Solid) -> bool {
+    pub fn is_within(&self, margin: f32, other: &PosedShape) -> bool {
         self.may_be_within(margin, other) && self.gap(other) <= margin
     }
 
     /// Zero if they do not overlap.
-    pub fn depth_in(&self, other: &Solid) -> f32 {
+    pub fn depth_in(&self, other: &PosedShape) -> f32 {
         if !self.may_be_within(0.0, other) {
             return 0.0;
         }
@@ -60,9 +60,9 @@ impl Solid<'_> {
     }
 
     /// Whether each one's own box, grown by `margin`, meets the other's.
-    fn may_be_within(&self, margin: f32, other: &Solid) -> bool {
-        let meets = |first: &Solid, second: &Solid| {
-            let seen = Solid { pose: first.pose.inv_mul(&second.pose), ..*second }.rough_bounds();
+    fn may_be_within(&self, margin: f32, other: &PosedShape) -> bool {
+        let meets = |first: &PosedShape, second: &PosedShape| {
+            let seen = PosedShape { pose: first.pose.inv_mul(&second.pose), ..*second }.rough_bounds();
             // A half-space's box overflows.
             !seen.extents().is_finite() || first.shape.compute_local_aabb().loosened(margin).intersects(&seen)
         };
@@ -70,7 +70,7 @@ impl Solid<'_> {
     }
 
     /// Two convex shapes without their rounding, and that rounding's sum. A search ends far sooner on flat faces.
-    fn cores<'b>(&'b self, other: &'b Solid) -> Option<([&'b dyn PolygonalFeatureMap; 2], f32)> {
+    fn cores<'b>(&'b self, other: &'b PosedShape) -> Option<([&'b dyn PolygonalFeatureMap; 2], f32)> {
         let (own, others) =
             self.shape.as_polygonal_feature_map().zip(other.shape.as_polygonal_feature_map())?;
         Some(([own.0, others.0], own.1 + others.1))
@@ -97,14 +97,14 @@ impl Solid<'_> {
 
 /// A spot on the scenery.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ground {
+pub(crate) struct GroundHit {
     pub piece: SceneryId,
     pub point: Vec3,
     pub normal: Vec3,
     pub velocity: Vec3,
 }
 
-impl Ground {
+impl GroundHit {
     /// The height of this ground's plane over another spot.
     pub fn height_at(&self, spot: Vec3) -> f32 {
         self.point.y - crate::core::math::flat(spot - self.point).dot(self.normal) / self.normal.y.max(0.1)
@@ -203,7 +203,10 @@ impl World {
     }
 
     /// The scenery's colliders whose boxes meet `bounds`.
-    pub(crate) fn scenery_in(&self, bounds: Bounds) -> impl Iterator<Item = (ColliderHandle, Solid<'_>)> {
+    pub(crate) fn scenery_in(
+        &self,
+        bounds: Bounds,
+    ) -> impl Iterator<Item = (ColliderHandle, PosedShape<'_>)> {
         let near = self.physics.intersect_aabb_conservative(bounds, QueryFilter::new());
         near.filter(|(_, collider)| Owner::of(collider).body().is_none())
             .map(|(handle, collider)| (handle, solid_of(&self.physics, collider)))
@@ -215,11 +218,11 @@ impl World {
     }
 
     /// The first scenery that `part` collides with, straight down from `from`. Held and worn things do not count.
-    pub(crate) fn ground_under(&self, part: PartHandle, from: Vec3, depth: f32) -> Option<Ground> {
+    pub(crate) fn ground_under(&self, part: PartHandle, from: Vec3, depth: f32) -> Option<GroundHit> {
         self.ground_in(self.physics.colliders[part.collider].collision_groups(), from, depth)
     }
 
-    pub(super) fn ground_in(&self, groups: InteractionGroups, from: Vec3, depth: f32) -> Option<Ground> {
+    pub(super) fn ground_in(&self, groups: InteractionGroups, from: Vec3, depth: f32) -> Option<GroundHit> {
         let is_held = |id: SceneryId| self.is_live_scenery(id) && self.is_scenery_tied(id);
         let is_ground = |_, collider: &Collider| matches!(Owner::of(collider), Owner::Scenery(id) if !is_held(id) && !self.is_worn(id));
         let (ray, filter) =
@@ -228,7 +231,7 @@ impl World {
         let Owner::Scenery(piece) = Owner::of(&self.physics.colliders[collider]) else { return None };
         let point = ray.point_at(hit.time_of_impact);
         // A ray that starts inside something finds no surface.
-        (hit.time_of_impact > 0.0).then(|| Ground {
+        (hit.time_of_impact > 0.0).then(|| GroundHit {
             piece,
             point,
             normal: hit.normal,

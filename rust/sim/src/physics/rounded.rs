@@ -267,7 +267,7 @@ impl Shape for RoundedHull {
 mod tests {
     use super::*;
     use crate::core::math::{Quat, sphere};
-    use crate::physics::Solid;
+    use crate::physics::PosedShape;
 
     #[test]
     fn it_has_the_surface_of_parrys_own_rounded_hull() {
@@ -297,7 +297,7 @@ mod tests {
             };
             let error = own.distance_to_local_point(point, false) - widest(&|_| point);
             assert!((-1e-4..4e-3).contains(&error), "a point is off by {error}");
-            let [first, second] = [Pose::IDENTITY, pose].map(|pose| Solid { pose, shape: &own });
+            let [first, second] = [Pose::IDENTITY, pose].map(|pose| PosedShape { pose, shape: &own });
             let error = first.gap(&second)
                 - first.depth_in(&second)
                 - widest(&|way| surface.support_point(&pose, -way));

@@ -44,7 +44,7 @@ pub(super) struct KinematicMove {
     carriers: [Carrier; 2],
 }
 
-pub(super) struct Piece {
+pub(super) struct MirroredScenery {
     pub body: RigidBodyHandle,
     /// Set while the piece is dynamic.
     pub twin: Option<Twin>,
@@ -63,7 +63,7 @@ impl World {
     pub fn set_scenery_shapes(&mut self, id: SceneryId, pose: Pose, shapes: &[SceneryShape]) {
         self.mark_wake_region(id, Vec3::ZERO);
         let physics = &mut self.physics;
-        let piece = self.scenery.entry(id).or_insert_with(|| Piece {
+        let piece = self.scenery.entry(id).or_insert_with(|| MirroredScenery {
             body: physics.insert_body(RigidBodyBuilder::fixed().pose(pose).can_sleep(false)),
             twin: None,
             vehicle: None,

@@ -39,7 +39,7 @@ pub struct RigidState {
 
 /// What our bodies did to a rigid body in one tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Reaction {
+pub struct ReactionImpulse {
     /// A teleport of the body and its velocities, which comes first.
     pub jump: Option<Pose>,
     pub velocity_change: Vec3,
@@ -159,13 +159,13 @@ impl World {
     }
 
     /// Read after the step. `None` if our bodies left the piece alone.
-    pub fn scenery_reaction(&self, id: SceneryId) -> Option<Reaction> {
+    pub fn scenery_reaction(&self, id: SceneryId) -> Option<ReactionImpulse> {
         let piece = self.scenery.get(&id)?;
         if let Some((end, moved)) = piece.vehicle.zip(piece.moved.as_ref()) {
             let start = RigidState { pose: moved.carry.motion.inverse() * end.pose, ..end };
             let [velocity_change, spin_change] = self.contact_response(id, &start, true);
             let velocity_change = Vec3::select(end.locked.into(), Vec3::ZERO, velocity_change);
-            let reaction = Reaction {
+            let reaction = ReactionImpulse {
                 jump: None,
                 velocity_change,
                 spin_change,
@@ -196,15 +196,17 @@ impl World {
             .is_carried
             .then(|| motion_between(start.pose.append_translation(twin.lead), *body.position()));
         let is_felt = velocity_change != Vec3::ZERO || spin_change != Vec3::ZERO || twin.is_carried;
-        (is_felt && body.is_enabled() && (velocity_change + spin_change).is_finite()).then_some(Reaction {
-            jump: twin.jump,
-            velocity_change,
-            spin_change,
-            carried_by,
-            end_pose: *body.position(),
-            end_velocity: body.linvel(),
-            end_spin: body.angvel(),
-        })
+        (is_felt && body.is_enabled() && (velocity_change + spin_change).is_finite()).then_some(
+            ReactionImpulse {
+                jump: twin.jump,
+                velocity_change,
+                spin_change,
+                carried_by,
+                end_pose: *body.position(),
+                end_velocity: body.linvel(),
+                end_spin: body.angvel(),
+            },
+        )
     }
 
     /// Whether a piece is dynamic, and free to be carried off.

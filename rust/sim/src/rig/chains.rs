@@ -1,6 +1,6 @@
 //! Picks the parts of a rig that is not humanoid: its longest bones.
 
-use super::silhouette::Silhouette;
+use super::topology::TopologyMatcher;
 use super::{Skeleton, SkeletonPose, SkinPoint};
 use crate::Part;
 use crate::core::math::Vec3;
@@ -16,7 +16,7 @@ pub(crate) struct ChainLink {
 
 /// At most as many links as a humanoid has parts, parents first.
 pub(crate) fn pick_links(skeleton: &Skeleton, rest: &SkeletonPose, skin: &[SkinPoint]) -> Vec<ChainLink> {
-    let silhouette = Silhouette::new(skeleton, rest, skin);
+    let topology = TopologyMatcher::new(skeleton, rest, skin);
     let along = |bone: usize| {
         let children =
             skeleton.subtree(bone).iter().filter(|&&child| skeleton.bones()[child].parent == Some(bone));
@@ -25,14 +25,14 @@ pub(crate) fn pick_links(skeleton: &Skeleton, rest: &SkeletonPose, skin: &[SkinP
             .max_by(|a, b| a.length().total_cmp(&b.length()));
         to_child
             .filter(|along| *along != Vec3::ZERO)
-            .or(silhouette.tip(bone).map(|tip| tip - rest.position(bone)))
+            .or(topology.tip(bone).map(|tip| tip - rest.position(bone)))
             .unwrap_or_default()
     };
     let mut bones: Vec<usize> = skeleton
         .order()
         .iter()
         .copied()
-        .filter(|&bone| skin.is_empty() || silhouette.tip(bone).is_some())
+        .filter(|&bone| skin.is_empty() || topology.tip(bone).is_some())
         .collect();
     let first = bones.first().copied().unwrap_or(skeleton.order()[0]);
     let root = bones.iter().fold(first, |root, &bone| skeleton.common_ancestor(root, bone).unwrap_or(root));

@@ -2,7 +2,7 @@
 
 use super::fingers::{self, Finger, FingerBone};
 use super::names::{self, ParsedName, Role};
-use super::silhouette::Silhouette;
+use super::topology::TopologyMatcher;
 use super::{PartBones, RigError, Skeleton, SkeletonPose, SkinPoint, search, stand_ins};
 use crate::core::math::{Pose, Quat, Similarity, Vec3, align, arc};
 use crate::{Part, Side};
@@ -37,7 +37,7 @@ impl Humanoid {
         let rest = own.rest_pose(Similarity::IDENTITY);
         let mut meanings: Vec<ParsedName> = own.bones().iter().map(|bone| names::read(&bone.name)).collect();
         let (skeleton, bones) =
-            stand_ins::complete(&own, &rest, &Silhouette::new(&own, &rest, skin), &found)?;
+            stand_ins::complete(&own, &rest, &TopologyMatcher::new(&own, &rest, skin), &found)?;
         meanings.resize(skeleton.bones().len(), ParsedName::default());
         let (rest, real_bones) = (skeleton.rest_pose(Similarity::IDENTITY), own.bones().len());
         let owners = owners(&skeleton, &meanings, &bones);

@@ -5,7 +5,7 @@
 
 use super::map::PartBones;
 use super::names::{self, ParsedName, Role};
-use super::silhouette::Silhouette;
+use super::topology::TopologyMatcher;
 use super::{RigError, Skeleton, SkeletonPose};
 use crate::Part;
 use crate::core::math::Vec3;
@@ -24,7 +24,7 @@ pub(super) struct ChainJoiner<'a> {
     own: &'a Skeleton,
     meanings: &'a [ParsedName],
     rest: &'a SkeletonPose,
-    silhouette: &'a Silhouette<'a>,
+    topology: &'a TopologyMatcher<'a>,
     parents: Vec<Option<usize>>,
 }
 
@@ -33,15 +33,9 @@ impl<'a> ChainJoiner<'a> {
         own: &'a Skeleton,
         meanings: &'a [ParsedName],
         rest: &'a SkeletonPose,
-        silhouette: &'a Silhouette<'a>,
+        topology: &'a TopologyMatcher<'a>,
     ) -> Self {
-        Self {
-            own,
-            meanings,
-            rest,
-            silhouette,
-            parents: own.bones().iter().map(|bone| bone.parent).collect(),
-        }
+        Self { own, meanings, rest, topology, parents: own.bones().iter().map(|bone| bone.parent).collect() }
     }
 
     /// Starts from a tree that has been joined already.
@@ -77,14 +71,14 @@ impl<'a> ChainJoiner<'a> {
         self.join_parts(named, Part::ALL.into_iter().filter(is_in_limb));
         let hips = hips.or_else(|| self.trunk());
         let Some(hips) = hips else { return false };
-        let is_trunk = |bone: &usize| self.silhouette.skin_share(*bone) > TRUNK_SHARE;
+        let is_trunk = |bone: &usize| self.topology.skin_share(*bone) > TRUNK_SHARE;
         if let Some(trunk) = self.parents[hips].filter(is_trunk) {
             self.attach(trunk, hips);
         }
         let is_apart = |top: &usize| {
             self.own.common_ancestor(*top, hips).is_none()
                 || self.rest.position(*top).distance(self.rest.position(hips))
-                    > PELVIS_SIZE * self.silhouette.size()
+                    > PELVIS_SIZE * self.topology.size()
         };
         let was_in_pieces = self.branches_outside(hips).iter().any(is_apart);
         self.adopt_branches(hips);
@@ -116,8 +110,8 @@ impl<'a> ChainJoiner<'a> {
 
     /// The top of the branch that is named as the hips, or else that is the bulkiest.
     fn trunk(&self) -> Option<usize> {
-        let skinned = || self.own.order().iter().copied().filter(|&bone| self.silhouette.is_skinned(bone));
-        let top = |bone: usize| self.lineage(bone).filter(|&above| self.silhouette.is_skinned(above)).last();
+        let skinned = || self.own.order().iter().copied().filter(|&bone| self.topology.is_skinned(bone));
+        let top = |bone: usize| self.lineage(bone).filter(|&above| self.topology.is_skinned(above)).last();
         let is_hips = |bone: &usize| names::suggests(&self.own.bones()[*bone].name, Part::Hips);
         let mut volumes = vec![0.0; self.parents.len()];
         for bone in skinned() {
@@ -133,7 +127,7 @@ impl<'a> ChainJoiner<'a> {
     /// The top bones of the skinned branches that are neither under the hips nor above them.
     fn branches_outside(&self, hips: usize) -> Vec<usize> {
         let above_hips: Vec<usize> = self.lineage(hips).collect();
-        let is_loose = |bone: &usize| self.silhouette.is_skinned(*bone) && !above_hips.contains(bone);
+        let is_loose = |bone: &usize| self.topology.is_skinned(*bone) && !above_hips.contains(bone);
         let is_top =
             |bone: &usize| self.lineage(*bone).skip(1).all(|above| above != hips && !is_loose(&above));
         (0..self.parents.len()).filter(is_loose).filter(is_top).collect()
@@ -144,12 +138,12 @@ impl<'a> ChainJoiner<'a> {
         let mut loose: Vec<(usize, f32, usize)> = self
             .branches_outside(hips)
             .into_iter()
-            .map(|top| (top, REACH * self.silhouette.size(), hips))
+            .map(|top| (top, REACH * self.topology.size(), hips))
             .collect();
         let mut joined = Some(hips).filter(|_| !loose.is_empty());
         while let Some(newest) = joined {
             let is_new = |bone: &usize| {
-                (*bone == hips || self.silhouette.is_skinned(*bone)) && self.is_within(*bone, newest)
+                (*bone == hips || self.topology.is_skinned(*bone)) && self.is_within(*bone, newest)
             };
             for bone in (0..self.parents.len()).filter(is_new) {
                 let bounds = self.bounds(bone);
@@ -162,7 +156,7 @@ impl<'a> ChainJoiner<'a> {
             }
             // A limb is a part of the body however far away it starts.
             let is_due = |(top, distance, _): &(usize, f32, usize)| {
-                *distance < REACH * self.silhouette.size() || self.starts_a_limb(*top)
+                *distance < REACH * self.topology.size() || self.starts_a_limb(*top)
             };
             let nearest = (0..loose.len())
                 .filter(|&at| is_due(&loose[at]))
@@ -194,10 +188,10 @@ impl<'a> ChainJoiner<'a> {
     /// Round a bone and its skin, or with none its children's joints, in its own space.
     fn bounds(&self, bone: usize) -> Bounds {
         let is_child = |below: &&usize| {
-            self.own.bones()[**below].parent == Some(bone) && self.silhouette.skin_share(bone) == 0.0
+            self.own.bones()[**below].parent == Some(bone) && self.topology.skin_share(bone) == 0.0
         };
         let joints = self.own.subtree(bone).iter().filter(is_child).map(|&child| self.rest.position(child));
-        let points = self.silhouette.points(bone).iter().copied().chain(joints);
+        let points = self.topology.points(bone).iter().copied().chain(joints);
         let local = points
             .map(|point| Bounds::around(self.rest.global(bone).pose.inverse_transform_point(point), 0.0));
         Bounds::around_all(local)

@@ -1,7 +1,7 @@
 //! Finds the bone of each part: from the user's choices, then from names, then from the skeleton's shape.
 
 use super::names::{ParsedName, Role};
-use super::silhouette::Silhouette;
+use super::topology::TopologyMatcher;
 use super::{RigError, Skeleton, SkeletonPose};
 use crate::core::math::Vec3;
 use crate::{Part, Side};
@@ -21,7 +21,7 @@ pub(super) fn by_shape(mapper: &Mapper) -> Result<PartBones, RigError> {
     // Lying along another axis, too many things have five limbs on one bone.
     let along = |up: Vec3| {
         mapper
-            .completed(mapper.silhouette.map(up)?)
+            .completed(mapper.topology.map(up)?)
             .ok()
             .filter(|found| up == Vec3::Y || found[Part::Chest as usize].is_some())
     };
@@ -34,7 +34,7 @@ pub(super) struct Mapper<'a> {
     skeleton: &'a Skeleton,
     meanings: &'a [ParsedName],
     rest: &'a SkeletonPose,
-    silhouette: &'a Silhouette<'a>,
+    topology: &'a TopologyMatcher<'a>,
     chosen: &'a PartBones,
     found: PartBones,
 }
@@ -44,10 +44,10 @@ impl<'a> Mapper<'a> {
         skeleton: &'a Skeleton,
         meanings: &'a [ParsedName],
         rest: &'a SkeletonPose,
-        silhouette: &'a Silhouette<'a>,
+        topology: &'a TopologyMatcher<'a>,
         chosen: &'a PartBones,
     ) -> Self {
-        Self { skeleton, meanings, rest, silhouette, chosen, found: [None; Part::COUNT] }
+        Self { skeleton, meanings, rest, topology, chosen, found: [None; Part::COUNT] }
     }
 
     /// The parts that the user has chosen, and the head and the limbs' bones as their names give them, wherever they hang.
@@ -232,7 +232,7 @@ impl<'a> Mapper<'a> {
         let pelvis = at(self.bone(Part::LeftUpperLeg)).midpoint(at(self.bone(Part::RightUpperLeg)));
         let [left, right] = Side::BOTH.map(|side| {
             let end = self.last(side.leg()).unwrap_or_default();
-            self.bone(side.foot()).map_or(self.silhouette.tip(end), |foot| Some(self.rest.position(foot)))
+            self.bone(side.foot()).map_or(self.topology.tip(end), |foot| Some(self.rest.position(foot)))
         });
         let legs = left.zip(right).and_then(|(left, right)| (pelvis - left.midpoint(right)).try_normalize());
         let is_upright = legs.is_none_or(|legs| {

@@ -15,10 +15,10 @@ mod names;
 
 mod reparenting;
 mod search;
-mod silhouette;
 mod skeleton;
 mod skin;
 mod stand_ins;
+mod topology;
 
 use crate::Part;
 pub(crate) use chains::{ChainLink, pick_links};

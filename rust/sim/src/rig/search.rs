@@ -3,7 +3,7 @@
 use super::joining::ChainJoiner;
 use super::map::{self, Mapper, PartBones};
 use super::names::{self, ParsedName};
-use super::silhouette::Silhouette;
+use super::topology::TopologyMatcher;
 use super::{RigError, Skeleton, SkeletonPose, SkinPoint};
 use crate::Part;
 use crate::core::math::Similarity;
@@ -17,7 +17,7 @@ struct BoneSearch<'a> {
     meanings: Vec<ParsedName>,
     /// Every tree has its bones in these places.
     rest: &'a SkeletonPose,
-    silhouette: Silhouette<'a>,
+    topology: TopologyMatcher<'a>,
     skin: &'a [SkinPoint],
     chosen: &'a PartBones,
 }
@@ -30,7 +30,7 @@ pub(super) fn find_parts(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones)
         own,
         meanings,
         rest: &rest,
-        silhouette: Silhouette::new(own, &rest, skin),
+        topology: TopologyMatcher::new(own, &rest, skin),
         skin,
         chosen,
     };
@@ -45,7 +45,7 @@ pub(super) fn find_parts(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones)
     };
     let by_shape = search.map(own, map::by_shape);
     search.ignore_controls();
-    let named = Mapper::new(own, &search.meanings, &rest, &search.silhouette, chosen).named_parts();
+    let named = Mapper::new(own, &search.meanings, &rest, &search.topology, chosen).named_parts();
     let mut joiner = search.joiner();
     let (was_in_pieces, joined) = (joiner.join(&named, hips), joiner.skeleton()?);
     let joined_by_name = search.map(&joined, map::by_name);
@@ -63,16 +63,16 @@ pub(super) fn find_parts(own: &Skeleton, skin: &[SkinPoint], chosen: &PartBones)
 
 impl<'a> BoneSearch<'a> {
     fn joiner(&self) -> ChainJoiner<'_> {
-        ChainJoiner::new(self.own, &self.meanings, self.rest, &self.silhouette)
+        ChainJoiner::new(self.own, &self.meanings, self.rest, &self.topology)
     }
 
     fn map(&self, skeleton: &Skeleton, method: Method) -> Found {
-        let other = skeleton.is_reparented().then(|| Silhouette::new(skeleton, self.rest, self.skin));
+        let other = skeleton.is_reparented().then(|| TopologyMatcher::new(skeleton, self.rest, self.skin));
         let mapper = Mapper::new(
             skeleton,
             &self.meanings,
             self.rest,
-            other.as_ref().unwrap_or(&self.silhouette),
+            other.as_ref().unwrap_or(&self.topology),
             self.chosen,
         );
         Ok((skeleton.clone(), method(&mapper)?))
@@ -85,7 +85,7 @@ impl<'a> BoneSearch<'a> {
         let (pelvis, hips) = (self.own.common_ancestor(left?, right?)?, hips?);
         let from_pelvis = |bone: usize| self.rest.position(bone).distance(self.rest.position(pelvis));
         let is_guessed = self.chosen[Part::Hips as usize].is_none();
-        (is_guessed && self.silhouette.is_skinned(pelvis) && from_pelvis(hips) > 0.5 * from_pelvis(head?))
+        (is_guessed && self.topology.is_skinned(pelvis) && from_pelvis(hips) > 0.5 * from_pelvis(head?))
             .then_some(pelvis)
     }
 
@@ -94,14 +94,14 @@ impl<'a> BoneSearch<'a> {
         let bones = 0..self.meanings.len();
         let mut skinned: Vec<ParsedName> = bones
             .clone()
-            .filter(|&bone| self.silhouette.is_skinned(bone))
+            .filter(|&bone| self.topology.is_skinned(bone))
             .map(|bone| self.meanings[bone])
             .collect();
         skinned.dedup();
-        for bone in bones.filter(|&bone| !self.silhouette.is_skinned(bone)) {
+        for bone in bones.filter(|&bone| !self.topology.is_skinned(bone)) {
             let is_its_start = |child: &usize| {
                 self.own.bones()[*child].parent == Some(bone)
-                    && self.silhouette.is_skinned(*child)
+                    && self.topology.is_skinned(*child)
                     && self.meanings[*child] == self.meanings[bone]
             };
             if skinned.contains(&self.meanings[bone]) && !self.own.subtree(bone).iter().any(is_its_start) {

@@ -3,7 +3,7 @@
 //! A stand-in is an extra child of the real bone whose skin it shares, and its joint to that is locked.
 
 use super::map::PartBones;
-use super::silhouette::Silhouette;
+use super::topology::TopologyMatcher;
 use super::{Bone, RigError, Skeleton, SkeletonPose};
 use crate::core::math::{Similarity, Vec3};
 use crate::{Part, Side};
@@ -19,7 +19,7 @@ const CHEST_RISE: f32 = 0.55;
 pub(super) fn complete(
     skeleton: &Skeleton,
     rest: &SkeletonPose,
-    silhouette: &Silhouette,
+    topology: &TopologyMatcher,
     found: &PartBones,
 ) -> Result<(Skeleton, [usize; Part::COUNT]), RigError> {
     let (mut bones, mut parts) = (skeleton.bones().to_vec(), found.map(Option::unwrap_or_default));
@@ -48,7 +48,7 @@ pub(super) fn complete(
             let unskinned = rest.position(last)
                 + if upper.is_arm() { outward } else { -trunk }
                     * if found[lower as usize].is_some() { 0.6 } else { 1.2 };
-            let tip = silhouette.tip(last).unwrap_or(unskinned);
+            let tip = topology.tip(last).unwrap_or(unskinned);
             let wrist = found[end as usize]
                 .map_or(tip.lerp(rest.position(last), END_SHARE), |bone| rest.position(bone));
             add(lower, last, at(upper).midpoint(wrist));

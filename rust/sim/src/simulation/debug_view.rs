@@ -5,7 +5,7 @@ use crate::body::surface::SurfacePoint;
 use crate::control::SupportView;
 use crate::core::math::Vec3;
 use crate::debug_draw::{DebugColour, DebugGeometry, JointView, Outlines};
-use crate::physics::{Owner, Solid};
+use crate::physics::{Owner, PosedShape};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DebugSelection {
@@ -48,7 +48,7 @@ impl Simulation {
         let players = self.players.iter().flat_map(|player| player.handles()).map(|(_, handle)| handle);
         let ragdolls = self.characters.iter().map(|character| &character.ragdoll);
         let parts = ragdolls.clone().flat_map(|ragdoll| {
-            let solid = |part| Solid {
+            let solid = |part| PosedShape {
                 pose: ragdoll.part_pose(world, part),
                 shape: world.shape(ragdoll.handle(part)),
             };

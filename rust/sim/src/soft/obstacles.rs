@@ -7,7 +7,7 @@ use super::{Particles, SoftContext, affine};
 use crate::Part;
 use crate::body::ragdoll::{Activity, Mode};
 use crate::core::math::{Pose, Vec3};
-use crate::physics::{BodyId, BoundingVolume, Bounds, BoundsExt, Layers, Owner, RoundedHull, Solid};
+use crate::physics::{BodyId, BoundingVolume, Bounds, BoundsExt, Layers, Owner, PosedShape, RoundedHull};
 use glam::Vec3A;
 use rapier3d::prelude::*;
 
@@ -132,8 +132,9 @@ impl Obstacles {
             let owner = Owner::of(collider);
             let is_seen =
                 groups.test(collider.collision_groups()) || (wearer.is_some() && owner.body() == wearer);
-            let is_near =
-                || owner.body().is_none() || bounds.intersects(&Solid { pose, shape }.rough_bounds().into());
+            let is_near = || {
+                owner.body().is_none() || bounds.intersects(&PosedShape { pose, shape }.rough_bounds().into())
+            };
             if is_seen && !is_spared(owner) && is_near() {
                 let is_own = |old: &&Obstacle| {
                     old.key == key

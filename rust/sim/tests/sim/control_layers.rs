@@ -2,7 +2,7 @@
 
 use crate::support::person;
 use embrace_sim::authoring::Scene;
-use embrace_sim::body::ragdoll::{Blueprint, ControlTarget, LocomotionGoal, Place, Priority};
+use embrace_sim::body::ragdoll::{Blueprint, ControlTarget, FloorPose, LocomotionGoal, Priority};
 use embrace_sim::control::{Layer, LayerContext};
 use embrace_sim::core::math::{Similarity, Vec3, flat, yaw_of};
 use embrace_sim::physics::BodyId;
@@ -30,7 +30,7 @@ impl Layer for WalkTo {
         if let Some(centre) = self.0.take() {
             control
                 .locomotion
-                .set(Priority::Ambient, LocomotionGoal::to(Place { centre, ..context.ragdoll.place }));
+                .set(Priority::Ambient, LocomotionGoal::to(FloorPose { centre, ..context.ragdoll.place }));
         }
     }
 

@@ -86,7 +86,7 @@ fn chunks_of_any_closed_mesh_are_watertight_and_add_up_to_it() {
                 for &([a, b, c], origin) in &shard.triangles {
                     [[a, b], [b, c], [c, a]].into_iter().for_each(|edge| *uses.entry(edge).or_default() += 1);
                     let [a, b, c] = [a, b, c].map(|corner| shard.positions[corner as usize].as_dvec3());
-                    if let Origin::Cut(normal) = origin {
+                    if let TriangleSource::Cut(normal) = origin {
                         let area = (b - a).cross(c - a).dot(normal.as_dvec3()) * whole.signum();
                         assert!(
                             area > -1e-5 * whole.abs().powf(2.0 / 3.0),

@@ -1,6 +1,6 @@
 //! The grid of which parts collide with each other.
 
-use super::Sheet;
+use super::PanelPage;
 use crate::editor::state::EditorState;
 use crate::editor::{command_queue, widgets};
 use embrace_sim::Part;
@@ -9,9 +9,9 @@ use godot::classes::tree_item::TreeCellMode;
 use godot::classes::{TabContainer, Tree};
 use godot::prelude::*;
 
-pub struct Collisions(Gd<Tree>);
+pub struct CollisionsPage(Gd<Tree>);
 
-impl Collisions {
+impl CollisionsPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let table = widgets::table(tabs, "Collisions", &["Part"]);
         let own = table.clone();
@@ -39,7 +39,7 @@ fn edit(editor_state: &mut EditorState, pair: [Part; 2], collides: bool) -> Opti
     Some(())
 }
 
-impl Sheet for Collisions {
+impl PanelPage for CollisionsPage {
     fn show(&mut self, _editor_state: &EditorState, piece: &EditedRagdoll) {
         let (blueprint, table) = (&piece.blueprint, &mut self.0);
         let count = blueprint.parts().count();

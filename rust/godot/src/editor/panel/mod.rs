@@ -18,19 +18,19 @@ use godot::prelude::*;
 
 const PAGES: [Page; 5] = [Page::Parts, Page::Collisions, Page::Ranges, Page::Zones, Page::Touches];
 
-trait Sheet {
+trait PanelPage {
     fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll);
 
     /// For what changes in every frame.
-    fn keep_up(&mut self, _editor_state: &EditorState) {}
+    fn update_every_frame(&mut self, _editor_state: &EditorState) {}
 }
 
 pub struct Panel {
     pub root: Gd<Control>,
     message: Gd<Label>,
-    tools: tools::Tools,
+    tools: tools::Toolbar,
     tabs: Gd<TabContainer>,
-    sheets: [Box<dyn Sheet>; 5],
+    pages: [Box<dyn PanelPage>; 5],
 }
 
 impl Panel {
@@ -39,26 +39,26 @@ impl Panel {
         root.set_name("Embrace");
         root.set_custom_minimum_size(Vector2::new(0.0, widgets::scaled(300.0)));
         command_queue::on(&root, "theme_changed", EditorState::invalidate);
-        let (tools, message) = (tools::Tools::new(&root), widgets::paragraph(&root, "Message"));
+        let (tools, message) = (tools::Toolbar::new(&root), widgets::paragraph(&root, "Message"));
         let tabs = widgets::wide::<TabContainer>(&root, "Pages");
-        let sheets: [Box<dyn Sheet>; 5] = [
-            Box::new(parts::Parts::new(&tabs)),
-            Box::new(collisions::Collisions::new(&tabs)),
-            Box::new(ranges::Ranges::new(&tabs)),
-            Box::new(zones::Zones::new(&tabs)),
-            Box::new(touches::Touches::new(&tabs)),
+        let pages: [Box<dyn PanelPage>; 5] = [
+            Box::new(parts::PartsPage::new(&tabs)),
+            Box::new(collisions::CollisionsPage::new(&tabs)),
+            Box::new(ranges::RangesPage::new(&tabs)),
+            Box::new(zones::ZonesPage::new(&tabs)),
+            Box::new(touches::TouchesPage::new(&tabs)),
         ];
         command_queue::on_value(&tabs, "tab_changed", |editor_state, tab: i32| {
             editor_state.page = PAGES.get(tab as usize).copied().unwrap_or_default()
         });
-        Self { root: root.upcast(), message, tools, tabs, sheets }
+        Self { root: root.upcast(), message, tools, tabs, pages }
     }
 
     pub fn show(&mut self, editor_state: &mut EditorState) {
         if !self.root.is_visible_in_tree() {
             return;
         }
-        self.sheets[editor_state.page as usize].keep_up(editor_state);
+        self.pages[editor_state.page as usize].update_every_frame(editor_state);
         if !std::mem::take(&mut editor_state.is_panel_stale) {
             return;
         }
@@ -77,7 +77,7 @@ impl Panel {
             if self.tabs.get_current_tab() != editor_state.page as i32 {
                 self.tabs.set_current_tab(editor_state.page as i32);
             }
-            self.sheets[editor_state.page as usize].show(editor_state, piece);
+            self.pages[editor_state.page as usize].show(editor_state, piece);
         }
     }
 }

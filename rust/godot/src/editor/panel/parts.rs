@@ -1,6 +1,6 @@
 //! The page of bones, masses and strengths.
 
-use super::Sheet;
+use super::PanelPage;
 use super::changes::Changes;
 use crate::editor::state::EditorState;
 use crate::editor::{command_queue, widgets};
@@ -18,12 +18,12 @@ const MASS: i32 = 2;
 const RATIO: i32 = 3;
 const STRENGTH: i32 = 4;
 
-pub struct Parts {
+pub struct PartsPage {
     table: Gd<Tree>,
     changes: Changes,
 }
 
-impl Parts {
+impl PartsPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let page = widgets::wide::<HBoxContainer>(tabs, "Parts");
         let mut table =
@@ -77,7 +77,7 @@ fn edit(editor_state: &mut EditorState, name: &str, column: i32, value: f32) -> 
     Some(())
 }
 
-impl Sheet for Parts {
+impl PanelPage for PartsPage {
     fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll) {
         let blueprint = &piece.blueprint;
         // A rig that could not be mapped lists the humanoid's parts too, so that they can be assigned.

@@ -1,6 +1,6 @@
 //! The plot of each joint's range against what the clips use.
 
-use super::Sheet;
+use super::PanelPage;
 use crate::bridge::{clip, debug_renderer};
 use crate::editor::state::EditorState;
 use crate::editor::widgets::{self, scaled};
@@ -28,7 +28,7 @@ struct Line {
     is_selected: bool,
 }
 
-pub struct Ranges {
+pub struct RangesPage {
     plot: Gd<Control>,
     lines: Rc<RefCell<Vec<Line>>>,
     widen: Gd<Button>,
@@ -37,7 +37,7 @@ pub struct Ranges {
     usage: Option<(Vec<InstanceId>, Arc<Blueprint>, RangeUsage)>,
 }
 
-impl Ranges {
+impl RangesPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let page = widgets::wide::<VBoxContainer>(tabs, "Ranges");
         let row = widgets::add::<HBoxContainer>(&page, "");
@@ -69,7 +69,7 @@ fn measure(editor_state: &EditorState, piece: &EditedRagdoll) -> RangeUsage {
     RangeUsage::new(&piece.blueprint, clips)
 }
 
-impl Sheet for Ranges {
+impl PanelPage for RangesPage {
     fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll) {
         let blueprint = &piece.blueprint;
         let clips: Vec<_> = editor_state

@@ -14,7 +14,7 @@ const HANDLE_SETS: [(HandleSet, &str, &str); 5] = [
     (HandleSet::Frame, "Frame", "Handles that turn the joint's frame, and its range with it."),
 ];
 
-pub struct Tools {
+pub struct Toolbar {
     row: Gd<HFlowContainer>,
     handle_sets: [Gd<Button>; 5],
     mirror: Gd<Button>,
@@ -25,7 +25,7 @@ pub struct Tools {
     throw: Gd<Button>,
 }
 
-impl Tools {
+impl Toolbar {
     pub fn new(parent: &Gd<VBoxContainer>) -> Self {
         let row = widgets::add::<HFlowContainer>(parent, "Tools");
         let handle_sets = HANDLE_SETS.map(|(set, text, help)| {

@@ -1,6 +1,6 @@
 //! The page that previews a touch.
 
-use super::Sheet;
+use super::PanelPage;
 use super::keys::Keys;
 use crate::editor::state::EditorState;
 use crate::editor::{command_queue, widgets};
@@ -13,7 +13,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-pub struct Touches {
+pub struct TouchesPage {
     touch: Gd<OptionButton>,
     partner: Gd<OptionButton>,
     distance: Gd<SpinBox>,
@@ -26,7 +26,7 @@ pub struct Touches {
     keys: Keys,
 }
 
-impl Touches {
+impl TouchesPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let page = widgets::wide::<HBoxContainer>(tabs, "Touches");
         let column = widgets::wide::<VBoxContainer>(&page, "");
@@ -97,7 +97,7 @@ fn partners(editor_state: &EditorState) -> Option<Vec<(String, String)>> {
     Some(found.iter_shared().filter(|node| node.instance_id() != own).map(entry).collect())
 }
 
-impl Sheet for Touches {
+impl PanelPage for TouchesPage {
     fn show(&mut self, editor_state: &EditorState, _piece: &EditedRagdoll) {
         let (touches, casting) = (&editor_state.touches, &editor_state.touches.casting);
         let files = crate::content::touch_files();
@@ -137,7 +137,7 @@ impl Sheet for Touches {
         self.keys.show(touches);
     }
 
-    fn keep_up(&mut self, editor_state: &EditorState) {
+    fn update_every_frame(&mut self, editor_state: &EditorState) {
         let duration = editor_state.touches.rehearsal.as_ref().map_or(0.0, |made| made.0.duration());
         if self.time.get_max() != f64::from(duration) {
             self.time.set_block_signals(true);

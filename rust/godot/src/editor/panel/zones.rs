@@ -1,6 +1,6 @@
 //! The page that lists the zones.
 
-use super::Sheet;
+use super::PanelPage;
 use crate::bridge::debug_renderer;
 use crate::editor::state::EditorState;
 use crate::editor::{command_queue, widgets};
@@ -14,7 +14,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-pub struct Zones {
+pub struct ZonesPage {
     list: Gd<ItemList>,
     place: Gd<Button>,
     mirror: Gd<Button>,
@@ -24,7 +24,7 @@ pub struct Zones {
     swatch: Gd<GradientTexture2D>,
 }
 
-impl Zones {
+impl ZonesPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let page = widgets::wide::<VBoxContainer>(tabs, "Zones");
         let row = widgets::add::<HBoxContainer>(&page, "");
@@ -99,7 +99,7 @@ fn file_button(
     button
 }
 
-impl Sheet for Zones {
+impl PanelPage for ZonesPage {
     fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll) {
         let is_humanoid = piece.blueprint.humanoid.is_ok();
         self.place.set_pressed_no_signal(editor_state.zones.is_placing);

@@ -10,7 +10,7 @@ use crate::bridge::{prop, spare_capsule_from};
 use crate::convert::{transform, vector3};
 use crate::report::{self, ErrorLatch};
 use crate::resources::RagdollProfile;
-use crate::stage::{self, Link};
+use crate::stage::{self, StageMembership};
 use embrace_sim::body::ragdoll::{BoneEdit, Ragdoll, RagdollSettings, State};
 use embrace_sim::physics::World;
 use embrace_sim::{Character, Part};
@@ -123,7 +123,7 @@ pub struct ActiveRagdoll {
     caution: ErrorLatch,
     pose_error: ErrorLatch,
     clip_error: ErrorLatch,
-    link: Option<Link>,
+    link: Option<StageMembership>,
     proxies: Proxies,
     edits: Vec<BoneEdit>,
     /// The pose that the editor has it show.
@@ -392,7 +392,7 @@ impl ActiveRagdoll {
         (!self.auto_mass).then_some(self.total_mass)
     }
 
-    pub fn link(&self) -> Option<&Link> {
+    pub fn link(&self) -> Option<&StageMembership> {
         self.link.as_ref()
     }
 

@@ -6,7 +6,7 @@ use crate::convert::similarity;
 use crate::nodes::part_proxy::{self, LOW_LOD_SLACK, PlacedHulls, SLACK};
 use crate::nodes::{TouchZone, if_alive, parent_of_type};
 use crate::report;
-use crate::stage::{CharacterHandle, Link, Member, WorldSimulation};
+use crate::stage::{CharacterHandle, Member, StageMembership, WorldSimulation};
 use embrace_sim::body::ragdoll::{Activity, Blueprint, Mode, RagdollSettings, State};
 use embrace_sim::content::{Catalogue, ZoneDef};
 use embrace_sim::core::math::Similarity;
@@ -91,7 +91,7 @@ impl ActiveRagdoll {
     }
 
     /// Puts the ragdoll into its world's simulation, if it is not there yet and can be.
-    pub fn join(&mut self) -> Option<&Link> {
+    pub fn join(&mut self) -> Option<&StageMembership> {
         if self.link.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
             let (blueprint, root) = self.fit().ok().filter(|_| self.base().is_active())?;
             self.spawn(blueprint, root);
@@ -102,7 +102,7 @@ impl ActiveRagdoll {
     fn spawn(&mut self, blueprint: Arc<Blueprint>, root: Similarity) -> Option<()> {
         let (mut pose, skeleton) = (blueprint.skeleton.rest_pose(root), self.skeleton().ok()?);
         skeleton::read_pose(&skeleton, &blueprint.skeleton, &mut pose.local, 0..usize::MAX);
-        self.link = self.link.take().or_else(|| Link::new(&self.to_gd().upcast()));
+        self.link = self.link.take().or_else(|| StageMembership::new(&self.to_gd().upcast()));
         let link = self.link.as_ref()?;
         link.stage_mut().sim.rebuild_character(link.id, blueprint, pose);
         self.hold.take_if(|hold| !hold.1.is_instance_valid());
@@ -312,7 +312,7 @@ impl Member for ActiveRagdoll {
     }
 
     fn handle(&self) -> Option<CharacterHandle> {
-        self.link.as_ref().map(Link::handle)
+        self.link.as_ref().map(StageMembership::handle)
     }
 
     /// A character that is disabled stays so through a pause.

@@ -5,7 +5,9 @@ use super::model::{ChunkSource, Model, ModelKey};
 use crate::bridge::surface::{Arrays, primitive_of};
 use crate::convert::{affine, vector3};
 use embrace_sim::core::math::Vec3;
-use embrace_sim::fracture::{Chunk, Flaw, Origin, Shard, Structure, blend_of, cut_texture, imprint, shatter};
+use embrace_sim::fracture::{
+    Chunk, Flaw, Shard, Structure, TriangleSource, blend_of, cut_texture, imprint, shatter,
+};
 use glam::{Mat3, Vec4};
 use godot::classes::ArrayMesh;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -113,8 +115,11 @@ impl Soup {
             let vertex = |corner: u32| {
                 (shard.positions[corner as usize], self.traits_at(shard.positions[corner as usize], origin))
             };
-            let surface =
-                if let Origin::Skin(triangle) = origin { self.surfaces[triangle as usize] } else { -1 };
+            let surface = if let TriangleSource::Skin(triangle) = origin {
+                self.surfaces[triangle as usize]
+            } else {
+                -1
+            };
             surfaces.entry(surface).or_default().extend(corners.map(vertex));
         }
         let mut mesh = ArrayMesh::new_gd();
@@ -124,9 +129,9 @@ impl Soup {
         (mesh, surfaces.into_keys().collect())
     }
 
-    fn traits_at(&self, point: Vec3, origin: Origin) -> Traits {
+    fn traits_at(&self, point: Vec3, origin: TriangleSource) -> Traits {
         match origin {
-            Origin::Skin(triangle) => {
+            TriangleSource::Skin(triangle) => {
                 let corners = self.triangles[triangle as usize].map(|corner| corner as usize);
                 let shares = blend_of(point, corners.map(|corner| self.positions[corner]));
                 [0, 1, 2, 3].map(|kind| {
@@ -137,7 +142,7 @@ impl Soup {
                         .sum()
                 })
             }
-            Origin::Cut(normal) => {
+            TriangleSource::Cut(normal) => {
                 let ([u, v], tangent) = cut_texture(point, normal);
                 [normal.extend(0.0), tangent.extend(1.0), Vec4::ONE, Vec4::new(u, v, 0.0, 0.0)]
             }

@@ -4,7 +4,7 @@ use super::EmbraceCloth;
 use super::renderer::ClothRenderer;
 use crate::bridge::PoseHook;
 use crate::nodes::mounting::{BoneMount, MountParent, place_of};
-use crate::stage::{GatherOrder, Link, Member};
+use crate::stage::{GatherOrder, Member, StageMembership};
 use embrace_sim::body::ragdoll::Activity;
 use embrace_sim::soft::cloth::{Cloth, Pattern};
 use godot::classes::{MeshInstance3D, Skeleton3D};
@@ -14,7 +14,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) struct LiveCloth {
-    pub link: Link,
+    pub link: StageMembership,
     pub pattern: Arc<Pattern>,
     instance: Gd<MeshInstance3D>,
     renderer: ClothRenderer,
@@ -23,11 +23,11 @@ pub(super) struct LiveCloth {
 
 enum ClothAnchor {
     Node(MountParent),
-    Skin { skeleton: Gd<Skeleton3D>, frames: Rc<RefCell<Vec<Frame>>>, _tap: PoseHook },
+    Skin { skeleton: Gd<Skeleton3D>, frames: Rc<RefCell<Vec<SkinBind>>>, _tap: PoseHook },
 }
 
 /// One of the skin's binds that the cloth follows.
-struct Frame {
+struct SkinBind {
     number: usize,
     bone: i32,
     bind: Transform3D,
@@ -38,11 +38,11 @@ struct Frame {
 
 impl EmbraceCloth {
     /// With the `link` of an earlier cloth of the same mesh, it goes on from where that is.
-    fn sew(&self, link: Option<Link>) -> Result<LiveCloth, String> {
+    fn sew(&self, link: Option<StageMembership>) -> Result<LiveCloth, String> {
         let source = self.source()?;
         let pattern = Arc::new(self.cut(&source)?);
         let link = link
-            .or_else(|| Link::bodiless(&self.to_gd().upcast()))
+            .or_else(|| StageMembership::bodiless(&self.to_gd().upcast()))
             .ok_or("it is in no 3D world. Add it to one.")?;
         link.stage_mut().sim.replace_cloth(Cloth::new(link.id, pattern.clone()));
         let hanger =
@@ -50,7 +50,7 @@ impl EmbraceCloth {
                 let frame = |number: usize| {
                     let (bone, bind) = binds[number];
                     let bone_mount = BoneMount::new(&link, skeleton, bone);
-                    Frame { number, bone, bind, bone_mount, poses: bone_mount.read(skeleton) }
+                    SkinBind { number, bone, bind, bone_mount, poses: bone_mount.read(skeleton) }
                 };
                 let frames =
                     Rc::new(RefCell::new(pattern.used_frames().into_iter().map(frame).collect::<Vec<_>>()));
@@ -126,7 +126,8 @@ impl Member for EmbraceCloth {
             }
             ClothAnchor::Skin { skeleton, frames, .. } if skeleton.is_instance_valid() => {
                 let root = place_of(skeleton).unwrap_or(place);
-                for &Frame { number, bind, bone_mount, poses: [bone, part], .. } in frames.borrow().iter() {
+                for &SkinBind { number, bind, bone_mount, poses: [bone, part], .. } in frames.borrow().iter()
+                {
                     edit(&|cloth| cloth.mount(number, bone_mount.mount(place * bone * bind, root * part)));
                 }
             }

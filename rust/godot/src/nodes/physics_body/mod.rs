@@ -8,7 +8,7 @@ use super::{ActiveRagdoll, if_alive, parent_of_type};
 use crate::bridge::trackers::XrRig;
 use crate::convert::{transform, vector3};
 use crate::report::{self, ErrorLatch};
-use crate::stage::{self, Link, WorldSimulation, owner_node};
+use crate::stage::{self, StageMembership, WorldSimulation, owner_node};
 use avatar_body::{AvatarBody, AvatarSource};
 use default_body::DefaultBody;
 use embrace_sim::body::player::{Player, PlayerSettings, Proportions};
@@ -116,7 +116,7 @@ pub struct PhysicsBody {
 
     /// What each hand held in the last tick.
     last_held: [Option<Owner>; 2],
-    link: Option<Link>,
+    link: Option<StageMembership>,
     /// It holds only while there is a link, since the node may have another parent after that.
     rig: Option<XrRig>,
     proxies: Proxies,

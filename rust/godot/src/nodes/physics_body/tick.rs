@@ -9,7 +9,7 @@ use crate::bridge::trackers::{Reading, Tracked, XrRig};
 use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
 use crate::nodes::{ActiveRagdoll, child_of_type, parent_of_type};
 use crate::report;
-use crate::stage::{Link, Member, WorldSimulation, owner_node};
+use crate::stage::{Member, StageMembership, WorldSimulation, owner_node};
 use embrace_sim::Side;
 use embrace_sim::body::player::{PlayerSettings, Proportions, Sample, Trackers};
 use embrace_sim::physics::{Layers, Owner};
@@ -55,10 +55,10 @@ Err(format!(
     }
 
     /// Puts the body into its world's simulation, if it is not there yet and can be.
-    pub fn join(&mut self) -> Option<&Link> {
+    pub fn join(&mut self) -> Option<&StageMembership> {
         if self.link.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
             let trackers = self.read_trackers().0.trackers?;
-            let link = Link::new(&self.to_gd().upcast())?;
+            let link = StageMembership::new(&self.to_gd().upcast())?;
             link.stage_mut().sim.add_player(link.id, trackers);
             let capsule =
                 self.base().get_parent_node_3d().and_then(|origin| child_of_type::<CharacterBody3D>(&origin));

@@ -4,7 +4,7 @@ use super::EmbraceRope;
 use crate::convert::{affine, transform};
 use crate::nodes::mounting::{MountParent, place_of};
 use crate::nodes::{ActiveRagdoll, PhysicsBody, if_alive};
-use crate::stage::{Link, body_id};
+use crate::stage::{StageMembership, body_id};
 use embrace_sim::Part;
 use embrace_sim::body::player::Player;
 use embrace_sim::physics::Owner;
@@ -23,7 +23,7 @@ pub(super) struct End {
 }
 
 /// What that comes to.
-pub(super) enum Knot {
+pub(super) enum ResolvedEnd {
     Part(Owner),
     Node(MountParent),
 }
@@ -60,7 +60,7 @@ impl End {
     }
 
     /// `None` unless the node is a body that has parts. Without a `link`, as in the editor, a ragdoll is fitted to find out.
-    pub fn part(&self, link: Option<&Link>) -> Result<Option<Part>, String> {
+    pub fn part(&self, link: Option<&StageMembership>) -> Result<Option<Part>, String> {
         let parts: Vec<(Part, String)> = if let Ok(ragdoll) = self.node.clone().try_cast::<ActiveRagdoll>() {
             let blueprint = match link {
                 Some(link) => link
@@ -96,11 +96,11 @@ impl End {
         Ok(found.map(|part| part.0))
     }
 
-    pub fn knot(&self, link: &Link) -> Result<Knot, String> {
+    pub fn knot(&self, link: &StageMembership) -> Result<ResolvedEnd, String> {
         let on_part = self
             .part(Some(link))?
-            .map(|part| Knot::Part(Owner::Part(body_id(self.node.instance_id()), part)));
-        Ok(on_part.unwrap_or_else(|| Knot::Node(MountParent::of(link, &self.node))))
+            .map(|part| ResolvedEnd::Part(Owner::Part(body_id(self.node.instance_id()), part)));
+        Ok(on_part.unwrap_or_else(|| ResolvedEnd::Node(MountParent::of(link, &self.node))))
     }
 
     /// Where it is tied, if that is to a plain node.
@@ -127,10 +127,10 @@ impl End {
         on_part().or_else(|| self.place())
     }
 
-    pub fn mount(&self, link: &Link, knot: &Knot, dt: f32) -> Option<Mount> {
+    pub fn mount(&self, link: &StageMembership, knot: &ResolvedEnd, dt: f32) -> Option<Mount> {
         match knot {
-            Knot::Part(owner) => Some(Mount { on: Some(*owner), local: affine(self.offset) }),
-            Knot::Node(mount_parent) => Some(mount_parent.mount(link, self.place()?, dt)),
+            ResolvedEnd::Part(owner) => Some(Mount { on: Some(*owner), local: affine(self.offset) }),
+            ResolvedEnd::Node(mount_parent) => Some(mount_parent.mount(link, self.place()?, dt)),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use super::EmbraceRope;
 use super::chain::{BoneChainPoints, Chain};
-use super::ends::{End, Knot};
+use super::ends::{End, ResolvedEnd};
 use crate::bridge::PoseHook;
 use crate::nodes::mounting::{BoneMount, MountParent, place_of};
-use crate::stage::{GatherOrder, Link, Member};
+use crate::stage::{GatherOrder, Member, StageMembership};
 use embrace_sim::body::ragdoll::Activity;
 use embrace_sim::soft::Mount;
 use embrace_sim::soft::rope::{RestShape, Rope};
@@ -14,12 +14,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(super) struct LiveRope {
-    pub link: Link,
+    pub link: StageMembership,
     make: RopeKind,
     bones: Option<(Rc<RefCell<BoneChainPoints>>, PoseHook, MountParent)>,
     /// The ends as of the last survey, and what they came to.
     pub ends: [Option<End>; 2],
-    pub knots: [Option<Knot>; 2],
+    pub knots: [Option<ResolvedEnd>; 2],
 }
 
 #[derive(PartialEq)]
@@ -67,7 +67,7 @@ impl EmbraceRope {
 
 impl LiveRope {
     fn new(node: &Gd<Node3D>, make: RopeKind) -> Option<Self> {
-        let link = Link::bodiless(node)?;
+        let link = StageMembership::bodiless(node)?;
         let (rope, bones) = match &make {
             RopeKind::Tube { links } => {
                 (Rope::new(link.id, RestShape::Straight { length: 1.0 }, *links), None)

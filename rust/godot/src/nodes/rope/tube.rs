@@ -1,7 +1,7 @@
 //! Draws an `EmbraceRope` that has no bones.
 
 use super::EmbraceRope;
-use super::ends::Knot;
+use super::ends::ResolvedEnd;
 use crate::bridge::surface::{Arrays, VertexBuffer};
 use crate::convert::{affine, vec3, vector3};
 use crate::nodes::mounting::place_of;
@@ -137,7 +137,7 @@ impl EmbraceRope {
             let strand = self.strand.as_ref().filter(|_| end == 1 || self.is_rooted())?;
             let tied = strand.ends[end]
                 .as_ref()
-                .filter(|tied| tied.is_alive() && matches!(strand.knots[end], Some(Knot::Node(_))))?;
+                .filter(|tied| tied.is_alive() && matches!(strand.knots[end], Some(ResolvedEnd::Node(_))))?;
             Some(vec3(tied.drawn_place()) - tube.points[end * links])
         };
         let [first, last] = [0, 1].map(|end| gap(end).unwrap_or_default());

@@ -3,7 +3,7 @@
 use super::TouchInteraction;
 use crate::bridge::prop;
 use crate::nodes::{ActiveRagdoll, PhysicsBody, ragdoll_of, zones};
-use crate::stage::{Link, PendingSignal, WorldSimulation};
+use crate::stage::{PendingSignal, StageMembership, WorldSimulation};
 use embrace_sim::interact::touch::{Order, Prop, Refusal, SURVEYED};
 use embrace_sim::physics::{BodyId, BoundingVolume, Bounds, BoundsExt};
 use embrace_sim::{Part, Side};
@@ -82,7 +82,7 @@ fn with_sim(
 
 /// The body of a node, which joins the simulation now if it has not had its first tick.
 fn join(node: Gd<Node>, order: &Order) -> Option<BodyId> {
-    let inspect = |link: &Link| {
+    let inspect = |link: &StageMembership| {
         warn_of_bare_zones(link, order);
         link.id
     };
@@ -95,7 +95,7 @@ fn join(node: Gd<Node>, order: &Order) -> Option<BodyId> {
     }
 }
 
-fn warn_of_bare_zones(link: &Link, order: &Order) -> Option<()> {
+fn warn_of_bare_zones(link: &StageMembership, order: &Order) -> Option<()> {
     let Order::Touch { name, .. } = order else { return None };
     let content = link.stage().sim.content.clone();
     let (body, own) = link.stage().sim.character(link.id).and_then(|character| {

@@ -50,7 +50,7 @@ impl Player {
         });
         let palms = self.hands.each_ref().map(|hand| {
             let simulated = carried * world.pose(hand.palm.handle);
-            let wrap = &self.hugging.wraps[hand.side as usize];
+            let wrap = &self.hug_feedback.wraps[hand.side as usize];
             real[hand.side as usize]
                 .map_or(simulated, |real| simulated.lerp(&real, hand.freedom))
                 .lerp(&(carried * wrap.palm), wrap.weight)
@@ -69,7 +69,7 @@ impl Player {
             let (root, target) = (upper.translation, hands[hand.side as usize].translation);
             // An arm that is bent round something takes the longer way.
             let elbow = lower.translation + hand.arm.deflection(world);
-            let wrap = &self.hugging.wraps[hand.side as usize];
+            let wrap = &self.hug_feedback.wraps[hand.side as usize];
             let [upper_length, lower_length] =
                 [lengths[0].max(elbow.distance(root)), lengths[1].max(elbow.distance(target))];
             let pole = crate::core::math::perpendicular(elbow - root, (target - root).normalize_or_zero())

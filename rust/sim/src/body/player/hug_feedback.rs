@@ -43,7 +43,7 @@ pub(super) struct Wrap {
 }
 
 #[derive(Default)]
-pub(super) struct Hugging {
+pub(super) struct HugFeedback {
     pub wraps: [Wrap; 2],
     /// From 0 to 1 as a hug starts.
     weight: f32,
@@ -69,11 +69,12 @@ impl Player {
             let hug = hugs.clone().max_by(|a, b| a.wraps[side as usize].total_cmp(&b.wraps[side as usize]));
             self.wrap(world, &hug.filter(|_| self.settings.eases_hug_arms)?, side)
         });
-        let (hugging, first) = (&mut self.hugging, hugs.clone().next());
-        hugging.held = [held, hugging.held[1] + (held - hugging.held[1]) * lag_step(PAT_LAG, dt)];
-        hugging.weight += (f32::from(first.is_some()) - hugging.weight) * lag_step(LAG, dt);
-        hugging.breath = first.map_or(0.0, |hug| hug.breath);
-        for (wrap, wanted) in hugging.wraps.iter_mut().zip(wraps) {
+        let (hug_feedback, first) = (&mut self.hug_feedback, hugs.clone().next());
+        hug_feedback.held =
+            [held, hug_feedback.held[1] + (held - hug_feedback.held[1]) * lag_step(PAT_LAG, dt)];
+        hug_feedback.weight += (f32::from(first.is_some()) - hug_feedback.weight) * lag_step(LAG, dt);
+        hug_feedback.breath = first.map_or(0.0, |hug| hug.breath);
+        for (wrap, wanted) in hug_feedback.wraps.iter_mut().zip(wraps) {
             let weight =
                 wrap.weight + (wanted.map_or(0.0, |wanted| wanted.weight) - wrap.weight) * lag_step(LAG, dt);
             // A hull is faceted, and the palm should not click from one facet to the next.
@@ -106,7 +107,7 @@ impl Player {
 
     /// How strongly a controller should vibrate, from 0 to 1. The root makes light touches noticeable.
     pub fn haptic_amplitude(&self, side: Side) -> f32 {
-        let Hugging { weight, breath, held: [held, usual], .. } = self.hugging;
+        let HugFeedback { weight, breath, held: [held, usual], .. } = self.hug_feedback;
         let amplitude = |force: f32| {
             if force > LEAST_FELT { (force / self.settings.hand_max_force).min(1.0).sqrt() } else { 0.0 }
         };

@@ -101,7 +101,7 @@ pub struct Player {
     torso: TrackerDrive,
     hands: [Hand; 2],
     tugs: Tugs,
-    hugging: hug_feedback::Hugging,
+    hug_feedback: hug_feedback::HugFeedback,
     touch_surface: Option<touch_surface::TouchSurface>,
     contact_log: ContactLog,
     substep_policy: SubstepPolicy,
@@ -119,7 +119,7 @@ impl Player {
             let palm = tracking.hand(side).unwrap_or(proportions.resting_palm(stance.chest, side));
             Hand::new(world, id, side, [stance.chest, palm], &proportions)
         });
-        let (settings, tugs, hugging, contact_log, events) = Default::default();
+        let (settings, tugs, hug_feedback, contact_log, events) = Default::default();
         Self {
             settings,
             trackers,
@@ -133,7 +133,7 @@ impl Player {
             torso,
             hands,
             tugs,
-            hugging,
+            hug_feedback,
             touch_surface: None,
             substep_policy: SubstepPolicy::default(),
             contact_log,

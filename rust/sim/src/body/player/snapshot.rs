@@ -3,7 +3,7 @@
 use super::touch_surface::TouchSurface;
 use super::{DrawnPose, Player, Proportions, Trackers};
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::{Place, heading};
+use crate::body::ragdoll::{FloorPose, heading};
 use crate::content::{Catalogue, ZoneDef};
 use crate::core::math::{Pose, Quat, Similarity, Vec3, flat};
 use crate::physics::World;
@@ -82,8 +82,8 @@ impl Player {
     }
 }
 
-fn place_of(chest: Pose) -> Place {
-    Place { centre: flat(chest.translation), yaw: heading(chest.rotation) }
+fn place_of(chest: Pose) -> FloorPose {
+    FloorPose { centre: flat(chest.translation), yaw: heading(chest.rotation) }
 }
 
 fn head_frame(drawn_pose: &DrawnPose, proportions: &Proportions) -> Pose {

@@ -28,7 +28,7 @@ impl Player {
         );
         self.resize(world);
         self.board_floor(world, dt);
-        self.hugging.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
+        self.hug_feedback.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
         self.fit_touch_surface();
         self.stance.advance(&self.tracking, &self.proportions, dt);
         self.update_grips(world, &carry, dt);

@@ -10,7 +10,7 @@ use crate::content::Content;
 use crate::core::math::{Pose, Quat, Similarity, Vec3};
 use crate::core::time_slicing::{WorkBudget, complete};
 use crate::physics::drive::{JointAngles, JointRange, Spring};
-use crate::physics::{Bounds, BoundsExt, Solid};
+use crate::physics::{Bounds, BoundsExt, PosedShape};
 use crate::rig::{
     Humanoid, RigError, Skeleton, SkeletonPose, Skin, check_size, mass_for_height, round_inertia,
 };
@@ -76,12 +76,12 @@ pub(crate) struct PartPlan {
     /// The motor between this part and its parent.
     pub spring: Spring,
     pub max_torque: f32,
-    pub load: Load,
+    pub load: SubtreeInertia,
 }
 
 /// A part and all that hangs from it, about the part's joint and stretched out.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Load {
+pub(crate) struct SubtreeInertia {
     pub inertia: f32,
     /// The sum of each mass times its distance.
     pub moment: f32,
@@ -164,7 +164,8 @@ impl Blueprint {
                 round_inertia(&draft.hull, draft.mass_share * total_mass, height, is_link)
             })
             .collect();
-        let loads: Vec<Load> = (0..drafts.len()).map(|index| load(index, &drafts, &masses, &rest)).collect();
+        let loads: Vec<SubtreeInertia> =
+            (0..drafts.len()).map(|index| load(index, &drafts, &masses, &rest)).collect();
         let pairs: Vec<PartSet> = (0..drafts.len())
             .map(|index| colliding_parts(index, &drafts, &rest, REST_CLEARANCE * height))
             .collect();
@@ -290,7 +291,7 @@ impl Blueprint {
     pub(crate) fn is_apart_at_rest(&self, pair: [Part; 2]) -> bool {
         let rest = self.rest_frames();
         let [first, second] =
-            pair.map(|part| Solid { pose: rest[part as usize], shape: &self.part(part).draft.hull });
+            pair.map(|part| PosedShape { pose: rest[part as usize], shape: &self.part(part).draft.hull });
         first.gap(&second) > REST_CLEARANCE * self.height
     }
 
@@ -378,15 +379,15 @@ fn balance_masses(drafts: &mut [PartDraft]) {
     drafts.iter_mut().for_each(|draft| draft.mass_share /= sum);
 }
 
-fn load(index: usize, drafts: &[PartDraft], masses: &[MassProperties], rest: &[Pose]) -> Load {
+fn load(index: usize, drafts: &[PartDraft], masses: &[MassProperties], rest: &[Pose]) -> SubtreeInertia {
     let hangs = |other: &usize| {
         std::iter::successors(Some(*other), |&at| drafts[at].parent.map(|parent| parent as usize))
             .any(|above| above == index)
     };
-    (0..drafts.len()).filter(hangs).fold(Load::default(), |load, other| {
+    (0..drafts.len()).filter(hangs).fold(SubtreeInertia::default(), |load, other| {
         let mass = &masses[other];
         let arm = (rest[other] * mass.local_com).distance(rest[index].translation);
-        Load {
+        SubtreeInertia {
             inertia: load.inertia + mass.principal_inertia().x + mass.mass() * arm * arm,
             moment: load.moment + mass.mass() * arm,
             reach: load.reach.max(arm),
@@ -396,7 +397,7 @@ fn load(index: usize, drafts: &[PartDraft], masses: &[MassProperties], rest: &[P
 
 /// Every part but those that are jointed to this one or touch it at rest, unless the profile lists them.
 fn colliding_parts(index: usize, drafts: &[PartDraft], rest: &[Pose], clearance: f32) -> PartSet {
-    let solid = |at: usize| Solid { pose: rest[at], shape: &drafts[at].hull };
+    let solid = |at: usize| PosedShape { pose: rest[at], shape: &drafts[at].hull };
     let collides = |other: &usize| {
         // Ordered, so that both parts of a pair get the same answer.
         let (first, second) = (index.min(*other), index.max(*other));

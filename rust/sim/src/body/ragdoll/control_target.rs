@@ -3,7 +3,7 @@
 use super::LocomotionGoal;
 use crate::animation::{BodyPose, Frames};
 use crate::body::BodyEvent;
-use crate::body::ragdoll::{BalanceStatus, Priority, Requests, Support};
+use crate::body::ragdoll::{BalanceCommand, BalanceStatus, Priority, Requests};
 use crate::core::math::Vec3;
 use crate::physics::ContactRules;
 use crate::{Part, PartSet, Side};
@@ -24,7 +24,7 @@ pub struct ControlTarget {
     pub(crate) contacts: ContactRules,
     /// It lets a hugger move it, and hardly leans against them.
     pub yields_to_hug: bool,
-    pub(crate) support: Support,
+    pub(crate) support: BalanceCommand,
     pub(crate) balance: BalanceStatus,
     pub(super) hand_over: Option<f32>,
     pub(crate) events: Vec<BodyEvent>,
@@ -66,14 +66,14 @@ impl ControlTarget {
             arms: Default::default(),
             contacts: ContactRules::default(),
             yields_to_hug: false,
-            support: Support::NONE,
+            support: BalanceCommand::NONE,
             balance: BalanceStatus::default(),
             hand_over: None,
             events: Vec::new(),
         }
     }
 
-    pub(super) fn reset(&mut self, clip: BodyPose, support: Support) {
+    pub(super) fn reset(&mut self, clip: BodyPose, support: BalanceCommand) {
         (self.pose, self.support) = (clip, support);
         (self.motors, self.gaze, self.head_lock, self.arms, self.yields_to_hug) = Default::default();
     }

@@ -2,7 +2,7 @@
 
 use super::{Blueprint, Mode, Ragdoll};
 use crate::Part;
-use crate::body::ragdoll::Support;
+use crate::body::ragdoll::BalanceCommand;
 use crate::content::Content;
 use crate::core::math::{
     Pose, Quat, STANDARD_GRAVITY, Vec3, lag_step, move_toward, swing_twist, turn_between,
@@ -72,7 +72,7 @@ impl Ragdoll {
         world: &mut World,
         content: &Content,
         targets: &[Pose; Part::COUNT],
-        support: &Support,
+        support: &BalanceCommand,
         dt: f32,
     ) {
         let clip = self.clip.frames();

@@ -3,11 +3,11 @@
 use super::motors::MotorState;
 use super::{MAX_KICK, Mode, Ragdoll};
 use crate::body::BodyEvent;
-use crate::body::ragdoll::{BalanceReset, Sole, State, Support};
+use crate::body::ragdoll::{BalanceCommand, BalanceReset, Sole, State};
 use crate::content::Content;
 use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3};
 use crate::physics::drive::{ChaseBudget, ChaseTuning, Spring};
-use crate::physics::{FrameMotion, Owner, PartPhysics, World};
+use crate::physics::{FrameMotion, Owner, PartMode, World};
 use crate::{Part, PartSet, Side};
 
 /// For this long after it appears, in seconds, a ragdoll is put at its animated pose rather than
@@ -38,7 +38,10 @@ impl Ragdoll {
         self.read_clip();
         self.change_mode(world);
         let is_only_assisted = self.needs_balance() && self.blueprint.humanoid.is_err();
-        self.target.reset(self.clip, if is_only_assisted { Support::WITHOUT_BALANCE } else { Support::NONE });
+        self.target.reset(
+            self.clip,
+            if is_only_assisted { BalanceCommand::WITHOUT_BALANCE } else { BalanceCommand::NONE },
+        );
         self.parts.iter().for_each(|part| world.set_layers(*part, self.settings.layers));
         let carry = self.carry_parts(world, dt);
         if self.age < SPAWN_TIME && (self.mode != Mode::Limp || self.age == 0.0) {
@@ -65,14 +68,14 @@ impl Ragdoll {
             return;
         }
         let presence = match self.mode {
-            Mode::Active | Mode::Limp => PartPhysics::Dynamic,
-            Mode::Kinematic => PartPhysics::Kinematic,
-            Mode::Sensor => PartPhysics::Sensor,
+            Mode::Active | Mode::Limp => PartMode::Dynamic,
+            Mode::Kinematic => PartMode::Kinematic,
+            Mode::Sensor => PartMode::Sensor,
         };
         for (part, &handle) in self.blueprint.parts().zip(&self.parts) {
             world.set_presence(
                 handle,
-                if self.pinned.contains(part) { PartPhysics::Kinematic } else { presence },
+                if self.pinned.contains(part) { PartMode::Kinematic } else { presence },
             );
         }
         if !self.mode.is_dynamic() || self.pinned != PartSet::default() {
@@ -201,7 +204,13 @@ impl Ragdoll {
         arm.for_each(|part| self.target.limit_force(part, 0.0));
     }
 
-    fn drive_assist(&mut self, world: &mut World, targets: &[Pose; Part::COUNT], support: &Support, dt: f32) {
+    fn drive_assist(
+        &mut self,
+        world: &mut World,
+        targets: &[Pose; Part::COUNT],
+        support: &BalanceCommand,
+        dt: f32,
+    ) {
         let (mass, height) = (self.blueprint.total_mass, self.blueprint.height);
         let inertia = mass * (0.2 * height).powi(2);
         let [linear, angular] =
@@ -245,7 +254,7 @@ impl Ragdoll {
         world: &mut World,
         part: Part,
         targets: &[Pose; Part::COUNT],
-        support: &Support,
+        support: &BalanceCommand,
         dt: f32,
     ) {
         let (handle, index) = (self.handle(part), part as usize);

@@ -56,7 +56,7 @@ pub(crate) enum Sole {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Support {
+pub(crate) struct BalanceCommand {
     pub assist: Assist,
     /// The assist leaves the height to the legs.
     pub legs_carry_it: bool,
@@ -81,7 +81,7 @@ pub(crate) struct Support {
     pub poses: PartSet,
 }
 
-impl Support {
+impl BalanceCommand {
     pub const NONE: Self = Self {
         assist: Assist::None,
         legs_carry_it: false,

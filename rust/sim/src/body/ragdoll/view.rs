@@ -2,7 +2,7 @@
 
 use super::balance_status::Interruptions;
 use super::step::SETTLING_TIME;
-use super::{Blueprint, ControlTarget, Mode, Place, Ragdoll, RagdollSettings};
+use super::{Blueprint, ControlTarget, FloorPose, Mode, Ragdoll, RagdollSettings};
 use crate::animation::Frames;
 use crate::body::ragdoll::{RopePull, State};
 use crate::core::math::{Vec3, flat};
@@ -18,7 +18,7 @@ pub struct RagdollView {
     /// The parts as the clip had them in the last tick, with the feet where they stand.
     pub animated: Frames,
     /// Where the clip stands.
-    pub place: Place,
+    pub place: FloorPose,
     /// The level direction that the clip faces.
     pub facing: Vec3,
     /// It can step and change its posture.
@@ -56,7 +56,7 @@ impl RagdollView {
 
 impl Ragdoll {
     /// Where the clip stands.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> FloorPose {
         self.blueprint.place(&self.clip.frames())
     }
 

@@ -3,7 +3,7 @@
 use crate::Part;
 use crate::body::BodySnapshot;
 use crate::core::math::{Vec3, flat};
-use crate::physics::{Bounds, BoundsExt, Solid, World};
+use crate::physics::{Bounds, BoundsExt, PosedShape, World};
 
 impl BodySnapshot {
     /// The middle of the trunk, as near to the height `y` as it gets.
@@ -24,7 +24,7 @@ impl BodySnapshot {
     }
 
     /// The torso, and a character's neck and head.
-    pub(crate) fn upper_body<'a>(&self, world: &'a World) -> impl Iterator<Item = Solid<'a>> + Clone {
+    pub(crate) fn upper_body<'a>(&self, world: &'a World) -> impl Iterator<Item = PosedShape<'a>> + Clone {
         let parts = [Part::Chest, Part::Spine, Part::Hips, Part::Head];
         let handles = parts.into_iter().take(if self.is_player { 1 } else { 4 });
         handles.filter_map(|part| self.handles[part as usize]).map(|handle| world.solid(handle))
@@ -44,7 +44,7 @@ impl BodySnapshot {
     }
 
     /// The least distance from the upper body to something within `bounds`, up to `most`.
-    fn least(&self, world: &World, bounds: Bounds, most: f32, measure: impl Fn(&Solid) -> f32) -> f32 {
+    fn least(&self, world: &World, bounds: Bounds, most: f32, measure: impl Fn(&PosedShape) -> f32) -> f32 {
         self.upper_body(world).fold(most, |least, solid| {
             let may_be_nearer = bounds.gap(&solid.rough_bounds().into()) < least;
             if may_be_nearer { least.min(measure(&solid)) } else { least }

@@ -5,8 +5,8 @@ mod zone_placing;
 mod zones;
 
 use crate::animation::Frames;
-use crate::body::ragdoll::{Blueprint, Place};
-use crate::body::surface::{BodySurface, SurfacePoint, Volume};
+use crate::body::ragdoll::{Blueprint, FloorPose};
+use crate::body::surface::{BodySurface, PosedHulls, SurfacePoint};
 use crate::content::{Catalogue, ZoneDef};
 use crate::core::math::{Pose, Vec3, flat};
 use crate::physics::{BodyId, PartHandle};
@@ -28,7 +28,7 @@ pub struct BodySnapshot {
     pub(crate) skin_pose: Option<SkeletonPose>,
     /// Of each part, whether or not that is simulated.
     pub(crate) frames: Frames,
-    pub(crate) place: Place,
+    pub(crate) place: FloorPose,
     /// Where its node is, on the floor plan.
     pub(crate) node_position: Vec3,
     /// The frame that the game moves: a player's origin, or a character's root.
@@ -111,8 +111,8 @@ impl BodySnapshot {
         self.frames[part as usize]
     }
 
-    pub(crate) fn volume(&self) -> Volume<'_> {
-        Volume::new(&self.surface, &self.frames)
+    pub(crate) fn volume(&self) -> PosedHulls<'_> {
+        PosedHulls::new(&self.surface, &self.frames)
     }
 
     /// How far a point is inside the deepest hull. Zero outside.

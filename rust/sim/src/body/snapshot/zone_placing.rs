@@ -3,7 +3,7 @@
 use crate::body::BodySnapshot;
 use crate::content::{BoneName, ZoneEntry};
 use crate::core::math::Vec3;
-use crate::physics::Solid;
+use crate::physics::PosedShape;
 use crate::{Part, Side};
 use rapier3d::parry::query::details::local_ray_intersection_with_triangle;
 use rapier3d::prelude::Ray;
@@ -135,7 +135,8 @@ impl BodySnapshot {
         let hit = |part: Part| {
             Some((
                 part,
-                Solid { pose: self.frame(part), shape: &self.surface.hull_proxy(part).shape }.entry(ray)?,
+                PosedShape { pose: self.frame(part), shape: &self.surface.hull_proxy(part).shape }
+                    .entry(ray)?,
             ))
         };
         let (part, time) = Part::ALL.into_iter().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1))?;

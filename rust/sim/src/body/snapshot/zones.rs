@@ -2,7 +2,7 @@
 
 use crate::Side;
 use crate::body::BodySnapshot;
-use crate::body::surface::{Anchor, Spot, SurfacePoint, ZoneRay};
+use crate::body::surface::{Anchor, SkinAnchor, SurfacePoint, ZoneRay};
 use crate::content::{Content, ZoneDef, closest};
 use crate::core::math::{Vec3, perpendicular};
 use glam::Vec2;
@@ -16,7 +16,7 @@ pub struct UnknownZone {
 
 impl BodySnapshot {
     /// Where a spot is now.
-    pub(crate) fn surface_point(&self, spot: &Spot) -> SurfacePoint {
+    pub(crate) fn surface_point(&self, spot: &SkinAnchor) -> SurfacePoint {
         /// A palm lies across a groove of up to this depth, in metres, and not in it.
         const GROOVE: f32 = 0.005;
         let frame = self.frame(spot.part);

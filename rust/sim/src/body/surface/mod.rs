@@ -17,7 +17,7 @@ use rapier3d::prelude::SharedShape;
 use skin_mesh::SkinMesh;
 use std::sync::Arc;
 pub use zone::SurfacePoint;
-pub(crate) use zone::{Anchor, Spot, ZoneRay};
+pub(crate) use zone::{Anchor, SkinAnchor, ZoneRay};
 
 /// What does not change as a body moves. Lengths are in metres.
 pub struct BodySurface {
@@ -76,13 +76,13 @@ impl BodySurface {
 }
 
 /// A body's parts in one pose, for measuring against.
-pub(crate) struct Volume<'a> {
+pub(crate) struct PosedHulls<'a> {
     surface: &'a BodySurface,
     pub frames: &'a Frames,
     centres: [Vec3; Part::COUNT],
 }
 
-impl<'a> Volume<'a> {
+impl<'a> PosedHulls<'a> {
     pub fn new(surface: &'a BodySurface, frames: &'a Frames) -> Self {
         Self {
             surface,

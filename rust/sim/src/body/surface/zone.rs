@@ -4,7 +4,7 @@ use super::BodySurface;
 use super::skin_mesh::SkinHit;
 use crate::content::{BoneName, Landmark, ZoneDef};
 use crate::core::math::{Quat, Vec3, perpendicular};
-use crate::physics::Solid;
+use crate::physics::PosedShape;
 use crate::{Part, PartSet, Side};
 
 /// A spot's normal is that of a patch of this radius, in metres: about the middle of a palm.
@@ -27,7 +27,7 @@ pub(crate) enum Anchor {
 
 /// A place that moves with the skin.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Spot {
+pub(crate) struct SkinAnchor {
     pub part: Part,
     pub centre: Anchor,
     /// Four points round it, counter-clockwise from outside.
@@ -126,7 +126,7 @@ impl BodySurface {
     }
 
     /// Where the ray last leaves its part.
-    pub(crate) fn spot(&self, ray: ZoneRay) -> Spot {
+    pub(crate) fn spot(&self, ray: ZoneRay) -> SkinAnchor {
         let (ZoneRay { part, origin, direction }, radius) = (ray, PATCH.min(0.02 * self.height));
         // Rigs divide the trunk, and a limb at its joints, each in their own way.
         let is_neighbour = |other: &Part| {
@@ -153,7 +153,8 @@ impl BodySurface {
         );
         let frame = self.frame(part);
         let on_hull = |origin: Vec3| {
-            let exit = Solid { pose: frame, shape: &self.hull_proxy(part).shape }.exit(origin, direction);
+            let exit =
+                PosedShape { pose: frame, shape: &self.hull_proxy(part).shape }.exit(origin, direction);
             exit.map(|(point, _)| Anchor::Hull(frame.inverse_transform_point(point)))
         };
         let centre = found.as_ref().map(|found| Anchor::Skin(found.1)).or_else(|| on_hull(origin));
@@ -180,11 +181,11 @@ impl BodySurface {
                 cast((a - c).cross(b - d).normalize_or(direction)).map(Anchor::Skin)
             },
         );
-        Spot { part, centre, rim, outward: frame.rotation.inverse() * direction }
+        SkinAnchor { part, centre, rim, outward: frame.rotation.inverse() * direction }
     }
 
     /// Where a spot is on the standing body.
-    pub(super) fn position(&self, spot: &Spot) -> Vec3 {
+    pub(super) fn position(&self, spot: &SkinAnchor) -> Vec3 {
         match spot.centre {
             Anchor::Skin(hit) => hit.point,
             Anchor::Hull(point) => self.frame(spot.part) * point,

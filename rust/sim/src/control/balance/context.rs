@@ -1,9 +1,9 @@
 //! What balance knows about the body and the ground.
 
 use crate::animation::BodyPose;
-use crate::body::ragdoll::{Blueprint, Place, RagdollSettings, RagdollView};
+use crate::body::ragdoll::{Blueprint, FloorPose, RagdollSettings, RagdollView};
 use crate::core::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, flat};
-use crate::physics::{FrameMotion, Ground, PartHandle, World};
+use crate::physics::{FrameMotion, GroundHit, PartHandle, World};
 use crate::{Part, Side};
 use once_cell::sync::Lazy;
 
@@ -108,25 +108,25 @@ impl<'a> BalanceContext<'a> {
     }
 
     /// The ground at a spot whose height is about right.
-    pub fn ground(&self, spot: Vec3) -> Option<Ground> {
+    pub fn ground(&self, spot: Vec3) -> Option<GroundHit> {
         let range = GROUND_RANGE * self.leg_unit();
         self.ground_under(spot + Vec3::Y * range, 2.0 * range).filter(|ground| ground.normal.y > 0.5)
     }
 
-    fn ground_under(&self, from: Vec3, depth: f32) -> Option<Ground> {
+    fn ground_under(&self, from: Vec3, depth: f32) -> Option<GroundHit> {
         let ground = self.world.ground_under(self.probe, from, depth)?;
-        Some(Ground { velocity: ground.velocity - self.floor.velocity_at(ground.point), ..ground })
+        Some(GroundHit { velocity: ground.velocity - self.floor.velocity_at(ground.point), ..ground })
     }
 
-    pub fn ground_under_body(&self) -> Option<Ground> {
+    pub fn ground_under_body(&self) -> Option<GroundHit> {
         self.ground_under(self.centre + Vec3::Y * 0.1 * self.blueprint.height, 0.8 * self.blueprint.height)
     }
 
-    pub fn ground_under_feet(&self) -> Option<Ground> {
+    pub fn ground_under_feet(&self) -> Option<GroundHit> {
         Side::BOTH.into_iter().find_map(|side| self.ground(self.frame(side.foot()).translation))
     }
 
-    pub fn sole_place(&self, side: Side, foot: Pose) -> Place {
+    pub fn sole_place(&self, side: Side, foot: Pose) -> FloorPose {
         self.blueprint.sole(side, foot)
     }
 

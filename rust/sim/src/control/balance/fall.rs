@@ -3,7 +3,7 @@
 use super::key_pose::KeyPose;
 use super::{BalanceContext, Next};
 use crate::animation::BodyPose;
-use crate::body::ragdoll::Support;
+use crate::body::ragdoll::BalanceCommand;
 use crate::core::math::{Vec3, flat, move_toward};
 use crate::{Part, Side};
 
@@ -42,7 +42,11 @@ impl Fall {
         }
     }
 
-    pub fn update(&mut self, context: &BalanceContext, target: &mut BodyPose) -> (Support, Option<Next>) {
+    pub fn update(
+        &mut self,
+        context: &BalanceContext,
+        target: &mut BodyPose,
+    ) -> (BalanceCommand, Option<Next>) {
         self.seconds += context.dt;
         let ground = context.ground_under_body();
         let is_down = ground.is_some_and(|ground| {
@@ -69,7 +73,7 @@ impl Fall {
         let is_ready = (self.is_asked_up && is_still)
             || (context.settings.gets_up_by_itself && self.still_for > REST_TIME);
         (
-            Support { tone: self.tone, ..Support::NONE },
+            BalanceCommand { tone: self.tone, ..BalanceCommand::NONE },
             (is_ready && context.settings.strength > 0.0).then_some(Next::GetUp),
         )
     }

@@ -3,7 +3,7 @@
 use super::BalanceContext;
 use super::stance::Stance;
 use crate::Side;
-use crate::body::ragdoll::{LocomotionGoal, Place};
+use crate::body::ragdoll::{FloorPose, LocomotionGoal};
 use crate::core::math::{Vec3, smoothstep, wrap_angle, yaw_of};
 use std::ops::Range;
 
@@ -35,11 +35,11 @@ impl Footsteps<'_> {
         &self,
         Stride([ahead, behind, aside]): Stride,
         side: Side,
-        wanted: Place,
-        other: Place,
-    ) -> Place {
+        wanted: FloorPose,
+        other: FloorPose,
+    ) -> FloorPose {
         let (leg, sign) = (self.context.leg_length(), side.sign());
-        let frame = Place { yaw: other.yaw - self.stance.walking[side.other() as usize].yaw, ..other };
+        let frame = FloorPose { yaw: other.yaw - self.stance.walking[side.other() as usize].yaw, ..other };
         let wanted = frame.inverse().then(wanted);
         // The clip's own stance is always allowed, however wide it is.
         let own = frame
@@ -54,14 +54,14 @@ impl Footsteps<'_> {
         let shares =
             Vec3::new((wanted.centre.x * sign - least).max(0.0) / room[0], 0.0, wanted.centre.z / room[1])
                 .clamp_length_max(1.0);
-        frame.then(Place {
+        frame.then(FloorPose {
             centre: Vec3::new((least + shares.x * room[0]) * sign, 0.0, shares.z * room[1]),
             yaw: (wanted.yaw * sign).clamp(-TURN_IN, TURN_OUT) * sign,
         })
     }
 
     /// Where a foot lands next on the way to a goal, while the other stands at `other`.
-    pub fn toward(&self, locomotion_goal: &LocomotionGoal, side: Side, other: Place) -> Place {
+    pub fn toward(&self, locomotion_goal: &LocomotionGoal, side: Side, other: FloorPose) -> FloorPose {
         let body = other.then(self.stance.walking[side.other() as usize].inverse());
         let (way, unit) = (locomotion_goal.goal.centre - body.centre, self.context.leg_unit());
         let far = if locomotion_goal.stops {
@@ -69,12 +69,12 @@ impl Footsteps<'_> {
         } else {
             1.0
         };
-        let facing = Place { yaw: yaw_of(way), ..locomotion_goal.goal };
+        let facing = FloorPose { yaw: yaw_of(way), ..locomotion_goal.goal };
         let goal = locomotion_goal.goal.lerp(facing, if locomotion_goal.keeps_facing { 0.0 } else { far });
         // It turns before it strides out, and the stance opens only once the turn is nearly made.
         let turn = wrap_angle(goal.yaw - body.yaw);
         let turning = smoothstep(TURN_OUT, 2.0 * TURN_OUT, turn.abs());
-        let next = Place {
+        let next = FloorPose {
             centre: body.centre + way.clamp_length_max(unit) * (1.0 - 0.85 * turning * far),
             yaw: body.yaw + turn.clamp(-TURN_OUT, TURN_OUT),
         };
@@ -88,19 +88,19 @@ impl Footsteps<'_> {
     }
 
     /// How much of a step it is from one place to another, in leg lengths.
-    pub fn length(&self, from: Place, to: Place) -> f32 {
+    pub fn length(&self, from: FloorPose, to: FloorPose) -> f32 {
         (from.centre.distance(to.centre) / self.context.leg_unit())
             .max(TURN_LENGTH * wrap_angle(to.yaw - from.yaw).abs())
     }
 
     /// The point of a sole that is nearest to `point`, a little in from its edge.
-    pub fn on_sole(&self, side: Side, sole: Place, point: Vec3) -> Vec3 {
+    pub fn on_sole(&self, side: Side, sole: FloorPose, point: Vec3) -> Vec3 {
         let half = 0.7 * self.context.blueprint.part(side.foot()).bounds.half_extents().with_y(0.0);
         sole.centre + sole.rotation() * (sole.rotation().inverse() * (point - sole.centre)).clamp(-half, half)
     }
 
     /// Likewise for the area between two soles. Also gives the share of the weight on the right one.
-    pub fn on_soles(&self, soles: [Place; 2], point: Vec3) -> (Vec3, f32) {
+    pub fn on_soles(&self, soles: [FloorPose; 2], point: Vec3) -> (Vec3, f32) {
         let across = soles[1].centre - soles[0].centre;
         let share =
             ((point - soles[0].centre).dot(across) / across.length_squared().max(1e-9)).clamp(0.0, 1.0);

@@ -4,7 +4,7 @@
 use super::key_pose::KeyPose;
 use super::{BalanceContext, Next};
 use crate::animation::BodyPose;
-use crate::body::ragdoll::{Assist, Support};
+use crate::body::ragdoll::{Assist, BalanceCommand};
 use crate::core::math::{Pose, Quat, Vec3, flat, lag_step, smoothstep, swing_twist, turn_between, yaw_of};
 use crate::{Part, Side};
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -168,7 +168,11 @@ impl GetUp {
         self.clip.map(|_| self.roll.abs() > FRAC_PI_2)
     }
 
-    pub fn update(&mut self, context: &BalanceContext, target: &mut BodyPose) -> (Support, Option<Next>) {
+    pub fn update(
+        &mut self,
+        context: &BalanceContext,
+        target: &mut BodyPose,
+    ) -> (BalanceCommand, Option<Next>) {
         self.ground_velocity =
             context.ground_under_body().map_or(self.ground_velocity, |ground| ground.velocity);
         let (is_done, key) = match self.clip {
@@ -192,13 +196,13 @@ impl GetUp {
         let (poses, is_on_feet) = (Part::ALL.into_iter().collect(), key >= ON_FEET);
         let settles_to = self.clip.is_none().then_some(self.ground_velocity);
         (
-            Support {
+            BalanceCommand {
                 assist: Assist::Capped(1.0),
                 traction: if is_on_feet { 1.0 } else { TRACTION },
                 poses,
                 settles_to,
                 on_chest: f32::from(settles_to.is_some()),
-                ..Support::NONE
+                ..BalanceCommand::NONE
             },
             next,
         )

@@ -6,7 +6,7 @@
 
 use super::BalanceContext;
 use crate::animation::BodyPose;
-use crate::body::ragdoll::{Sole, Support};
+use crate::body::ragdoll::{BalanceCommand, Sole};
 use crate::core::math::{Vec3, flat, lag_step, smoothstep, turn_between};
 use crate::{Part, Side};
 
@@ -55,7 +55,7 @@ impl Run {
         &mut self,
         context: &BalanceContext,
         target: &mut BodyPose,
-        support: &mut Support,
+        support: &mut BalanceCommand,
         offset: Vec3,
         clearances: [f32; 2],
         weight: f32,

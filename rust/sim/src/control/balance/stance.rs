@@ -4,17 +4,17 @@ use super::BalanceContext;
 use super::context::pelvis;
 use crate::Side;
 use crate::animation::BodyPose;
-use crate::body::ragdoll::Place;
+use crate::body::ragdoll::FloorPose;
 use crate::core::math::{Pose, Vec3, arc, flat};
 
 /// The soles are in the space of the body's place.
 pub(super) struct Stance {
     /// Where the clip has the body.
-    pub place: Place,
+    pub place: FloorPose,
     /// The clip's soles, or the walking ones if the clip does not stand on both.
-    pub soles: [Place; 2],
+    pub soles: [FloorPose; 2],
     /// Level with each other, under the hips.
-    pub walking: [Place; 2],
+    pub walking: [FloorPose; 2],
     /// The pelvis's height above the lower ankle.
     pub height: f32,
 }
@@ -39,20 +39,20 @@ impl Stance {
     }
 
     /// The body's place, if this sole is where the stance has it.
-    pub fn over(&self, side: Side, sole: Place) -> Place {
+    pub fn over(&self, side: Side, sole: FloorPose) -> FloorPose {
         sole.then(self.soles[side as usize].inverse())
     }
 
     /// The body's place that suits both soles best.
-    pub fn between(&self, soles: [Place; 2]) -> Place {
+    pub fn between(&self, soles: [FloorPose; 2]) -> FloorPose {
         let yaw = self.over(Side::Left, soles[0]).lerp(self.over(Side::Right, soles[1]), 0.5).yaw;
-        let middle = Place { centre: soles[0].centre.midpoint(soles[1].centre), yaw };
-        middle.then(Place { centre: -self.soles[0].centre.midpoint(self.soles[1].centre), yaw: 0.0 })
+        let middle = FloorPose { centre: soles[0].centre.midpoint(soles[1].centre), yaw };
+        middle.then(FloorPose { centre: -self.soles[0].centre.midpoint(self.soles[1].centre), yaw: 0.0 })
     }
 }
 
 /// The pose of a foot whose sole lies flat at a place, on the ground near the height `about`.
-pub(super) fn on_ground(context: &BalanceContext, side: Side, sole: Place, about: f32) -> Pose {
+pub(super) fn on_ground(context: &BalanceContext, side: Side, sole: FloorPose, about: f32) -> Pose {
     let bounds = context.blueprint.part(side.foot()).bounds;
     let ankle = (sole.centre - sole.rotation() * flat(bounds.center())).with_y(about);
     // On a stair the foot rests on the higher of what is under its heel and under its toes.
@@ -69,7 +69,7 @@ pub(super) fn on_ground(context: &BalanceContext, side: Side, sole: Place, about
 }
 
 /// The place nearest to `wanted` at which the whole sole lies on one tread.
-pub(super) fn foothold(context: &BalanceContext, side: Side, wanted: Place, about: f32) -> Place {
+pub(super) fn foothold(context: &BalanceContext, side: Side, wanted: FloorPose, about: f32) -> FloorPose {
     let half = context.blueprint.part(side.foot()).bounds.half_extents();
     let is_even = |centre: &Vec3| {
         let middle = context.ground(centre.with_y(about));
@@ -93,5 +93,5 @@ pub(super) fn foothold(context: &BalanceContext, side: Side, wanted: Place, abou
     });
     let mut centres =
         [Vec3::ZERO].into_iter().chain(shifts).map(|shift| wanted.centre + wanted.rotation() * shift);
-    Place { centre: centres.find(is_even).unwrap_or(wanted.centre), ..wanted }
+    FloorPose { centre: centres.find(is_even).unwrap_or(wanted.centre), ..wanted }
 }

@@ -8,7 +8,7 @@ use super::ground_fit::GroundFit;
 use super::running::Run;
 use super::{BalanceContext, Next, TrunkCompliance};
 use crate::animation::BodyPose;
-use crate::body::ragdoll::{Assist, Sole, Support};
+use crate::body::ragdoll::{Assist, BalanceCommand, Sole};
 use crate::core::math::{Pose, Vec3, flat, lag_step};
 use crate::{PartSet, Side};
 
@@ -76,7 +76,7 @@ impl Stand {
         compliance: &mut TrunkCompliance,
         push: Vec3,
         carried: Vec3,
-    ) -> (Support, Option<Next>) {
+    ) -> (BalanceCommand, Option<Next>) {
         let (leg, is_jumping) = (context.leg_unit(), carried.y.abs() > 0.01);
         let floor = target.root().translation.y;
         let clearances = Side::BOTH.map(|side| {
@@ -132,7 +132,7 @@ impl Stand {
             _ => None,
         };
         let is_easy = is_still && !context.is_settling && !context.is_posed;
-        let mut support = Support {
+        let mut support = BalanceCommand {
             assist: Assist::Capped(if is_easy {
                 STILL_ASSIST + (departure.length() / (0.3 * leg)).min(0.4)
             } else {
@@ -152,7 +152,7 @@ impl Stand {
             is_borne: is_jumping && ground_velocity.is_none(),
             soles: self.motion.skates.map(|skate| skate.map_or(Sole::Grips, Sole::Skates)),
             poses: PartSet::LEGS,
-            ..Support::NONE
+            ..BalanceCommand::NONE
         };
         if running == 0.0 {
             self.run = Run::default();

@@ -4,7 +4,7 @@ use super::BalanceContext;
 use super::context::pelvis;
 use super::stance::{Stance, on_ground};
 use crate::animation::{BodyPose, swing_foot};
-use crate::body::ragdoll::Place;
+use crate::body::ragdoll::FloorPose;
 use crate::core::math::{Pose, Quat, Vec3, flat, lag_step, smoothstep, wrap_angle};
 use crate::{Part, Side};
 use std::f32::consts::PI;
@@ -34,14 +34,14 @@ const ARM_SWING: f32 = 0.55;
 pub(super) struct Swing {
     pub side: Side,
     pub from: Pose,
-    pub to: Place,
+    pub to: FloorPose,
     /// From 0 to 1.
     pub done: f32,
 }
 
 /// How the body stands in one tick.
 pub(super) struct FootSupport {
-    pub soles: [Place; 2],
+    pub soles: [FloorPose; 2],
     /// Where the soles are to press, and the share of the weight on each.
     pub pressure: Vec3,
     pub shares: [f32; 2],
@@ -75,7 +75,7 @@ impl StepPose {
 
     pub fn shift(&mut self, by: Pose) {
         self.height += by.translation.y;
-        self.yaw = self.yaw.map(|yaw| Place { yaw, ..Place::default() }.moved(by).yaw);
+        self.yaw = self.yaw.map(|yaw| FloorPose { yaw, ..FloorPose::default() }.moved(by).yaw);
     }
 
     pub fn pose(
@@ -108,7 +108,7 @@ impl StepPose {
         }
         let yaw = self.yaw.get_or_insert(stance.place.yaw);
         *yaw += wrap_angle(stance.between(soles).yaw - *yaw) * lag_step(TURN_LAG, context.dt);
-        let place = Place { centre, yaw: *yaw };
+        let place = FloorPose { centre, yaw: *yaw };
         self.height += footing.drift.y;
         self.striding +=
             (f32::from(footing.is_striding) - self.striding) * lag_step(2.0 * HEIGHT_LAG, context.dt);
@@ -143,7 +143,7 @@ impl StepPose {
         context: &BalanceContext,
         target: &mut BodyPose,
         stance: &Stance,
-        place: Place,
+        place: FloorPose,
         feet: [Pose; 2],
     ) {
         let (clip, shift) = (target.frames(), stance.place.move_to(place));
@@ -175,8 +175,8 @@ impl StepPose {
         context: &BalanceContext,
         target: &mut BodyPose,
         stance: &Stance,
-        place: Place,
-        soles: [Place; 2],
+        place: FloorPose,
+        soles: [FloorPose; 2],
     ) {
         let ahead = (place.rotation().inverse() * (soles[0].centre - soles[1].centre)).z;
         let at_rest = (stance.soles[0].centre - stance.soles[1].centre).z;

@@ -10,7 +10,7 @@ use super::stance::{Stance, foothold};
 use super::step_pose::{FootSupport, StepPose, Swing};
 use super::{BalanceContext, Next};
 use crate::animation::BodyPose;
-use crate::body::ragdoll::{Assist, LocomotionGoal, Place, Sole, Support};
+use crate::body::ragdoll::{Assist, BalanceCommand, FloorPose, LocomotionGoal, Sole};
 use crate::core::math::{Pose, Vec3, flat, lag_step};
 use crate::{PartSet, Side};
 
@@ -69,7 +69,7 @@ const MOST_CORRECTIONS: u32 = 4;
 struct Step {
     side: Side,
     /// Where the foot is to land if all goes well, and where the capture point is to be then.
-    landing: Place,
+    landing: FloorPose,
     capture: Vec3,
     is_urgent: bool,
     haste: f32,
@@ -125,7 +125,7 @@ impl Stepping {
         target: &mut BodyPose,
         push: Vec3,
         locomotion_goal: Option<LocomotionGoal>,
-    ) -> (Support, Option<Next>) {
+    ) -> (BalanceCommand, Option<Next>) {
         let (leg, time) = (context.leg_unit(), context.dt * context.topple_rate());
         self.squares = locomotion_goal
             .map_or(self.squares || context.is_posed, |locomotion_goal| locomotion_goal.squares);
@@ -184,7 +184,7 @@ impl Stepping {
         }
         let sole =
             |side| if swing.is_some_and(|swing| swing.side == side) { Sole::Glides } else { Sole::Grips };
-        let support = Support {
+        let support = BalanceCommand {
             assist: Assist::Capped(1.0),
             soles: Side::BOTH.map(sole),
             legs_carry_it: true,
@@ -192,7 +192,7 @@ impl Stepping {
             briskness: 1.3,
             settles_to: Some(ground_velocity + self.pendulum.velocity),
             poses: PartSet::LEGS,
-            ..Support::NONE
+            ..BalanceCommand::NONE
         };
         (support, next)
     }
@@ -201,7 +201,7 @@ impl Stepping {
     fn choose(
         &mut self,
         steps: &Footsteps,
-        soles: [Place; 2],
+        soles: [FloorPose; 2],
         lever: Vec3,
         locomotion_goal: Option<LocomotionGoal>,
     ) -> Option<Step> {
@@ -228,7 +228,7 @@ impl Stepping {
         }
         if is_pushed && self.is_upset && !steps.context.is_in_company {
             self.is_tidying = false;
-            let goal = Place { centre: here.centre + lever.normalize() * YIELDING_STEP * leg, ..here };
+            let goal = FloorPose { centre: here.centre + lever.normalize() * YIELDING_STEP * leg, ..here };
             return self.toward_goal(
                 steps,
                 soles,
@@ -252,7 +252,7 @@ impl Stepping {
     fn toward_goal(
         &self,
         steps: &Footsteps,
-        soles: [Place; 2],
+        soles: [FloorPose; 2],
         locomotion_goal: &LocomotionGoal,
         tolerance: f32,
     ) -> Option<Step> {
@@ -280,12 +280,13 @@ impl Stepping {
     }
 
     /// The step that leaves the capture point best supported.
-    fn catch(&self, steps: &Footsteps, soles: [Place; 2]) -> Step {
+    fn catch(&self, steps: &Footsteps, soles: [FloorPose; 2]) -> Step {
         let (capture, yaw) = (self.pendulum.capture(), steps.stance.between(soles).yaw);
         let option = |side: Side| {
             let other = soles[side.other() as usize];
             let [own, others] = [side, side.other()].map(|side| steps.stance.walking[side as usize]);
-            let landing = Place { yaw, ..other }.then(Place { centre: own.centre - others.centre, ..own });
+            let landing =
+                FloorPose { yaw, ..other }.then(FloorPose { centre: own.centre - others.centre, ..own });
             let step = Step {
                 side,
                 landing,
@@ -306,7 +307,7 @@ impl Stepping {
         if left.1 < right.1 { left.0 } else { right.0 }
     }
 
-    fn lift(&mut self, steps: &Footsteps, step: Step, soles: [Place; 2]) {
+    fn lift(&mut self, steps: &Footsteps, step: Step, soles: [FloorPose; 2]) {
         let is_short = !step.is_urgent && steps.length(soles[step.side as usize], step.landing) < 0.15;
         self.corrections = if is_short { self.corrections + 1 } else { 0 };
         let from = steps.context.frame(step.side.foot());
@@ -315,7 +316,13 @@ impl Stepping {
     }
 
     /// With `time` of a step left: the point to press on, where to land, and where the capture point ends.
-    fn steer(&self, steps: &Footsteps, step: &Step, carrier: Place, time: f32) -> (Vec3, Place, Vec3) {
+    fn steer(
+        &self,
+        steps: &Footsteps,
+        step: &Step,
+        carrier: FloorPose,
+        time: f32,
+    ) -> (Vec3, FloorPose, Vec3) {
         let wanted = self.pendulum.pressure_for(step.capture, time.max(MIN_STEERING_TIME));
         // A catch is the step's work. The assist only slows the fall meanwhile.
         let wanted = if step.is_urgent { self.pendulum.capture() } else { wanted };
@@ -330,7 +337,7 @@ impl Stepping {
         let slack = if step.is_urgent { 0.0 } else { PLAN_SLACK * steps.context.leg_unit() };
         let centre = step.landing.centre + (miss - miss.clamp_length_max(slack));
         let is_as_planned = centre == step.landing.centre;
-        let landing = Place { centre, ..step.landing };
+        let landing = FloorPose { centre, ..step.landing };
         (
             pressure,
             if is_as_planned { landing } else { steps.within(LUNGING, step.side, landing, carrier) },
@@ -342,7 +349,7 @@ impl Stepping {
     fn press(
         &mut self,
         steps: &Footsteps,
-        soles: [Place; 2],
+        soles: [FloorPose; 2],
         goal: Vec3,
         ground_velocity: Vec3,
     ) -> FootSupport {

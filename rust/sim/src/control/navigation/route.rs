@@ -3,8 +3,8 @@
 use crate::PartSet;
 use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::Place;
-use crate::body::surface::Volume;
+use crate::body::ragdoll::FloorPose;
+use crate::body::surface::PosedHulls;
 use crate::core::math::{Quat, Vec3, flat, yaw_of};
 use crate::physics::{BodyId, PartHandle, SceneryId, World};
 use std::f32::consts::TAU;
@@ -86,7 +86,7 @@ impl FloorPlan<'_> {
         let room = ELBOW_ROOM * self.height;
         let mut discs: Vec<(Vec3, f32)> = Vec::new();
         if let Some((other, later)) = other {
-            for (centre, radius) in Volume::new(&other.surface, later)
+            for (centre, radius) in PosedHulls::new(&other.surface, later)
                 .balls(PartSet::ALL)
                 .chain(other.volume().balls(PartSet::ALL.without(PartSet::ARMS)))
             {
@@ -170,7 +170,7 @@ impl FloorPlan<'_> {
         from: Vec3,
         point: Vec3,
         partner: Option<&BodySnapshot>,
-    ) -> Option<(Place, Vec<Vec3>)> {
+    ) -> Option<(FloorPose, Vec<Vec3>)> {
         /// In metres.
         const DISTANCE: f32 = 0.7;
         /// Radians round the point from the straight way, in the order in which they are tried.
@@ -179,7 +179,7 @@ impl FloorPlan<'_> {
         let centres = BEARINGS.map(|bearing| flat(point) + Quat::from_rotation_y(bearing) * away);
         centres.into_iter().filter(|&centre| self.can_stand(centre)).find_map(|centre| {
             let route = self.route(from, centre, partner.map(|partner| (partner, &partner.frames)))?;
-            Some((Place { centre, yaw: yaw_of(point - centre) }, route))
+            Some((FloorPose { centre, yaw: yaw_of(point - centre) }, route))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Walks a route.
 
-use crate::body::ragdoll::{ControlTarget, LocomotionGoal, Place, Priority, RagdollView};
+use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, RagdollView};
 use crate::core::math::{Pose, Vec3, flat};
 
 /// It heads for the next corner once it is this near to one, as a share of its height.
@@ -65,7 +65,7 @@ impl Walk {
             control.locomotion.set(
                 Priority::Touch,
                 LocomotionGoal {
-                    goal: Place { centre: corner, ..self.last.goal },
+                    goal: FloorPose { centre: corner, ..self.last.goal },
                     stops: false,
                     ..self.last
                 },

@@ -2,10 +2,10 @@
 
 use crate::animation::ik::LegIk;
 use crate::animation::{BodyPose, Frames, turn_subtree};
-use crate::body::ragdoll::{Blueprint, Place, heading};
+use crate::body::ragdoll::{Blueprint, FloorPose, heading};
 use crate::content::Content;
 use crate::core::math::{Pose, Quat, Vec3, flat, smoothstep};
-use crate::physics::drive::AdmittedRange;
+use crate::physics::drive::WidenedRange;
 use crate::{Part, PartSet, Side};
 use std::cell::OnceCell;
 
@@ -69,11 +69,11 @@ pub(crate) struct PlanningBody<'a> {
     pub blueprint: &'a Blueprint,
     /// As the clip has it.
     pub base: Frames,
-    pub place: Place,
+    pub place: FloorPose,
     content: Option<&'a Content>,
     /// The rotations that the ranges give way to, and each range once it has been needed.
     joints: [Quat; Part::COUNT],
-    ranges: [OnceCell<Option<AdmittedRange>>; Part::COUNT],
+    ranges: [OnceCell<Option<WidenedRange>>; Part::COUNT],
     legs: OnceCell<[LegIk; 2]>,
 }
 

@@ -1,12 +1,12 @@
 //! Carries a prop upright, and takes it back to where it stood.
 
 use super::hand::ReachingHand;
-use super::plan::{Aim, ContactGoal, Landing, Move, Plan};
+use super::plan::{Aim, ContactGoal, Landing, MovementTier, Plan};
 use super::request::Request;
 use super::{Prop, TouchContext};
 use crate::Side;
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::{Place, RagdollView};
+use crate::body::ragdoll::{FloorPose, RagdollView};
 use crate::body::saved_state::{SavedCarry, SavedGrip};
 use crate::body::surface::SurfacePoint;
 use crate::content::ContactDef;
@@ -72,7 +72,8 @@ impl CarriedProp {
             let depth = (prop.pose.rotation.inverse() * forward).abs().dot(half);
             shift += forward * (0.085 * own.surface.height + depth - ahead).max(0.0);
         }
-        let carried = place.move_to(Place::default()) * prop.pose.append_translation(shift - Vec3::Y * floor);
+        let carried =
+            place.move_to(FloorPose::default()) * prop.pose.append_translation(shift - Vec3::Y * floor);
         Self {
             pose: prop.pose,
             prop,
@@ -152,8 +153,9 @@ impl CarriedProp {
     }
 
     /// Sets the hands' goals, for a body at `place` on a floor at that height.
-    pub fn aim(&mut self, own: &BodySnapshot, place: Place, floor: f32) {
-        let carried = (Place::default().move_to(place) * self.carried).append_translation(Vec3::Y * floor);
+    pub fn aim(&mut self, own: &BodySnapshot, place: FloorPose, floor: f32) {
+        let carried =
+            (FloorPose::default().move_to(place) * self.carried).append_translation(Vec3::Y * floor);
         // It goes up before it comes in, so that it clears what it stood on.
         let (home, weight) = (self.prop.pose, smoothstep(0.0, 1.0, self.lifted));
         let wanted = home.lerp(&carried, weight).append_translation(Vec3::Y * 0.3 * weight * (1.0 - weight));
@@ -172,7 +174,11 @@ impl CarriedProp {
         let taking = self.taking.as_ref()?;
         let route =
             request.floor_plan(context, ragdoll).route(ragdoll.place.centre, taking.place.centre, None)?;
-        ragdoll.is_on_its_feet.then(|| Plan { route: Some(route), movement: Move::Walk, ..taking.clone() })
+        ragdoll.is_on_its_feet.then(|| Plan {
+            route: Some(route),
+            movement: MovementTier::Walk,
+            ..taking.clone()
+        })
     }
 
     /// Where each hand has to go to put it back.

@@ -7,7 +7,7 @@
 
 mod carry;
 mod collision_exclusions;
-mod correction;
+mod debug_switches;
 
 mod hand;
 
@@ -41,7 +41,7 @@ use crate::interact::reaction::ReactionRequest;
 use crate::physics::{BodyId, SceneryId, World};
 use crate::{Event, Part, PartSet, Side};
 use carry::CarriedProp;
-pub use correction::{Correction, DebugSwitches};
+pub use debug_switches::{DebugSwitches, HandLimitation};
 pub use orders::{Order, PROP_RANGE};
 pub use plan_summary::PlanSummary;
 use playback::{TouchPhase, TouchPlayback};
@@ -139,8 +139,8 @@ pub struct Toucher {
     /// Touches that were stopped before their first tick.
     cancelled: Vec<String>,
     /// The corrections of one tick, and the kinds that have been reported for this touch.
-    log: Vec<Correction>,
-    logged: Vec<Correction>,
+    log: Vec<HandLimitation>,
+    logged: Vec<HandLimitation>,
     /// What has happened in this tick.
     pub(crate) events: Vec<Event>,
 }
@@ -324,7 +324,7 @@ impl Toucher {
         }
     }
 
-    fn report(&mut self, mut log: Vec<Correction>) {
+    fn report(&mut self, mut log: Vec<HandLimitation>) {
         let events = &mut self.events;
         let closes = self.playback.as_ref().is_some_and(|playback| {
             playback.request.def.closes_eyes && playback.progress > 0.7 && !playback.is_reported

@@ -6,7 +6,7 @@ use super::plan::{MAX_SWAY, ZoneAim};
 use crate::Part;
 use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::surface::{Spot, SurfacePoint};
+use crate::body::surface::{SkinAnchor, SurfacePoint};
 use crate::content::ContactDef;
 use crate::control::posing::{PlanningBody, Trunk};
 use crate::core::math::{Pose, Quat, Vec3, flat};
@@ -33,8 +33,8 @@ pub(super) struct Mouth {
     def: ContactDef,
     /// In the place's space.
     head: Quat,
-    lips: Spot,
-    zone: Spot,
+    lips: SkinAnchor,
+    zone: SkinAnchor,
     pub goal: SurfacePoint,
     correction: Vec3,
     /// The neck is quicker than the trunk, and makes good what lies across the lips.

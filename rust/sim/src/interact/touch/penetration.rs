@@ -1,9 +1,9 @@
 //! A hull is convex, so it bridges the hollows of the skin. Where a touch lies, it gives way to the skin.
 
-use super::Correction;
+use super::HandLimitation;
 use crate::body::BodySnapshot;
 use crate::core::math::Pose;
-use crate::physics::{ContactRules, PartHandle, Solid, World};
+use crate::physics::{ContactRules, PartHandle, PosedShape, World};
 use crate::{Part, PartSet};
 
 /// The most that it gives, in metres.
@@ -36,7 +36,7 @@ pub(super) fn allow_penetration(
     own: PartHandle,
     pose: Pose,
     PenetrationRule { passed, is_fleshy, is_hugging, is_hugging_back }: PenetrationRule,
-    log: &mut Vec<Correction>,
+    log: &mut Vec<HandLimitation>,
 ) {
     for (part, handle) in
         Part::ALL.into_iter().zip(partner.handles).filter_map(|(part, handle)| Some((part, handle?)))
@@ -48,15 +48,15 @@ pub(super) fn allow_penetration(
             MAX_PENETRATION
         };
         let most = if is_hugging_back && (is_fleshy || part.is_arm()) { HUG_PENETRATION } else { most };
-        let depth = Solid { pose, shape: world.shape(own) }.depth_in(&world.solid(handle));
+        let depth = PosedShape { pose, shape: world.shape(own) }.depth_in(&world.solid(handle));
         let flesh = if is_fleshy && !partner.is_player && !is_hugging_back { FLESH } else { 0.0 };
         if passed.contains(part) {
             contacts.allow_penetration(own, handle, 1.0);
         } else if depth + flesh > 0.0 {
-            log.extend((depth > most).then_some(Correction::Hull(part, depth - most)));
+            log.extend((depth > most).then_some(HandLimitation::Hull(part, depth - most)));
             contacts.allow_penetration(own, handle, depth.min(most) + flesh);
         } else if is_hugging && !is_fleshy && part.is_torso() {
-            let gap = Solid { pose, shape: world.shape(own) }.gap(&world.solid(handle));
+            let gap = PosedShape { pose, shape: world.shape(own) }.gap(&world.solid(handle));
             if gap < MAX_SWELL {
                 contacts.allow_penetration(own, handle, -gap);
             }

@@ -1,18 +1,18 @@
 //! What the planner has chosen, in a user's terms.
 
 use super::Toucher;
-use super::plan::Move;
-use crate::body::ragdoll::Place;
+use super::plan::MovementTier;
+use crate::body::ragdoll::FloorPose;
 use crate::core::math::Vec3;
 use std::fmt;
 
 /// Its `Display` text is what the user reads.
 #[derive(Clone, Debug)]
 pub struct PlanSummary {
-    pub place: Place,
+    pub place: FloorPose,
     /// The corners of the way there.
     pub route: Vec<Vec3>,
-    movement: Move,
+    movement: MovementTier,
     posture: &'static str,
     /// How far forward it bends, in radians.
     bend: f32,
@@ -43,10 +43,10 @@ impl Toucher {
 impl fmt::Display for PlanSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let place = match self.movement {
-            Move::Stay => "where it stands",
-            Move::Turn => "a turn",
-            Move::Step => "a step",
-            Move::Walk => "a walk",
+            MovementTier::Stay => "where it stands",
+            MovementTier::Turn => "a turn",
+            MovementTier::Step => "a step",
+            MovementTier::Walk => "a walk",
         };
         write!(f, "Place: {place}. Posture: {}", self.posture)?;
         if self.bend > 0.02 {

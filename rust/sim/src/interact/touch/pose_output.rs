@@ -5,7 +5,7 @@ use super::motion::HandMotion;
 use super::plan::AllowedMovement;
 use super::playback::{TouchPhase, TouchPlayback};
 use super::request::Task;
-use super::{Correction, TouchContext, Toucher};
+use super::{HandLimitation, TouchContext, Toucher};
 use crate::animation::BodyPose;
 use crate::body::ragdoll::{ControlTarget, GazeRequest, Priority, RagdollView};
 use crate::content::Look;
@@ -38,7 +38,7 @@ impl Toucher {
         context: &TouchContext,
         ragdoll: &RagdollView,
         control: &mut ControlTarget,
-        log: &mut Vec<Correction>,
+        log: &mut Vec<HandLimitation>,
     ) -> [Option<Pose>; Part::COUNT] {
         let mut lying = [None; Part::COUNT];
         if let Some(playback) = &mut self.playback {
@@ -103,7 +103,7 @@ fn pose_hand(
     control: &mut ControlTarget,
     progress: f32,
     effort: f32,
-    log: &mut Vec<Correction>,
+    log: &mut Vec<HandLimitation>,
 ) -> Option<[Pose; 3]> {
     let (base, arm) = (ragdoll.animated, hand.side.arm());
     let blueprint = &ragdoll.blueprint;

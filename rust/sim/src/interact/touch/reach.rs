@@ -2,7 +2,7 @@
 
 use crate::PartSet;
 use crate::animation::BodyPose;
-use crate::body::surface::{BodySurface, SurfacePoint, Volume};
+use crate::body::surface::{BodySurface, PosedHulls, SurfacePoint};
 use crate::control::navigation::FloorPlan;
 use crate::control::posing::{ArmPose, ArmSolver};
 use crate::core::math::{Pose, Quat, Vec3, flat, smoothstep};
@@ -134,7 +134,7 @@ impl<'a> ReachPath<'a> {
     pub fn best_way(
         &self,
         surface: &BodySurface,
-        bodies: [(&Volume, PartSet); 2],
+        bodies: [(&PosedHulls, PartSet); 2],
         level: FloorPlan,
         failed: Option<ReachRoute>,
     ) -> ReachRoute {

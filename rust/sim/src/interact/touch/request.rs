@@ -1,6 +1,6 @@
 //! A touch that has been asked for, and the search for a way to make it.
 
-use super::plan::{AllowedMovement, ContactGoal, Move, Plan, PlanSearch};
+use super::plan::{AllowedMovement, ContactGoal, MovementTier, Plan, PlanSearch};
 use super::{Prop, Refusal, TouchContext};
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::RagdollView;
@@ -114,7 +114,16 @@ impl Request {
             self.floor_plan(context, ragdoll).route_up_to(ragdoll.place.centre, point, context.partner);
         let (place, route) = found.ok_or(Refusal::NoRoom { by_m: None })?;
         let (trunk, mouth, hands, bow) = Default::default();
-        Ok(Plan { place, movement: Move::Walk, route: Some(route), trunk, mouth, hands, bow, relaxes: false })
+        Ok(Plan {
+            place,
+            movement: MovementTier::Walk,
+            route: Some(route),
+            trunk,
+            mouth,
+            hands,
+            bow,
+            relaxes: false,
+        })
     }
 
     pub fn plan(

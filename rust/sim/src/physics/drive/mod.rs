@@ -9,7 +9,7 @@ pub use chase::ChaseBudget;
 pub(crate) use chase::{Chase, ChaseTuning};
 pub use joint::JointSoftness;
 pub(crate) use joint::{Joint, Motor};
-pub use range::{AdmittedRange, JointAngles, JointRange};
+pub use range::{JointAngles, JointRange, WidenedRange};
 use rapier3d::prelude::{JointMotor, MotorModel};
 use std::f32::consts::TAU;
 pub(crate) use tether::Tether;

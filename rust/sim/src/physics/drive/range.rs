@@ -98,9 +98,9 @@ impl JointRange {
     }
 
     /// The range, widened to take in `rotation`.
-    pub fn admitting(&self, rotation: Quat) -> AdmittedRange {
+    pub fn admitting(&self, rotation: Quat) -> WidenedRange {
         let angles = self.measure(rotation).0;
-        AdmittedRange { range: *self, min: self.min.min(angles), max: self.max.max(angles) }
+        WidenedRange { range: *self, min: self.min.min(angles), max: self.max.max(angles) }
     }
 
     /// How far `rotation` is past the range about its worst axis, in radians.
@@ -112,13 +112,13 @@ impl JointRange {
 
 /// A range that has given way to a clip. Its angles are still measured as the range's own are.
 #[derive(Clone, Copy, Debug)]
-pub struct AdmittedRange {
+pub struct WidenedRange {
     range: JointRange,
     min: JointAngles,
     max: JointAngles,
 }
 
-impl AdmittedRange {
+impl WidenedRange {
     /// The nearest rotation inside, and how many radians `rotation` is within it: negative if it is past.
     pub fn clamp(&self, rotation: Quat) -> (Quat, f32) {
         let angles = self.range.measure(rotation).0;

@@ -19,7 +19,7 @@ const LONGEST_OVERHANG: f32 = 0.3;
 const SUPPLE: f32 = 0.4;
 
 /// Four threads that share no particle.
-struct Threads {
+struct DistanceBatch {
     ends: [[u16; 2]; 4],
     lengths: Vec4,
     /// Each end's share of a correction.
@@ -40,7 +40,7 @@ struct Hinge {
 }
 
 /// Four hinges that share no particle, with a lane for each one's numbers.
-struct Hinges {
+struct HingeBatch {
     corners: [[u16; 4]; 4],
     weights: [Vec4; 4],
     moves: [Vec4; 4],
@@ -50,10 +50,10 @@ struct Hinges {
 }
 
 pub(super) struct ClothConstraints {
-    threads: Vec<Threads>,
+    threads: Vec<DistanceBatch>,
     /// Each thread's end nearer to the pins, its other end and its length, from the pins outward.
     outward: Vec<([u16; 2], f32)>,
-    hinges: [Vec<Hinges>; 2],
+    hinges: [Vec<HingeBatch>; 2],
 }
 
 impl ClothConstraints {
@@ -68,7 +68,7 @@ impl ClothConstraints {
                 Vec4::from_array([0, 1, 2, 3].map(|at| four.get(at).map_or(0.0, |edge| of(*edge))))
             };
             let near_share = |[near, _]: [u32; 2]| if is_free(near) { 0.5 } else { 0.0 };
-            Threads {
+            DistanceBatch {
                 ends: [0, 1, 2, 3].map(|at| four.get(at).unwrap_or(&four[0]).map(|end| end as u16)),
                 lengths: lanes(&|[a, b]| net.distance(a, b)),
                 shares: [lanes(&near_share), lanes(&|edge| 1.0 - near_share(edge))],
@@ -85,7 +85,7 @@ impl ClothConstraints {
         for (index, colour) in colours(pairs, net.points.len()).into_iter().enumerate() {
             let all: Vec<_> =
                 colour.into_iter().filter_map(|corners| Hinge::new(net, corners, pinned)).collect();
-            hinges[index % 2].extend(all.chunks(4).map(Hinges::new));
+            hinges[index % 2].extend(all.chunks(4).map(HingeBatch::new));
         }
         Self { threads, outward, hinges }
     }
@@ -153,7 +153,7 @@ fn lengths_of([a, b, c, d]: [Vec3A; 4]) -> Vec4 {
     (squares.x_axis + squares.y_axis + squares.z_axis).max(Vec4::splat(1e-12)).sqrt()
 }
 
-impl Hinges {
+impl HingeBatch {
     /// A lane that is left over has no stiffness.
     fn new(some: &[Hinge]) -> Self {
         let four = [0, 1, 2, 3].map(|lane| some.get(lane).unwrap_or(&some[0]));

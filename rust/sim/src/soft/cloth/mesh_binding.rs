@@ -4,7 +4,7 @@ use super::sim_mesh::SimMesh;
 use crate::core::math::Vec3;
 use glam::{Affine3A, Mat3A, Vec3A};
 
-struct Stitch {
+struct VertexBinding {
     vertex: u32,
     rest: Vec3A,
     /// The heaviest comes first.
@@ -16,7 +16,7 @@ pub(super) struct MeshBinding {
     crosses: Vec<[u16; 4]>,
     /// What takes the rest pose into each particle's frame.
     into_frames: Vec<Affine3A>,
-    stitches: Vec<Stitch>,
+    stitches: Vec<VertexBinding>,
 }
 
 impl MeshBinding {
@@ -29,7 +29,7 @@ impl MeshBinding {
             let matrix3 = frame(&rest, cross).transpose();
             Affine3A { matrix3, translation: -(matrix3 * at) }
         };
-        let stitch = |(vertex, at, nearest): (u32, Vec3, u32)| Stitch {
+        let stitch = |(vertex, at, nearest): (u32, Vec3, u32)| VertexBinding {
             vertex,
             rest: at.into(),
             bonds: bonds(net, at, nearest),

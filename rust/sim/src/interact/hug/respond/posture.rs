@@ -3,7 +3,7 @@
 
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{
-    ControlTarget, GazeRequest, LocomotionGoal, Place, Priority, RagdollView, heading,
+    ControlTarget, FloorPose, GazeRequest, LocomotionGoal, Priority, RagdollView, heading,
 };
 use crate::body::surface::SurfacePoint;
 use crate::content::{Content, Elbow};
@@ -205,11 +205,11 @@ impl HugPostureLayer {
         let (way, is_declining) = (partner.place.centre - here.centre, hug.phase == HugPhase::Declined);
         let goal = if is_declining && !std::mem::replace(&mut self.has_stepped_back, true) {
             let centre = here.centre - way.normalize_or_zero() * STEP_BACK;
-            Some(Place { centre, ..here }).filter(|_| context.floor_plan(ragdoll, &[]).can_stand(centre))
+            Some(FloorPose { centre, ..here }).filter(|_| context.floor_plan(ragdoll, &[]).can_stand(centre))
         } else {
             let turn = wrap_angle(yaw_of(way) - yaw_of(ragdoll.facing));
             (hug.may_turn && !is_declining && turn.abs() > TURN_FROM && way.length() > STEPPING_ROOM)
-                .then_some(Place { yaw: here.yaw + turn, ..here })
+                .then_some(FloorPose { yaw: here.yaw + turn, ..here })
         };
         if let Some(goal) = goal.filter(|_| !control.is_walking() && !context.own.is_stepping) {
             control

@@ -3,7 +3,7 @@
 use super::{GoalSource, ReachingHand};
 use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::surface::Volume;
+use crate::body::surface::PosedHulls;
 use crate::control::posing::{ArmPose, ArmSolver, PalmGoal};
 use crate::core::math::{Pose, Vec3};
 use crate::interact::touch::TouchContext;
@@ -23,7 +23,7 @@ impl ReachingHand {
         const SWIVEL_SPEED: f32 = 2.0;
         let (surface, to_world) = (&context.own.surface, to_target.inverse());
         let (own, other) = (
-            Volume::new(surface, frames),
+            PosedHulls::new(surface, frames),
             context.partner.filter(|_| !context.debug.ignores_hull).map(BodySnapshot::volume),
         );
         let solid =

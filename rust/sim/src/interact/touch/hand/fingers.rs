@@ -5,7 +5,7 @@ use crate::PartSet;
 use crate::animation::BodyPose;
 use crate::body::BodySnapshot;
 use crate::core::math::{Pose, smoothstep};
-use crate::interact::touch::{Correction, TouchContext};
+use crate::interact::touch::{HandLimitation, TouchContext};
 use crate::rig::Finger;
 
 impl ReachingHand {
@@ -16,7 +16,7 @@ impl ReachingHand {
         target: &mut BodyPose,
         hand: Pose,
         progress: f32,
-        log: &mut Vec<Correction>,
+        log: &mut Vec<HandLimitation>,
     ) {
         const STEP: f32 = 0.04;
         let volume = context.partner.filter(|_| !context.debug.ignores_hull).map(BodySnapshot::volume);
@@ -47,7 +47,7 @@ impl ReachingHand {
             } else {
                 *curl
             };
-            log.extend(is_in.then_some(Correction::Finger(self.side)));
+            log.extend(is_in.then_some(HandLimitation::Finger(self.side)));
             if !context.debug.ignores_limits {
                 *curl = context.content.ranges.clamp_curl(self.side, finger, *curl);
             }

@@ -9,10 +9,10 @@ mod fingers;
 use super::motion::{HandMotion, gesture};
 use super::plan::{Landing, WRAP_STEP};
 use super::reach::{ReachPath, ReachRoute};
-use super::{Correction, TouchContext};
+use super::{HandLimitation, TouchContext};
 use crate::animation::{BodyPose, Frames};
 use crate::body::BodySnapshot;
-use crate::body::surface::{Spot, SurfacePoint, Volume};
+use crate::body::surface::{PosedHulls, SkinAnchor, SurfacePoint};
 use crate::content::{ContactDef, Motion};
 use crate::control::navigation::FloorPlan;
 use crate::control::posing::{ArmSolver, PalmGoal, PlanningBody};
@@ -52,9 +52,9 @@ const WRAP_STEPS: usize = 4;
 /// Where the palm's goal comes from.
 pub(super) enum GoalSource {
     /// Spots along a stroke, or just one.
-    Track(Vec<Spot>),
+    Track(Vec<SkinAnchor>),
     /// The zone, and spots ever farther short of it, with how far along them it has had to settle.
-    Wrap(Vec<Spot>, f32),
+    Wrap(Vec<SkinAnchor>, f32),
     /// The other's hand comes to the same point.
     Meeting(PalmGoal),
     Given,
@@ -84,7 +84,7 @@ pub(super) struct ReachingHand {
     curled: FingerCurls,
 }
 
-fn along(partner: &BodySnapshot, spots: &[Spot], index: f32) -> SurfacePoint {
+fn along(partner: &BodySnapshot, spots: &[SkinAnchor], index: f32) -> SurfacePoint {
     let first = (index.max(0.0) as usize).min(spots.len() - 1);
     partner
         .surface_point(&spots[first])
@@ -293,7 +293,7 @@ impl ReachingHand {
         body: &PlanningBody,
         target: &mut BodyPose,
         progress: f32,
-        log: &mut Vec<Correction>,
+        log: &mut Vec<HandLimitation>,
     ) -> [Pose; 3] {
         let frames = target.frames();
         let (arm, own) = (ArmSolver::new(body, &context.own.surface, &frames, self.side), context.own);
@@ -310,9 +310,9 @@ impl ReachingHand {
         self.shortfall = self.overreach.max((dip - 0.7) * 0.2 * arm.length());
         log.extend(
             (landed.stretch > 1.0 && progress >= 1.0)
-                .then(|| Correction::OutOfReach(self.side, (landed.stretch - 1.0) * arm.length())),
+                .then(|| HandLimitation::OutOfReach(self.side, (landed.stretch - 1.0) * arm.length())),
         );
-        log.extend((landed.spare < -0.01).then_some(Correction::Limit(landed.tightest, -landed.spare)));
+        log.extend((landed.spare < -0.01).then_some(HandLimitation::Limit(landed.tightest, -landed.spare)));
 
         let centre = context.partner.zip(self.part()).map(|(partner, part)| {
             to_target * (partner.frame(part) * partner.surface.hull_proxy(part).centre)
@@ -348,7 +348,7 @@ impl ReachingHand {
             .part()
             .map_or(self.goal.on.point, |part| partner.frame(part) * partner.surface.hull_proxy(part).centre);
         let bodies = [
-            (&Volume::new(surface, frames), PartSet::ALL.without(PartSet::ARMS)),
+            (&PosedHulls::new(surface, frames), PartSet::ALL.without(PartSet::ARMS)),
             (&partner.volume(), solid),
         ];
         let reach = ReachPath::new(target, arm, &landed, self.goal.on, centre);

@@ -4,7 +4,7 @@ use super::super::Refusal;
 use super::super::prop::PropAim;
 use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::surface::{Spot, SurfacePoint, ZoneRay};
+use crate::body::surface::{SkinAnchor, SurfacePoint, ZoneRay};
 use crate::content::{ContactDef, Content, Elbow, Motion, SideChoice, TouchDef};
 use crate::control::posing::{ArmSolver, PalmGoal};
 use crate::core::math::{Quat, Vec3, flat};
@@ -19,11 +19,11 @@ const FLANKING: f32 = 0.6;
 #[derive(Clone, Copy)]
 pub(in crate::interact::touch) struct ZoneAim {
     pub ray: ZoneRay,
-    pub spot: Spot,
+    pub spot: SkinAnchor,
     pub side: Side,
     /// In the part's space: the zone, and a step short of it.
     local: [SurfacePoint; 2],
-    short: Spot,
+    short: SkinAnchor,
     /// Which way a hand that falls short slides: 1 toward the zone's own side, and -1 back across the body.
     wrap: f32,
     /// Whether a hand has to go round the body to get there.

@@ -1,10 +1,10 @@
 //! Goes through the options from the cheapest up, within a budget that bounds the time that planning takes.
 
 use super::trial::{Cause, Miss, within};
-use super::{AllowedMovement, Candidate, Landing, Move, PlanSearch, Posed};
+use super::{AllowedMovement, Candidate, Landing, MovementTier, PlanSearch, PosedPosture};
 use crate::animation::Frames;
-use crate::body::ragdoll::Place;
-use crate::body::surface::Volume;
+use crate::body::ragdoll::FloorPose;
+use crate::body::surface::PosedHulls;
 use crate::core::math::Vec3;
 
 /// How many options have their hands tried, for each kind of move and at one place, how many are fitted in beside the other
@@ -28,7 +28,7 @@ const POSTURE_ROOM: f32 = 0.15;
 type Found = (Candidate, Vec<Landing>, Option<Vec<Vec3>>);
 
 pub(super) struct CandidateSearch<'a> {
-    poses: &'a [Posed],
+    poses: &'a [PosedPosture],
     /// The body as it walks up, and the other until then.
     upright: Frames,
     unbowed: Frames,
@@ -37,14 +37,14 @@ pub(super) struct CandidateSearch<'a> {
     fittings: [usize; 4],
     routes: usize,
     /// The places that it cannot walk up to.
-    crowded: Vec<Place>,
-    tried: Vec<Place>,
+    crowded: Vec<FloorPose>,
+    tried: Vec<FloorPose>,
     near_misses: Vec<(f32, Candidate)>,
 }
 
 impl<'a> CandidateSearch<'a> {
     pub fn new(
-        poses: &'a [Posed],
+        poses: &'a [PosedPosture],
         upright: Frames,
         bows: bool,
         unbowed: Frames,
@@ -77,12 +77,12 @@ impl<'a> CandidateSearch<'a> {
         let (unbowed, walks) =
             (self.unbowed, search.allowed_movement == AllowedMovement::Walks && search.needs_comfort);
         let others = [&search.others, &unbowed]
-            .map(|frames| search.partner.map(|partner| Volume::new(&partner.surface, frames)));
+            .map(|frames| search.partner.map(|partner| PosedHulls::new(&partner.surface, frames)));
         for &candidate in candidates {
             if self.routes == 0 {
                 break;
             }
-            let movement = Move::between(search.body.place, candidate.place) as usize;
+            let movement = MovementTier::between(search.body.place, candidate.place) as usize;
             if self.trials[movement].min(self.fittings[movement]) == 0
                 || self.crowded.contains(&candidate.place)
             {
@@ -107,17 +107,17 @@ impl<'a> CandidateSearch<'a> {
         &mut self,
         search: &PlanSearch,
         candidate: Candidate,
-        [other, unbowed]: [Option<&Volume>; 2],
+        [other, unbowed]: [Option<&PosedHulls>; 2],
     ) -> Result<Found, Miss> {
-        let (from, place, Posed { trunk, frames, .. }) =
+        let (from, place, PosedPosture { trunk, frames, .. }) =
             (search.body.place, candidate.place, &self.poses[candidate.pose]);
         let (movement, shift, walks) = (
-            Move::between(from, place),
+            MovementTier::between(from, place),
             from.move_to(place),
             search.allowed_movement == AllowedMovement::Walks,
         );
-        let steps =
-            walks && (movement != Move::Stay || (search.needs_square(trunk) && !search.body.is_square()));
+        let steps = walks
+            && (movement != MovementTier::Stay || (search.needs_square(trunk) && !search.body.is_square()));
         let room = if search.contact_goals.is_empty() && walks {
             Some(POSTURE_ROOM)
         } else {

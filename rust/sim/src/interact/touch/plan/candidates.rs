@@ -2,9 +2,9 @@
 
 use super::options::{self, cost_of_move, cost_of_trunk};
 use super::trial::{Cause, Miss};
-use super::{Aim, AllowedMovement, Candidate, Move, PlanSearch, Posed};
+use super::{Aim, AllowedMovement, Candidate, MovementTier, PlanSearch, PosedPosture};
 use crate::animation::Frames;
-use crate::body::ragdoll::Place;
+use crate::body::ragdoll::FloorPose;
 use crate::body::surface::SurfacePoint;
 use crate::content::{PostureKind, SideChoice};
 use crate::control::posing::{ArmSolver, PlanningBody, Trunk, tilt_head};
@@ -21,7 +21,7 @@ impl PlanSearch<'_> {
         &self,
         squared: &PlanningBody,
         note: &mut impl FnMut(Miss),
-    ) -> (Vec<Posed>, Vec<Candidate>) {
+    ) -> (Vec<PosedPosture>, Vec<Candidate>) {
         let (from, leg) = (self.body.place, self.body.blueprint.leg_length());
         let (places, trunks) = self.options();
         let arm = ArmSolver::new(&self.body, &self.own.surface, &self.body.base, Side::Left);
@@ -30,12 +30,16 @@ impl PlanSearch<'_> {
         let walks = self.allowed_movement == AllowedMovement::Walks;
         // Each trunk on the feet as they stand, and then each on squared feet.
         let bodies = [&self.body].into_iter().chain(walks.then_some(squared));
-        let poses: Vec<Posed> = bodies
+        let poses: Vec<PosedPosture> = bodies
             .flat_map(|body| {
-                trunks.iter().map(move |&trunk| Posed { trunk, frames: self.pose(body, &trunk), head: None })
+                trunks.iter().map(move |&trunk| PosedPosture {
+                    trunk,
+                    frames: self.pose(body, &trunk),
+                    head: None,
+                })
             })
             .collect();
-        let topples = |Posed { trunk, frames, .. }: &Posed| {
+        let topples = |PosedPosture { trunk, frames, .. }: &PosedPosture| {
             let knees = frames[Part::LeftLowerLeg as usize]
                 .translation
                 .midpoint(frames[Part::RightLowerLeg as usize].translation);
@@ -48,7 +52,7 @@ impl PlanSearch<'_> {
         let (mut options, is_square) = (Vec::new(), self.body.is_square());
         for (place, extra) in places {
             let (shift, movement, cost) =
-                (from.move_to(place), Move::between(from, place), cost_of_move(from, place) + extra);
+                (from.move_to(place), MovementTier::between(from, place), cost_of_move(from, place) + extra);
             // The other has to have a meeting in front of it.
             if let Some(partner) = self.partner.filter(|_| meeting.is_some() && walks) {
                 let aside = wrap_angle(yaw_of(place.centre - partner.place.centre) - partner.place.yaw).abs();
@@ -62,7 +66,8 @@ impl PlanSearch<'_> {
                 .map(|contact_goal| contact_goal.about(place.centre, &self.others).moved(shift.inverse()))
                 .collect();
             for (index, trunk) in trunks.iter().enumerate() {
-                let stays = !walks || (movement == Move::Stay && (is_square || !self.needs_square(trunk)));
+                let stays =
+                    !walks || (movement == MovementTier::Stay && (is_square || !self.needs_square(trunk)));
                 let pose = if stays { index } else { index + trunks.len() };
                 let frames = &poses[pose].frames;
                 if topples[pose] {
@@ -138,7 +143,7 @@ impl PlanSearch<'_> {
         frames
     }
 
-    fn options(&self) -> (Vec<(Place, f32)>, Vec<Trunk>) {
+    fn options(&self) -> (Vec<(FloorPose, f32)>, Vec<Trunk>) {
         let (from, base, may_step) =
             (self.body.place, &self.body.base, self.allowed_movement == AllowedMovement::Walks);
         if self.allowed_movement >= AllowedMovement::InPlace {
@@ -177,7 +182,7 @@ impl PlanSearch<'_> {
     }
 
     /// It faces the other, or for a bend faces away, and backs off if it would touch.
-    fn places_for_posture(&self, other: Place) -> Vec<(Place, f32)> {
+    fn places_for_posture(&self, other: FloorPose) -> Vec<(FloorPose, f32)> {
         let (from, is_bend) = (self.body.place, matches!(self.def.posture, Some((PostureKind::Bend, _))));
         let Some(toward) = (other.centre - from.centre)
             .try_normalize()
@@ -187,7 +192,7 @@ impl PlanSearch<'_> {
         };
         let yaw = yaw_of(toward) + if is_bend { PI } else { 0.0 };
         [0.0, 0.15, 0.3, 0.5, 0.7]
-            .map(|back| (Place { centre: from.centre - toward * back, yaw }, 0.0))
+            .map(|back| (FloorPose { centre: from.centre - toward * back, yaw }, 0.0))
             .into()
     }
 }

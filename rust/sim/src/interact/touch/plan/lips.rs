@@ -2,9 +2,9 @@
 
 use super::options::{cost_of_move, cost_of_trunk};
 use super::trial::{Cause, Miss};
-use super::{AllowedMovement, Candidate, PlanSearch, Posed};
+use super::{AllowedMovement, Candidate, PlanSearch, PosedPosture};
 use crate::Part;
-use crate::body::ragdoll::Place;
+use crate::body::ragdoll::FloorPose;
 use crate::body::surface::SurfacePoint;
 use crate::control::posing::{PlanningBody, Trunk};
 use crate::core::math::{Quat, Vec3, flat, wrap_angle, yaw_of};
@@ -21,7 +21,7 @@ impl PlanSearch<'_> {
         lips: Vec3,
         target: SurfacePoint,
         miss: &mut impl FnMut(Miss),
-    ) -> (Vec<Posed>, Vec<Candidate>) {
+    ) -> (Vec<PosedPosture>, Vec<Candidate>) {
         let mut poses = Vec::new();
         let (from, leg, mut found) = (body.place, body.blueprint.leg_length(), Vec::new());
         let pitch = target.normal.y.asin().clamp(-0.35, 0.45);
@@ -56,9 +56,9 @@ impl PlanSearch<'_> {
                 cost_of_trunk(&Trunk { drop: 0.0, ..trunk }, leg) + 6.0 * trunk.drop.abs(),
             );
             let pose = poses.len();
-            poses.push(Posed { trunk, frames, head: Some(head) });
+            poses.push(PosedPosture { trunk, frames, head: Some(head) });
             let mut add =
-                |place: Place, extra: f32| found.push(Candidate { place, pose, cost: cost + extra });
+                |place: FloorPose, extra: f32| found.push(Candidate { place, pose, cost: cost + extra });
             let sway = flat(target.point - at).length();
             let allowed = if self.allowed_movement >= AllowedMovement::InPlace { 0.03 } else { MAX_SWAY };
             if short > 0.0 || (self.allowed_movement != AllowedMovement::Walks && sway > allowed) {
@@ -68,14 +68,14 @@ impl PlanSearch<'_> {
             } else {
                 for off in [0.0, 0.3, -0.3] {
                     let yaw = inward + off - turn;
-                    let place = Place {
+                    let place = FloorPose {
                         centre: flat(
                             target.point - Quat::from_rotation_y(yaw - from.yaw) * (at - from.centre),
                         ),
                         yaw,
                     };
                     // It leaves a little to lean, and comes at a face from the front where it can.
-                    let place = place.then(Place { centre: Vec3::NEG_Z * 0.02, yaw: 0.0 });
+                    let place = place.then(FloorPose { centre: Vec3::NEG_Z * 0.02, yaw: 0.0 });
                     let from_front =
                         self.partner.map_or(0.0, |partner| wrap_angle(yaw + PI - partner.place.yaw).abs());
                     add(

@@ -10,7 +10,7 @@ mod trial;
 use super::Refusal;
 use crate::animation::Frames;
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::Place;
+use crate::body::ragdoll::FloorPose;
 use crate::content::{Content, SideChoice, TouchDef};
 use crate::control::navigation::FloorPlan;
 use crate::control::posing::{ArmSolver, PlanningBody, Trunk};
@@ -20,7 +20,7 @@ use crate::{Part, PartSet, Side};
 pub(super) use aim::{Aim, ContactGoal, WRAP_STEP, ZoneAim};
 use candidate_search::CandidateSearch;
 pub(super) use lips::MAX_SWAY;
-pub use options::Move;
+pub use options::MovementTier;
 pub(super) use trial::Landing;
 use trial::{Cause, Miss};
 
@@ -37,8 +37,8 @@ pub(super) enum AllowedMovement {
 
 #[derive(Clone)]
 pub(super) struct Plan {
-    pub place: Place,
-    pub movement: Move,
+    pub place: FloorPose,
+    pub movement: MovementTier,
     /// The corners of the way there. `None` if no foot moves.
     pub route: Option<Vec<Vec3>>,
     pub trunk: Trunk,
@@ -53,14 +53,14 @@ pub(super) struct Plan {
 
 #[derive(Clone, Copy)]
 struct Candidate {
-    place: Place,
+    place: FloorPose,
     /// Which of the poses it has there.
     pose: usize,
     cost: f32,
 }
 
 /// A posture, as it would be where the body stands now.
-struct Posed {
+struct PosedPosture {
     trunk: Trunk,
     frames: Frames,
     head: Option<Quat>,
@@ -150,7 +150,7 @@ impl PlanSearch<'_> {
         let mouth = poses[pose].head.zip(lips).zip(zone).map(|((head, lips), zone)| (head, lips, zone));
         Ok(Plan {
             place,
-            movement: Move::between(from, place),
+            movement: MovementTier::between(from, place),
             route,
             trunk: poses[pose].trunk,
             mouth,

@@ -2,7 +2,7 @@
 
 use crate::Part;
 use crate::animation::Frames;
-use crate::body::ragdoll::Place;
+use crate::body::ragdoll::FloorPose;
 use crate::body::surface::SurfacePoint;
 use crate::content::PostureKind;
 use crate::control::posing::{PlanningBody, Trunk};
@@ -17,15 +17,15 @@ const MAX_ASIDE: f32 = 0.9;
 
 /// From the cheapest to the dearest.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Move {
+pub enum MovementTier {
     Stay,
     Turn,
     Step,
     Walk,
 }
 
-impl Move {
-    pub(super) fn between(from: Place, to: Place) -> Self {
+impl MovementTier {
+    pub(super) fn between(from: FloorPose, to: FloorPose) -> Self {
         match from.centre.distance(to.centre) {
             distance if distance > MAX_STEP => Self::Walk,
             distance if distance > 0.03 => Self::Step,
@@ -35,8 +35,8 @@ impl Move {
     }
 }
 
-pub(super) fn cost_of_move(from: Place, to: Place) -> f32 {
-    let base = [0.0, 0.35, 0.8, 2.6][Move::between(from, to) as usize];
+pub(super) fn cost_of_move(from: FloorPose, to: FloorPose) -> f32 {
+    let base = [0.0, 0.35, 0.8, 2.6][MovementTier::between(from, to) as usize];
     base + 0.5 * from.centre.distance(to.centre) + 0.1 * wrap_angle(to.yaw - from.yaw).abs()
 }
 
@@ -112,9 +112,14 @@ pub(super) fn trunks(body: &PlanningBody, rise: f32, arm: f32, given: Option<Tru
 }
 
 /// Where to stand for a hand to reach `target`, with what it costs beyond the move.
-pub(super) fn places(from: Place, target: SurfacePoint, size: f32, may_step: bool) -> Vec<(Place, f32)> {
+pub(super) fn places(
+    from: FloorPose,
+    target: SurfacePoint,
+    size: f32,
+    may_step: bool,
+) -> Vec<(FloorPose, f32)> {
     let facing = |centre: Vec3, aside: f32| {
-        (Place { centre, yaw: yaw_of(target.point - centre) + aside }, 0.3 * aside.abs())
+        (FloorPose { centre, yaw: yaw_of(target.point - centre) + aside }, 0.3 * aside.abs())
     };
     let faces_it = wrap_angle(facing(from.centre, 0.0).0.yaw - from.yaw).abs() < MAX_ASIDE;
     let mut places = Vec::from_iter((faces_it || !may_step).then_some((from, 0.0)));
@@ -166,12 +171,12 @@ pub(super) fn close_trunks(body: &PlanningBody, rise: f32) -> Vec<Trunk> {
 
 /// Places about `close` from the other body. `beside` is the side of it on which to stand facing its way, as a sign.
 pub(super) fn close_places(
-    from: Place,
-    other: (Place, &Frames),
+    from: FloorPose,
+    other: (FloorPose, &Frames),
     close: f32,
     bearing: f32,
     beside: Option<f32>,
-) -> Vec<(Place, f32)> {
+) -> Vec<(FloorPose, f32)> {
     let (centre, mut places) = (flat(other.1[Part::Chest as usize].translation), vec![(from, 0.0)]);
     let bearing = beside.map_or(bearing, |sign| other.0.yaw + FRAC_PI_2 * sign);
     let toward = Quat::from_rotation_y(bearing);
@@ -182,7 +187,7 @@ pub(super) fn close_places(
                 None => (bearing + std::f32::consts::PI, aside),
             };
             places.push((
-                Place { centre: centre + toward * Vec3::new(aside, 0.0, close + extra), yaw },
+                FloorPose { centre: centre + toward * Vec3::new(aside, 0.0, close + extra), yaw },
                 4.0 * (aside + 0.03f32).abs(),
             ));
         }

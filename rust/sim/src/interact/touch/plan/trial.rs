@@ -5,7 +5,7 @@ use super::super::penetration::{FLESH, MAX_PENETRATION};
 use super::aim::{Aim, ContactGoal, ZoneAim, pick};
 use super::{AllowedMovement, PlanSearch};
 use crate::animation::Frames;
-use crate::body::surface::Volume;
+use crate::body::surface::PosedHulls;
 use crate::content::Motion;
 use crate::control::posing::{ArmPose, ArmSolver, PalmGoal};
 use crate::core::math::{Pose, Vec3, flat};
@@ -142,7 +142,11 @@ impl PlanSearch<'_> {
             ] {
                 let room = if contact_goal.meets_high() { 0.05 } else { 0.08 } * other.height;
                 within(
-                    Volume::new(surface, frames).overlap(PartSet::ALL.without(PartSet::ARMS), point, room),
+                    PosedHulls::new(surface, frames).overlap(
+                        PartSet::ALL.without(PartSet::ARMS),
+                        point,
+                        room,
+                    ),
                     Cause::Body,
                 )?;
             }
@@ -225,7 +229,7 @@ impl PlanSearch<'_> {
                 .iter()
                 .map(move |(centre, radius)| (pose.frames[bone] * *centre, *radius))
         };
-        let deepest = |volume: &Volume, of: PartSet, bone: usize, give: f32| {
+        let deepest = |volume: &PosedHulls, of: PartSet, bone: usize, give: f32| {
             let hull_proxy = surface.hull_proxy(parts[bone]);
             let of = volume.near(of, pose.frames[bone] * hull_proxy.centre, hull_proxy.radius - give);
             balls(bone).map(|(centre, radius)| volume.overlap(of, centre, radius - give)).fold(0.0, f32::max)
@@ -238,7 +242,7 @@ impl PlanSearch<'_> {
                 PartSet::default()
             });
             let (volume, give) = (
-                Volume::new(&partner.surface, &self.others),
+                PosedHulls::new(&partner.surface, &self.others),
                 if self.def.close.is_some() { WRAP_GIVE } else { ARM_GIVE }
                     - if self.needs_comfort { COMFORT } else { 0.0 },
             );
@@ -246,7 +250,7 @@ impl PlanSearch<'_> {
                 within(deepest(&volume, solid, bone, give), Cause::Body)?;
             }
         }
-        let own = Volume::new(surface, frames);
+        let own = PosedHulls::new(surface, frames);
         (1..3).try_for_each(|bone| {
             within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, flesh), Cause::Body)
         })?;
@@ -275,7 +279,7 @@ impl PlanSearch<'_> {
         &self,
         frames: &Frames,
         shift: Pose,
-        other: Option<&Volume>,
+        other: Option<&PosedHulls>,
         room: Option<f32>,
     ) -> Result<(), Miss> {
         let Some(other) =

@@ -9,11 +9,11 @@ mod steps;
 
 use super::hand::{GoalSource, ReachingHand};
 use super::mouth::Mouth;
-use super::plan::{AllowedMovement, Move, Plan};
+use super::plan::{AllowedMovement, MovementTier, Plan};
 use super::request::{MAX_DISTANCE, Request, Task};
 use super::{Outcome, TouchContext};
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::{ControlTarget, Place, Priority, RagdollView};
+use crate::body::ragdoll::{ControlTarget, FloorPose, Priority, RagdollView};
 use crate::body::surface::SurfacePoint;
 use crate::control::navigation::Walk;
 use crate::control::posing::Trunk;
@@ -71,13 +71,13 @@ pub(super) struct TouchPlayback {
     is_drawing_back: bool,
     starts_over: bool,
     /// Where it stood at first, and where the other stood when the plan was made.
-    home: Place,
-    planned_for: Place,
-    movement: Move,
+    home: FloorPose,
+    planned_for: FloorPose,
+    movement: MovementTier,
 }
 
 impl TouchPlayback {
-    pub fn new(request: Request, plan: Plan, home: Place, partner: Option<&BodySnapshot>) -> Self {
+    pub fn new(request: Request, plan: Plan, home: FloorPose, partner: Option<&BodySnapshot>) -> Self {
         Self {
             request,
             movement: plan.movement,

@@ -2,12 +2,12 @@
 
 use super::TouchPlayback;
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::{ControlTarget, LocomotionGoal, Place, Priority, RagdollView};
+use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, RagdollView};
 use crate::control::navigation::Walk;
 use crate::control::posing::Trunk;
 use crate::core::math::{Vec3, wrap_angle};
 use crate::interact::reaction::{BOW_TIME, RELAXING_TIME};
-use crate::interact::touch::plan::{AllowedMovement, Move, Plan};
+use crate::interact::touch::plan::{AllowedMovement, MovementTier, Plan};
 use crate::interact::touch::request::Task;
 use crate::interact::touch::{Outcome, TouchContext};
 
@@ -46,7 +46,7 @@ impl TouchPlayback {
             return self.plan_anew(context, ragdoll, control, Outcome::TargetLost);
         }
         if let Some(corners) = self.plan.route.take() {
-            let keeps_facing = self.plan.movement < Move::Walk
+            let keeps_facing = self.plan.movement < MovementTier::Walk
                 || (corners.is_empty() && self.plan.place.centre.distance(ragdoll.place.centre) < 0.7);
             self.walk = Some(Walk::new(
                 ragdoll,
@@ -132,8 +132,8 @@ impl TouchPlayback {
             .partner
             .map_or(Vec3::ZERO, |partner| (here.centre - partner.place.centre).normalize_or_zero());
         let centre = match self.movement {
-            Move::Step => self.home.centre,
-            Move::Walk if is_close && has_come_straight => self.home.centre,
+            MovementTier::Step => self.home.centre,
+            MovementTier::Walk if is_close && has_come_straight => self.home.centre,
             _ if is_close => here.centre + away * STEP_BACK,
             _ => return None,
         };
@@ -147,7 +147,7 @@ impl TouchPlayback {
             Walk::new(
                 ragdoll,
                 Vec::new(),
-                LocomotionGoal { keeps_facing: true, ..LocomotionGoal::to(Place { centre, ..here }) },
+                LocomotionGoal { keeps_facing: true, ..LocomotionGoal::to(FloorPose { centre, ..here }) },
             )
         })
     }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Where in the tree the simulation's members are. Each entry counts the members that it holds for.
 #[derive(Default)]
-pub struct StandIns {
+pub struct MemberIndex {
     /// Each member's parent, and so on up. A member that is moved leaves and joins again.
     lineages: BTreeMap<InstanceId, Vec<InstanceId>>,
     ancestors: BTreeMap<InstanceId, usize>,
@@ -19,7 +19,7 @@ fn above(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |above| above.get_parent())
 }
 
-impl StandIns {
+impl MemberIndex {
     pub fn add_member(&mut self, member: &Gd<Node>) {
         self.remove_member(member.instance_id());
         let lineage: Vec<InstanceId> = above(member).map(|node| node.instance_id()).collect();

@@ -12,7 +12,7 @@ pub struct DebugSwitches {
 
 /// A way in which a hand was kept from what it was asked to do. Its `Display` text is what the user reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Correction {
+pub enum HandLimitation {
     /// By so many metres.
     OutOfReach(Side, f32),
     Hull(Part, f32),
@@ -21,7 +21,7 @@ pub enum Correction {
     Finger(Side),
 }
 
-impl Correction {
+impl HandLimitation {
     /// The same without its figure. A correction is logged once for as long as this lasts.
     pub(super) fn kind(self) -> Self {
         match self {
@@ -33,7 +33,7 @@ impl Correction {
     }
 }
 
-impl fmt::Display for Correction {
+impl fmt::Display for HandLimitation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::OutOfReach(side, metres) => {

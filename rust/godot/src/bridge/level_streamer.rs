@@ -1,11 +1,11 @@
 //! Chooses which of Godot's bodies the sim sees: those near a simulated body.
 
 use super::attachments::Attachments;
-use super::mirror::{MirroredBody, Surroundings, scenery_id};
+use super::member_index::MemberIndex;
+use super::mirror::{MirrorContext, MirroredBody, scenery_id};
 use super::proxies::ProxyRegister;
 use super::search::ColliderSearch;
 use super::shapes::ShapeCache;
-use super::stand_ins::StandIns;
 use crate::convert::{pose, vec3};
 use embrace_sim::core::math::{Pose, Vec3};
 use embrace_sim::physics::{BodyId, BoundingVolume, Bounds, BoundsExt, MirrorDetail, SceneryId, World};
@@ -33,7 +33,7 @@ const RESTING_TICKS: usize = 16;
 /// Ticks between clear-outs of what is no longer needed.
 const SWEEP_TICKS: usize = 64;
 
-pub struct Level {
+pub struct LevelStreamer {
     pub attachments: Attachments,
     world: Gd<World3D>,
     space: Rid,
@@ -47,7 +47,7 @@ pub struct Level {
     departed: Vec<(SceneryId, Option<InstanceId>, usize)>,
     /// Bodies that were found and are not mirrored.
     ignored: Vec<Rid>,
-    stand_ins: StandIns,
+    stand_ins: MemberIndex,
     members_changed: bool,
     /// The regions that have been asked for in this tick, and those of them that want close attention.
     regions: Vec<Bounds>,
@@ -57,7 +57,7 @@ pub struct Level {
     tick: usize,
 }
 
-impl Level {
+impl LevelStreamer {
     pub fn new(world: Gd<World3D>) -> Self {
         let (cache, proxies, mirrors, anchors, departed, ignored, stand_ins, regions, attended) =
             Default::default();
@@ -242,8 +242,12 @@ impl Level {
 
     fn adopt(&mut self, body: Rid, node: Option<InstanceId>, world: &mut World, dt: f32) {
         let mut mirror = MirroredBody::new(body, node);
-        let surroundings =
-            Surroundings { space: self.space, attachments: &self.attachments, is_paused: self.is_paused, dt };
+        let surroundings = MirrorContext {
+            space: self.space,
+            attachments: &self.attachments,
+            is_paused: self.is_paused,
+            dt,
+        };
         let is_intangible = mirror.node::<Node>().is_some_and(|node| node.has_meta(super::INTANGIBLE_META));
         if is_stand_in(&mirror, &self.stand_ins) {
             self.stand_ins.meet(node);
@@ -278,7 +282,7 @@ impl Level {
         let (tick, mut proxies, attachments) =
             (self.tick, std::mem::take(&mut self.proxies), std::mem::take(&mut self.attachments));
         let surroundings =
-            Surroundings { space: self.space, attachments: &attachments, is_paused: self.is_paused, dt };
+            MirrorContext { space: self.space, attachments: &attachments, is_paused: self.is_paused, dt };
         self.drop_mirrors_unless(world, |id, mirror, world, cache| {
             let Some(is_in_play) = (mirror.updated != tick).then(|| is_in_play(mirror)).flatten() else {
                 return true;
@@ -327,6 +331,6 @@ fn anchor_id(node: InstanceId) -> SceneryId {
     handle_of(BodyId(node.to_i64() as u64))
 }
 
-fn is_stand_in(mirror: &MirroredBody, stand_ins: &StandIns) -> bool {
+fn is_stand_in(mirror: &MirroredBody, stand_ins: &MemberIndex) -> bool {
     mirror.node().is_some_and(|node| stand_ins.include(&node))
 }

@@ -13,7 +13,7 @@ const ARM_JOINTS: [f32; 3] = [0.21, 0.51, 0.79];
 const KNEE_DROP: f32 = 0.46;
 const ANKLE_DROP: f32 = 0.9;
 
-pub(super) struct Silhouette<'a> {
+pub(super) struct TopologyMatcher<'a> {
     skeleton: &'a Skeleton,
     rest: &'a SkeletonPose,
     /// The bones that move some skin, themselves or through a descendant. Controls do not.
@@ -24,7 +24,7 @@ pub(super) struct Silhouette<'a> {
     size: f32,
 }
 
-impl<'a> Silhouette<'a> {
+impl<'a> TopologyMatcher<'a> {
     pub fn new(skeleton: &'a Skeleton, rest: &'a SkeletonPose, skin: &[SkinPoint]) -> Self {
         let mut points: Vec<Vec<Vec3>> =
             (0..skeleton.bones().len()).map(|bone| vec![rest.position(bone)]).collect();

@@ -6,7 +6,7 @@ use godot::classes::ArrayMesh;
 use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
 use godot::prelude::*;
 
-pub enum HeadlessMesh {
+pub enum HeadStrippedMesh {
     /// The mesh has none of the head.
     Unchanged,
     /// It is all head.
@@ -15,7 +15,7 @@ pub enum HeadlessMesh {
     Rest(Gd<ArrayMesh>),
 }
 
-pub fn without_head(mesh: &Gd<ArrayMesh>, is_head_bind: &[bool]) -> HeadlessMesh {
+pub fn without_head(mesh: &Gd<ArrayMesh>, is_head_bind: &[bool]) -> HeadStrippedMesh {
     let surfaces = Arrays::all_of(&mesh.clone().upcast());
     let kept_of = |(surface, arrays): (i32, &Arrays)| {
         let binds = read_surface(arrays)
@@ -30,10 +30,10 @@ pub fn without_head(mesh: &Gd<ArrayMesh>, is_head_bind: &[bool]) -> HeadlessMesh
     };
     let cuts: Vec<Option<Vec<[u32; 3]>>> = (0..).zip(&surfaces).map(kept_of).collect();
     if cuts.iter().all(Option::is_none) {
-        return HeadlessMesh::Unchanged;
+        return HeadStrippedMesh::Unchanged;
     }
     if cuts.iter().all(|kept| kept.as_ref().is_some_and(Vec::is_empty)) {
-        return HeadlessMesh::Nothing;
+        return HeadStrippedMesh::Nothing;
     }
     let mut rest = ArrayMesh::new_gd();
     rest.set_blend_shape_mode(mesh.get_blend_shape_mode());
@@ -68,5 +68,5 @@ pub fn without_head(mesh: &Gd<ArrayMesh>, is_head_bind: &[bool]) -> HeadlessMesh
             rest.surface_set_name(surface, &mesh.surface_get_name(surface));
         }
     }
-    HeadlessMesh::Rest(rest)
+    HeadStrippedMesh::Rest(rest)
 }

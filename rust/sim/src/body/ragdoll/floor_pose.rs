@@ -7,13 +7,13 @@ use crate::{Part, Side};
 
 /// A point on the floor plan, and a direction to face.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct FloorPose {
     /// Under a body's centre of mass, or the middle of a sole. Its height is zero.
     pub centre: Vec3,
     pub yaw: f32,
 }
 
-impl Place {
+impl FloorPose {
     pub fn rotation(self) -> Quat {
         Quat::from_rotation_y(self.yaw)
     }
@@ -48,15 +48,15 @@ impl Place {
 
 /// These are for humanoids.
 impl Blueprint {
-    pub(crate) fn place(&self, frames: &Frames) -> Place {
+    pub(crate) fn place(&self, frames: &Frames) -> FloorPose {
         let left: Vec3 =
             [Part::Hips, Part::Chest].map(|part| frames[part as usize].rotation * Vec3::X).into_iter().sum();
-        Place { centre: flat(self.centre_of_mass(frames)), yaw: yaw_of(left.cross(Vec3::Y)) }
+        FloorPose { centre: flat(self.centre_of_mass(frames)), yaw: yaw_of(left.cross(Vec3::Y)) }
     }
 
-    pub(crate) fn sole(&self, side: Side, foot: Pose) -> Place {
+    pub(crate) fn sole(&self, side: Side, foot: Pose) -> FloorPose {
         let bounds = self.part(side.foot()).bounds;
-        Place { centre: flat(foot * bounds.center().with_y(bounds.mins.y)), yaw: heading(foot.rotation) }
+        FloorPose { centre: flat(foot * bounds.center().with_y(bounds.mins.y)), yaw: heading(foot.rotation) }
     }
 
     /// From the hip to the ankle, in metres.
@@ -81,13 +81,13 @@ impl Blueprint {
     }
 
     /// The soles side by side under the hips, in the space of the body's place.
-    pub(crate) fn square_soles(&self, frames: &Frames) -> [Place; 2] {
+    pub(crate) fn square_soles(&self, frames: &Frames) -> [FloorPose; 2] {
         /// In radians.
         const TOE_OUT: f32 = 0.08;
         let hips = [Part::LeftUpperLeg, Part::RightUpperLeg].map(|part| frames[part as usize].translation);
         let width = hips[0].distance(hips[1]).max(self.least_width());
         Side::BOTH
-            .map(|side| Place { centre: Vec3::X * side.sign() * width / 2.0, yaw: TOE_OUT * side.sign() })
+            .map(|side| FloorPose { centre: Vec3::X * side.sign() * width / 2.0, yaw: TOE_OUT * side.sign() })
     }
 }
 
@@ -99,7 +99,7 @@ pub(crate) fn heading(rotation: Quat) -> f32 {
 /// A walk that the body makes by its own steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LocomotionGoal {
-    pub goal: Place,
+    pub goal: FloorPose,
     /// Otherwise the goal is only on the way, and another goal follows before it is reached.
     pub stops: bool,
     /// It never turns to the way that it goes, as when it backs away.
@@ -112,15 +112,16 @@ pub struct LocomotionGoal {
 
 impl LocomotionGoal {
     /// Follows a pull along `toward` from `here`, by `offset`, and turns most of the way to it.
-    pub(crate) fn led(here: Place, toward: Vec3, offset: Vec3, haste: f32) -> Self {
+    pub(crate) fn led(here: FloorPose, toward: Vec3, offset: Vec3, haste: f32) -> Self {
         /// The pull may stay this many radians to one side.
         const SLANT: f32 = 0.3;
         let turn = wrap_angle(yaw_of(toward) - here.yaw);
-        let goal = Place { centre: here.centre + offset, yaw: here.yaw + turn - turn.clamp(-SLANT, SLANT) };
+        let goal =
+            FloorPose { centre: here.centre + offset, yaw: here.yaw + turn - turn.clamp(-SLANT, SLANT) };
         Self { goal, stops: false, keeps_facing: true, squares: false, haste }
     }
 
-    pub fn to(goal: Place) -> Self {
+    pub fn to(goal: FloorPose) -> Self {
         Self { goal, stops: true, keeps_facing: false, squares: false, haste: 0.0 }
     }
 }
