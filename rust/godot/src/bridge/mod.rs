@@ -22,7 +22,7 @@ pub mod surface;
 pub mod trackers;
 
 pub use appearance::Appearance;
-pub use attachments::{Root, spare_capsule_from};
+pub use attachments::{OwnerKind, spare_capsule_from};
 pub use head_mask::HeadMask;
 pub use level_streamer::LevelStreamer;
 pub use mirror::scenery_id;

@@ -6,7 +6,7 @@ mod registry;
 mod signals;
 mod tick;
 
-use crate::bridge::{LevelStreamer, Root};
+use crate::bridge::{LevelStreamer, OwnerKind};
 use embrace_sim::physics::{BodyId, Bounds, MirrorDetail, Owner};
 use embrace_sim::{Character, Event, Simulation};
 use godot::classes::World3D;
@@ -171,7 +171,7 @@ impl CharacterHandle {
     pub fn set_held(&self, prop: Option<InstanceId>) {
         self.stage
             .upgrade()
-            .inspect(|stage| stage.borrow_mut().level.attachments.set(self.id, Root::Carried, prop));
+            .inspect(|stage| stage.borrow_mut().level.attachments.set(self.id, OwnerKind::Carried, prop));
     }
 
     /// Whether the character is at low LOD through the coming tick.

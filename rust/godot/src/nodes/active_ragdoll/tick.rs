@@ -1,7 +1,7 @@
 //! What an `ActiveRagdoll` does in each physics tick and each drawn frame.
 
 use super::{ActiveRagdoll, character};
-use crate::bridge::{Root, skeleton};
+use crate::bridge::{OwnerKind, skeleton};
 use crate::convert::similarity;
 use crate::nodes::part_proxy::{self, LOW_LOD_SLACK, PlacedHulls, SLACK};
 use crate::nodes::{TouchZone, if_alive, parent_of_type};
@@ -119,10 +119,10 @@ impl ActiveRagdoll {
         let attachments = &mut link.stage_mut().level.attachments;
         attachments.set(
             link.id,
-            Root::Skeleton,
+            OwnerKind::Skeleton,
             self.joined_skeleton.as_ref().map(Gd::instance_id_unchecked),
         );
-        attachments.set(link.id, Root::Character, self.character_node().map(|node| node.instance_id()));
+        attachments.set(link.id, OwnerKind::Character, self.character_node().map(|node| node.instance_id()));
     }
 
     fn get_up_clip(&self, from_back: bool) -> Result<Option<(Gd<AnimationPlayer>, StringName)>, String> {

@@ -4,7 +4,7 @@ use super::PhysicsBody;
 use super::avatar_body::{AvatarBody, AvatarSource};
 use super::default_body::DefaultBody;
 use super::recording::ticks_per_second;
-use crate::bridge::Root;
+use crate::bridge::OwnerKind;
 use crate::bridge::trackers::{Reading, Tracked, XrRig};
 use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
 use crate::nodes::{ActiveRagdoll, child_of_type, parent_of_type};
@@ -63,8 +63,8 @@ Err(format!(
             let capsule =
                 self.base().get_parent_node_3d().and_then(|origin| child_of_type::<CharacterBody3D>(&origin));
             let roots = [
-                (Root::Character, Some(self.base().instance_id())),
-                (Root::Capsule, capsule.map(|capsule| capsule.instance_id())),
+                (OwnerKind::Character, Some(self.base().instance_id())),
+                (OwnerKind::Capsule, capsule.map(|capsule| capsule.instance_id())),
             ];
             roots
                 .into_iter()
@@ -137,7 +137,7 @@ Err(format!(
             let node = held[side as usize]
                 .filter(|owner| owner.body().is_none())
                 .and_then(|owner| owner_node(owner, &link.stage().level));
-            link.stage_mut().level.attachments.set(link.id, Root::Held(side), node);
+            link.stage_mut().level.attachments.set(link.id, OwnerKind::Held(side), node);
             let Some(prop) = node
                 .and_then(|node| Gd::<Node3D>::try_from_instance_id(node).ok())
                 .filter(|prop| prop.is_inside_tree())
@@ -185,7 +185,7 @@ Err(format!(
             link.stage_mut().sim.act(link.id, |player, _| player.wear(touch_surface));
             link.stage_mut().level.attachments.set(
                 link.id,
-                Root::Skeleton,
+                OwnerKind::Skeleton,
                 self.get_skeleton().map(|skeleton| skeleton.instance_id()),
             );
         }
