@@ -55,10 +55,17 @@ pub(crate) struct ReactionRequest {
 
 /// For a kiss the head stays up.
 pub(crate) fn bowed(body: &PlanningBody, bow: &Trunk, def: &TouchDef) -> Frames {
+    /// For a kiss and for any other touch, the head is turned back to level by these shares.
+    const KISS_HEAD_LEVELLING: f32 = 0.75;
+    const HEAD_LEVELLING: f32 = 0.15;
     let mut frames = body.pose(bow);
     let level = frames[Part::Head as usize].rotation.slerp(
         body.base[Part::Head as usize].rotation,
-        if def.contacts.iter().any(|contact| contact.is_mouth) { 0.75 } else { 0.15 },
+        if def.contacts.iter().any(|contact| contact.is_mouth) {
+            KISS_HEAD_LEVELLING
+        } else {
+            HEAD_LEVELLING
+        },
     );
     body.turn_head(&mut frames, level);
     Side::BOTH.into_iter().for_each(|side| turn_arm(&mut frames, side, body.hanging(bow)));
@@ -87,6 +94,16 @@ impl Layer for ReactionLayer {
     }
 
     fn apply(&mut self, context: &LayerContext, control: &mut ControlTarget) {
+        /// This share of the startle remains for as long as the reaction lasts.
+        const SUSTAINED_STARTLE: f32 = 0.35;
+        /// When the head goes back, the trunk recoils by this share of a flinch.
+        const HEAD_BACK_RECOIL_SHARE: f32 = 0.5;
+        /// The trunk's twist blends in over this first share of the reaction.
+        const TWIST_RAMP: f32 = 0.5;
+        /// The weight of the bow's knee direction grows by this much per metre of drop.
+        const WEIGHT_PER_DROP: f32 = 10.0;
+        /// A flinch raises the shoulders by this share of the body's height.
+        const SHRUG: f32 = 0.015;
         let LayerContext { ragdoll, content, dt, .. } = *context;
         let asked = self.asked.take();
         let request = asked.as_ref();
@@ -130,11 +147,12 @@ impl Layer for ReactionLayer {
             GazeRequest { point: last.face, weight: if last.is_on_head { HELD_HEAD_SHARE } else { 1.0 } };
         control.gaze.set(Priority::Reaction, (looks && has_landed).then_some(gaze));
         let time = self.since_contact / STARTLE_PEAK;
-        let startle = (time * (1.0 - time).exp()).powi(2).max(0.35 * smoothstep(0.0, 1.0, self.reacting));
+        let startle =
+            (time * (1.0 - time).exp()).powi(2).max(SUSTAINED_STARTLE * smoothstep(0.0, 1.0, self.reacting));
         let away = body.place.rotation().inverse() * flat(body.place.centre - last.face).normalize_or_zero();
         let (recoil, head_back) = match last.def.reaction {
             Reaction::Flinch => (RECOIL * startle, 0.0),
-            Reaction::HeadBack => (0.5 * RECOIL * startle, HEAD_BACK * startle.sqrt()),
+            Reaction::HeadBack => (HEAD_BACK_RECOIL_SHARE * RECOIL * startle, HEAD_BACK * startle.sqrt()),
             Reaction::Look | Reaction::None => (0.0, 0.0),
         };
         let bowing = smoothstep(0.0, 1.0, self.bowing);
@@ -142,7 +160,10 @@ impl Layer for ReactionLayer {
         let trunk = Trunk {
             bend: bow.bend + recoil * away.z,
             sway: recoil * away.x,
-            twist: TRUNK_SHARE * context.gaze_yaw * f32::from(looks) * smoothstep(0.0, 0.5, self.reacting),
+            twist: TRUNK_SHARE
+                * context.gaze_yaw
+                * f32::from(looks)
+                * smoothstep(0.0, TWIST_RAMP, self.reacting),
             ..bow
         };
         let mut frames =
@@ -150,13 +171,13 @@ impl Layer for ReactionLayer {
 
         let head = frames[Part::Head as usize].rotation;
         body.turn_head(&mut frames, head * Quat::from_rotation_x(-head_back));
-        body.write(&frames, &mut target, bowing * (bow.drop * 10.0).min(1.0));
+        body.write(&frames, &mut target, bowing * (bow.drop * WEIGHT_PER_DROP).min(1.0));
         Side::BOTH.into_iter().for_each(|side| {
             target.turn(side.arm()[0], body.lowering(side) * smoothstep(0.0, 1.0, self.relaxing))
         });
         Side::BOTH.into_iter().for_each(|side| target.turn(side.arm()[0], body.hanging(&bow)));
         if last.def.reaction == Reaction::Flinch {
-            let shrug = Vec3::Y * 0.015 * blueprint.height * startle;
+            let shrug = Vec3::Y * SHRUG * blueprint.height * startle;
             Side::BOTH
                 .into_iter()
                 .for_each(|side| target.move_shoulder(side, target.position(side.arm()[0]) + shrug));

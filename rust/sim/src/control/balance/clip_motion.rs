@@ -57,7 +57,8 @@ impl ClipMotion {
         context: &BalanceContext,
         frames: &[Pose; Part::COUNT],
         clearances: [f32; 2],
-        [carried, ground]: [Vec3; 2],
+        carried: Vec3,
+        ground: Vec3,
     ) {
         let (dt, leg) = (context.dt, context.leg_unit());
         let centre = context.blueprint.centre_of_mass(frames);

@@ -43,7 +43,8 @@ impl GroundFit {
         context: &BalanceContext,
         target: &mut BodyPose,
         motion: &ClipMotion,
-        [is_walking, is_jumping]: [bool; 2],
+        is_walking: bool,
+        is_jumping: bool,
     ) -> Option<Vec3> {
         let is_uneven = is_walking
             && self.ground.iter().all(|(_, tilt)| tilt.xyz().length() < 0.05)

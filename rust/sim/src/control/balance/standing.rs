@@ -91,11 +91,12 @@ impl Stand {
             context,
             target,
             &self.motion,
-            [self.motion.is_stepping() && self.posed_for == 0.0, is_jumping],
+            self.motion.is_stepping() && self.posed_for == 0.0,
+            is_jumping,
         );
         let wanted = target.frames();
         compliance.apply(context, target, if self.motion.is_stepping() { Vec3::ZERO } else { push });
-        self.motion.watch(context, &wanted, clearances, [carried, ground_velocity.unwrap_or_default()]);
+        self.motion.watch(context, &wanted, clearances, carried, ground_velocity.unwrap_or_default());
         let (centre, running) = (context.blueprint.centre_of_mass(&wanted), self.motion.running());
         let momentum = (context.velocity - self.motion.velocity) / context.topple_rate();
         let departure = flat(context.centre - centre + momentum + context.lever_of(push));

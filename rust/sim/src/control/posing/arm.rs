@@ -11,7 +11,7 @@ use crate::control::posing::PlanningBody;
 use crate::core::math::{Pose, Quat, Vec3, align, arc, perpendicular, swing_twist};
 use crate::{Part, Side};
 
-/// What the shoulder usually adds to a reach, as a share of the arm's length.
+/// The shoulder usually adds this share of the arm's length to a reach.
 const SHOULDER_REACH: f32 = 0.1;
 
 /// An elbow that is held out is raised by this many radians.
@@ -52,7 +52,7 @@ pub(crate) struct ArmSolver<'a> {
     /// Where the collarbone starts, if there is one.
     collar: Option<Vec3>,
     lengths: [f32; 2],
-    /// In the hand's space.
+    /// The palm's position in the hand's space.
     pub palm: Vec3,
 }
 
@@ -84,7 +84,7 @@ impl<'a> ArmSolver<'a> {
         self.chest.rotation * Vec3::X * self.side.sign()
     }
 
-    /// The same with the shoulder drawn toward `point`, by `weight` of its travel.
+    /// Returns this arm with its shoulder drawn toward `point`, by `weight` of its travel.
     pub fn shrugged(self, point: Vec3, weight: f32) -> Self {
         let Some(collar) = self.collar else { return self };
         let travel = self.ik().shoulder_travel(point) * weight;
@@ -97,11 +97,14 @@ impl<'a> ArmSolver<'a> {
 
     /// `swivel` raises the elbow outward, in radians from where `elbow` has it.
     pub fn solve(&self, goal: &PalmGoal, elbow: Elbow, swivel: f32) -> ArmPose {
+        /// The fingers' direction and the wrist's position depend on each other, so they are refined this
+        /// many times.
+        const WRIST_ITERATIONS: usize = 3;
         let (hand, toward) = (self.side.hand(), (goal.on.point - self.shoulder).normalize_or(Vec3::Z));
         let pole = self.ik().pole(toward, swivel + if elbow == Elbow::Out { ELBOW_OUT } else { 0.0 });
         let (normal, mut wrist) = (goal.on.normal, goal.on.point - toward * self.palm.length());
         let mut fingers = toward;
-        for _ in 0..if goal.fingers.is_some() { 1 } else { 3 } {
+        for _ in 0..if goal.fingers.is_some() { 1 } else { WRIST_ITERATIONS } {
             let wanted = goal.fingers.unwrap_or_else(|| goal.on.point - self.ik().elbow(wrist, pole));
             fingers = perpendicular(wanted, normal);
             let left = fingers * self.side.sign();

@@ -40,6 +40,15 @@ impl CarriedProp {
         ragdoll: &RagdollView,
         taking: Plan,
     ) -> Self {
+        /// A carrying elbow lies outward, down and forward of the shoulder by these shares of the upper arm's
+        /// length.
+        const ELBOW_OUT: f32 = 0.15;
+        const ELBOW_DOWN: f32 = 0.95;
+        const ELBOW_FORWARD: f32 = 0.25;
+        /// The forearm points along the fingers, with the forward direction added at this weight.
+        const FORWARD_WEIGHT: f32 = 0.6;
+        /// A prop's near side stays this share of the body's height ahead of the body's centre.
+        const BODY_CLEARANCE: f32 = 0.085;
         let (upright, place) = (ragdoll.animated, ragdoll.place);
         let floor = ragdoll.blueprint.lowest(&upright);
         let grips: Vec<PalmGoal> = hands
@@ -58,10 +67,10 @@ impl CarriedProp {
             let (forward, fingers) = (place.rotation() * Vec3::Z, goal.fingers.unwrap_or_default());
             let elbow_at = shoulder
                 + place.rotation()
-                    * Vec3::new(0.15 * hand.side.sign(), -0.95, 0.25)
+                    * Vec3::new(ELBOW_OUT * hand.side.sign(), -ELBOW_DOWN, ELBOW_FORWARD)
                     * shoulder.distance(elbow);
             elbow_at
-                + (fingers + forward * 0.6).normalize_or(forward)
+                + (fingers + forward * FORWARD_WEIGHT).normalize_or(forward)
                     * (elbow.distance(wrist) + own.surface.hands[0].palm.length())
                 - goal.on.point
         };
@@ -70,7 +79,7 @@ impl CarriedProp {
             let (forward, half) = (place.rotation() * Vec3::Z, prop.bounds.half_extents());
             let ahead = (prop.pose * prop.bounds.center() + shift - place.centre).dot(forward);
             let depth = (prop.pose.rotation.inverse() * forward).abs().dot(half);
-            shift += forward * (0.085 * own.surface.height + depth - ahead).max(0.0);
+            shift += forward * (BODY_CLEARANCE * own.surface.height + depth - ahead).max(0.0);
         }
         let carried =
             place.move_to(FloorPose::default()) * prop.pose.append_translation(shift - Vec3::Y * floor);
@@ -154,11 +163,14 @@ impl CarriedProp {
 
     /// Sets the hands' goals, for a body at `place` on a floor at that height.
     pub fn aim(&mut self, own: &BodySnapshot, place: FloorPose, floor: f32) {
+        /// The lift arcs upward by a quarter of this many metres at its middle.
+        const LIFT_ARC: f32 = 0.3;
         let carried =
             (FloorPose::default().move_to(place) * self.carried).append_translation(Vec3::Y * floor);
         // It goes up before it comes in, so that it clears what it stood on.
         let (home, weight) = (self.prop.pose, smoothstep(0.0, 1.0, self.lifted));
-        let wanted = home.lerp(&carried, weight).append_translation(Vec3::Y * 0.3 * weight * (1.0 - weight));
+        let wanted =
+            home.lerp(&carried, weight).append_translation(Vec3::Y * LIFT_ARC * weight * (1.0 - weight));
         self.hands.iter_mut().zip(&self.grips).for_each(|(hand, grip)| hand.goal = grip.moved(wanted));
         let held = |(hand, grip): (&ReachingHand, &PalmGoal)| {
             own.palm(hand.side).point - wanted.rotation * grip.on.point

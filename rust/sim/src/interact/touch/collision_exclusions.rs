@@ -16,6 +16,8 @@ impl Toucher {
         world: &World,
         control: &mut ControlTarget,
     ) {
+        /// A prop collides with the body again once they are this many metres apart.
+        const SEPARATION_MARGIN: f32 = 0.02;
         let (is_walking, contacts) = (control.is_walking(), &mut control.contacts);
         // A bulky upper arm would catch on its own body.
         let hands = || {
@@ -50,7 +52,9 @@ impl Toucher {
             .flat_map(|prop| &prop.pieces);
         for &piece in pieces {
             let Some(body) = world.scenery_body(piece) else { continue };
-            Part::ALL.into_iter().for_each(|part| contacts.pass_through(ragdoll.handle(part), body, 0.02));
+            Part::ALL
+                .into_iter()
+                .for_each(|part| contacts.pass_through(ragdoll.handle(part), body, SEPARATION_MARGIN));
         }
 
         let Some((playback, partner)) =

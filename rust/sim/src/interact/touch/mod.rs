@@ -291,6 +291,8 @@ impl Toucher {
 
     /// Passes the hands between the touch and the carry, as a prop is taken and put back.
     fn handle_prop(&mut self, context: &TouchContext, ragdoll: &RagdollView) {
+        /// The hands let go of a dropped prop over this many seconds.
+        const LETTING_GO_TIME: f32 = 0.6;
         let mut lifted = None;
         if let Some(playback) = &mut self.playback {
             let is_done =
@@ -319,15 +321,19 @@ impl Toucher {
         let Some(carry) = &mut self.carry else { return };
         carry.lifted = lifted.unwrap_or(1.0);
         if carry.is_dropped {
-            carry.grasp = move_toward(carry.grasp, 0.0, context.dt / 0.6);
+            carry.grasp = move_toward(carry.grasp, 0.0, context.dt / LETTING_GO_TIME);
             self.carry.take_if(|carry| carry.grasp == 0.0);
         }
     }
 
     fn report(&mut self, mut log: Vec<HandLimitation>) {
+        /// The eyes close beyond this progress of the reach, from 0 to 1.
+        const EYES_CLOSE_PROGRESS: f32 = 0.7;
         let events = &mut self.events;
         let closes = self.playback.as_ref().is_some_and(|playback| {
-            playback.request.def.closes_eyes && playback.progress > 0.7 && !playback.is_reported
+            playback.request.def.closes_eyes
+                && playback.progress > EYES_CLOSE_PROGRESS
+                && !playback.is_reported
         });
         if std::mem::replace(&mut self.has_eyes_closed, closes) != closes {
             events.push(Event::Eyes { are_closed: closes });

@@ -30,7 +30,11 @@ pub(crate) fn gesture(def: &ContactDef, seconds: f32) -> HandMotion {
 
 /// `strike` is how far a strike draws back.
 pub(crate) fn cycle(motion: Motion, strike: f32, cycles: f32) -> HandMotion {
-    let (phase, start) = (cycles.fract(), smoothstep(0.0, 0.15, cycles));
+    /// A rub or a stroke fades in over this share of its first cycle.
+    const FADE_IN: f32 = 0.15;
+    /// A stroke's phase is modulated by this many radians, which makes one direction quicker than the other.
+    const STROKE_ASYMMETRY: f32 = 0.45;
+    let (phase, start) = (cycles.fract(), smoothstep(0.0, FADE_IN, cycles));
     let beat = (PI * ((phase - 0.5 * DWELL) / (1.0 - DWELL)).clamp(0.0, 1.0)).sin().powi(2);
     match motion {
         Motion::Rest => HandMotion::default(),
@@ -39,7 +43,7 @@ pub(crate) fn cycle(motion: Motion, strike: f32, cycles: f32) -> HandMotion {
         Motion::Rub => HandMotion { travel: (TAU * phase).sin() * start, ..HandMotion::default() },
         // A stroke goes down slowly, and comes back quickly.
         Motion::Stroke => HandMotion {
-            travel: -(TAU * phase + 0.45 * (TAU * phase).sin()).sin() * start,
+            travel: -(TAU * phase + STROKE_ASYMMETRY * (TAU * phase).sin()).sin() * start,
             ..HandMotion::default()
         },
         Motion::Squeeze => HandMotion { squeeze: beat, ..HandMotion::default() },

@@ -77,6 +77,26 @@ impl Mouth {
         held_for: f32,
         has_arrived: bool,
     ) {
+        /// Lips that press too hard aim off the skin by at most this multiple of `PRESS`.
+        const MAX_RETREAT: f32 = 2.0;
+        /// At most this many metres of error count toward `PULL`.
+        const MAX_PULL_ERROR: f32 = 0.02;
+        /// The trunk takes up the miss at this rate per second, and by at most this share in a tick.
+        const TRUNK_RATE: f32 = 20.0;
+        const MAX_SHARE_PER_TICK: f32 = 0.5;
+        /// The back's lever to the lips is this share of the body's height.
+        const BACK_LENGTH: f32 = 0.3;
+        /// The back and the hips take these shares of a horizontal miss.
+        const BACK_SHARE: f32 = 0.5;
+        const HIP_SHARE: f32 = 0.4;
+        /// The trunk's bend and sideways lean stay within these angles, in radians.
+        const MIN_BEND: f32 = -0.1;
+        const MAX_BEND: f32 = 0.8;
+        const MAX_SIDE_LEAN: f32 = 0.2;
+        /// The hips shift by at most this many metres.
+        const MAX_SHIFT: f32 = 0.7 * MAX_SWAY;
+        /// The hips drop by at most this share of the leg's length.
+        const MAX_DROP: f32 = 0.5;
         let (Some(partner), own) = (context.partner, context.own) else { return };
         self.goal = partner.surface_point(&self.zone);
         self.goal.point += self.goal.normal * (self.def.gap + gesture(&self.def, held_for).lift);
@@ -87,7 +107,7 @@ impl Mouth {
             // It leans on the zone a little, which keeps the lips there while both bodies sway.
             let force = context.world.contact_force(own.id, Part::Head).dot(self.goal.normal);
             let is_solid = self.def.gap == 0.0 && partner.handles[self.zone.part as usize].is_some();
-            let inward = if is_solid { PRESS * (1.0 - force / FORCE).max(-2.0) } else { 0.0 };
+            let inward = if is_solid { PRESS * (1.0 - force / FORCE).max(-MAX_RETREAT) } else { 0.0 };
             let error = self.error(own) - self.goal.normal * inward;
             self.correction =
                 (self.correction + error * CORRECTION_RATE * context.dt).clamp_length_max(MAX_CORRECTION);
@@ -97,16 +117,18 @@ impl Mouth {
         body.turn_head(&mut frames, body.place.rotation() * self.head);
         let lips = frames[Part::Head as usize]
             * own.frame(Part::Head).inverse_transform_point(own.surface_point(&self.lips).point);
-        let pull = if has_arrived { self.error(own).clamp_length_max(0.02) * PULL } else { Vec3::ZERO };
+        let pull =
+            if has_arrived { self.error(own).clamp_length_max(MAX_PULL_ERROR) * PULL } else { Vec3::ZERO };
         let miss = body.place.rotation().inverse()
             * (self.goal.point + self.correction + pull - lips)
-            * (20.0 * context.dt).min(0.5);
+            * (TRUNK_RATE * context.dt).min(MAX_SHARE_PER_TICK);
         // The back does what it can, so that the weight stays over the feet.
-        let length = 0.3 * body.blueprint.height;
-        trunk.bend = (trunk.bend + 0.5 * miss.z / length).clamp(-0.1, 0.8);
-        trunk.sway = (trunk.sway + 0.5 * miss.x / length).clamp(-0.2, 0.2);
-        trunk.shift = (trunk.shift + 0.4 * flat(miss)).clamp_length_max(0.7 * MAX_SWAY);
-        trunk.drop = (trunk.drop - miss.y).clamp(-body.tiptoe_height(), 0.5 * body.blueprint.leg_length());
+        let length = BACK_LENGTH * body.blueprint.height;
+        trunk.bend = (trunk.bend + BACK_SHARE * miss.z / length).clamp(MIN_BEND, MAX_BEND);
+        trunk.sway = (trunk.sway + BACK_SHARE * miss.x / length).clamp(-MAX_SIDE_LEAN, MAX_SIDE_LEAN);
+        trunk.shift = (trunk.shift + HIP_SHARE * flat(miss)).clamp_length_max(MAX_SHIFT);
+        trunk.drop =
+            (trunk.drop - miss.y).clamp(-body.tiptoe_height(), MAX_DROP * body.blueprint.leg_length());
     }
 
     pub fn turn_head(&self, body: &PlanningBody, frames: &mut Frames, weight: f32) {

@@ -35,13 +35,22 @@ impl Toucher {
         context: &TouchContext,
         ragdoll: &RagdollView,
     ) -> Result<(Request, Plan), Refusal> {
+        /// Handling a prop takes these many seconds to reach, to hold and to release.
+        const HANDLING_REACH: f32 = 0.8;
+        const HANDLING_HOLD: f32 = 0.15;
+        const HANDLING_RELEASE: f32 = 0.8;
         let allowed_movement = match order {
             Order::Touch { in_place: true, .. } => AllowedMovement::InPlace,
             _ if !ragdoll.is_clip_upright() || ragdoll.hangs_by.is_some() => AllowedMovement::InPlace,
             _ if ragdoll.is_on_its_feet => AllowedMovement::Walks,
             _ => AllowedMovement::Planted,
         };
-        let handling = TouchDef { reach: 0.8, hold: Some(0.15), release: 0.8, ..TouchDef::default() };
+        let handling = TouchDef {
+            reach: HANDLING_REACH,
+            hold: Some(HANDLING_HOLD),
+            release: HANDLING_RELEASE,
+            ..TouchDef::default()
+        };
         let full_hands = Side::BOTH.map(|side| self.holds_with(side));
         let carried = self.carry.as_ref().map_or(Vec::new(), |carry| carry.prop.pieces.clone());
         let request = match order {
@@ -142,6 +151,8 @@ impl Toucher {
         context: &TouchContext,
         ragdoll: &RagdollView,
     ) -> Result<(), Refusal> {
+        /// The right hand lies lower than the left by this share of the body's height.
+        const HAND_STAGGER: f32 = 0.04;
         /// In seconds.
         const REACH_TIME: f32 = 0.74;
         const RELEASE_TIME: f32 = 0.35;
@@ -160,12 +171,12 @@ impl Toucher {
                 .filter(|way| !matches!(way, ArmPlacement::OnHand(_)) && !self.holds_with(side))?
                 == ArmPlacement::Under;
             // Two hands at one height would land on each other.
-            let stagger = if side == Side::Right && hug.arms[0] == hug.arms[1] { 0.04 } else { 0.0 };
+            let stagger = if side == Side::Right && hug.arms[0] == hug.arms[1] { HAND_STAGGER } else { 0.0 };
             let height = own.frame(side.arm()[0]).translation.y
                 - ((if is_under { DROP_UNDER } else { DROP_OVER }) + stagger) * own.surface.height;
             let elbow = if is_under { Elbow::Down } else { Elbow::Out };
             let def = ContactDef { hand: side.into(), elbow, grip, ..ContactDef::default() };
-            Some(ContactGoal { def, aim: Aim::Zone(vec![ZoneAim::round(side, height, [own, partner])]) })
+            Some(ContactGoal { def, aim: Aim::Zone(vec![ZoneAim::round(side, height, own, partner)]) })
         };
         (request.contact_goals, request.partner) =
             (Side::BOTH.into_iter().filter_map(contact_goal).collect(), Some(partner.id));
@@ -200,7 +211,7 @@ impl Toucher {
             Task::Answer,
             AllowedMovement::Unchecked,
         );
-        request.aim_at(context.content, [context.own, context.partner.ok_or(Refusal::BadTarget)?])?;
+        request.aim_at(context.content, context.own, context.partner.ok_or(Refusal::BadTarget)?)?;
         request.full_hands = Side::BOTH.map(|side| self.holds_with(side));
         // The other's lips come all the way, and it has settled where hands are to meet.
         let mut meetings =
@@ -232,6 +243,8 @@ fn touch(
     ragdoll: &RagdollView,
     allowed_movement: AllowedMovement,
 ) -> Result<Request, Refusal> {
+    /// The partner's front is tested this many metres beyond the embrace's distance.
+    const FRONT_MARGIN: f32 = 0.1;
     let mut request = Request::named(name, context.content, Task::Touch, allowed_movement)?;
     let partner = context.partner.filter(|partner| partner.id != context.own.id).ok_or(Refusal::BadTarget)?;
     let by_m = partner.node_position.distance(context.own.node_position) - MAX_DISTANCE;
@@ -240,9 +253,10 @@ fn touch(
     }
     // If someone else has the front, an embrace comes from behind.
     if let Some(close) = request.def.close.filter(|_| request.def.contacts.len() > 1) {
-        let front = partner.place.centre + Quat::from_rotation_y(partner.place.yaw) * Vec3::Z * (close + 0.1);
+        let front = partner.place.centre
+            + Quat::from_rotation_y(partner.place.yaw) * Vec3::Z * (close + FRONT_MARGIN);
         request.turn = if context.floor_plan(ragdoll, &[]).is_taken(front) { PI } else { 0.0 };
     }
-    request.aim_at(context.content, [context.own, partner])?;
+    request.aim_at(context.content, context.own, partner)?;
     Ok(request)
 }

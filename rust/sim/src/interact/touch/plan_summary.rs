@@ -42,6 +42,8 @@ impl Toucher {
 
 impl fmt::Display for PlanSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        /// A bend of up to this many radians is not mentioned.
+        const MIN_REPORTED_BEND: f32 = 0.02;
         let place = match self.movement {
             MovementTier::Stay => "where it stands",
             MovementTier::Turn => "a turn",
@@ -49,7 +51,7 @@ impl fmt::Display for PlanSummary {
             MovementTier::Walk => "a walk",
         };
         write!(f, "Place: {place}. Posture: {}", self.posture)?;
-        if self.bend > 0.02 {
+        if self.bend > MIN_REPORTED_BEND {
             write!(f, ", bent by {:.0}°", self.bend.to_degrees())?;
         }
         write!(f, "{}", if self.has_partner_bow { ". The partner bows." } else { "." })

@@ -1,6 +1,6 @@
 //! Writes the control target for the touch that is playing and the prop that is carried.
 
-use super::hand::ReachingHand;
+use super::hand::{PressForce, ReachingHand};
 use super::motion::HandMotion;
 use super::plan::AllowedMovement;
 use super::playback::{TouchPhase, TouchPlayback};
@@ -27,12 +27,14 @@ const SPARE_EFFORT_MOVING: f32 = 22.0;
 const HOVER: f32 = 0.05;
 const HOVER_SETTLING: Range<f32> = 0.35..0.68;
 
-/// The most that it bends after a target that moves away, in radians, and how fast for each metre that it is short.
+/// The trunk bends after a target that moves away by at most this many radians.
 const MAX_EXTRA_BEND: f32 = 0.3;
+
+/// The trunk bends at this many radians a second for each metre that the arm is short.
 const BENDING_RATE: f32 = 12.0;
 
 impl Toucher {
-    /// Gives the pose there of each part that is to lie on the partner.
+    /// Writes the touch to `control`, and returns the landed pose of each part that is to lie on the partner.
     pub(super) fn perform(
         &mut self,
         context: &TouchContext,
@@ -40,24 +42,31 @@ impl Toucher {
         control: &mut ControlTarget,
         log: &mut Vec<HandLimitation>,
     ) -> [Option<Pose>; Part::COUNT] {
+        /// A hand's error is corrected once its reach has passed this progress, from 0 to 1.
+        const CORRECTION_START: f32 = 0.97;
+        /// The hands take on a prop's weight over this first share of the lift.
+        const LOAD_RAMP: f32 = 0.3;
+        /// A carrying arm may exert this multiple of the weight that it bears, besides its spare effort.
+        const CARRY_EFFORT_FACTOR: f32 = 1.5;
         let mut lying = [None; Part::COUNT];
         if let Some(playback) = &mut self.playback {
             let hug = self.hug.filter(|hug| {
                 playback.request.def.close.is_some() && playback.request.partner == Some(hug.partner)
             });
             let squeeze = hug.map(|hug| {
-                [hug.squeeze, hug.most_squeeze].map(|force| force / playback.hands.len().max(1) as f32)
+                let hands = playback.hands.len().max(1) as f32;
+                PressForce { wanted: hug.squeeze / hands, max: hug.most_squeeze / hands }
             });
-            let forces = squeeze.unwrap_or([LIGHT_TOUCH, f32::INFINITY]);
+            let forces = squeeze.unwrap_or(PressForce { wanted: LIGHT_TOUCH, max: f32::INFINITY });
             playback.aim(context, hug.as_ref());
             playback.pose_trunk(context, ragdoll, control);
             let progress = playback.hand_progress();
             for hand in &mut playback.hands {
                 let force = match (playback.phase, squeeze) {
-                    (TouchPhase::Reach | TouchPhase::Hold, _) if progress > 0.97 => {
+                    (TouchPhase::Reach | TouchPhase::Hold, _) if progress > CORRECTION_START => {
                         hand.correct(context, forces, squeeze.is_some())
                     }
-                    _ => forces[0],
+                    _ => forces.wanted,
                 };
                 let is_brisk = (squeeze.is_none() && playback.phase != TouchPhase::Hold) || hand.is_moving();
                 let effort = force + (if is_brisk { SPARE_EFFORT_MOVING } else { SPARE_EFFORT_AT_REST });
@@ -75,18 +84,18 @@ impl Toucher {
             carry.aim(context.own, ragdoll.place, ragdoll.blueprint.lowest(&ragdoll.animated));
             let weight = carry.prop.mass
                 * STANDARD_GRAVITY
-                * smoothstep(0.0, 0.3, carry.lifted)
+                * smoothstep(0.0, LOAD_RAMP, carry.lifted)
                 * f32::from(!carry.is_dropped)
                 / carry.hands.len() as f32;
             for hand in &mut carry.hands {
-                hand.correct(context, [0.0; 2], false);
+                hand.correct(context, PressForce { wanted: 0.0, max: 0.0 }, false);
                 pose_hand(
                     hand,
                     context,
                     ragdoll,
                     control,
                     carry.grasp,
-                    1.5 * weight + SPARE_EFFORT_MOVING,
+                    CARRY_EFFORT_FACTOR * weight + SPARE_EFFORT_MOVING,
                     log,
                 );
                 control.add_load(hand.side.hand(), Vec3::NEG_Y * weight);
@@ -105,6 +114,12 @@ fn pose_hand(
     effort: f32,
     log: &mut Vec<HandLimitation>,
 ) -> Option<[Pose; 3]> {
+    /// The effort cap starts high and falls to its own value over this first share of the reach.
+    const EFFORT_RAMP: f32 = 0.2;
+    /// The effort is divided by no less than this number, which bounds the cap at the start of the reach.
+    const MIN_EFFORT_DIVISOR: f32 = 0.05;
+    /// The arm is braced over this first share of the reach.
+    const BRACE_RAMP: f32 = 0.5;
     let (base, arm) = (ragdoll.animated, hand.side.arm());
     let blueprint = &ragdoll.blueprint;
     let mut target = (progress > 0.0).then(|| control.pose())?;
@@ -116,9 +131,9 @@ fn pose_hand(
         log,
     );
     control.blend(&target, PartSet::of(arm), 1.0);
-    control.claim_arm(hand.side, effort / smoothstep(0.0, 0.2, progress).max(0.05));
+    control.claim_arm(hand.side, effort / smoothstep(0.0, EFFORT_RAMP, progress).max(MIN_EFFORT_DIVISOR));
     for part in arm {
-        control.brace(part, smoothstep(0.0, 0.5, progress));
+        control.brace(part, smoothstep(0.0, BRACE_RAMP, progress));
         if context.debug.ignores_limits {
             control.unlimit(part);
         }
@@ -128,6 +143,12 @@ fn pose_hand(
 
 impl TouchPlayback {
     fn aim(&mut self, context: &TouchContext, hug: Option<&HugRequest>) {
+        /// The trunk bends after its target once the reach has passed this progress, from 0 to 1.
+        const EXTRA_BEND_START: f32 = 0.8;
+        /// At most this many metres of spare reach count, which limits how fast the trunk straightens.
+        const MAX_SPARE_REACH: f32 = 0.05;
+        /// Kneeling takes away this share of the largest extra bend.
+        const KNEELING_BEND_REDUCTION: f32 = 0.7;
         let partner = context.partner.filter(|_| self.outcome != Some(super::Outcome::TargetLost));
         let hovering =
             (matches!(self.request.task, Task::HugBack) && self.age < HOVER_SETTLING.end).then(|| {
@@ -154,15 +175,27 @@ impl TouchPlayback {
         } else if self.request.allowed_movement < AllowedMovement::InPlace
             && self.request.def.close.is_none()
             && self.mouth.is_none()
-            && self.progress > 0.8
+            && self.progress > EXTRA_BEND_START
         {
-            let shortfall = self.hands.iter().map(|hand| hand.overreach).fold(-0.05, f32::max);
+            let shortfall = self.hands.iter().map(|hand| hand.overreach).fold(-MAX_SPARE_REACH, f32::max);
             self.extra_bend = (self.extra_bend + shortfall * BENDING_RATE * context.dt)
-                .clamp(0.0, MAX_EXTRA_BEND * (1.0 - 0.7 * self.plan.trunk.kneel));
+                .clamp(0.0, MAX_EXTRA_BEND * (1.0 - KNEELING_BEND_REDUCTION * self.plan.trunk.kneel));
         }
     }
 
     fn pose_trunk(&mut self, context: &TouchContext, ragdoll: &RagdollView, control: &mut ControlTarget) {
+        /// The lips count as having arrived beyond this progress, from 0 to 1.
+        const MOUTH_ARRIVAL: f32 = 0.9;
+        /// A trunk that takes longer than this many seconds to reach its posture counts as slow.
+        const SLOW_TRUNK_TIME: f32 = 0.9;
+        /// The hands' routes are chosen for these shares of the planned posture, with a slow and a quick
+        /// trunk.
+        const SLOW_TRUNK_SHARE: f32 = 0.95;
+        const QUICK_TRUNK_SHARE: f32 = 0.6;
+        /// The weight of the posture's knee direction grows by these amounts per metre of drop and per full
+        /// kneel.
+        const WEIGHT_PER_DROP: f32 = 10.0;
+        const WEIGHT_PER_KNEEL: f32 = 4.0;
         let level = self.request.floor_plan(context, ragdoll);
         let blueprint = &ragdoll.blueprint;
         let mut target = control.pose();
@@ -172,11 +205,14 @@ impl TouchPlayback {
         if let Some(mouth) = self.mouth.as_mut().filter(|_| self.outcome.is_none()) {
             let trunk =
                 (self.request.allowed_movement < AllowedMovement::InPlace).then_some(&mut self.plan.trunk);
-            mouth.aim(context, &body, trunk, self.held_for, self.progress > 0.9);
+            mouth.aim(context, &body, trunk, self.held_for, self.progress > MOUTH_ARRIVAL);
         }
         if std::mem::take(&mut self.has_new_hands) {
-            let frames =
-                body.pose(&self.plan.trunk.scaled(if self.plan.trunk.time() > 0.9 { 0.95 } else { 0.6 }));
+            let frames = body.pose(&self.plan.trunk.scaled(if self.plan.trunk.time() > SLOW_TRUNK_TIME {
+                SLOW_TRUNK_SHARE
+            } else {
+                QUICK_TRUNK_SHARE
+            }));
             let times =
                 self.hands.iter_mut().map(|hand| hand.find_way(context, &body, &target, &frames, level));
             let time = times.fold(0.0, f32::max);
@@ -197,7 +233,11 @@ impl TouchPlayback {
             }
             None => {}
         }
-        body.write(&frames, &mut target, (trunk.drop * 10.0 + trunk.kneel * 4.0).clamp(0.0, 1.0));
+        body.write(
+            &frames,
+            &mut target,
+            (trunk.drop * WEIGHT_PER_DROP + trunk.kneel * WEIGHT_PER_KNEEL).clamp(0.0, 1.0),
+        );
         if self.request.allowed_movement < AllowedMovement::InPlace {
             self.hang_arms(&mut target, &body, &trunk);
         }
@@ -214,9 +254,15 @@ impl TouchPlayback {
         if self.request.def.contacts.iter().any(|contact| contact.is_mouth) { -1.0 } else { 1.0 }
     }
 
-    /// The point that it looks at.
+    /// The point that the character looks at.
     fn interest(&self, context: &TouchContext) -> Option<Vec3> {
-        if self.phase > TouchPhase::Release || (self.phase == TouchPhase::Release && self.progress < 0.6) {
+        /// On release, the character looks away below this progress, from 0 to 1.
+        const LOOK_AWAY_PROGRESS: f32 = 0.6;
+        /// On reaching, the character looks from its hand to the face at this progress, from 0 to 1.
+        const LOOK_AT_FACE_PROGRESS: f32 = 0.6;
+        if self.phase > TouchPhase::Release
+            || (self.phase == TouchPhase::Release && self.progress < LOOK_AWAY_PROGRESS)
+        {
             return None;
         }
         let goal = self
@@ -229,7 +275,9 @@ impl TouchPlayback {
         match self.request.def.look {
             Look::Target => goal.or(face),
             // It watches its hand until that is nearly there.
-            Look::Face => goal.filter(|_| self.phase == TouchPhase::Reach && self.progress < 0.6).or(face),
+            Look::Face => goal
+                .filter(|_| self.phase == TouchPhase::Reach && self.progress < LOOK_AT_FACE_PROGRESS)
+                .or(face),
             Look::None => None,
         }
     }

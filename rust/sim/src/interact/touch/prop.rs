@@ -53,6 +53,11 @@ impl PropAim {
     }
 
     pub fn goal(&self, arm: &ArmSolver) -> Option<PalmGoal> {
+        /// A prop's end can be held if the cosine between its normal and the arm's outward direction is above
+        /// this.
+        const MIN_END_ALIGNMENT: f32 = 0.8;
+        /// A grip from the side is turned toward the shoulder by this tangent.
+        const GRIP_SLANT: f32 = 0.3;
         let on = match *self {
             Self::Marked(goal) => return Some(goal),
             Self::Above(point) => SurfacePoint { point, normal: Vec3::Y },
@@ -60,12 +65,14 @@ impl PropAim {
                 let end = axes[0] * axes[0].dot(arm.outward()).signum();
                 SurfacePoint {
                     point: centre + end,
-                    normal: end.try_normalize().filter(|normal| normal.dot(arm.outward()) > 0.8)?,
+                    normal: end
+                        .try_normalize()
+                        .filter(|normal| normal.dot(arm.outward()) > MIN_END_ALIGNMENT)?,
                 }
             }
             Self::Beside { centre, axes, .. } => {
                 let toward = flat(centre - arm.shoulder).try_normalize()?;
-                let normal = (Vec3::Y.cross(toward) * arm.side.sign() - toward * 0.3).normalize();
+                let normal = (Vec3::Y.cross(toward) * arm.side.sign() - toward * GRIP_SLANT).normalize();
                 SurfacePoint {
                     point: centre + normal * axes[0].dot(normal).hypot(axes[1].dot(normal)),
                     normal,
@@ -84,6 +91,8 @@ impl Prop {
         own: &BodySnapshot,
         mass: f32,
     ) -> Result<Vec<(ContactGoal, FingerCurls)>, Refusal> {
+        /// A palm keeps this many metres off the prop.
+        const GRIP_GAP: f32 = 0.003;
         let contact_goal = |aim: PropAim, hand: SideChoice, gap: f32| ContactGoal {
             def: ContactDef { zone: "prop".into(), hand, gap, ..ContactDef::default() },
             aim: Aim::Prop(aim),
@@ -122,7 +131,7 @@ impl Prop {
                 &[SideChoice::Near]
             };
             contact_goals =
-                hands.iter().map(|&hand| (contact_goal(aim.clone(), hand, 0.003), [curl; 5])).collect();
+                hands.iter().map(|&hand| (contact_goal(aim.clone(), hand, GRIP_GAP), [curl; 5])).collect();
         }
         let by_kg = self.mass - LIFT * mass * contact_goals.len() as f32;
         if by_kg > 0.0 { Err(Refusal::TooHeavy { by_kg }) } else { Ok(contact_goals) }
@@ -130,6 +139,18 @@ impl Prop {
 
     /// The grip that suits its shape, and the fingers' curl.
     fn unmarked(&self, is_heavy: bool) -> (PropAim, f32) {
+        /// The fingers curl by these shares of a full curl, on top of a prop and in a grip with both hands.
+        const TOP_CURL: f32 = 0.3;
+        const TWO_HANDED_CURL: f32 = 0.05;
+        /// In one hand the curl starts from the first share, loses the second for each metre of the prop's
+        /// half width, and is at least the third.
+        const MAX_CURL: f32 = 0.75;
+        const CURL_PER_METRE: f32 = 7.0;
+        const MIN_CURL: f32 = 0.1;
+        /// A grip from the side is raised toward this many metres above the prop's base.
+        const GRIP_HEIGHT: f32 = 0.06;
+        /// The grip may be raised by this many metres even on a prop whose half height is less.
+        const MIN_RAISE_LIMIT: f32 = 0.02;
         let (half, centre) = (self.bounds.half_extents(), self.pose * self.bounds.center());
         let mut axes = Vec3::AXES.map(|axis| (self.pose.rotation * axis, half.dot(axis)));
         axes.sort_by(|a, b| a.0.y.abs().total_cmp(&b.0.y.abs()));
@@ -139,13 +160,13 @@ impl Prop {
         let [long, short] = level.map(Vec3::length);
         let with_both = 2.0 * long > TWO_HANDED_WIDTH || is_heavy;
         if height < FLATNESS * long && !with_both {
-            return (PropAim::Above(centre + Vec3::Y * height), 0.3);
+            return (PropAim::Above(centre + Vec3::Y * height), TOP_CURL);
         }
         // The hand keeps clear of what the prop stands on.
-        let centre = centre + Vec3::Y * (0.06 - height).clamp(0.0, height.max(0.02));
+        let centre = centre + Vec3::Y * (GRIP_HEIGHT - height).clamp(0.0, height.max(MIN_RAISE_LIMIT));
         (
             PropAim::Beside { centre, axes: level, with_both },
-            if with_both { 0.05 } else { (0.75 - 7.0 * short).max(0.1) },
+            if with_both { TWO_HANDED_CURL } else { (MAX_CURL - CURL_PER_METRE * short).max(MIN_CURL) },
         )
     }
 }

@@ -39,7 +39,7 @@ pub(super) struct ReachPath<'a> {
     pub arm: ArmSolver<'a>,
     pub landed: &'a ArmPose,
     pub on: SurfacePoint,
-    /// Of the part that it lands on.
+    /// The centre of the part that the hand lands on.
     pub centre: Vec3,
     /// The clip's joint rotations, its wrist and its elbow's direction.
     clip: [Quat; 3],
@@ -69,6 +69,18 @@ impl<'a> ReachPath<'a> {
 
     /// The joints' rotations.
     fn joints(&self, way: ReachRoute, progress: f32) -> [Quat; 3] {
+        /// The detour is scaled by this factor at the start of the reach, and by this much less at its end.
+        const DETOUR_START_SCALE: f32 = 1.3;
+        const DETOUR_FALLOFF: f32 = 0.6;
+        /// The elbow's direction blends in over this first share of the reach.
+        const POLE_RAMP: f32 = 0.7;
+        /// The hand turns to the surface between these shares of the reach.
+        const HAND_TURN_START: f32 = 0.4;
+        const HAND_TURN_END: f32 = 0.9;
+        /// The shoulder, and the joints below it, blend in from the clip over these first shares of the
+        /// reach.
+        const SHOULDER_RAMP: f32 = 0.35;
+        const LOWER_ARM_RAMP: f32 = 0.5;
         let (arm, to, weight) = (
             self.arm.shrugged(self.on.point, smoothstep(0.0, 1.0, progress)),
             self.landed.frames[2],
@@ -86,19 +98,20 @@ impl<'a> ReachPath<'a> {
             over(ends, off, weight)
         };
         let detour = arm.chest.rotation * (way.detour * Vec3::new(arm.side.sign(), 1.0, 1.0)) * arm.length();
-        let wrist = wrist + detour * (PI * weight).sin() * (1.3 - 0.6 * weight);
-        let pole = self.pole.lerp(self.landed.pole, smoothstep(0.0, 0.7, progress));
+        let wrist = wrist + detour * (PI * weight).sin() * (DETOUR_START_SCALE - DETOUR_FALLOFF * weight);
+        let pole = self.pole.lerp(self.landed.pole, smoothstep(0.0, POLE_RAMP, progress));
 
         // The hand is carried by the forearm at first, and turns to the surface as it comes near.
         let forearm = arm.place(Pose::from_parts(wrist, to.rotation), pole).frames[1].rotation;
         let landed_wrist = self.landed.frames[1].rotation.inverse() * to.rotation;
-        let rotation = (forearm * landed_wrist).slerp(to.rotation, smoothstep(0.4, 0.9, progress));
+        let rotation =
+            (forearm * landed_wrist).slerp(to.rotation, smoothstep(HAND_TURN_START, HAND_TURN_END, progress));
         let solved = arm.place(Pose::from_parts(wrist, rotation), pole).frames.map(|frame| frame.rotation);
         [0, 1, 2].map(|bone| {
             let parent = if bone == 0 { arm.chest.rotation } else { solved[bone - 1] };
             self.clip[bone].slerp(
                 parent.inverse() * solved[bone],
-                smoothstep(0.0, if bone == 0 { 0.35 } else { 0.5 }, progress),
+                smoothstep(0.0, if bone == 0 { SHOULDER_RAMP } else { LOWER_ARM_RAMP }, progress),
             )
         })
     }
@@ -118,7 +131,7 @@ impl<'a> ReachPath<'a> {
 
     /// The least time that a way takes, in seconds.
     pub fn time(&self, way: ReachRoute) -> f32 {
-        /// In m/s, and m/s².
+        /// The wrist's speed is capped in m/s, and its acceleration in m/s².
         const MAX_SPEED: f32 = 2.6;
         const MAX_ACCELERATION: f32 = 13.0;
         const SAMPLES: usize = 12;
@@ -138,8 +151,19 @@ impl<'a> ReachPath<'a> {
         level: FloorPlan,
         failed: Option<ReachRoute>,
     ) -> ReachRoute {
-        /// It likes to keep this clear, in metres, and pays this much for a detour of an arm's length.
+        /// The hand is tested against the level with this radius, in metres.
+        const HAND_RADIUS: f32 = 0.035;
+        /// An obstruction by the level costs as much as this many metres of overlap.
+        const OBSTRUCTION_COST: f32 = 0.1;
+        /// A surface faces away if the cosine between its normal and the way to the shoulder is below this.
+        const BEHIND_COSINE: f32 = -0.1;
+        /// A route is tested at these shares of the reach.
+        const PROGRESS_SAMPLES: [f32; 6] = [0.55, 0.42, 0.68, 0.3, 0.8, 0.2];
+        /// A detour within this many arm lengths of one that has failed costs more.
+        const FAILED_DETOUR_RADIUS: f32 = 0.5;
+        /// The arm keeps this many metres clear of the other body where it can.
         const CLEARANCE: f32 = 0.02;
+        /// A detour of an arm's length costs as much as this many metres of overlap.
         const DETOUR_COST: f32 = 0.06;
         let parts = self.arm.side.arm();
         let brushing = |way: ReachRoute, progress: f32| {
@@ -157,20 +181,22 @@ impl<'a> ReachPath<'a> {
                     + bodies[1].0.overlap(bodies[1].1, centre, radius + CLEARANCE)
             };
             let hand = [frames[2].translation, frames[2] * (surface.hull_proxy(parts[2]).centre * 2.0)];
-            balls.map(depth).fold(0.0, f32::max) + if level.is_obstructed(hand, 0.035) { 0.1 } else { 0.0 }
+            balls.map(depth).fold(0.0, f32::max)
+                + if level.is_obstructed(hand, HAND_RADIUS) { OBSTRUCTION_COST } else { 0.0 }
         };
-        let is_behind =
-            flat(self.on.normal).dot(flat(self.arm.shoulder - self.on.point).normalize_or_zero()) < -0.1;
+        let is_behind = flat(self.on.normal).dot(flat(self.arm.shoulder - self.on.point).normalize_or_zero())
+            < BEHIND_COSINE;
         let mut best = (f32::MAX, ReachRoute::default());
         for (detour, goes_round) in DETOURS.into_iter().flat_map(|detour| {
             [(detour, is_behind), (detour, false)].into_iter().take(1 + usize::from(is_behind))
         }) {
             let way = ReachRoute { goes_round, detour: detour.into() };
-            let mut costs =
-                [0.55, 0.42, 0.68, 0.3, 0.8, 0.2].into_iter().map(|progress| brushing(way, progress));
+            let mut costs = PROGRESS_SAMPLES.into_iter().map(|progress| brushing(way, progress));
             let cost = costs.try_fold(
                 DETOUR_COST * way.detour.length()
-                    + failed.map_or(0.0, |failed| (0.5 - failed.detour.distance(way.detour)).max(0.0)),
+                    + failed.map_or(0.0, |failed| {
+                        (FAILED_DETOUR_RADIUS - failed.detour.distance(way.detour)).max(0.0)
+                    }),
                 |sum, cost| Some(sum + cost).filter(|_| sum < best.0),
             );
             best = cost.filter(|cost| *cost < best.0).map_or(best, |cost| (cost, way));
@@ -179,14 +205,16 @@ impl<'a> ReachPath<'a> {
     }
 }
 
-/// It rises near its own body, and comes down on the surface from `off` it.
+/// The wrist rises near its own body, and comes down on the surface from `off` it.
 fn over([from, to]: [Vec3; 2], off: Vec3, weight: f32) -> Vec3 {
-    let corners = [from, from + Vec3::Y * 0.75 * (to.y + off.y - from.y).max(0.0), to + off, to];
+    /// The curve's first control point rises by this share of the height that is to be gained.
+    const EARLY_RISE: f32 = 0.75;
+    let corners = [from, from + Vec3::Y * EARLY_RISE * (to.y + off.y - from.y).max(0.0), to + off, to];
     let [a, b, c] = [0, 1, 2].map(|index| corners[index].lerp(corners[index + 1], weight));
     a.lerp(b, weight).lerp(b.lerp(c, weight), weight)
 }
 
-/// It goes round the upright line through `centre`, on the side of `shoulder`, and so not through the body.
+/// The wrist goes round the upright line through `centre`, on the side of `shoulder`, and so not through the body.
 fn round(ends: [Vec3; 2], centre: Vec3, shoulder: Vec3, weight: f32, swing_out: f32) -> Vec3 {
     let near = flat(shoulder - centre).normalize_or(Vec3::X);
     let [from, to] = ends.map(|point| {

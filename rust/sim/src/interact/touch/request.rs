@@ -83,12 +83,17 @@ impl Request {
     }
 
     /// Finds its zones on the partner.
-    pub fn aim_at(&mut self, content: &Content, [own, partner]: [&BodySnapshot; 2]) -> Result<(), Refusal> {
+    pub fn aim_at(
+        &mut self,
+        content: &Content,
+        own: &BodySnapshot,
+        partner: &BodySnapshot,
+    ) -> Result<(), Refusal> {
         let contact_goals = self
             .def
             .contacts
             .iter()
-            .map(|contact| ContactGoal::of(&self.def, contact, content, [own, partner], self.turn));
+            .map(|contact| ContactGoal::of(&self.def, contact, content, own, partner, self.turn));
         (self.contact_goals, self.partner) = (contact_goals.collect::<Result<_, _>>()?, Some(partner.id));
         self.entered =
             self.def.enter.iter().filter_map(|name| Some(partner.surface.locate(name)?.0)).collect();
@@ -162,11 +167,17 @@ impl Request {
 
 /// Whether a hand or its forearm lies on the level, or on the floor that the clip has, or it hangs by that hand.
 fn bears_weight(context: &TouchContext, ragdoll: &RagdollView, side: Side, floor: f32) -> bool {
+    /// A contact supports the arm if the vertical part of its unit normal is above this.
+    const MIN_SUPPORT_NORMAL_Y: f32 = 0.5;
+    /// A palm within this share of the body's height of the floor bears weight.
+    const FLOOR_DISTANCE: f32 = 0.04;
     let (limb, own) = (&side.arm()[1..], context.own);
     let rests = context.world.contacts_of(own.id).any(|(part, contact)| {
-        limb.contains(&part) && matches!(contact.by, Owner::Scenery(_)) && contact.normal.y > 0.5
+        limb.contains(&part)
+            && matches!(contact.by, Owner::Scenery(_))
+            && contact.normal.y > MIN_SUPPORT_NORMAL_Y
     });
     rests
-        || own.palm(side).point.y - floor < 0.04 * own.surface.height
+        || own.palm(side).point.y - floor < FLOOR_DISTANCE * own.surface.height
         || ragdoll.hangs_by == Some(side.hand())
 }

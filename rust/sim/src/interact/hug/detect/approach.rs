@@ -66,12 +66,22 @@ pub(super) struct Approach {
 impl Approach {
     /// `gap` is the one between the chests.
     pub fn new(
-        [held, holder]: [&BodySnapshot; 2],
+        held: &BodySnapshot,
+        holder: &BodySnapshot,
         side: Side,
         gap: f32,
         clearance: &mut HandClearance,
         dt: f32,
     ) -> Self {
+        /// Hands that go wide score the first share, and the second as well once they close.
+        const WIDE_SHARE: f32 = 0.55;
+        const CLOSING_SHARE: f32 = 0.45;
+        /// A hand is fully trusted once its goal is this many metres past the held body's axis.
+        const TRUSTED_DISTANCE: f32 = 0.06;
+        /// A shove counts fully while the palm's wrap is below the first share, and not at all above the
+        /// second.
+        const NO_SHOVE_WRAP: f32 = 0.6;
+        const FULL_SHOVE_WRAP: f32 = 0.3;
         let (palm, goal, toward) =
             (holder.palms[side as usize], holder.palm_goals[side as usize], holder.toward(held));
         let offset = |point: Vec3| flat(point - held.axis_at(point.y));
@@ -92,11 +102,12 @@ impl Approach {
         // A push goes straight on, through the body or past it. A hug goes wide and then closes, or else brings the chest along.
         let went_wide = smoothstep(WIDE.start, WIDE.end, clearance.widest);
         let went_round = went_wide
-            * (0.55 + 0.45 * smoothstep(CLOSING.start, CLOSING.end, clearance.widest - clearance.aside));
+            * (WIDE_SHARE
+                + CLOSING_SHARE * smoothstep(CLOSING.start, CLOSING.end, clearance.widest - clearance.aside));
         // A palm may be caught in front while its controller is behind.
-        let trust = went_wide.max(smoothstep(0.0, 0.06, beyond));
+        let trust = went_wide.max(smoothstep(0.0, TRUSTED_DISTANCE, beyond));
         let shove = smoothstep(SHOVING.start, SHOVING.end, (goal - palm).dot(toward))
-            * smoothstep(0.6, 0.3, round(palm));
+            * smoothstep(NO_SHOVE_WRAP, FULL_SHOVE_WRAP, round(palm));
         let is_square = smoothstep(SQUARE.end, SQUARE.start, clearance.widest);
         clearance.shoved = (clearance.shoved - dt / FORGETTING)
             .max(shove * smoothstep(SHOVING_GAP.start, SHOVING_GAP.end, gap));

@@ -104,7 +104,7 @@ impl Encounter {
             self.style = style(self.wraps, hold.bearing, Some(self.style).filter(|_| !is_closing));
         }
         let gesture = partner.and_then(|partner| {
-            self.gestures.sense(hold, [own, partner], self.phase == EncounterPhase::Hugging && holds_on, dt)
+            self.gestures.sense(hold, own, partner, self.phase == EncounterPhase::Hugging && holds_on, dt)
         });
         events.extend(gesture.map(|gesture| Event::GestureDetected { gesture, partner: self.partner }));
         if is_closing

@@ -40,8 +40,10 @@ const KEPT_DEPTH: f32 = 0.6;
 /// A hug that is this hard, in newtons, is a squeeze from the start.
 const HARD_HUG: f32 = 190.0;
 
-/// How long the usual depth takes to follow outward, inward, and during a squeeze, in seconds.
-const USUAL_LAGS: [f32; 3] = [0.6, 2.5, 8.0];
+/// The usual depth follows with these time constants, in seconds: outward, inward, and during a squeeze.
+const USUAL_LAG_OUTWARD: f32 = 0.6;
+const USUAL_LAG_INWARD: f32 = 2.5;
+const USUAL_LAG_SQUEEZING: f32 = 8.0;
 
 /// The arms have closed once the hands have gone no deeper for this many seconds.
 const SETTLING_TIME: f32 = 0.15;
@@ -90,13 +92,15 @@ impl Path {
     }
 
     fn follow(&mut self, point: Vec3, dt: f32) -> Option<Gesture> {
+        /// A second stroke along the surface makes a rub once it is this many metres long.
+        const MIN_RUB_STROKE: f32 = 1.3 * MIN_STROKE;
         self.at = self.at.lerp(point, lag_step(PATH_LAG, dt));
         (self.moving_for, self.still_for) =
             (if self.length() > TURN_BACK { self.moving_for + dt } else { 0.0 }, self.still_for + dt);
         let (reached, is_long) = (self.at.distance(self.from), self.length() > MIN_STROKE);
         if reached > self.length() + 1e-3 {
             (self.farthest, self.still_for) = (self.at, 0.0);
-            let is_rub = self.length() > 1.3 * MIN_STROKE
+            let is_rub = self.length() > MIN_RUB_STROKE
                 && self.last == Some(Stroke::Along)
                 && self.kind() == Stroke::Along;
             return is_rub.then_some(Gesture::Rub);
@@ -140,9 +144,14 @@ impl GestureRecognizer {
     fn follow_hands(
         &mut self,
         hold: &HoldScore,
-        [held, holder]: [&BodySnapshot; 2],
+        held: &BodySnapshot,
+        holder: &BodySnapshot,
         dt: f32,
     ) -> [Option<Gesture>; 2] {
+        /// An upward contact normal is added to the outward direction with this weight.
+        const UPWARD_WEIGHT: f32 = 1.5;
+        /// A path's normal follows with this time constant, in seconds.
+        const NORMAL_LAG: f32 = 0.25;
         let to_root = holder.root.inverse();
         let goals =
             [holder.palm_goals[0], holder.palm_goals[1], holder.chest_goal].map(|goal| to_root * goal);
@@ -161,9 +170,10 @@ impl GestureRecognizer {
             let outward = flat(palm - held.axis_at(palm.y)).normalize_or_zero();
             // A hand may lie on top of a shoulder, but only catches under a ledge.
             let touched = arm.normal.map_or(Vec3::ZERO, |normal| Vec3::Y * normal.y.max(0.0));
-            let normal = to_root.rotation * (outward + touched * touched.y * 1.5).normalize_or_zero();
+            let normal =
+                to_root.rotation * (outward + touched * touched.y * UPWARD_WEIGHT).normalize_or_zero();
             let path = self.paths[side].get_or_insert(Path::new(self.moved[side], normal));
-            path.normal = path.normal.lerp(normal, lag_step(0.25, dt)).normalize_or_zero();
+            path.normal = path.normal.lerp(normal, lag_step(NORMAL_LAG, dt)).normalize_or_zero();
             let before = path.at;
             let gesture = path.follow(self.moved[side], dt);
             self.depth +=
@@ -173,9 +183,13 @@ impl GestureRecognizer {
     }
 
     fn is_squeezing(&mut self, pressure: f32, dt: f32) -> bool {
+        /// The arms are still closing while the hands go deeper by more than this many metres.
+        const CLOSING_DEPTH: f32 = 0.2 * SQUEEZE_DEPTH;
+        /// The squeeze's timer runs down this many times as fast as it runs up.
+        const SQUEEZE_DECAY: f32 = 4.0;
         let deeper = self.depth - self.usual;
         if self.settled_for < SETTLING_TIME {
-            let is_closing = deeper > 0.2 * SQUEEZE_DEPTH;
+            let is_closing = deeper > CLOSING_DEPTH;
             (self.usual, self.settled_for) =
                 if is_closing { (self.depth, 0.0) } else { (self.usual, self.settled_for + dt) };
             return false;
@@ -186,11 +200,16 @@ impl GestureRecognizer {
             _ => 2.0,
         };
         let is_hard = deeper > SQUEEZE_DEPTH * share || pressure > HARD_HUG;
-        self.usual += deeper * lag_step(USUAL_LAGS[usize::from(deeper > 0.0) + usize::from(is_hard)], dt);
+        let lag = match (deeper > 0.0, is_hard) {
+            (false, false) => USUAL_LAG_OUTWARD,
+            (true, true) => USUAL_LAG_SQUEEZING,
+            _ => USUAL_LAG_INWARD,
+        };
+        self.usual += deeper * lag_step(lag, dt);
         self.squeezing_for = if is_hard {
             self.squeezing_for + dt
         } else {
-            (self.squeezing_for - 4.0 * dt).clamp(0.0, SQUEEZE_TIME)
+            (self.squeezing_for - SQUEEZE_DECAY * dt).clamp(0.0, SQUEEZE_TIME)
         };
         is_hard
     }
@@ -199,11 +218,17 @@ impl GestureRecognizer {
     pub fn sense(
         &mut self,
         hold: &HoldScore,
-        bodies: [&BodySnapshot; 2],
+        held: &BodySnapshot,
+        holder: &BodySnapshot,
         is_hugging: bool,
         dt: f32,
     ) -> Option<Gesture> {
-        let (seen, is_hard) = (self.follow_hands(hold, bodies, dt), self.is_squeezing(hold.pressure, dt));
+        /// A hand counts as moving until it has been still for this many seconds.
+        const STILL_TIME: f32 = 0.3;
+        /// A hold takes this many times as long to recognise while the hands move or press hard.
+        const BUSY_HOLD_FACTOR: f32 = 1.5;
+        let (seen, is_hard) =
+            (self.follow_hands(hold, held, holder, dt), self.is_squeezing(hold.pressure, dt));
         if !is_hugging || self.settled_for < SETTLING_TIME {
             self.paths.iter_mut().flatten().for_each(|path| path.last = None);
             self.quiet_for += dt * f32::from(is_hugging);
@@ -217,12 +242,12 @@ impl GestureRecognizer {
         self.squeezing_for *= f32::from(seen.is_none());
         let seen = seen.or((self.squeezing_for > SQUEEZE_TIME && !is_stroking).then_some(Gesture::Squeeze));
         self.quiet_for = if seen.is_some() { 0.0 } else { self.quiet_for + dt };
-        let is_stirring = self
-            .paths
-            .iter()
-            .flatten()
-            .any(|path| path.last.is_some() || (path.length() > MIN_STROKE && path.still_for < 0.3));
-        let is_quiet = self.quiet_for > HOLD_TIME * if is_stirring || is_hard { 1.5 } else { 1.0 };
+        let is_stirring =
+            self.paths.iter().flatten().any(|path| {
+                path.last.is_some() || (path.length() > MIN_STROKE && path.still_for < STILL_TIME)
+            });
+        let is_quiet =
+            self.quiet_for > HOLD_TIME * if is_stirring || is_hard { BUSY_HOLD_FACTOR } else { 1.0 };
         let gesture = seen.or(is_quiet.then_some(Gesture::Hold))?;
         (self.current.replace(gesture) != Some(gesture)).then_some(gesture)
     }

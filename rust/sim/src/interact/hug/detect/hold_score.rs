@@ -66,12 +66,15 @@ impl HoldScore {
     /// With `hugs_back`, the held body's arms press on the holder's by their own doing.
     pub fn measure(
         world: &World,
-        [held, holder]: [&BodySnapshot; 2],
+        held: &BodySnapshot,
+        holder: &BodySnapshot,
         settings: &HugSettings,
         hugs_back: bool,
         clearances: &mut [HandClearance; 2],
         dt: f32,
     ) -> Self {
+        /// In a full hug each arm's wrap, from 0 to 1, is above this.
+        const FULL_WRAP: f32 = 3.0 * IDLE_ARM;
         let (mut arms, toward) = ([ArmScore::default(); 2], holder.toward(held));
         // Summed as vectors for each part, so that a hand which is wedged under an arm does not count twice over.
         let mut forces = [Vec3::ZERO; Part::COUNT];
@@ -98,10 +101,9 @@ impl HoldScore {
             (held.gap(world, holder, settings.max_chest_gap.max(FAR) * holder.size) + leaving) / holder.size;
         let mut shove = 0.0f32;
         for side in Side::BOTH {
-            let reach = Approach::new([held, holder], side, gap, &mut clearances[side as usize], dt);
+            let reach = Approach::new(held, holder, side, gap, &mut clearances[side as usize], dt);
             let wrap = reach.wrap * raised(holder, side);
-            arms[side as usize].wrap =
-                if wrap > 0.0 { wrap * near(world, [held, holder], side) } else { 0.0 };
+            arms[side as usize].wrap = if wrap > 0.0 { wrap * near(world, held, holder, side) } else { 0.0 };
             shove = shove.max(reach.shove);
         }
         let [left, right] = arms.map(|arm| arm.wrap);
@@ -113,8 +115,7 @@ impl HoldScore {
         Self {
             arms,
             score: wrap * closeness * contact * (1.0 - SHOVE_SHARE * shove),
-            is_full: gap <= CHEST_ON_CHEST
-                && arms.iter().all(|arm| arm.is_touching && arm.wrap > 3.0 * IDLE_ARM),
+            is_full: gap <= CHEST_ON_CHEST && arms.iter().all(|arm| arm.is_touching && arm.wrap > FULL_WRAP),
             pressure: forces.iter().map(|force| force.length()).sum(),
             bearing: held.bearing_of(holder),
         }
@@ -123,7 +124,9 @@ impl HoldScore {
 
 /// The style for smoothed wraps and a bearing. It leans toward the one that it `was`.
 pub(super) fn style(wraps: [f32; 2], bearing: f32, was: Option<Style>) -> Style {
-    let margin = |style: Style| if was == Some(style) { 0.2 } else { 0.0 };
+    /// The current style is kept for this many radians past its boundary.
+    const STYLE_HYSTERESIS: f32 = 0.2;
+    let margin = |style: Style| if was == Some(style) { STYLE_HYSTERESIS } else { 0.0 };
     let is_one_armed = wraps[0].min(wraps[1]) < IDLE_ARM * if was == Some(Style::OneArm) { 2.0 } else { 1.0 };
     match bearing.abs() {
         off if off > BEHIND - margin(Style::Behind) + margin(Style::Side) => Style::Behind,
@@ -142,6 +145,6 @@ pub(crate) fn raised(body: &BodySnapshot, side: Side) -> f32 {
 }
 
 /// From 0 for a hand that is far from the upper body to 1 for one that is on it.
-fn near(world: &World, [held, holder]: [&BodySnapshot; 2], side: Side) -> f32 {
+fn near(world: &World, held: &BodySnapshot, holder: &BodySnapshot, side: Side) -> f32 {
     smoothstep(NEAR.end, NEAR.start, held.distance_to(world, holder.palm_goals[side as usize]) / holder.size)
 }

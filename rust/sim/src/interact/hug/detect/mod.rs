@@ -88,7 +88,8 @@ impl HugDetector {
         let mut measure = |other: &BodySnapshot| {
             HoldScore::measure(
                 world,
-                [own, other],
+                own,
+                other,
                 settings,
                 hugs_back,
                 self.clearances.entry(other.id).or_default(),

@@ -39,6 +39,10 @@ impl GestureScheduler {
         temperament: &Temperament,
         dt: f32,
     ) -> Option<Gesture> {
+        /// Each gesture's period is drawn from its range, in seconds.
+        const RUB_PERIODS: Range<f32> = 0.9..1.4;
+        const PAT_PERIODS: Range<f32> = 0.42..0.55;
+        const SQUEEZE_PERIODS: Range<f32> = 1.6..2.4;
         let is_new = std::mem::replace(&mut self.seen, seen) != seen;
         let active = seen.filter(|seen| *seen != Gesture::Hold);
         if let Some(gesture) = active.filter(|_| is_new) {
@@ -53,9 +57,9 @@ impl GestureScheduler {
         }
         let gesture = active.unwrap_or(self.next.0);
         let (motion, periods, cycles) = match gesture {
-            Gesture::Rub => (Motion::Rub, 0.9..1.4, 2..4),
-            Gesture::Pat => (Motion::Pat, 0.42..0.55, 3..6),
-            Gesture::Squeeze | Gesture::Hold => (Motion::Squeeze, 1.6..2.4, 1..2),
+            Gesture::Rub => (Motion::Rub, RUB_PERIODS, 2..4),
+            Gesture::Pat => (Motion::Pat, PAT_PERIODS, 3..6),
+            Gesture::Squeeze | Gesture::Hold => (Motion::Squeeze, SQUEEZE_PERIODS, 1..2),
         };
         let (period, cycles) = (between(random, periods), random.u8(cycles).into());
         self.current = Some(GesturePlayback {

@@ -77,6 +77,8 @@ impl Lean {
         held: Option<f32>,
         arms_are_short: bool,
     ) {
+        /// A body that leans back returns at no more than this share of the full rate.
+        const RETURN_RATE: f32 = 0.3;
         let dt = context.dt;
         let is_trunk = |part: Option<Part>| part.is_some_and(|part| part.is_torso() || part == Part::Head);
         let contacts = context.world.contacts_of(context.own.id);
@@ -86,7 +88,7 @@ impl Lean {
             Some(pressure) if partner.is_player => {
                 let toward = flat(self.partner - self.start).normalize_or_zero();
                 let drift = ((middle(context.own) - self.start).dot(toward) / DRIFT).clamp(-1.0, 1.0);
-                let most = if self.amount < 0.0 { 0.3 } else { f32::from(arms_are_short) };
+                let most = if self.amount < 0.0 { RETURN_RATE } else { f32::from(arms_are_short) };
                 let rate = (pressure / KEPT_PRESSURE - 1.0).min(most);
                 (if self.amount <= 0.0 { rate.max(-drift) } else { rate }, -1.0)
             }
@@ -104,6 +106,12 @@ impl Lean {
     }
 
     pub fn apply(&self, target: &mut BodyPose, def: &TouchDef, weight: f32) {
+        /// The spine, the chest and the head roll by these shares of the touch's tilt.
+        const SPINE_ROLL: f32 = 0.3;
+        const CHEST_ROLL: f32 = 0.4;
+        const HEAD_ROLL: f32 = 0.7;
+        /// The head turns aside by this multiple of the touch's tilt.
+        const HEAD_YAW: f32 = 1.5;
         let chest = target.part(Part::Chest);
         let offset = flat(self.partner - chest.translation);
         let toward = offset.normalize_or_zero();
@@ -127,8 +135,8 @@ impl Lean {
         }
         let tilt = def.tilt * weight * self.aside.sign();
         let roll = Vec3::Y.cross(Quat::from_rotation_y(std::f32::consts::FRAC_PI_2) * toward);
-        target.turn(Part::Spine, roll * tilt * 0.3);
-        target.turn(Part::Chest, roll * tilt * 0.4);
-        target.turn(Part::Head, roll * tilt * 0.7 + Vec3::Y * tilt * 1.5);
+        target.turn(Part::Spine, roll * tilt * SPINE_ROLL);
+        target.turn(Part::Chest, roll * tilt * CHEST_ROLL);
+        target.turn(Part::Head, roll * tilt * HEAD_ROLL + Vec3::Y * tilt * HEAD_YAW);
     }
 }

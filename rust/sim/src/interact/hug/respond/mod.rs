@@ -70,13 +70,17 @@ pub(super) struct HugResponse {
 }
 
 fn is_coming(own: &BodySnapshot, other: &BodySnapshot) -> bool {
+    /// A player who comes for a hug faces the character to within this many radians.
+    const MAX_FACING_ERROR: f32 = 0.8;
+    /// Both of that player's arms are raised by more than this share.
+    const MIN_OFFERED_RAISE: f32 = 0.9;
     let [left, right] = other.palm_goals;
     other.is_player
         && flat(other.trunk[1] - own.trunk[1]).length() < COMING_DISTANCE
         && own.bearing_of(other).abs() < SIGHT
-        && other.bearing_of(own).abs() < 0.8
+        && other.bearing_of(own).abs() < MAX_FACING_ERROR
         && flat(left - right).length() > SPREAD * other.size
-        && Side::BOTH.into_iter().all(|side| raised(other, side) > 0.9)
+        && Side::BOTH.into_iter().all(|side| raised(other, side) > MIN_OFFERED_RAISE)
 }
 
 /// Each arm goes over the partner's on that side, unless that one is the higher.
@@ -86,22 +90,32 @@ fn ways(
     style: Option<Style>,
     before: [Option<ArmPlacement>; 2],
 ) -> [Option<ArmPlacement>; 2] {
+    /// A partner's arm is held only if it is raised by more than this share.
+    const MIN_HELD_RAISE: f32 = 0.5;
+    /// A partner's arm is high within these many metres below the shoulder, scaled by the body's size. The
+    /// margin is wider for an arm that is already under, so that the choice does not flicker.
+    const HIGH_MARGIN_WHILE_UNDER: f32 = 0.17;
+    const HIGH_MARGIN: f32 = 0.1;
     let (bearing, left) = (own.bearing_of(partner), Vec3::Y.cross(own.toward(partner)));
     Side::BOTH.map(|side| {
         let outward = if style == Some(Style::Behind) { -left } else { left } * side.sign();
         let aside = |of: Side| (partner.frame(of.arm()[1]).translation - partner.trunk[1]).dot(outward);
         let facing = if aside(Side::Left) > aside(Side::Right) { Side::Left } else { Side::Right };
         if style == Some(Style::Behind) {
-            return (raised(partner, facing) > 0.5).then_some(ArmPlacement::OnHand(facing));
+            return (raised(partner, facing) > MIN_HELD_RAISE).then_some(ArmPlacement::OnHand(facing));
         }
         let height =
             partner.frame(facing.arm()[1]).translation.y.midpoint(partner.palm_goals[facing as usize].y);
-        let margin = if before[side as usize] == Some(ArmPlacement::Under) { 0.17 } else { 0.1 };
+        let margin = if before[side as usize] == Some(ArmPlacement::Under) {
+            HIGH_MARGIN_WHILE_UNDER
+        } else {
+            HIGH_MARGIN
+        };
         let is_high = height > own.frame(side.arm()[0]).translation.y - margin * own.size;
         let is_far = style.is_some() && bearing * side.sign() < -BOTH_ARMS;
         if is_far {
             // It holds the arm that lies across its front.
-            return (raised(partner, facing) > 0.5).then_some(ArmPlacement::OnHand(facing));
+            return (raised(partner, facing) > MIN_HELD_RAISE).then_some(ArmPlacement::OnHand(facing));
         }
         Some(if is_high || bearing.abs() > BOTH_ARMS { ArmPlacement::Under } else { ArmPlacement::Over })
     })

@@ -47,13 +47,15 @@ impl GesturePlayback {
     }
 
     pub(crate) fn gesture(&self, side: Side, is_only_hand: bool) -> HandMotion {
+        /// A gesture's travel fades out over this share of its last cycle.
+        const FADE_OUT: f32 = 0.15;
         /// A pat on a back lifts by this share of a free one's height.
         const LIFT: f32 = 0.7;
         if side != self.side && !is_only_hand && self.motion != Motion::Squeeze {
             return HandMotion::default();
         }
         let gesture = cycle(self.motion, 0.0, self.seconds / self.period);
-        let fade = smoothstep(0.0, 0.15, self.cycles - self.seconds / self.period);
+        let fade = smoothstep(0.0, FADE_OUT, self.cycles - self.seconds / self.period);
         HandMotion { lift: gesture.lift * LIFT, travel: gesture.travel * fade, ..gesture }
     }
 }

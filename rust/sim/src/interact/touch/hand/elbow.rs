@@ -19,7 +19,20 @@ impl ReachingHand {
         frames: &Frames,
         to_target: Pose,
     ) -> ArmPose {
-        /// In radians a second.
+        /// The elbow swivels outward by at most this many radians.
+        const MAX_SWIVEL: f32 = 1.4;
+        /// The forearm keeps this many metres clear of both bodies.
+        const CLEARANCE: f32 = 0.01;
+        /// A joint with fewer than this many radians to spare adds to a swivel's cost.
+        const JOINT_MARGIN: f32 = 0.05;
+        /// Each radian inside the joint margin costs as much as this many metres of overlap.
+        const JOINT_COST: f32 = 0.5;
+        /// The elbow is lifted off the character's own torso only while the palm is within this many metres
+        /// of its goal.
+        const NEAR_GOAL: f32 = 0.1;
+        /// A swivel has to lower the cost by this many metres per radian to be taken.
+        const MIN_IMPROVEMENT: f32 = 0.01;
+        /// The elbow swivels at this many radians a second.
         const SWIVEL_SPEED: f32 = 2.0;
         let (surface, to_world) = (&context.own.surface, to_target.inverse());
         let (own, other) = (
@@ -36,13 +49,13 @@ impl ReachingHand {
             let pose = arm.solve(goal, self.def.elbow, swivel);
             let depth = |&(centre, radius): &(Vec3, f32)| {
                 let centre = pose.frames[1] * centre;
-                own.overlap(PartSet::ALL.without(PartSet::ARMS), centre, radius + 0.01)
+                own.overlap(PartSet::ALL.without(PartSet::ARMS), centre, radius + CLEARANCE)
                     + other
                         .as_ref()
-                        .map_or(0.0, |other| other.overlap(solid, to_world * centre, radius + 0.01))
+                        .map_or(0.0, |other| other.overlap(solid, to_world * centre, radius + CLEARANCE))
             };
             let brushing: f32 = surface.hull_proxy(self.side.arm()[1]).balls.iter().map(depth).sum();
-            (brushing + 0.5 * (0.05 - pose.spare).max(0.0), swivel, pose)
+            (brushing + JOINT_COST * (JOINT_MARGIN - pose.spare).max(0.0), swivel, pose)
         };
         let (forearm, step) = (self.side.arm()[1], SWIVEL_SPEED * context.dt);
         let is_on_itself = context.world.contacts_of(context.own.id).any(|(part, contact)| {
@@ -50,19 +63,19 @@ impl ReachingHand {
                 && contact.is_touching()
                 && contact.by.part_of(context.own.id).is_some_and(Part::is_torso)
         });
-        if is_on_itself && self.overreach < 0.0 && self.error(context.own).length() < 0.1 {
-            self.swivel = (self.swivel + step).min(1.4);
+        if is_on_itself && self.overreach < 0.0 && self.error(context.own).length() < NEAR_GOAL {
+            self.swivel = (self.swivel + step).min(MAX_SWIVEL);
             self.least_swivel = self.swivel;
         }
         let now = attempt(self.swivel);
         let others = [-step, step]
             .into_iter()
             .map(|step| self.swivel + step)
-            .filter(|swivel| now.0 > 0.0 && (self.least_swivel..1.4).contains(swivel));
+            .filter(|swivel| now.0 > 0.0 && (self.least_swivel..MAX_SWIVEL).contains(swivel));
         let best = others
             .map(attempt)
             .min_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|best| best.0 < now.0 - 0.01 * step)
+            .filter(|best| best.0 < now.0 - MIN_IMPROVEMENT * step)
             .unwrap_or(now);
         self.swivel = best.1;
         best.2

@@ -49,6 +49,15 @@ const LANDED_MISS: f32 = 0.018;
 /// A wrapping hand gives up these many steps round the body at most.
 const WRAP_STEPS: usize = 4;
 
+/// How hard a hand is to press, in newtons.
+#[derive(Clone, Copy)]
+pub(super) struct PressForce {
+    /// The force that the hand aims for, before a squeeze adds to it.
+    pub wanted: f32,
+    /// The cap on the force, a squeeze included.
+    pub max: f32,
+}
+
 /// Where the palm's goal comes from.
 pub(super) enum GoalSource {
     /// Spots along a stroke, or just one.
@@ -74,12 +83,12 @@ pub(super) struct ReachingHand {
     /// Added to the goal: along the surface, and into it.
     correction: Vec3,
     press: f32,
-    /// The newtons of effort that it holds back. A forearm has a shorter lever than a palm, and so presses harder.
+    /// The newtons of effort that the arm holds back. A forearm has a shorter lever than a palm, and so presses harder.
     restraint: f32,
     clearance: f32,
     /// By how many metres the arm was too short in the last tick. Negative with length to spare.
     shortfall: f32,
-    /// The same by its length alone.
+    /// The shortfall in metres that is due to the arm's length alone.
     pub overreach: f32,
     curled: FingerCurls,
 }
@@ -93,6 +102,8 @@ fn along(partner: &BodySnapshot, spots: &[SkinAnchor], index: f32) -> SurfacePoi
 
 impl ReachingHand {
     pub fn new(landing: &Landing, def: &ContactDef, partner: Option<&BodySnapshot>) -> Self {
+        /// The elbow swivels inward no farther than this angle, in radians.
+        const MIN_SWIVEL: f32 = -1.0;
         let source = match (landing.zone, partner) {
             (Some(zone), Some(partner)) if matches!(def.motion, Motion::Stroke | Motion::Rub) => {
                 let surface = &partner.surface;
@@ -122,7 +133,7 @@ impl ReachingHand {
             goal: landing.goal,
             curls: [def.grip; 5],
             swivel: landing.swivel,
-            least_swivel: -1.0,
+            least_swivel: MIN_SWIVEL,
             way: None,
             gesture: HandMotion::default(),
             correction: Vec3::ZERO,
@@ -147,20 +158,29 @@ impl ReachingHand {
         self.swivel
     }
 
-    /// The part that it lies on.
+    /// The part that the hand lies on.
     pub fn part(&self) -> Option<Part> {
         let (GoalSource::Track(spots) | GoalSource::Wrap(spots, _)) = &self.source else { return None };
         spots.first().map(|spot| spot.part)
     }
 
-    /// Whether it has had to settle for a place short of its zone.
+    /// Whether the hand has had to settle for a place short of its zone.
     pub fn falls_short(&self) -> bool {
-        matches!(self.source, GoalSource::Wrap(_, steps) if steps > 0.5)
+        /// A wrapping hand falls short once it has given up more than this many steps.
+        const SHORT_STEPS: f32 = 0.5;
+        matches!(self.source, GoalSource::Wrap(_, steps) if steps > SHORT_STEPS)
     }
 
     /// Follows the goal, `held_for` seconds after the touch has landed. A `replacement` takes the place of the touch's own motion.
     pub fn aim(&mut self, partner: &BodySnapshot, held_for: f32, replacement: Option<HandMotion>, dt: f32) {
-        /// Steps a second for each metre that the arm is short.
+        /// The goal takes the normal of the player's palm if its cosine to the agreed normal is above this.
+        const MIN_PALM_ALIGNMENT: f32 = 0.6;
+        /// These are the time constants, in seconds, with which the goal follows a player's palm, the
+        /// surface's normal and the clearance.
+        const MEETING_LAG: f32 = 0.08;
+        const NORMAL_LAG: f32 = 0.02;
+        const CLEARANCE_LAG: f32 = 0.05;
+        /// A wrapping hand gives up this many steps a second for each metre that the arm is short.
         const WRAP_RATE: f32 = 130.0;
         /// A hand that is offered begins to go to the other's once that is this near, in metres,
         const GREETING_BEGINS: f32 = 0.3;
@@ -187,7 +207,7 @@ impl ReachingHand {
                     right
                 };
                 let met = SurfacePoint {
-                    normal: if palm.normal.dot(agreed.on.normal) > 0.6 {
+                    normal: if palm.normal.dot(agreed.on.normal) > MIN_PALM_ALIGNMENT {
                         palm.normal
                     } else {
                         agreed.on.normal
@@ -198,13 +218,13 @@ impl ReachingHand {
                     met,
                     smoothstep(GREETING_BEGINS, GREETING_ENDS, palm.point.distance(agreed.on.point)),
                 );
-                return self.goal.on = self.goal.on.lerp(wanted, lag_step(0.08, dt));
+                return self.goal.on = self.goal.on.lerp(wanted, lag_step(MEETING_LAG, dt));
             }
             GoalSource::Meeting(_) | GoalSource::Given => return,
         };
-        let normal = self.goal.on.normal.lerp(on.normal, lag_step(0.02, dt)).normalize_or(on.normal);
+        let normal = self.goal.on.normal.lerp(on.normal, lag_step(NORMAL_LAG, dt)).normalize_or(on.normal);
         self.clearance += ((partner.depth(on.point) - SINK).clamp(0.0, MAX_CLEARANCE) - self.clearance)
-            * lag_step(0.05, dt);
+            * lag_step(CLEARANCE_LAG, dt);
         self.goal.on = SurfacePoint { point: on.point + normal * self.def.gap.max(self.clearance), normal };
     }
 
@@ -229,30 +249,50 @@ impl ReachingHand {
     }
 
     pub fn has_landed(&self, context: &TouchContext) -> bool {
+        /// Two palms have met within these distances in metres, for a player's palm and for a character's.
+        const PLAYER_MEETING_GAP: f32 = 0.025;
+        const CHARACTER_MEETING_GAP: f32 = 0.005;
+        /// The landing gap is multiplied by this for a hand that presses on a player.
+        const PRESSING_SLACK: f32 = 2.0;
+        /// A landed palm faces the surface with a cosine above this.
+        const LANDED_ALIGNMENT: f32 = 0.96;
         let (error, normal) = (self.error(context.own), self.goal.on.normal);
         let own = context.own.palm(self.side);
         let is_met = match (&self.source, context.partner) {
             (GoalSource::Meeting(_), Some(partner)) => Side::BOTH.iter().any(|&side| {
                 partner.palm(side).point.distance(own.point)
-                    < if partner.is_player { 0.025 } else { 0.005 } + self.def.gap
+                    < if partner.is_player { PLAYER_MEETING_GAP } else { CHARACTER_MEETING_GAP }
+                        + self.def.gap
             }),
             _ => true,
         };
         let slack = if self.pressing(context, false) > 0.0
             && context.partner.is_none_or(|partner| partner.is_player)
         {
-            2.0
+            PRESSING_SLACK
         } else {
             1.0
         };
         is_met
             && error.dot(normal).abs() < LANDED_GAP * slack
             && error.length() < LANDED_MISS
-            && own.normal.dot(normal) < -0.96
+            && own.normal.dot(normal) < -LANDED_ALIGNMENT
     }
 
-    /// Makes good what the motors have left undone. Gives the force that it wants, which a squeeze takes no further than `most`.
-    pub fn correct(&mut self, context: &TouchContext, [force, most]: [f32; 2], whole_arm: bool) -> f32 {
+    /// Corrects the error that the motors have left, and returns the force that the hand wants, in newtons.
+    pub fn correct(&mut self, context: &TouchContext, force: PressForce, whole_arm: bool) -> f32 {
+        /// A hand that is more than this many metres from its goal counts as blocked.
+        const BLOCKED_ERROR: f32 = 1.5 * MAX_CORRECTION;
+        /// A blocked hand's corrections decay with this time constant, in seconds.
+        const BLOCKED_DECAY: f32 = 0.2;
+        /// Correction pauses while a gesture lifts the hand by more than this many metres.
+        const MAX_CORRECTED_LIFT: f32 = 0.005;
+        /// A palm that presses within this many metres of its goal's surface is controlled by force, not by
+        /// position.
+        const FORCE_CONTROL_HEIGHT: f32 = 0.006;
+        /// Until then the palm aims this many metres under a solid surface, so that it makes contact.
+        const CONTACT_DEPTH: f32 = 0.004;
+        let PressForce { wanted: force, max: most } = force;
         let (error, normal, dt) = (self.error(context.own), self.goal.on.normal, context.dt);
         let (force, pressing) =
             ((force + SQUEEZE_FORCE * self.gesture.squeeze).min(most), self.pressing(context, whole_arm));
@@ -262,26 +302,30 @@ impl ReachingHand {
                 .part()
                 .zip(context.partner)
                 .is_some_and(|(part, partner)| partner.handles[part as usize].is_some());
-        if error.length() > 1.5 * MAX_CORRECTION {
+        if error.length() > BLOCKED_ERROR {
             // It is held up, and pushing harder would only make it jump once it is free.
-            (self.correction, self.press) =
-                (self.correction * (1.0 - lag_step(0.2, dt)), self.press * (1.0 - lag_step(0.2, dt)));
+            (self.correction, self.press) = (
+                self.correction * (1.0 - lag_step(BLOCKED_DECAY, dt)),
+                self.press * (1.0 - lag_step(BLOCKED_DECAY, dt)),
+            );
             return force - self.restraint;
         }
-        let rate = if self.gesture.lift > 0.005 { 0.0 } else { CORRECTION_RATE * dt };
+        let rate = if self.gesture.lift > MAX_CORRECTED_LIFT { 0.0 } else { CORRECTION_RATE * dt };
         self.correction =
             (self.correction + error * rate).reject_from_normalized(normal).clamp_length_max(MAX_CORRECTION);
         let height = -error.dot(normal);
         self.press += match is_solid && rate > 0.0 {
-            true if pressing > 0.0 && (height < 0.006 || whole_arm) => (force - pressing) * PRESS_RATE * dt,
-            true => (height + 0.004) * rate,
+            true if pressing > 0.0 && (height < FORCE_CONTROL_HEIGHT || whole_arm) => {
+                (force - pressing) * PRESS_RATE * dt
+            }
+            true => (height + CONTACT_DEPTH) * rate,
             false => height * rate,
         };
         self.press = self.press.clamp(-MAX_CORRECTION, MAX_CORRECTION);
         force - self.restraint
     }
 
-    /// Whether it is in a motion that needs a brisk arm.
+    /// Whether the hand is in a motion that needs a brisk arm.
     pub fn is_moving(&self) -> bool {
         !matches!(self.def.motion, Motion::Rest | Motion::Squeeze) || self.gesture.lift > 0.0
     }
@@ -295,6 +339,14 @@ impl ReachingHand {
         progress: f32,
         log: &mut Vec<HandLimitation>,
     ) -> [Pose; 3] {
+        /// An arm overreaches beyond this share of its length.
+        const MAX_STRETCH: f32 = 0.96;
+        /// A forearm may point out of the surface by at most this sine before the arm counts as short.
+        const MAX_DIP: f32 = 0.7;
+        /// Each unit of sine beyond that counts as a shortfall of this share of the arm's length.
+        const SHORTFALL_PER_DIP: f32 = 0.2;
+        /// A joint is reported as limiting once it is stopped by more than this many radians.
+        const LIMIT_TOLERANCE: f32 = 0.01;
         let frames = target.frames();
         let (arm, own) = (ArmSolver::new(body, &context.own.surface, &frames, self.side), context.own);
         let to_target = arm.chest * own.frame(Part::Chest).inverse();
@@ -306,13 +358,16 @@ impl ReachingHand {
         let landed = self.ease_elbow(context, &reaching, &goal, &frames, to_target);
         // A forearm that comes from under the surface would have to pass through the body.
         let dip = (landed.frames[1].rotation * self.side.hand().axis()).dot(goal.on.normal);
-        self.overreach = (landed.stretch - 0.96) * arm.length();
-        self.shortfall = self.overreach.max((dip - 0.7) * 0.2 * arm.length());
+        self.overreach = (landed.stretch - MAX_STRETCH) * arm.length();
+        self.shortfall = self.overreach.max((dip - MAX_DIP) * SHORTFALL_PER_DIP * arm.length());
         log.extend(
             (landed.stretch > 1.0 && progress >= 1.0)
                 .then(|| HandLimitation::OutOfReach(self.side, (landed.stretch - 1.0) * arm.length())),
         );
-        log.extend((landed.spare < -0.01).then_some(HandLimitation::Limit(landed.tightest, -landed.spare)));
+        log.extend(
+            (landed.spare < -LIMIT_TOLERANCE)
+                .then_some(HandLimitation::Limit(landed.tightest, -landed.spare)),
+        );
 
         let centre = context.partner.zip(self.part()).map(|(partner, part)| {
             to_target * (partner.frame(part) * partner.surface.hull_proxy(part).centre)

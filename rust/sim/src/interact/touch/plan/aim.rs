@@ -13,7 +13,7 @@ use crate::{Part, Side};
 /// A hand that goes round a body may settle for a place this many radians short of its zone.
 pub(in crate::interact::touch) const WRAP_STEP: f32 = 0.3;
 
-/// In radians.
+/// The hands of one who embraces from behind are turned this many radians toward the flanks.
 const FLANKING: f32 = 0.6;
 
 #[derive(Clone, Copy)]
@@ -58,18 +58,22 @@ pub(in crate::interact::touch) fn pick(pick: SideChoice, distance: impl Fn(Side)
 }
 
 impl ZoneAim {
+    /// Finds a zone on `body`. `wrap` is the way that a hand slides if it falls short, or 0 if it does not.
     /// `turn` is in radians about the body.
     pub fn find(
         name: &str,
         side: Side,
-        [wrap, turn]: [f32; 2],
+        wrap: f32,
+        turn: f32,
         content: &Content,
         body: &BodySnapshot,
     ) -> Result<Self, Refusal> {
+        /// A zone is on the back if the cosine between its direction and the body's forward is below this.
+        const BACK_COSINE: f32 = -0.3;
         let ray = body.surface.ray(body.zone_named(name, content)?, side);
         let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
         let hips = body.surface.frame(Part::Hips).rotation;
-        let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < -0.3;
+        let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < BACK_COSINE;
         // The front is taken, so the hands of one who comes from behind stay on the flanks.
         let turn = if turn == 0.0 { 0.0 } else { turn - FLANKING * wrap * side.sign() };
         let ray = if wraps { ray.turned(Quat::from_axis_angle(hips * Vec3::Y, turn)) } else { ray };
@@ -88,12 +92,15 @@ impl ZoneAim {
     }
 
     /// The place on the far side of the partner's torso for the arm on `side`, as near to `height` as there is one.
-    pub fn round(side: Side, height: f32, [own, partner]: [&BodySnapshot; 2]) -> Self {
-        /// In radians from straight behind, so that the two hands do not meet.
+    pub fn round(side: Side, height: f32, own: &BodySnapshot, partner: &BodySnapshot) -> Self {
+        /// The hand lies between these shares of the way from the waist to the shoulders.
+        const LOWEST_SHARE: f32 = 0.25;
+        const HIGHEST_SHARE: f32 = 0.87;
+        /// Each hand lies this many radians from straight behind, so that the two hands do not meet.
         const APART: f32 = 0.6;
         let [low, high] = [[Part::Hips, Part::Spine], [Part::LeftUpperArm, Part::RightUpperArm]]
             .map(|parts| partner.frame(parts[0]).translation.midpoint(partner.frame(parts[1]).translation));
-        let share = ((height - low.y) / (high.y - low.y).max(1e-3)).clamp(0.25, 0.87);
+        let share = ((height - low.y) / (high.y - low.y).max(1e-3)).clamp(LOWEST_SHARE, HIGHEST_SHARE);
         let origin = low.lerp(high, share);
         let part =
             if origin.y > partner.frame(Part::Chest).translation.y { Part::Chest } else { Part::Spine };
@@ -126,7 +133,8 @@ impl ContactGoal {
         touch: &TouchDef,
         def: &ContactDef,
         content: &Content,
-        [own, partner]: [&BodySnapshot; 2],
+        own: &BodySnapshot,
+        partner: &BodySnapshot,
         turn: f32,
     ) -> Result<Self, Refusal> {
         if def.meets && !def.is_mouth {
@@ -134,7 +142,7 @@ impl ContactGoal {
         }
         let name = if def.meets { "lips" } else { &def.zone };
         let wrap = touch.close.map_or(0.0, |_| if def.side == SideChoice::Far { -1.0 } else { 1.0 });
-        let find = |side| ZoneAim::find(name, side, [wrap, turn], content, partner);
+        let find = |side| ZoneAim::find(name, side, wrap, turn, content, partner);
         let mut sides = match def.side {
             _ if partner.zone_named(name, content).is_ok_and(|zone| !zone.is_paired()) => {
                 vec![find(Side::Left)?]
@@ -184,10 +192,14 @@ impl ContactGoal {
 
     /// Roughly where it is, whichever hand goes there. `from` is the toucher's chest.
     pub fn about(&self, from: Vec3, partner: &Frames) -> SurfacePoint {
+        /// Hands meet roughly this many metres in front of the partner's chest.
+        const MEETING_DISTANCE: f32 = 0.33;
         let chest = partner[Part::Chest as usize];
         match &self.aim {
             Aim::Zone(_) => self.zone(from, partner).map(|zone| zone.surface_point(partner, false)),
-            Aim::Meet => Some(SurfacePoint { point: Vec3::Z * 0.33, normal: Vec3::Z }.moved(chest)),
+            Aim::Meet => {
+                Some(SurfacePoint { point: Vec3::Z * MEETING_DISTANCE, normal: Vec3::Z }.moved(chest))
+            }
             Aim::Fixed(goals) => {
                 goals.iter().flatten().next().map(|goal| SurfacePoint { normal: Vec3::Y, ..goal.on })
             }
@@ -215,22 +227,35 @@ impl ContactGoal {
 
     /// Where the hand of an arm with this shoulder and length meets the other's.
     pub fn meeting(&self, side: Side, from: Vec3, length: f32, partner: &Frames) -> SurfacePoint {
+        /// A high meeting is preferably, and at most, these many arm lengths above the shoulders.
+        const HIGH_RISE: f32 = 0.3;
+        const MAX_HIGH_RISE: f32 = 0.5;
+        /// A low meeting is preferably, and at most, these many arm lengths below the shoulders.
+        const LOW_DROP: f32 = 0.58;
+        const MAX_LOW_DROP: f32 = 0.75;
+        /// The palms' slope is this multiple of the shoulders' difference in height over both arms' lengths,
+        /// up to a cap.
+        const SLOPE_GAIN: f32 = 1.3;
+        const MAX_SLOPE: f32 = 0.6;
+        /// A palm is taken to reach this multiple of the arm's length.
+        const PALM_REACH: f32 = 1.05;
         let [shoulder, elbow, wrist] = self.met_by(side).arm().map(|part| partner[part as usize].translation);
         let lengths = [length, shoulder.distance(elbow) + elbow.distance(wrist)];
         let toward = flat(shoulder - from).normalize_or(Vec3::Z);
         let heights = |share: f32| [from.y + share * lengths[0], shoulder.y + share * lengths[1]];
         let (height, normal) = if self.meets_high() {
-            let ([own, other], [own_most, other_most]) = (heights(0.3), heights(0.5));
+            let ([own, other], [own_most, other_most]) = (heights(HIGH_RISE), heights(MAX_HIGH_RISE));
             // The taller one's palm faces down a little, which spares both wrists.
-            let slope = (1.3 * (shoulder.y - from.y) / (lengths[0] + lengths[1])).clamp(-0.6, 0.6);
+            let slope =
+                (SLOPE_GAIN * (shoulder.y - from.y) / (lengths[0] + lengths[1])).clamp(-MAX_SLOPE, MAX_SLOPE);
             (own.midpoint(other).min(own_most).min(other_most), -(toward + Vec3::Y * slope).normalize())
         } else {
-            let ([own, other], [own_least, other_least]) = (heights(-0.58), heights(-0.75));
+            let ([own, other], [own_least, other_least]) = (heights(-LOW_DROP), heights(-MAX_LOW_DROP));
             (own.midpoint(other).max(own_least).max(other_least), Vec3::Y.cross(toward) * side.sign())
         };
         // Each comes as far as it can at that height.
         let [own, other] = [0, 1].map(|index| {
-            ((1.05 * lengths[index]).powi(2) - (height - heights(0.0)[index]).powi(2)).max(1e-3).sqrt()
+            ((PALM_REACH * lengths[index]).powi(2) - (height - heights(0.0)[index]).powi(2)).max(1e-3).sqrt()
         });
         SurfacePoint { point: from.lerp(shoulder, own / (own + other)).with_y(height), normal }
     }

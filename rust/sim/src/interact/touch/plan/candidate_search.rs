@@ -1,6 +1,6 @@
 //! Goes through the options from the cheapest up, within a budget that bounds the time that planning takes.
 
-use super::trial::{Cause, Miss, within};
+use super::trial::{Cause, Miss, OBSTRUCTED_MISS, within};
 use super::{AllowedMovement, Candidate, Landing, MovementTier, PlanSearch, PosedPosture};
 use crate::animation::Frames;
 use crate::body::ragdoll::FloorPose;
@@ -18,7 +18,8 @@ const ROUTES: usize = 3;
 const NEAR_MISSES: usize = 12;
 const NEAR: f32 = 0.06;
 
-/// How clear of the other it keeps, in metres: as it walks up, as the other bows, as it kneels, and in a posture alone.
+/// The character keeps these many metres clear of the other: as it walks up, as the other bows, as it
+/// kneels, and in a posture alone.
 const ARRIVAL_ROOM: f32 = 0.06;
 const BOWING_ROOM: f32 = 0.04;
 const KNEELING_ROOM: f32 = 0.1;
@@ -76,7 +77,7 @@ impl<'a> CandidateSearch<'a> {
     ) -> Option<Found> {
         let (unbowed, walks) =
             (self.unbowed, search.allowed_movement == AllowedMovement::Walks && search.needs_comfort);
-        let others = [&search.others, &unbowed]
+        let [other_hulls, unbowed_hulls] = [&search.others, &unbowed]
             .map(|frames| search.partner.map(|partner| PosedHulls::new(&partner.surface, frames)));
         for &candidate in candidates {
             if self.routes == 0 {
@@ -92,7 +93,7 @@ impl<'a> CandidateSearch<'a> {
             {
                 continue;
             }
-            match self.try_one(search, candidate, others.each_ref().map(Option::as_ref)) {
+            match self.try_one(search, candidate, other_hulls.as_ref(), unbowed_hulls.as_ref()) {
                 Ok(found) => return Some(found),
                 Err(miss) => {
                     self.near_misses.extend((miss.0 < NEAR).then_some((miss.0, candidate)));
@@ -107,7 +108,8 @@ impl<'a> CandidateSearch<'a> {
         &mut self,
         search: &PlanSearch,
         candidate: Candidate,
-        [other, unbowed]: [Option<&PosedHulls>; 2],
+        other: Option<&PosedHulls>,
+        unbowed: Option<&PosedHulls>,
     ) -> Result<Found, Miss> {
         let (from, place, PosedPosture { trunk, frames, .. }) =
             (search.body.place, candidate.place, &self.poses[candidate.pose]);
@@ -143,13 +145,13 @@ impl<'a> CandidateSearch<'a> {
         if !steps {
             return Ok((candidate, hands, None));
         }
-        within(if search.floor_plan.can_stand(place.centre) { 0.0 } else { 0.1 }, Cause::Level)?;
+        within(if search.floor_plan.can_stand(place.centre) { 0.0 } else { OBSTRUCTED_MISS }, Cause::Level)?;
         self.routes -= 1;
         let route = search.floor_plan.route(
             from.centre,
             place.centre,
             search.partner.map(|partner| (partner, &self.unbowed)),
         );
-        Ok((candidate, hands, Some(route.ok_or(Miss(0.1, Cause::Level))?)))
+        Ok((candidate, hands, Some(route.ok_or(Miss(OBSTRUCTED_MISS, Cause::Level))?)))
     }
 }

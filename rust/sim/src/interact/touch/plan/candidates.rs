@@ -1,7 +1,7 @@
 //! Puts places and postures together into the options for hands, or for a posture alone.
 
 use super::options::{self, cost_of_move, cost_of_trunk};
-use super::trial::{Cause, Miss};
+use super::trial::{Cause, Miss, OBSTRUCTED_MISS};
 use super::{Aim, AllowedMovement, Candidate, MovementTier, PlanSearch, PosedPosture};
 use crate::animation::Frames;
 use crate::body::ragdoll::FloorPose;
@@ -12,16 +12,34 @@ use crate::core::math::{Pose, Vec3, flat, wrap_angle, yaw_of};
 use crate::{Part, Side};
 use std::f32::consts::PI;
 
-/// In radians off the way that the other faces.
+/// For hands to meet, the character stands within this many radians of the way that the other faces.
 const MEETING_ANGLE: f32 = 0.55;
 
 impl PlanSearch<'_> {
-    /// Those that are plainly out of reach are left out.
+    /// Lists the postures and the candidates, leaving out those that are plainly out of reach.
     pub(super) fn candidates(
         &self,
         squared: &PlanningBody,
         note: &mut impl FnMut(Miss),
     ) -> (Vec<PosedPosture>, Vec<Candidate>) {
+        /// A kneeling body keeps its centre of mass this share of the leg's length behind its knees.
+        const KNEELING_MARGIN: f32 = 0.05;
+        /// In an embrace the usual cost is scaled by the first factor, and each metre off the wanted distance
+        /// between the chests costs the second.
+        const EMBRACE_COST_SCALE: f32 = 0.3;
+        const CHEST_DISTANCE_COST: f32 = 25.0;
+        /// A meeting that is out of reach is reported as missed from this share of the reach.
+        const REPORTED_MEETING_STRETCH: f32 = 0.95;
+        /// A meeting costs this much per unit of stretch beyond this comfortable share of the reach.
+        const STRETCH_COST: f32 = 6.0;
+        const COMFORTABLE_STRETCH: f32 = 0.85;
+        /// A target has to lie within these shares of the arm's span, after a move and without one.
+        const MAX_SPAN_AFTER_MOVE: f32 = 0.9;
+        const MAX_SPAN: f32 = 0.94;
+        /// A target that is out of reach is reported as missed from this share of the arm's span.
+        const REPORTED_SPAN: f32 = 0.88;
+        /// A surface may face away from the shoulders by at most this sine.
+        const MAX_FACING_AWAY: f32 = 0.45;
         let (from, leg) = (self.body.place, self.body.blueprint.leg_length());
         let (places, trunks) = self.options();
         let arm = ArmSolver::new(&self.body, &self.own.surface, &self.body.base, Side::Left);
@@ -45,7 +63,7 @@ impl PlanSearch<'_> {
                 .midpoint(frames[Part::RightLowerLeg as usize].translation);
             trunk.kneel > 0.0
                 && (self.body.blueprint.centre_of_mass(frames) - knees).dot(from.rotation() * Vec3::Z)
-                    > -0.05 * leg
+                    > -KNEELING_MARGIN * leg
                 && self.def.posture.is_none()
         };
         let topples: Vec<bool> = poses.iter().map(topples).collect();
@@ -77,7 +95,7 @@ impl PlanSearch<'_> {
                     && self.def.close.is_none()
                     && self.runs_into_partner(frames, shift)
                 {
-                    note(Miss(0.1, Cause::Body));
+                    note(Miss(OBSTRUCTED_MISS, Cause::Body));
                     continue;
                 }
                 let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
@@ -91,7 +109,7 @@ impl PlanSearch<'_> {
                         shift * frames[Part::Chest as usize].translation
                             - self.others[Part::Chest as usize].translation,
                     );
-                    cost = 0.3 * cost + 25.0 * (apart.length() - close).abs();
+                    cost = EMBRACE_COST_SCALE * cost + CHEST_DISTANCE_COST * (apart.length() - close).abs();
                 } else if let Some(contact_goal) = meeting.filter(|_| walks) {
                     let side = contact_goal.def.hand.side().unwrap_or(Side::Right);
                     let shoulder = shift * shoulders[side as usize];
@@ -100,19 +118,19 @@ impl PlanSearch<'_> {
                         / (arm.length()
                             + arm.palm.length() * if contact_goal.meets_high() { 0.5 } else { 1.0 });
                     if stretch > 1.0 {
-                        note(Miss((stretch - 0.95) * span, Cause::Reach));
+                        note(Miss((stretch - REPORTED_MEETING_STRETCH) * span, Cause::Reach));
                         continue;
                     }
-                    cost += 6.0 * (stretch - 0.85).max(0.0);
-                } else if farthest > (if walks && !stays { 0.9 } else { 0.94 }) * span
+                    cost += STRETCH_COST * (stretch - COMFORTABLE_STRETCH).max(0.0);
+                } else if farthest > (if walks && !stays { MAX_SPAN_AFTER_MOVE } else { MAX_SPAN }) * span
                     && self.allowed_movement != AllowedMovement::Unchecked
                 {
-                    note(Miss(farthest - 0.88 * span, Cause::Reach));
+                    note(Miss(farthest - REPORTED_SPAN * span, Cause::Reach));
                     continue;
                 } else if self.allowed_movement == AllowedMovement::Walks
                     && targets.iter().any(|target| {
                         flat(target.normal).dot(shoulders[0].midpoint(shoulders[1]) - target.point)
-                            < -0.45 * distance(target)
+                            < -MAX_FACING_AWAY * distance(target)
                     })
                 {
                     continue;
@@ -125,12 +143,16 @@ impl PlanSearch<'_> {
 
     /// A rough and quick test of whether the knees or the head, moved by `shift`, are where the other stands.
     fn runs_into_partner(&self, frames: &Frames, shift: Pose) -> bool {
+        /// Two parts are near within this share of the two bodies' summed heights, measured horizontally.
+        const ROOM: f32 = 0.045;
+        /// A part that is higher than the other by this multiple of the room passes over it.
+        const OVERHEAD_FACTOR: f32 = 4.0;
         let Some(partner) = self.partner.filter(|_| !self.ignores_hull) else { return false };
-        let room = 0.045 * (self.own.surface.height + partner.surface.height);
+        let room = ROOM * (self.own.surface.height + partner.surface.height);
         let is_near = |own: Part, other: Part| {
             let [own, other] =
                 [shift * frames[own as usize].translation, self.others[other as usize].translation];
-            flat(own - other).length_squared() < room * room && own.y < other.y + 4.0 * room
+            flat(own - other).length_squared() < room * room && own.y < other.y + OVERHEAD_FACTOR * room
         };
         let knees = [Part::LeftLowerLeg, Part::RightLowerLeg];
         is_near(Part::Head, Part::Hips)
@@ -144,6 +166,14 @@ impl PlanSearch<'_> {
     }
 
     fn options(&self) -> (Vec<(FloorPose, f32)>, Vec<Trunk>) {
+        /// The lengths in `options` are for a body of this height, in metres.
+        const REFERENCE_HEIGHT: f32 = 1.8;
+        /// A body that faces within this many radians of the right way may embrace from where it stands.
+        const HEADING_TOLERANCE: f32 = 0.4;
+        /// A body that stands beside the other sways toward it by this many radians.
+        const BESIDE_SWAY: f32 = 0.08;
+        /// Otherwise the trunk sways by this share of the touch's tilt.
+        const TILT_SWAY_SHARE: f32 = 0.7;
         let (from, base, may_step) =
             (self.body.place, &self.body.base, self.allowed_movement == AllowedMovement::Walks);
         if self.allowed_movement >= AllowedMovement::InPlace {
@@ -164,7 +194,10 @@ impl PlanSearch<'_> {
         );
         let Some(close) = self.def.close else {
             let trunks = options::trunks(&self.body, target.point.y - arm.shoulder.y, arm.length(), given);
-            return (options::places(from, target, self.own.surface.height / 1.8, may_step), trunks);
+            return (
+                options::places(from, target, self.own.surface.height / REFERENCE_HEIGHT, may_step),
+                trunks,
+            );
         };
         let zone = contact_goal.zone(chest, &self.others);
         let beside = zone
@@ -173,16 +206,22 @@ impl PlanSearch<'_> {
         let wraps = zone.is_some_and(|zone| zone.wraps);
         let bearing = if wraps { other.yaw + self.turn } else { yaw_of(from.centre - other.centre) };
         let mut places = options::close_places(from, (other, &self.others), close, bearing, beside);
-        let is_placed = wrap_angle(places[1].0.yaw - from.yaw).abs() < 0.4;
+        let is_placed = wrap_angle(places[1].0.yaw - from.yaw).abs() < HEADING_TOLERANCE;
         places.retain(|(place, _)| if *place == from { is_placed || !may_step } else { may_step });
         let rise = self.others[Part::LeftUpperArm as usize].translation.y - arm.shoulder.y;
-        let aside = if beside.is_some() { -beside.unwrap_or(0.0) * 0.08 } else { 0.7 * self.def.tilt };
+        let aside = if beside.is_some() {
+            -beside.unwrap_or(0.0) * BESIDE_SWAY
+        } else {
+            TILT_SWAY_SHARE * self.def.tilt
+        };
         let trunks = given.map_or_else(|| options::close_trunks(&self.body, rise), |given| vec![given]);
         (places, trunks.into_iter().map(|trunk| Trunk { sway: aside, ..trunk }).collect())
     }
 
-    /// It faces the other, or for a bend faces away, and backs off if it would touch.
+    /// The character faces the other, or for a bend faces away, and backs off if it would touch.
     fn places_for_posture(&self, other: FloorPose) -> Vec<(FloorPose, f32)> {
+        /// These distances of backing off are tried, in metres.
+        const BACK_OFF_DISTANCES: [f32; 5] = [0.0, 0.15, 0.3, 0.5, 0.7];
         let (from, is_bend) = (self.body.place, matches!(self.def.posture, Some((PostureKind::Bend, _))));
         let Some(toward) = (other.centre - from.centre)
             .try_normalize()
@@ -191,8 +230,6 @@ impl PlanSearch<'_> {
             return vec![(from, 0.0)];
         };
         let yaw = yaw_of(toward) + if is_bend { PI } else { 0.0 };
-        [0.0, 0.15, 0.3, 0.5, 0.7]
-            .map(|back| (FloorPose { centre: from.centre - toward * back, yaw }, 0.0))
-            .into()
+        BACK_OFF_DISTANCES.map(|back| (FloorPose { centre: from.centre - toward * back, yaw }, 0.0)).into()
     }
 }

@@ -88,10 +88,14 @@ pub(super) struct PlanSearch<'a> {
 
 impl PlanSearch<'_> {
     pub fn run(mut self) -> Result<Plan, Refusal> {
+        /// An obstruction by the level ranks as a miss of this many metres.
+        const LEVEL_MISS_RANK: f32 = 0.004;
+        /// A refusal reports a miss of at most this many metres.
+        const MAX_REPORTED_MISS: f32 = 9.0;
         self.check_hands()?;
         let mouth = self.contact_goals.iter().find(|contact_goal| contact_goal.def.is_mouth);
         let lips =
-            mouth.map(|_| ZoneAim::find("lips", Side::Left, [0.0; 2], self.content, self.own)).transpose()?;
+            mouth.map(|_| ZoneAim::find("lips", Side::Left, 0.0, 0.0, self.content, self.own)).transpose()?;
         let other = self
             .partner
             .and_then(|partner| Some(PlanningBody::new(partner.blueprint.as_ref()?, self.others, None)));
@@ -111,7 +115,7 @@ impl PlanSearch<'_> {
         let mut nearest = Miss(f32::MAX, Cause::Reach);
         let mut note = |miss: Miss| {
             // That the level is in the way says more than that some other place is a little too far.
-            let rank = |miss: &Miss| if matches!(miss.1, Cause::Level) { 0.004 } else { miss.0 };
+            let rank = |miss: &Miss| if matches!(miss.1, Cause::Level) { LEVEL_MISS_RANK } else { miss.0 };
             if rank(&miss) < rank(&nearest) {
                 nearest = miss;
             }
@@ -143,9 +147,8 @@ impl PlanSearch<'_> {
                 .first()
                 .map(|contact_goal| contact_goal.def.zone.replace('_', " "))
                 .filter(|name| !name.is_empty());
-            return Err(
-                Miss(nearest.0.min(9.0), nearest.1).refusal(what.as_deref().unwrap_or("meeting point"))
-            );
+            return Err(Miss(nearest.0.min(MAX_REPORTED_MISS), nearest.1)
+                .refusal(what.as_deref().unwrap_or("meeting point")));
         };
         let mouth = poses[pose].head.zip(lips).zip(zone).map(|((head, lips), zone)| (head, lips, zone));
         Ok(Plan {
@@ -197,6 +200,20 @@ impl PlanSearch<'_> {
 
     /// Has the other square up for an embrace, and stoop until its zones are low enough. Gives the bow, and the pose before it.
     fn prepare_partner(&mut self, lips: Option<&ZoneAim>) -> (Trunk, Frames) {
+        /// The partner bows until a zone for the lips is this share of the character's height below its lips.
+        const LIP_HEIGHT_MARGIN: f32 = 0.022;
+        /// A hand reaches this many arm lengths above the shoulder, less the second share on a surface that
+        /// faces up.
+        const MAX_HAND_RISE: f32 = 0.68;
+        const UPWARD_SURFACE_REDUCTION: f32 = 0.45;
+        /// A full bow bends the trunk by this many radians.
+        const BOW_BEND: f32 = 0.8;
+        /// A full bow lowers the hips by this share of the leg's length.
+        const BOW_DROP: f32 = 0.42;
+        /// For lips that meet, the partner bows by at least this share of a full bow.
+        const MIN_KISS_BOW: f32 = 0.03;
+        /// The bisection finds the bow to within this share of a full bow.
+        const BOW_TOLERANCE: f32 = 0.02;
         let Some(blueprint) = self.partner.and_then(|partner| partner.blueprint.as_ref()) else {
             return (Trunk::default(), self.others);
         };
@@ -211,9 +228,14 @@ impl PlanSearch<'_> {
                     - match lips {
                         Some(lips) if contact_goal.def.is_mouth => {
                             lips.surface_point(&self.own.frames, false).point.y
-                                - 0.022 * self.own.surface.height
+                                - LIP_HEIGHT_MARGIN * self.own.surface.height
                         }
-                        _ => arm.shoulder.y + arm.length() * (0.68 - 0.45 * surface_point.normal.y.max(0.0)),
+                        _ => {
+                            arm.shoulder.y
+                                + arm.length()
+                                    * (MAX_HAND_RISE
+                                        - UPWARD_SURFACE_REDUCTION * surface_point.normal.y.max(0.0))
+                        }
                     }
             };
             self.contact_goals.iter().map(over).fold(0.0, f32::max)
@@ -224,8 +246,8 @@ impl PlanSearch<'_> {
             self.others = other.base;
         }
         let bow = |depth: f32| Trunk {
-            bend: 0.8 * depth.sqrt(),
-            drop: 0.42 * depth * depth * blueprint.leg_length(),
+            bend: BOW_BEND * depth.sqrt(),
+            drop: BOW_DROP * depth * depth * blueprint.leg_length(),
             ..Trunk::default()
         };
         // Lips meet halfway.
@@ -234,12 +256,12 @@ impl PlanSearch<'_> {
             .iter()
             .any(|contact_goal| contact_goal.def.is_mouth && contact_goal.def.meets)
         {
-            0.03
+            MIN_KISS_BOW
         } else {
             0.0
         };
         let mut depths: [f32; 2] = [least, if excess(&self.others) > 0.0 { 1.0 } else { least }];
-        while depths[1] - depths[0] > 0.02 {
+        while depths[1] - depths[0] > BOW_TOLERANCE {
             let middle = depths[0].midpoint(depths[1]);
             depths[usize::from(excess(&bowed(&other, &bow(middle), self.def)) <= 0.0)] = middle;
         }

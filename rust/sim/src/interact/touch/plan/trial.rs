@@ -14,9 +14,19 @@ use crate::{Part, PartSet, Side};
 /// The elbow's swivels that are tried, in radians.
 const SWIVELS: [f32; 6] = [0.0, 0.35, -0.35, 0.7, 1.1, -0.7];
 
-/// The share of its length that an arm is stretched to at most, and the radians that each joint keeps to spare.
-/// A body that has yet to walk leaves more, since it will not arrive exactly.
-const MARGINS: [(f32, f32); 2] = [(0.97, 0.02), (0.92, 0.06)];
+/// How far a planned arm stays from its limits.
+struct ArmMargin {
+    /// The arm is stretched to at most this share of its length.
+    max_stretch: f32,
+    /// Each joint keeps this many radians to spare.
+    min_spare: f32,
+}
+
+/// A body that is already in its place keeps this margin.
+const TIGHT_MARGIN: ArmMargin = ArmMargin { max_stretch: 0.97, min_spare: 0.02 };
+
+/// A body that has yet to walk keeps a wider margin, since it will not arrive exactly.
+const WIDE_MARGIN: ArmMargin = ArmMargin { max_stretch: 0.92, min_spare: 0.06 };
 
 /// If nothing else lands, a palm may slant by this many radians to spare the wrist.
 const MAX_SLANT: f32 = 0.15;
@@ -54,6 +64,9 @@ pub(super) enum Cause {
     Level,
 }
 
+/// An obstruction has no measured depth, so it counts as a miss of this many metres.
+pub(super) const OBSTRUCTED_MISS: f32 = 0.1;
+
 /// A turn of a radian counts as a miss of this many metres.
 const METRES_A_RADIAN: f32 = 0.3;
 
@@ -77,14 +90,16 @@ impl PlanSearch<'_> {
         self.contact_goals.iter().enumerate().filter(|(_, contact_goal)| !contact_goal.def.is_mouth)
     }
 
-    /// The hand for each wish, in a body that has the `shoulders`.
+    /// The hand for each contact goal, in a body that has the `shoulders`.
     pub(super) fn sides(&self, shoulders: [Vec3; 2]) -> impl Iterator<Item = (usize, &ContactGoal, Side)> {
+        /// The nearer hand is judged from a point this share of the body's height off the surface.
+        const SIDE_PROBE_OFFSET: f32 = 0.15;
         let (mut taken, middle) = (None, shoulders[0].midpoint(shoulders[1]));
         let named = self.hand_goals().nth(1).and_then(|(_, contact_goal)| contact_goal.def.hand.side());
         self.hand_goals().map(move |(index, contact_goal)| {
             // The nearer hand is the one on the side that the surface faces.
             let on = contact_goal.about(middle, &self.others);
-            let target = on.point + on.normal * 0.15 * self.own.surface.height;
+            let target = on.point + on.normal * SIDE_PROBE_OFFSET * self.own.surface.height;
             let own = pick(contact_goal.def.hand, |side| shoulders[side as usize].distance(target));
             let own = if self.busy[own as usize].is_some() { own.other() } else { own };
             let side = taken.or(named).map_or(own, Side::other);
@@ -116,6 +131,9 @@ impl PlanSearch<'_> {
 
     /// Whether the other can bring its hand to each meeting. It is quick, and comes before any arm is solved.
     pub(super) fn can_be_met(&self, frames: &Frames) -> Result<(), Miss> {
+        /// A high and a low meeting need these shares of the other's height as room for the fingers.
+        const HIGH_MEETING_ROOM: f32 = 0.05;
+        const LOW_MEETING_ROOM: f32 = 0.08;
         let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
         let Some(partner) = self.partner.filter(|_| self.allowed_movement != AllowedMovement::Unchecked)
         else {
@@ -129,7 +147,7 @@ impl PlanSearch<'_> {
             let [shoulder, elbow, wrist] =
                 contact_goal.met_by(side).arm().map(|part| self.others[part as usize].translation);
             let reach = (shoulder.distance(elbow) + elbow.distance(wrist))
-                * MARGINS[usize::from(self.needs_comfort)].0
+                * (if self.needs_comfort { WIDE_MARGIN } else { TIGHT_MARGIN }).max_stretch
                 + partner.surface.hands[0].palm.length() / 2.0;
             within(shoulder.distance(point) - reach, Cause::Reach)?;
             if self.allowed_movement != AllowedMovement::Walks {
@@ -140,7 +158,8 @@ impl PlanSearch<'_> {
                 (&self.own.surface, frames, &partner.surface),
                 (&partner.surface, &self.others, &self.own.surface),
             ] {
-                let room = if contact_goal.meets_high() { 0.05 } else { 0.08 } * other.height;
+                let room = if contact_goal.meets_high() { HIGH_MEETING_ROOM } else { LOW_MEETING_ROOM }
+                    * other.height;
                 within(
                     PosedHulls::new(surface, frames).overlap(
                         PartSet::ALL.without(PartSet::ARMS),
@@ -162,18 +181,25 @@ impl PlanSearch<'_> {
         frames: &Frames,
         walks: bool,
     ) -> Result<f32, Miss> {
+        /// For a stroke, each joint keeps this many radians to spare.
+        const STROKE_SPARE: f32 = 0.2;
+        /// An embrace that need not be comfortable stretches an arm to this share of its length.
+        const MAX_EMBRACE_STRETCH: f32 = 0.99;
+        /// No other swivel is tried for an arm that is overstretched by more than this share of its length.
+        const HOPELESS_STRETCH: f32 = 0.04;
         if self.allowed_movement == AllowedMovement::Unchecked {
             return Ok(0.0);
         }
         // In an embrace a hand that falls short slides round the body.
-        let (most, least) = MARGINS[usize::from(walks && self.def.close.is_none())];
+        let ArmMargin { max_stretch: most, min_spare: least } =
+            if walks && self.def.close.is_none() { WIDE_MARGIN } else { TIGHT_MARGIN };
         // The wrist needs room for a stroke.
         let least = if self.needs_comfort && matches!(contact_goal.def.motion, Motion::Stroke | Motion::Rub) {
-            0.2
+            STROKE_SPARE
         } else {
             least
         };
-        let most = if self.def.close.is_some() && !self.needs_comfort { 0.99 } else { most };
+        let most = if self.def.close.is_some() && !self.needs_comfort { MAX_EMBRACE_STRETCH } else { most };
         within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
         if self.needs_comfort && self.def.close.is_none() && matches!(contact_goal.aim, Aim::Zone(_)) {
             // It does not grope round the back of something while it could walk there.
@@ -186,7 +212,7 @@ impl PlanSearch<'_> {
         };
         for swivel in SWIVELS {
             let pose = arm.solve(goal, contact_goal.def.elbow, swivel);
-            within((pose.stretch - most - 0.04) * arm.length(), Cause::Reach)?;
+            within((pose.stretch - most - HOPELESS_STRETCH) * arm.length(), Cause::Reach)?;
             within(
                 if self.needs_comfort && self.def.close.is_none() {
                     (MIN_STRETCH - pose.stretch) * arm.length()
@@ -217,6 +243,14 @@ impl PlanSearch<'_> {
         pose: &ArmPose,
         frames: &Frames,
     ) -> Result<(), Miss> {
+        /// A hand may lie this many metres deeper in a hull than the hull gives way.
+        const HAND_DEPTH_TOLERANCE: f32 = 0.004;
+        /// The elbow's radius against its own body, and the arm's against the level, are these shares of the
+        /// arm's length.
+        const ELBOW_RADIUS: f32 = 0.085;
+        const ARM_RADIUS: f32 = 0.025;
+        /// The fingertips are taken to lie this many times as far from the wrist as the hand's centre.
+        const FINGERTIP_FACTOR: f32 = 1.7;
         if self.ignores_hull {
             return Ok(());
         }
@@ -246,7 +280,9 @@ impl PlanSearch<'_> {
                 if self.def.close.is_some() { WRAP_GIVE } else { ARM_GIVE }
                     - if self.needs_comfort { COMFORT } else { 0.0 },
             );
-            for (bone, give) in [(1, give), (2, MAX_PENETRATION + 0.004 + flesh / 2.0), (0, give)] {
+            for (bone, give) in
+                [(1, give), (2, MAX_PENETRATION + HAND_DEPTH_TOLERANCE + flesh / 2.0), (0, give)]
+            {
                 within(deepest(&volume, solid, bone, give), Cause::Body)?;
             }
         }
@@ -258,7 +294,7 @@ impl PlanSearch<'_> {
             own.overlap(
                 PartSet::ALL.without(PartSet::ARMS),
                 pose.frames[1].translation,
-                0.085 * arm.length(),
+                ELBOW_RADIUS * arm.length(),
             ) - ARM_GIVE
                 - flesh,
             Cause::Body,
@@ -267,11 +303,11 @@ impl PlanSearch<'_> {
         let is_obstructed = [
             [shoulder, elbow],
             [elbow, wrist],
-            [wrist, pose.frames[2] * (surface.hull_proxy(parts[2]).centre * 1.7)],
+            [wrist, pose.frames[2] * (surface.hull_proxy(parts[2]).centre * FINGERTIP_FACTOR)],
         ]
         .into_iter()
-        .any(|bone| self.floor_plan.is_obstructed(bone, 0.025 * arm.length()));
-        within(if is_obstructed { 0.1 } else { 0.0 }, Cause::Level)
+        .any(|bone| self.floor_plan.is_obstructed(bone, ARM_RADIUS * arm.length()));
+        within(if is_obstructed { OBSTRUCTED_MISS } else { 0.0 }, Cause::Level)
     }
 
     /// Whether the body, moved by `shift`, is clear of the other's. `room` is a clearance in place of the usual one.
@@ -282,6 +318,13 @@ impl PlanSearch<'_> {
         other: Option<&PosedHulls>,
         room: Option<f32>,
     ) -> Result<(), Miss> {
+        /// A head that comes close, and feet that stay where they stand, may overlap the other body by this
+        /// many metres.
+        const HEAD_AND_FOOT_GIVE: f32 = 2.5 * BODY_GIVE;
+        /// For a touch with the lips, the torso keeps these many metres clear, in a comfortable plan and at
+        /// the least.
+        const KISS_CLEARANCE: f32 = 0.035;
+        const MIN_KISS_CLEARANCE: f32 = 0.01;
         let Some(other) =
             other.filter(|_| !self.ignores_hull && self.allowed_movement < AllowedMovement::InPlace)
         else {
@@ -310,16 +353,16 @@ impl PlanSearch<'_> {
             Part::RightUpperLeg,
         ] {
             let clearance = match part {
-                Part::Head if is_close => -2.5 * BODY_GIVE,
+                Part::Head if is_close => -HEAD_AND_FOOT_GIVE,
                 // Feet that stand are where they are.
                 Part::LeftFoot | Part::RightFoot if self.allowed_movement != AllowedMovement::Walks => {
-                    -2.5 * BODY_GIVE
+                    -HEAD_AND_FOOT_GIVE
                 }
                 _ if has_mouth && !part.is_leg() => {
                     if self.needs_comfort {
-                        0.035
+                        KISS_CLEARANCE
                     } else {
-                        0.01
+                        MIN_KISS_CLEARANCE
                     }
                 }
                 _ if is_close && !part.is_leg() => -BODY_GIVE,
@@ -347,6 +390,6 @@ impl PlanSearch<'_> {
             && [Part::Head, Part::Chest, Part::LeftUpperLeg, Part::RightUpperLeg]
                 .into_iter()
                 .any(is_obstructed);
-        within(if is_cramped { 0.1 } else { 0.0 }, Cause::Level)
+        within(if is_cramped { OBSTRUCTED_MISS } else { 0.0 }, Cause::Level)
     }
 }

@@ -67,10 +67,14 @@ impl TouchPlayback {
     }
 
     pub(super) fn hold(&mut self, context: &TouchContext) {
+        /// A hand that draws back sets out again below this progress, from 0 to 1.
+        const RETRY_PROGRESS: f32 = 0.12;
+        /// A hand that follows the partner's lead has landed within this many metres of its goal.
+        const LED_LANDING_DISTANCE: f32 = 0.05;
         let (own, dt, is_led) =
             (context.own, context.dt, matches!(self.request.task, Task::Answer | Task::HugBack));
         if self.phase == TouchPhase::Reach {
-            if self.is_drawing_back && self.hand_progress() < 0.12 {
+            if self.is_drawing_back && self.hand_progress() < RETRY_PROGRESS {
                 (self.is_drawing_back, self.has_new_hands) = (false, true);
             }
             if self.progress < 1.0 || self.is_drawing_back {
@@ -86,8 +90,9 @@ impl TouchPlayback {
             {
                 (self.is_drawing_back, self.retries, self.off_for) = (true, self.retries + 1, 0.0);
             }
-            let has_landed =
-                |hand: &ReachingHand| hand.has_landed(context) || (is_led && hand.error(own).length() < 0.05);
+            let has_landed = |hand: &ReachingHand| {
+                hand.has_landed(context) || (is_led && hand.error(own).length() < LED_LANDING_DISTANCE)
+            };
             let is_there = self.hands.iter().all(has_landed)
                 && self.mouth.as_ref().is_none_or(|mouth| mouth.has_landed(own));
             self.settled_for = if is_there { self.settled_for + dt } else { 0.0 };

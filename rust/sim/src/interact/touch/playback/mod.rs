@@ -139,14 +139,23 @@ impl TouchPlayback {
 
     /// How far the hands are on their way. They wait for a body that takes longer than they do.
     pub fn hand_progress(&self) -> f32 {
-        let share = (self.request.def.reach.max(self.hand_time) * 1.3 / self.plan.trunk.time()).min(1.0);
+        /// Hands that wait for the trunk take this multiple of their own time.
+        const HAND_TIME_FACTOR: f32 = 1.3;
+        let share =
+            (self.request.def.reach.max(self.hand_time) * HAND_TIME_FACTOR / self.plan.trunk.time()).min(1.0);
         (1.0 - (1.0 - self.progress) / share).max(0.0)
     }
 
     pub fn trunk(&self) -> Trunk {
+        /// A crouch deepens by this share for each radian of extra bend.
+        const DROP_PER_EXTRA_BEND: f32 = 0.8;
         let planned = self.plan.trunk;
         let drop = planned.drop
-            * if planned.drop > 0.0 && !planned.hinges { 1.0 + 0.8 * self.extra_bend } else { 1.0 };
+            * if planned.drop > 0.0 && !planned.hinges {
+                1.0 + DROP_PER_EXTRA_BEND * self.extra_bend
+            } else {
+                1.0
+            };
         Trunk { bend: planned.bend + self.extra_bend, drop, ..planned }.scaled(smoothstep(
             0.0,
             1.0,
@@ -162,6 +171,8 @@ impl TouchPlayback {
 
     /// What the other is asked to do.
     pub fn reaction_request(&self, own: &BodySnapshot) -> Option<ReactionRequest> {
+        /// Once the touch has ended, the partner keeps its bow until the progress falls to this, from 0 to 1.
+        const BOW_RELEASE_PROGRESS: f32 = 0.4;
         let to = self
             .request
             .partner
@@ -184,7 +195,7 @@ impl TouchPlayback {
             to,
             name: self.request.name.clone(),
             def: self.request.def.clone(),
-            bow: if self.bowed_for > 0.0 && (self.outcome.is_none() || self.progress > 0.4) {
+            bow: if self.bowed_for > 0.0 && (self.outcome.is_none() || self.progress > BOW_RELEASE_PROGRESS) {
                 self.plan.bow
             } else {
                 Trunk::default()
@@ -209,12 +220,22 @@ impl TouchPlayback {
         control: &mut ControlTarget,
         may_retreat: bool,
     ) {
+        /// A partner who is farther off than this many metres is lost.
+        const LOST_DISTANCE: f32 = 1.6 * MAX_DISTANCE;
+        /// Arms that hug back start at this multiple of the usual rate, and have lost the second multiple on
+        /// arrival.
+        const HUG_START_RATE: f32 = 1.6;
+        const HUG_SLOWDOWN: f32 = 1.35;
+        /// The rate of progress changes with this time constant, in seconds.
+        const RATE_LAG: f32 = 0.08;
+        /// The touch's presence fades in and out over this many seconds.
+        const PRESENCE_TIME: f32 = 0.6;
         let (dt, def) = (context.dt, self.request.def.clone());
         self.age += dt;
         let is_gone = |partner: &BodySnapshot| {
             self.phase > TouchPhase::Approach
                 && !def.contacts.is_empty()
-                && partner.place.centre.distance(context.own.place.centre) > 1.6 * MAX_DISTANCE
+                && partner.place.centre.distance(context.own.place.centre) > LOST_DISTANCE
         };
         if self.request.partner.is_some() && context.partner.is_none_or(is_gone) {
             self.end(Outcome::TargetLost);
@@ -254,20 +275,20 @@ impl TouchPlayback {
         let rate = match self.phase {
             // Arms that hug back set out quickly and arrive slowly, or they would slap.
             TouchPhase::Reach if matches!(self.request.task, Task::HugBack) => {
-                (1.6 - 1.35 * self.progress.powi(2)) / def.reach
+                (HUG_START_RATE - HUG_SLOWDOWN * self.progress.powi(2)) / def.reach
             }
             TouchPhase::Reach | TouchPhase::Hold if !self.is_drawing_back => 1.0 / def.reach.max(least),
             _ => -1.0 / def.release.max(least),
         };
         // It turns back softly if it is stopped on the way.
         self.rate = if (0.0..1.0).contains(&self.progress) && self.progress > 0.0 {
-            self.rate + (rate - self.rate) * lag_step(0.08, dt)
+            self.rate + (rate - self.rate) * lag_step(RATE_LAG, dt)
         } else {
             rate
         };
         self.progress = (self.progress + self.rate * dt).clamp(0.0, 1.0);
         let stays = self.phase < TouchPhase::Over;
-        self.presence = move_toward(self.presence, f32::from(stays), dt / 0.6);
+        self.presence = move_toward(self.presence, f32::from(stays), dt / PRESENCE_TIME);
     }
 
     /// The arms that have nothing to do.

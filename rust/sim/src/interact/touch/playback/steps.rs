@@ -19,7 +19,7 @@ const MOST_PLANS: u32 = 5;
 /// How far it steps back from an embrace that it has walked round for, in metres.
 const STEP_BACK: f32 = 0.35;
 
-/// Seconds for which it waits for the other to finish its steps.
+/// The character waits this many seconds for the other to finish its steps.
 const STEPS_PATIENCE: f32 = 7.0;
 
 impl TouchPlayback {
@@ -29,6 +29,14 @@ impl TouchPlayback {
         ragdoll: &RagdollView,
         control: &mut ControlTarget,
     ) {
+        /// A plan is kept for at least this many seconds, even if the partner moves.
+        const MIN_PLAN_AGE: f32 = 0.5;
+        /// On a straight walk of less than this many metres, the character keeps facing the same way.
+        const MAX_SIDESTEP: f32 = 0.7;
+        /// The character waits this many seconds longer than the partner takes to relax or to bow.
+        const SETTLING_TIME: f32 = 0.3;
+        /// The partner gets this many seconds to begin squaring up.
+        const SQUARING_DELAY: f32 = 0.1;
         let has_moved = |partner: &BodySnapshot| {
             let has_turned = wrap_angle(partner.place.yaw - self.planned_for.yaw).abs() > STALE_TURN;
             let (has_left, touches) = (
@@ -40,14 +48,15 @@ impl TouchPlayback {
         };
         if self.request.allowed_movement == AllowedMovement::Walks
             && context.partner.is_some_and(has_moved)
-            && self.age > 0.5
+            && self.age > MIN_PLAN_AGE
             && self.bowed_for == 0.0
         {
             return self.plan_anew(context, ragdoll, control, Outcome::TargetLost);
         }
         if let Some(corners) = self.plan.route.take() {
             let keeps_facing = self.plan.movement < MovementTier::Walk
-                || (corners.is_empty() && self.plan.place.centre.distance(ragdoll.place.centre) < 0.7);
+                || (corners.is_empty()
+                    && self.plan.place.centre.distance(ragdoll.place.centre) < MAX_SIDESTEP);
             self.walk = Some(Walk::new(
                 ragdoll,
                 corners,
@@ -60,16 +69,16 @@ impl TouchPlayback {
         }
         let wait = match context.partner {
             Some(partner) if partner.is_stepping && !self.request.contact_goals.is_empty() => STEPS_PATIENCE,
-            _ if self.plan.relaxes => RELAXING_TIME + 0.3,
+            _ if self.plan.relaxes => RELAXING_TIME + SETTLING_TIME,
             // The other needs a moment to begin its steps.
-            _ if self.asks_to_square() => 0.1,
+            _ if self.asks_to_square() => SQUARING_DELAY,
             _ => 0.0,
         };
         if !has_arrived || self.age < wait {
             return;
         }
         self.bowed_for += context.dt;
-        if self.plan.bow != Trunk::default() && self.bowed_for < BOW_TIME + 0.3 {
+        if self.plan.bow != Trunk::default() && self.bowed_for < BOW_TIME + SETTLING_TIME {
             return;
         }
         if matches!(self.request.task, Task::MoveTo) {
@@ -106,6 +115,8 @@ impl TouchPlayback {
         control: &mut ControlTarget,
         failure: Outcome,
     ) {
+        /// A new plan starts with an age of this many ticks.
+        const REPLANNED_AGE_TICKS: f32 = 3.0;
         let is_a_walk = matches!(self.request.task, Task::MoveTo);
         self.plans += u32::from(!is_a_walk);
         let plan = match context.partner {
@@ -118,16 +129,21 @@ impl TouchPlayback {
         (self.plan, self.walk, self.age) = (
             Plan { bow: if self.bowed_for > 0.0 { self.plan.bow } else { plan.bow }, ..plan },
             None,
-            3.0 * context.dt,
+            REPLANNED_AGE_TICKS * context.dt,
         );
         self.planned_for = context.partner.map_or(self.planned_for, |partner| partner.place);
     }
 
     /// After a step in it goes back to where it stood, and from an embrace it steps back in any case.
     pub(super) fn retreat(&self, context: &TouchContext, ragdoll: &RagdollView) -> Option<Walk> {
+        /// The character has come straight if it is within this many metres and radians of where it started.
+        const STRAIGHT_DISTANCE: f32 = 0.65;
+        const STRAIGHT_TURN: f32 = 0.7;
+        /// A retreat may lead toward the partner by at most this many metres.
+        const APPROACH_TOLERANCE: f32 = 0.02;
         let (here, is_close) = (ragdoll.place, self.request.def.close.is_some() || self.plan.mouth.is_some());
-        let has_come_straight =
-            here.centre.distance(self.home.centre) < 0.65 && wrap_angle(here.yaw - self.home.yaw).abs() < 0.7;
+        let has_come_straight = here.centre.distance(self.home.centre) < STRAIGHT_DISTANCE
+            && wrap_angle(here.yaw - self.home.yaw).abs() < STRAIGHT_TURN;
         let away = context
             .partner
             .map_or(Vec3::ZERO, |partner| (here.centre - partner.place.centre).normalize_or_zero());
@@ -141,7 +157,7 @@ impl TouchPlayback {
             && !self.request.def.contacts.is_empty()
             && self.request.allowed_movement == AllowedMovement::Walks
             && ragdoll.is_on_its_feet
-            && (centre - here.centre).dot(away) > -0.02
+            && (centre - here.centre).dot(away) > -APPROACH_TOLERANCE
             && self.request.floor_plan(context, ragdoll).can_stand(centre);
         may_go.then(|| {
             Walk::new(
