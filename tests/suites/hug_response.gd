@@ -252,7 +252,7 @@ func test_ease_hug_arms_lays_the_drawn_palms_on_the_back():
 		add_child(avatar)
 		visitor.body.skeleton = avatar
 		visitor.body.ease_hug_arms = eases
-		var twist = func(_side, grip): return grip.rotated_local(Vector3.UP, 0.35 * visitor.closure)
+		var twist = func(_side, grip): return grip.rotated_local(Vector3.UP, 0.55 * visitor.closure)
 		visitor.adjust = twist
 		await embrace()
 		shoot()

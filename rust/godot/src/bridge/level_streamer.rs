@@ -4,6 +4,7 @@ use super::attachments::Attachments;
 use super::member_index::MemberIndex;
 use super::mirror::{MirrorContext, MirroredBody, scenery_id};
 use super::proxies::ProxyRegister;
+use super::proxy_shapes::ProxyShapes;
 use super::search::ColliderSearch;
 use super::shapes::ShapeCache;
 use crate::convert::{pose, vec3};
@@ -35,6 +36,7 @@ const SWEEP_TICKS: usize = 64;
 
 pub struct LevelStreamer {
     pub attachments: Attachments,
+    pub proxy_shapes: ProxyShapes,
     world: Gd<World3D>,
     space: Rid,
     search: ColliderSearch,
@@ -79,6 +81,7 @@ impl LevelStreamer {
             is_refreshed: false,
             is_paused: false,
             attachments: Attachments::default(),
+            proxy_shapes: ProxyShapes::default(),
             tick,
         }
     }
@@ -143,15 +146,17 @@ impl LevelStreamer {
         self.regions.push(region.grown(KEEP_MARGIN));
         match attention {
             MirrorDetail::Idle => {}
-            MirrorDetail::Lookout => self.survey(world, region.grown(LOOKOUT_MARGIN), dt),
+            MirrorDetail::Lookout => {
+                self.find_bodies(world, region.grown(LOOKOUT_MARGIN), dt);
+                world.cover_with_patches(region.grown(SEARCH_MARGIN));
+            }
             MirrorDetail::Close => {
                 let [near, in_play] = [SEARCH_MARGIN, PLAY_MARGIN].map(|margin| region.grown(margin));
                 self.attended.push(in_play);
-                self.update_mirrors(world, dt, |mirror| {
-                    mirror
-                        .bounds
-                        .intersects(if mirror.is_dynamic() { &in_play } else { &near })
-                        .then_some(true)
+                self.update_mirrors(world, dt, |mirror, world| {
+                    let is_in_reach =
+                        mirror.bounds.intersects(if mirror.is_dynamic() { &in_play } else { &near });
+                    (is_in_reach && !mirror.has_resting_twin(world)).then_some(true)
                 });
                 self.survey(world, near, dt);
             }
@@ -160,6 +165,11 @@ impl LevelStreamer {
 
     /// Adds what is in `region`, until it is found to be far from every body.
     pub fn survey(&mut self, world: &mut World, region: Bounds, dt: f32) {
+        self.find_bodies(world, region, dt);
+        world.cover_with_patches(region);
+    }
+
+    fn find_bodies(&mut self, world: &mut World, region: Bounds, dt: f32) {
         let Some(mut space) = self.world.get_direct_space_state() else { return };
         for (body, node) in self.search.run(&mut space, region, self.tick) {
             self.adopt(body, node, world, dt);
@@ -195,6 +205,7 @@ impl LevelStreamer {
         regions.clear();
         self.regions = regions;
         self.is_refreshed = false;
+        self.proxy_shapes.refine_one();
     }
 
     /// Updates all that is mirrored already. It does so once in a tick.
@@ -214,6 +225,7 @@ impl LevelStreamer {
         self.tick += 1;
         if self.members_changed || self.tick.is_multiple_of(SWEEP_TICKS) {
             self.cache.sweep();
+            self.proxy_shapes.sweep();
             self.departed.retain(|gone| self.tick - gone.2 < SWEEP_TICKS);
             self.proxies
                 .forget_unless(|body| self.mirrors.contains_key(&body) || self.ignored.contains(&body));
@@ -230,10 +242,12 @@ impl LevelStreamer {
         }
         // Those that are in play have to be known before the regions are, so the last tick's stand for them.
         let (mut attended, tick) = (std::mem::take(&mut self.attended), self.tick);
-        self.update_mirrors(world, dt, |mirror| {
+        self.update_mirrors(world, dt, |mirror, world| {
             let is_in_play =
                 mirror.is_dynamic() && attended.iter().any(|region| region.intersects(&mirror.bounds));
-            (is_in_play || tick - mirror.updated >= RESTING_TICKS || !mirror.rests()).then_some(is_in_play)
+            let is_due = (tick + mirror.stagger).is_multiple_of(RESTING_TICKS);
+            (is_due || (is_in_play && !mirror.has_resting_twin(world)) || !mirror.rests())
+                .then_some(is_in_play)
         });
         attended.clear();
         self.attended = attended;
@@ -261,7 +275,7 @@ impl LevelStreamer {
                 world.move_scenery(scenery_id(body), place, dt);
                 mirror.expect_motion();
             }
-            mirror.updated = self.tick;
+            (mirror.updated, mirror.stagger) = (self.tick, self.mirrors.len());
             self.proxies.spare(body, mirror.mask);
             self.mirrors.insert(body, mirror);
             return;
@@ -277,14 +291,15 @@ impl LevelStreamer {
         &mut self,
         world: &mut World,
         dt: f32,
-        is_in_play: impl Fn(&MirroredBody) -> Option<bool>,
+        is_in_play: impl Fn(&MirroredBody, &World) -> Option<bool>,
     ) {
         let (tick, mut proxies, attachments) =
             (self.tick, std::mem::take(&mut self.proxies), std::mem::take(&mut self.attachments));
         let surroundings =
             MirrorContext { space: self.space, attachments: &attachments, is_paused: self.is_paused, dt };
         self.drop_mirrors_unless(world, |id, mirror, world, cache| {
-            let Some(is_in_play) = (mirror.updated != tick).then(|| is_in_play(mirror)).flatten() else {
+            let Some(is_in_play) = (mirror.updated != tick).then(|| is_in_play(mirror, world)).flatten()
+            else {
                 return true;
             };
             mirror.updated = tick;

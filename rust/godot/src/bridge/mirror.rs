@@ -25,7 +25,7 @@ type PlacedShape = (Pose, Rc<Shape>);
 enum ObservedMotion {
     /// It stood here, and is not dynamic.
     Standing(Transform3D),
-    /// It is dynamic, and Godot had it asleep.
+    /// It is dynamic, and Godot had it asleep. It has a twin only while it is in play.
     Asleep,
     Moving,
 }
@@ -47,6 +47,8 @@ pub struct MirroredBody {
     pub bounds: Bounds,
     /// The tick of that update.
     pub updated: usize,
+    /// Spreads the updates of bodies at rest over the ticks.
+    pub stagger: usize,
     body: Rid,
     /// Its node, as each of the kinds that matter here.
     object: Option<Gd<CollisionObject3D>>,
@@ -54,6 +56,7 @@ pub struct MirroredBody {
     motion: ObservedMotion,
     /// Whether it was somewhere else at the update before that.
     has_moved: bool,
+    has_twin: bool,
     wearer: Option<BodyId>,
     capsule: Option<Gd<CharacterBody3D>>,
     remote: Option<Gd<RemoteTransform3D>>,
@@ -77,11 +80,13 @@ impl MirroredBody {
             mask: 0,
             bounds: Bounds::new_invalid(),
             updated: 0,
+            stagger: 0,
             body,
             object: None,
             csg: None,
             motion: ObservedMotion::Moving,
             has_moved: false,
+            has_twin: false,
             wearer: None,
             capsule: None,
             remote: None,
@@ -116,6 +121,11 @@ impl MirroredBody {
     /// Has it updated in the next tick, whether or not it has moved by then.
     pub fn expect_motion(&mut self) {
         self.has_moved = true;
+    }
+
+    /// Whether both it and its twin were asleep when last seen, so that there is nothing to hand over either way.
+    pub fn has_resting_twin(&self, world: &World) -> bool {
+        self.has_twin && self.motion == ObservedMotion::Asleep && world.is_twin_asleep(scenery_id(self.body))
     }
 
     /// Whether it has been at rest since its last update. Far cheaper than another, but blind to its shapes and layers.
@@ -179,10 +189,10 @@ impl MirroredBody {
         let is_jointed = || self.node().is_some_and(|node| rigid::is_jointed(&node));
         self.is_jointed =
             (is_dynamic && world.is_scenery_tied(id)).then(|| self.is_jointed.unwrap_or_else(is_jointed));
-        let is_asleep =
-            is_dynamic && self.is_jointed.is_none() && (is_paused || (!is_in_play && state.is_sleeping()));
+        let is_asleep = is_dynamic && self.is_jointed.is_none() && (is_paused || state.is_sleeping());
+        self.has_twin = is_dynamic && (!is_asleep || (is_in_play && !is_paused));
         let state = || rigid::read(self.body, &state, pose, self.is_jointed == Some(true));
-        if !(is_dynamic && !is_asleep && world.set_scenery_state(id, &state(), dt)) {
+        if !(self.has_twin && world.set_scenery_state(id, &state(), dt)) {
             world.move_scenery(id, pose, dt);
         }
         self.motion = match (is_dynamic, is_asleep) {
@@ -221,7 +231,8 @@ impl MirroredBody {
 
     /// Gives the body what our bodies gave its twin in the last step.
     pub fn react(&self, world: &World, is_paused: bool) {
-        if self.motion == ObservedMotion::Moving
+        if self.has_twin
+            && !self.has_resting_twin(world)
             && let Some(reaction) = world.scenery_reaction(scenery_id(self.body))
             && let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(self.body)
         {

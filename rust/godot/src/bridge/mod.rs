@@ -2,6 +2,7 @@
 
 mod appearance;
 mod attachments;
+pub mod background;
 pub mod clip;
 pub mod debug_renderer;
 mod hand_devices;
@@ -9,11 +10,13 @@ mod head_mask;
 mod head_stripped_mesh;
 mod level_streamer;
 mod member_index;
+pub mod meshes;
 mod mirror;
 pub mod overrides;
 mod pose_hook;
 pub mod prop;
 mod proxies;
+mod proxy_shapes;
 mod rigid;
 mod search;
 mod shapes;

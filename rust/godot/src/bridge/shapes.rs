@@ -1,7 +1,8 @@
 //! Reads Godot's collision shapes, and keeps them for as long as they are unchanged.
 
+use super::{background, meshes};
 use crate::convert::vec3;
-use embrace_sim::physics::{Geometry, ShapeDef};
+use embrace_sim::physics::{SceneryGeometry, ShapeDef};
 use glam::Mat3;
 use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{PhysicsServer3D, Shape3D};
@@ -16,7 +17,7 @@ const KEPT_SWEEPS: u32 = 10;
 
 pub struct Shape {
     /// `None` for a shape that nothing can collide with.
-    pub geometry: Option<Geometry>,
+    pub geometry: Option<SceneryGeometry>,
     watch: Option<ShapeWatcher>,
 }
 
@@ -26,15 +27,29 @@ impl Shape {
     }
 }
 
+impl Drop for Shape {
+    /// Freeing a large mesh takes longer than a tick too.
+    fn drop(&mut self) {
+        if let Some(SceneryGeometry::Large(mesh)) = self.geometry.take() {
+            background::spawn(move || drop(mesh));
+        }
+    }
+}
+
 /// Notices an edit to a shape's resource.
-struct ShapeWatcher {
+pub(super) struct ShapeWatcher {
     resource: InstanceId,
     handler: Callable,
     changed: Arc<AtomicBool>,
 }
 
 impl ShapeWatcher {
-    fn new(mut resource: Gd<Shape3D>) -> Self {
+    /// Whether the resource still exists, and is as it was.
+    pub fn is_current(&self) -> bool {
+        !self.changed.load(Ordering::Relaxed) && self.resource.lookup_validity()
+    }
+
+    pub fn new(mut resource: Gd<Shape3D>) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
         let flag = changed.clone();
         let handler =
@@ -83,8 +98,15 @@ impl ShapeCache {
         if let Some((shape, _)) = self.shapes.get(&key).filter(|(shape, _)| !shape.is_stale()) {
             return shape.clone();
         }
-        let geometry = read_shape(key.shape).and_then(|def| Geometry::new(&def, stretch));
-        let shape = Rc::new(Shape { geometry, watch: resource().map(ShapeWatcher::new) });
+        let resource = resource();
+        let def =
+            resource.as_ref().and_then(meshes::read).map(ShapeDef::Mesh).or_else(|| read_shape(key.shape));
+        let geometry = def.and_then(|def| SceneryGeometry::new(&def, stretch));
+        if let Some(SceneryGeometry::Large(mesh)) = &geometry {
+            let mesh = Arc::downgrade(mesh);
+            background::spawn(move || mesh.upgrade().iter().for_each(|mesh| mesh.build()));
+        }
+        let shape = Rc::new(Shape { geometry, watch: resource.map(ShapeWatcher::new) });
         self.shapes.insert(key, (shape.clone(), 0));
         shape
     }
@@ -111,11 +133,11 @@ pub fn read_shape(shape: Rid) -> Option<ShapeDef> {
         ShapeType::CAPSULE => ShapeDef::Capsule { radius: number("radius")?, height: number("height")? },
         ShapeType::CYLINDER => ShapeDef::Cylinder { radius: number("radius")?, height: number("height")? },
         ShapeType::CONVEX_POLYGON => ShapeDef::Convex { points: points(&data)? },
-        ShapeType::CONCAVE_POLYGON => ShapeDef::Triangles { corners: points(&entry("faces")?)? },
-        ShapeType::HEIGHTMAP => ShapeDef::HeightMap {
-            width: entry("width")?.try_to::<u32>().ok()? as usize,
-            heights: entry("heights")?.try_to_relaxed::<PackedFloat32Array>().ok()?.to_vec(),
-        },
+        ShapeType::CONCAVE_POLYGON => ShapeDef::Mesh(meshes::from_faces(entry("faces")?.try_to().ok()?)),
+        ShapeType::HEIGHTMAP => ShapeDef::Mesh(meshes::from_heights(
+            entry("width")?.try_to::<u32>().ok()? as usize,
+            entry("heights")?.try_to_relaxed().ok()?,
+        )),
         ShapeType::WORLD_BOUNDARY => {
             let plane: Plane = data.try_to().ok()?;
             ShapeDef::HalfSpace { normal: vec3(plane.normal), distance: plane.d }

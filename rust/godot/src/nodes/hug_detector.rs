@@ -151,6 +151,7 @@ impl HugDetector {
     /// Turns to the nearest player within 4 m, or else character, and holds its arms open for up to 8 s.
     #[func]
     fn invite(&mut self) {
+        ragdoll_of::<Self>(&self.base()).into_iter().for_each(|mut ragdoll| _ = ragdoll.bind_mut().join());
         self.gather(0.0);
         self.participant(hug::HugParticipant::invite);
     }

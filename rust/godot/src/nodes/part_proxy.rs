@@ -1,11 +1,11 @@
-use crate::convert::{transform, vector3};
+use crate::convert::transform;
 use crate::stage::StageMembership;
 use embrace_sim::Part;
 use embrace_sim::core::math::Pose;
 use embrace_sim::physics::Hull;
 use godot::classes::node::InternalMode;
 use godot::classes::physics_server_3d::BodyMode;
-use godot::classes::{AnimatableBody3D, ConvexPolygonShape3D, PhysicsServer3D};
+use godot::classes::{AnimatableBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
 /// Layer 16, which neither Godot's defaults nor Godot XR Tools use.
@@ -46,7 +46,7 @@ impl EmbracePart {
 struct Proxy {
     node: Gd<EmbracePart>,
     body: Rid,
-    shape: Gd<ConvexPolygonShape3D>,
+    shape_owner: u32,
     placed: Option<(Pose, Hull)>,
 }
 
@@ -77,8 +77,7 @@ impl Proxies {
             self.clear(link);
             self.layer = layer;
         }
-        // Godot takes about a millisecond over a new hull, so only one part gets its changed one in a tick.
-        let (mut created, mut has_reshaped) = (Vec::new(), false);
+        let mut created = Vec::new();
         for (part, (proxy, placed)) in Part::ALL.into_iter().zip(self.proxies.iter_mut().zip(parts)) {
             let Some((pose, hull)) = placed.as_ref().filter(|_| layer != 0) else { continue };
             let proxy = proxy.get_or_insert_with(|| {
@@ -90,11 +89,11 @@ impl Proxies {
             match &proxy.placed {
                 Some((last, same)) if same == hull && travel(last, pose) < slack => continue,
                 Some((_, same)) if same == hull => {}
-                Some(_) if std::mem::replace(&mut has_reshaped, true) => {
-                    proxy.node.set_transform(transform(*pose));
-                    continue;
+                _ => {
+                    let shape = link.stage_mut().level.proxy_shapes.get(hull);
+                    proxy.node.shape_owner_clear_shapes(proxy.shape_owner);
+                    proxy.node.shape_owner_add_shape(proxy.shape_owner, &shape);
                 }
-                _ => proxy.shape.set_points(&hull.points().map(vector3).collect()),
             }
             proxy.node.set_transform(transform(*pose));
             proxy.placed = Some((*pose, hull.clone()));
@@ -133,19 +132,13 @@ impl Proxy {
         node.set_sync_to_physics(false);
         node.set_collision_layer(layer);
         node.set_collision_mask(0);
-        let mut shape = ConvexPolygonShape3D::new_gd();
-        // Godot's engines reject a shape without a volume, so it has one until the hull is set.
-        shape.set_points(
-            &[Vector3::ZERO, Vector3::RIGHT, Vector3::UP, Vector3::BACK].map(|corner| corner * 0.1).into(),
-        );
-        shape.set_margin(0.001);
+
         let itself = node.clone();
-        let owner = node.create_shape_owner(&itself);
-        node.shape_owner_add_shape(owner, &shape);
+        let shape_owner = node.create_shape_owner(&itself);
         // Jolt steps a kinematic body for half a second after each move. GodotPhysics' areas miss a static one that moves.
         if crate::settings::is_physics_jolt() {
             PhysicsServer3D::singleton().body_set_mode(node.get_rid(), BodyMode::STATIC);
         }
-        Self { body: node.get_rid(), node, shape, placed: None }
+        Self { body: node.get_rid(), node, shape_owner, placed: None }
     }
 }

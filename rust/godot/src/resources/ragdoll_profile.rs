@@ -84,14 +84,8 @@ impl RagdollProfile {
         }
     }
 
-    pub fn describing(profile: &Profile) -> Gd<Self> {
-        let parts = profile.parts.iter().map(|part| Some(RagdollPart::describing(part))).collect();
-        Gd::from_init_fn(|base| Self {
-            format_version: FORMAT_VERSION,
-            bone_map: None,
-            humanoid: profile.is_humanoid,
-            parts,
-            base,
-        })
+    pub fn describe(&mut self, profile: &Profile) {
+        self.parts = profile.parts.iter().map(|part| Some(RagdollPart::describing(part))).collect();
+        (self.format_version, self.humanoid) = (FORMAT_VERSION, profile.is_humanoid);
     }
 }

@@ -6,7 +6,7 @@ mod registry;
 mod signals;
 mod tick;
 
-use crate::bridge::{LevelStreamer, OwnerKind};
+use crate::bridge::{LevelStreamer, OwnerKind, background};
 use embrace_sim::physics::{BodyId, Bounds, MirrorDetail, Owner};
 use embrace_sim::{Character, Event, Simulation};
 use godot::classes::World3D;
@@ -65,6 +65,7 @@ fn stage_of(world: Gd<World3D>) -> Rc<RefCell<WorldSimulation>> {
 pub fn shut_down() {
     registry::shut_down();
     outbox::shut_down();
+    background::finish_all();
 }
 
 /// Gives every stage the content as it is now.

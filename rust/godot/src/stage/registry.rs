@@ -1,7 +1,7 @@
 //! The nodes that take part in the tick.
 
 use super::{CharacterHandle, monitors, outbox, tick};
-use crate::bridge::spare_capsule_from;
+use crate::bridge::{meshes, spare_capsule_from};
 use embrace_sim::body::ragdoll::Activity;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::object::ConnectFlags;
@@ -128,13 +128,16 @@ impl TreeConnection {
     fn new(mut tree: Gd<SceneTree>) -> Self {
         let on_tick = Callable::from_fn("embrace_tick", |_| tick::run());
         let on_node_added = Callable::from_fn("embrace_node_added", |arguments| {
-            arguments
-                .iter()
-                .filter_map(|node| node.try_to().ok())
-                .for_each(|node| _ = spare_capsule_from(&node));
+            for node in arguments.iter().filter_map(|node| node.try_to::<Gd<Node>>().ok()) {
+                spare_capsule_from(&node);
+                if node.is_class("CollisionShape3D") {
+                    meshes::look_under(&node);
+                }
+            }
         });
         tree.connect_flags("physics_frame", &on_tick, ConnectFlags::DEFERRED);
         tree.connect("node_added", &on_node_added);
+        tree.get_root().iter().for_each(|root| meshes::look_under(&root.clone().upcast()));
         monitors::add();
         Self { tree, on_tick, on_node_added }
     }
@@ -147,6 +150,7 @@ impl Drop for TreeConnection {
             self.tree.disconnect("node_added", &self.on_node_added);
             monitors::remove();
         }
+        meshes::forget_all();
     }
 }
 

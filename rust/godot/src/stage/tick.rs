@@ -6,6 +6,7 @@
 
 use super::monitors::{Phase, timed};
 use super::{WorldSimulation, monitors, outbox, registry, signals, stages};
+use crate::bridge::meshes;
 use embrace_sim::Simulation;
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -22,6 +23,7 @@ pub(super) fn run() {
     timed(Phase::Gather, || present().for_each(|entry| entry.gather(&mut tick_length)));
     // The end of something must come before its next start.
     outbox::flush();
+    timed(Phase::Level, meshes::index_ahead);
     let mut emissions = Vec::new();
     for stage in stages() {
         step(&mut stage.borrow_mut(), &mut emissions);

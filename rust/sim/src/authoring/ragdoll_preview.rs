@@ -4,7 +4,7 @@ use super::{Clip, DT, EditedRagdoll, Ray, Scene};
 use crate::body::ragdoll::RagdollSettings;
 use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3};
 use crate::debug_draw::{DebugColour, DebugGeometry, Outlines};
-use crate::physics::{BodyId, Geometry, Layers, RigidState, SceneryId, SceneryShape, ShapeDef};
+use crate::physics::{BodyId, Layers, RigidState, SceneryGeometry, SceneryId, SceneryShape, ShapeDef};
 use crate::rig::SkeletonPose;
 use crate::{DebugSelection, Part, PartSet};
 use glam::{Affine3A, Mat3, Quat};
@@ -109,7 +109,7 @@ impl RagdollPreview {
         let (radius, mass) = (BALL_RADIUS * blueprint.height, BALL_MASS * blueprint.total_mass);
         let (way, distance) = (ray.dir.normalize_or(Vec3::NEG_Z), THROW_DISTANCE * blueprint.height);
         let pose = Pose::from_translation(ray.origin + (aim - ray.origin).project_onto(way) - way * distance);
-        let shape = Geometry::new(&ShapeDef::Sphere { radius }, Mat3::IDENTITY)
+        let shape = SceneryGeometry::new(&ShapeDef::Sphere { radius }, Mat3::IDENTITY)
             .map(|geometry| SceneryShape { geometry, pose: Pose::IDENTITY });
         let world = &mut self.scene.sim.world;
         world.remove_scenery(BALL);

@@ -2,7 +2,7 @@
 
 use crate::body::ragdoll::{Blueprint, Ragdoll};
 use crate::core::math::{Pose, Similarity, Vec3, normalized};
-use crate::physics::{BodyId, Geometry, SceneryId, SceneryShape, ShapeDef};
+use crate::physics::{BodyId, SceneryGeometry, SceneryId, SceneryShape, ShapeDef};
 use crate::rig::SkeletonPose;
 use crate::{Event, Part, Simulation};
 use std::sync::Arc;
@@ -42,7 +42,8 @@ impl Scene {
 
     pub fn add_box(&mut self, size: Vec3, pose: Pose) {
         self.boxes += 1;
-        let geometry = Geometry::new(&ShapeDef::Box { half_extents: size / 2.0 }, glam::Mat3::IDENTITY);
+        let geometry =
+            SceneryGeometry::new(&ShapeDef::Box { half_extents: size / 2.0 }, glam::Mat3::IDENTITY);
         let shapes = geometry.into_iter().map(|geometry| SceneryShape { geometry, pose: Pose::IDENTITY });
         self.sim.world.set_scenery_shapes(SceneryId(self.boxes), pose, &shapes.collect::<Vec<_>>());
     }

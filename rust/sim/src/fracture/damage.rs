@@ -1,6 +1,7 @@
 //! Which bonds still hold, and what a hit does to them. All is in the space of the unbroken thing.
 
-use super::{DisjointSets, Structure};
+use super::Structure;
+use crate::core::DisjointSets;
 use crate::core::math::Vec3;
 use std::collections::BTreeMap;
 use std::sync::Arc;

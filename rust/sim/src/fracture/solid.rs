@@ -1,5 +1,6 @@
 //! A closed mesh, checked and welded.
 
+use crate::core::DisjointSets;
 use crate::core::math::Vec3;
 use crate::core::weld::{Weld, edges_of};
 use glam::DVec3;
@@ -137,7 +138,7 @@ impl ClosedMesh {
 
     /// Its separate lumps, the largest first, each with only its own points. A hollow stays with the largest.
     pub fn lumps(&self) -> Vec<Self> {
-        let mut sets = super::DisjointSets::new(self.points.len());
+        let mut sets = DisjointSets::new(self.points.len());
         self.triangles
             .iter()
             .flat_map(|(corners, _)| edges_of(*corners))

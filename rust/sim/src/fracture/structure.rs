@@ -1,7 +1,7 @@
 //! Chunks, and the bonds between neighbours.
 
-use super::DisjointSets;
 use super::solid::{ClosedMesh, Flaw, check};
+use crate::core::DisjointSets;
 use crate::core::math::{Pose, Vec3, sphere};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query::details::closest_points_support_map_support_map;

@@ -2,7 +2,7 @@
 //! before it steps: passing through wins over any penetration, and the deepest penetration over the others.
 
 use super::{Owner, PartHandle, World};
-use rapier3d::prelude::{ActiveHooks, RigidBody, RigidBodyHandle};
+use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
 /// The requests for one step.
 #[derive(Default)]
@@ -76,10 +76,6 @@ impl World {
                     new_twins.iter().copied().flat_map(colliders_of),
                 ),
                 Rule::Penetration { other, depth } => {
-                    let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
-                    if own.active_hooks() != hooks {
-                        physics.colliders[part.collider].set_active_hooks(hooks);
-                    }
                     filter.penetrations.push(([part.collider, other.collider], depth));
                 }
             }

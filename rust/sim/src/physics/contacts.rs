@@ -1,9 +1,9 @@
 //! Contacts with their forces, read from the solver's impulses.
 
+use super::contact_pairs::{ContactPair, ContactPairs, ContactPoint};
 use super::{BodyId, Owner};
 use crate::Part;
 use crate::core::math::Vec3;
-use rapier3d::prelude::*;
 
 /// Surfaces this near, in metres, touch even when they do not press.
 const TOUCH_DISTANCE: f32 = 0.002;
@@ -46,70 +46,47 @@ impl Contact {
 #[derive(Default)]
 pub(super) struct Contacts {
     pub all: Vec<Contact>,
-    /// Where in `all` each body's are, sorted.
-    index: Vec<(BodyId, usize, Part)>,
+    /// Where in `all` those on each part and each piece are, sorted.
+    index: Vec<(Owner, usize)>,
 }
 
 impl Contacts {
-    pub fn gather(&mut self, physics: &PhysicsWorld) {
+    pub fn gather(&mut self, found: &ContactPairs) {
         self.all.clear();
-        let near = physics.contact_pairs().filter(|pair| pair.has_any_active_contact());
-        for contact in near.filter_map(|pair| read_pair(physics, pair)) {
+        for contact in found.pairs.iter().filter_map(|pair| sum_up(pair, &found.points[pair.points.clone()]))
+        {
             self.all.extend([contact, contact.reversed()]);
         }
         self.index.clear();
-        self.index.extend(self.all.iter().enumerate().filter_map(|(at, contact)| match contact.on {
-            Owner::Part(id, part) => Some((id, at, part)),
-            Owner::Scenery(_) => None,
-        }));
+        self.index.extend(self.all.iter().enumerate().map(|(at, contact)| (contact.on, at)));
         self.index.sort_unstable();
     }
 
     pub fn of(&self, id: BodyId) -> impl Iterator<Item = (Part, &Contact)> {
-        let own = &self.index[self.index.partition_point(|entry| entry.0 < id)..];
-        own.iter().take_while(move |entry| entry.0 == id).map(|&(_, at, part)| (part, &self.all[at]))
+        self.from(Owner::Part(id, Part::ALL[0]))
+            .map_while(move |contact| Some((contact.on.part_of(id)?, contact)))
+    }
+
+    pub fn on(&self, owner: Owner) -> impl Iterator<Item = &Contact> {
+        self.from(owner).take_while(move |contact| contact.on == owner)
+    }
+
+    fn from(&self, first: Owner) -> impl Iterator<Item = &Contact> {
+        self.index[self.index.partition_point(|entry| entry.0 < first)..].iter().map(|&(_, at)| &self.all[at])
     }
 }
 
-fn read_pair(physics: &PhysicsWorld, pair: &ContactPair) -> Option<Contact> {
-    let first = physics.colliders.get(pair.collider1)?;
-    let second = physics.colliders.get(pair.collider2)?;
-    let per_second = physics.integration_parameters.inv_dt();
-    let mut found: Option<Contact> = None;
-    for manifold in pair.solver_manifolds() {
-        // The solver's own basis, in which it states friction.
-        let normal = -manifold.data.normal;
-        let tangent = rapier3d::utils::OrthonormalBasis::orthonormal_vector(normal);
-        let space = manifold.subshape_pos1().map_or(*first.position(), |sub| *first.position() * *sub);
-        for solved in &manifold.data.solver_contacts {
-            let Some(point) = manifold.points.get((solved.contact_id[0] & !NEW_CONTACT_BIT) as usize) else {
-                continue;
-            };
-            let (push, rub) = if manifold.data.solver_flags.is_empty() {
-                Default::default()
-            } else {
-                (point.data.impulse, point.data.tangent_impulse)
-            };
-            let force = (normal * push + tangent * rub.x + normal.cross(tangent) * rub.y) * per_second;
-            let at = space * point.local_p1;
-            let contact = found.get_or_insert(Contact {
-                on: Owner::of(first),
-                by: Owner::of(second),
-                force: Vec3::ZERO,
-                torque: Vec3::ZERO,
-                normal_force: 0.0,
-                point: at,
-                normal,
-                distance: point.dist,
-            });
-            if point.dist < contact.distance {
-                contact.torque += (contact.point - at).cross(contact.force);
-                (contact.point, contact.normal, contact.distance) = (at, normal, point.dist);
-            }
-            contact.force += force;
-            contact.torque += (at - contact.point).cross(force);
-            contact.normal_force += push * per_second;
-        }
-    }
-    found
+fn sum_up(pair: &ContactPair, points: &[ContactPoint]) -> Option<Contact> {
+    let nearest = points.iter().min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+    let moment = |point: &ContactPoint| (point.position - nearest.position).cross(point.mean_force);
+    Some(Contact {
+        on: pair.owners[0],
+        by: pair.owners[1],
+        force: -points.iter().map(|point| point.mean_force).sum::<Vec3>(),
+        torque: -points.iter().map(moment).sum::<Vec3>(),
+        normal_force: points.iter().map(|point| point.mean_force.dot(point.normal).max(0.0)).sum(),
+        point: nearest.position,
+        normal: -nearest.normal,
+        distance: nearest.distance,
+    })
 }

@@ -159,7 +159,16 @@ impl Filter {
         })
     }
 
-    fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
+    pub fn allowed_penetration(&self, [a, b]: [ColliderHandle; 2]) -> f32 {
+        let own = self.penetrations.iter().filter(|(pair, _)| *pair == [a, b] || *pair == [b, a]);
+        own.map(|&(_, depth)| depth).reduce(f32::max).unwrap_or(0.0)
+    }
+
+    pub fn skating_velocity(&self, collider: ColliderHandle) -> Option<Vector> {
+        self.skates.iter().find(|skate| skate.0 == collider).map(|skate| skate.1)
+    }
+
+    pub fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
         self.passing.iter().any(|passing| passing.is([a, b]))
     }
 }
@@ -181,37 +190,6 @@ pub(super) fn solid_of<'a>(physics: &PhysicsWorld, collider: &'a Collider) -> Po
 }
 
 impl PhysicsHooks for Filter {
-    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
-        for (own, other, sign) in
-            [(pair.collider1, pair.rigid_body2, -1.0), (pair.collider2, pair.rigid_body1, 1.0)]
-        {
-            let ground = other.map(|body| &pair.bodies[body]);
-            if let (Some(&(_, velocity)), Some(ground), Some(manifold)) =
-                (self.skates.iter().find(|skate| skate.0 == own), ground, pair.rigid_mut())
-            {
-                for contact in manifold.solver_contacts.iter_mut() {
-                    contact.tangent_velocity = (velocity - ground.velocity_at_point(contact.anchor1)) * sign;
-                }
-            }
-        }
-        let penetrations = self.penetrations.iter().filter(|penetration| {
-            penetration.0.contains(&pair.collider1) && penetration.0.contains(&pair.collider2)
-        });
-        if let (Some(depth), Some(manifold)) =
-            (penetrations.map(|penetration| penetration.1).reduce(f32::max), pair.rigid_mut())
-        {
-            manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist += depth);
-        }
-        // The host lets its bodies rest a little way inside each other. A twin must not be pushed out of that.
-        let is_scenery = |collider| Owner::of(&pair.colliders[collider]).body().is_none();
-        if is_scenery(pair.collider1)
-            && is_scenery(pair.collider2)
-            && let Some(manifold) = pair.rigid_mut()
-        {
-            manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist = contact.dist.max(0.0));
-        }
-    }
-
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [pair.collider1, pair.collider2].map(|c| Tag::unpack(pair.colliders[c].user_data));
         let collides = match (a.owner, b.owner) {

@@ -1,18 +1,22 @@
-//! The Rapier world: the fixed step, who collides with whom, scenery and contacts.
+//! The physical world: Rapier's bodies and collision detection, our solver, who collides with whom, and scenery.
 
 mod bounds;
 mod carrier;
+mod contact_pairs;
 mod contact_rules;
 mod contacts;
 pub mod drive;
 mod filter;
 mod floor;
-
+mod look_ahead;
+mod mesh;
+mod patches;
 mod query;
 mod rounded;
 mod scenery;
 mod shape;
-mod substeps;
+mod solver;
+mod step;
 mod twin;
 
 use crate::core::math::{Pose, Vec3};
@@ -27,18 +31,18 @@ pub use filter::{BodyId, Layers, Owner, SceneryId};
 use filter::{Filter, Tag};
 pub(crate) use floor::Rider;
 
+pub use mesh::{LARGE_MESH_TRIANGLES, LargeMesh, MeshDef, SharedArray};
 pub(crate) use query::{GroundHit, PosedShape};
 use rapier3d::prelude::*;
 pub(crate) use rounded::RoundedHull;
 pub use scenery::{MirrorDetail, SceneryShape};
-pub use shape::{Geometry, Hull, ShapeDef};
+pub use shape::{Geometry, Hull, SceneryGeometry, ShapeDef};
+pub use solver::{ITERATIONS, SUBSTEPS};
 use std::collections::BTreeMap;
-pub(crate) use substeps::SubstepPolicy;
-pub use substeps::{ITERATIONS, SUBSTEPS};
 pub use twin::{ReactionImpulse, RigidState};
 
-/// Overlaps are pushed apart no faster than this, in m/s, so that none launches anything.
-const MAX_SEPARATION_SPEED: f32 = 1.5;
+/// Pairs that are this near, in metres, are given to the solver. It is Rapier's default.
+const PREDICTION_DISTANCE: f32 = 0.02;
 
 /// What a part is made from.
 pub(crate) struct PartDef {
@@ -70,13 +74,22 @@ pub(crate) struct PartHandle {
 }
 
 pub struct World {
+    /// Only its bodies, colliders, collision detection and queries are used. It is never stepped.
     pub(crate) physics: PhysicsWorld,
-    /// The fixed body that drives push against.
+    /// A fixed body, for what is tied to nothing else.
     pub(crate) ground: RigidBodyHandle,
     pub(crate) contact_rules: ContactRules,
     filter: Filter,
+    constraints: solver::Constraints,
+    has_removed_bodies: bool,
+    contact_pairs: contact_pairs::ContactPairs,
+    active: step::ActiveBodies,
+    solver: solver::Solver,
+    /// Those that have a fast part in this step, and how far ahead they look.
+    fast_bodies: Vec<(BodyId, f32)>,
     contacts: Contacts,
     scenery: BTreeMap<SceneryId, scenery::MirroredScenery>,
+    patched_meshes: Vec<patches::PatchedMesh>,
     /// The pieces that became dynamic since the last step.
     new_twins: Vec<RigidBodyHandle>,
     /// Wherever the scenery has changed or is moving since the last step, with the body that wears it.
@@ -85,25 +98,23 @@ pub struct World {
     /// The number of ticks that have ended.
     tick: u64,
     queries_are_stale: bool,
-    /// What a body gets on top of the least, unless it has an easy time of it.
-    extra_substeps: usize,
+    substeps: usize,
+    iterations: usize,
 }
 
 impl Default for World {
     fn default() -> Self {
         let mut physics = PhysicsWorld::new();
-        let solver = &mut physics.integration_parameters;
-        // Without it, a 1 kg foot cannot hold up a 70 kg body in one iteration a substep.
-        solver.warmstart_joints = true;
-        // Otherwise friction misses the pass that moves bodies, and the leg motors walk the feet away.
-        solver.friction_in_bias_pass = true;
-
-        // The simplified model does not report a whole tick's friction.
-        solver.friction_model = FrictionModel::Coulomb;
-        solver.normalized_max_corrective_velocity = MAX_SEPARATION_SPEED;
+        physics.integration_parameters.normalized_prediction_distance = PREDICTION_DISTANCE;
         let ground = physics.insert_body(RigidBodyBuilder::fixed());
         let (filter, contacts, scenery, new_twins, wake_regions) = Default::default();
-        let mut world = Self {
+        Self {
+            constraints: Default::default(),
+            has_removed_bodies: false,
+            contact_pairs: Default::default(),
+            active: Default::default(),
+            solver: Default::default(),
+            fast_bodies: Vec::new(),
             physics,
             ground,
             contact_rules: ContactRules::default(),
@@ -112,13 +123,13 @@ impl Default for World {
             scenery,
             new_twins,
             wake_regions,
+            patched_meshes: Vec::new(),
             ridden: Vec::new(),
             tick: 0,
             queries_are_stale: false,
-            extra_substeps: 0,
-        };
-        world.set_solver(SUBSTEPS, ITERATIONS);
-        world
+            substeps: SUBSTEPS,
+            iterations: ITERATIONS,
+        }
     }
 }
 
@@ -145,27 +156,11 @@ impl World {
         self.contacts_of(id).filter(|(on, _)| *on == part).map(|(_, contact)| contact.force).sum()
     }
 
-    pub(crate) fn step(&mut self, dt: f32) {
-        self.physics.integration_parameters.dt = dt;
-        self.apply_contact_rules();
-        self.filter.forget_separated(&self.physics);
-        self.physics.step_with_events(&self.filter, &());
-        self.new_twins.clear();
-        self.wake_regions.clear();
-        self.filter.skates.clear();
-        self.filter.penetrations.clear();
-        self.filter.held.clear();
-        self.queries_are_stale = false;
-        self.contacts.gather(&self.physics);
-    }
-
     pub(crate) fn add_part(&mut self, def: PartDef) -> PartHandle {
         let body = RigidBodyBuilder::dynamic()
             .pose(def.pose)
             .additional_mass_properties(def.mass)
-            .gravity_scale(def.gravity_scale)
-            .additional_solver_iterations(self.extra_substeps)
-            .can_sleep(false);
+            .gravity_scale(def.gravity_scale);
         let tag = Tag {
             owner: Owner::Part(def.owner, def.part),
             collides_with: def.collides_with,
@@ -185,7 +180,12 @@ impl World {
 
     /// Removes a part with its joints.
     pub(crate) fn remove_part(&mut self, part: PartHandle) {
-        self.physics.remove_body(part.body);
+        self.remove_body(part.body);
+    }
+
+    fn remove_body(&mut self, body: RigidBodyHandle) {
+        self.physics.remove_body(body);
+        self.has_removed_bodies = true;
     }
 
     pub(crate) fn body(&self, part: PartHandle) -> &RigidBody {
@@ -216,22 +216,23 @@ impl World {
         (self.pose(part), Hull(self.shape(part).clone()))
     }
 
-    pub(crate) fn joint_mut(&mut self, joint: ImpulseJointHandle) -> Option<&mut GenericJoint> {
-        self.physics.impulse_joints.get_mut(joint, false).map(|joint| &mut joint.data)
-    }
-
     /// Whether a part is welded to something, as it is to a hand that grips it.
     pub(crate) fn is_held(&self, part: PartHandle) -> bool {
-        let mut joints = self.physics.impulse_joints.attached_joints(part.body);
-        joints.any(|(.., joint)| joint.data.locked_axes == JointAxesMask::LOCKED_FIXED_AXES)
+        self.constraints.welds.bodies().any(|(_, bodies)| bodies.contains(&part.body))
     }
 
     /// Whether anything is jointed or roped to one of `parts`, apart from each other and the ground.
     pub(crate) fn is_tied_to_others(&self, parts: &[PartHandle]) -> bool {
-        let is_own =
-            |body: RigidBodyHandle| body == self.ground || parts.iter().any(|part| part.body == body);
-        let mut joints = parts.iter().flat_map(|part| self.physics.impulse_joints.attached_joints(part.body));
-        joints.any(|(first, second, ..)| !is_own(first) || !is_own(second))
+        let is_own = |body: RigidBodyHandle| parts.iter().any(|part| part.body == body);
+        let leads_out = |own, other| is_own(own) && !is_own(other) && other != self.ground;
+        self.constraints.ties().any(|[first, second]| leads_out(first, second) || leads_out(second, first))
+    }
+
+    /// Says whether a part would sleep. It does once all that it touches or is joined to would too.
+    pub(crate) fn set_may_sleep(&mut self, part: PartHandle, may_sleep: bool) {
+        if solver::may_sleep(self.body(part)) != may_sleep {
+            solver::set_may_sleep(self.body_mut(part), may_sleep);
+        }
     }
 
     pub(crate) fn set_layers(&mut self, part: PartHandle, layers: Layers) {
@@ -240,7 +241,7 @@ impl World {
         }
     }
 
-    /// Teleports a part and stops it. This also revives one that Rapier has disabled.
+    /// Teleports a part and stops it. This also revives one that the step has disabled.
     pub(crate) fn place(&mut self, part: PartHandle, pose: Pose) {
         let body = self.body_mut(part);
         body.set_position(pose, true);
@@ -256,7 +257,7 @@ impl World {
     pub(crate) fn set_presence(&mut self, part: PartHandle, presence: PartMode) {
         let is_dynamic = presence == PartMode::Dynamic;
         self.body_mut(part).set_body_type(
-            if is_dynamic { RigidBodyType::Dynamic } else { RigidBodyType::KinematicPositionBased },
+            if is_dynamic { RigidBodyType::Dynamic } else { RigidBodyType::KinematicVelocityBased },
             true,
         );
         let collider = &mut self.physics.colliders[part.collider];
@@ -300,7 +301,7 @@ impl World {
         self.physics.colliders[part.collider].set_shape(shape);
     }
 
-    /// Whether Rapier found the part non-finite, which it answers by disabling it.
+    /// Whether the step found the part non-finite, which it answers by disabling it.
     pub(crate) fn is_broken(&self, part: PartHandle) -> bool {
         !self.body(part).is_enabled() || !self.pose(part).is_finite()
     }

@@ -115,24 +115,7 @@ impl World {
     /// Lets queries see the scenery that has come or jumped since the last step.
     pub(crate) fn refresh_queries(&mut self) {
         if std::mem::take(&mut self.queries_are_stale) {
-            // Not `detect_collisions`, which takes new bodies without telling the solver. The next step panics then.
-            let dt = std::mem::take(&mut self.physics.integration_parameters.dt);
-            // Even a step of no length would put a moving body at its goal, and leave its riders behind.
-            let moving = self
-                .physics
-                .bodies
-                .iter()
-                .filter(|(_, body)| body.is_kinematic() && body.next_position() != body.position());
-            let goals: Vec<_> =
-                moving.map(|(handle, body)| (handle, *body.position(), *body.next_position())).collect();
-            goals
-                .iter()
-                .for_each(|&(body, start, _)| self.physics.bodies[body].set_next_kinematic_position(start));
-            self.physics.step_with_events(&self.filter, &());
-            goals
-                .iter()
-                .for_each(|&(body, _, goal)| self.physics.bodies[body].set_next_kinematic_position(goal));
-            self.physics.integration_parameters.dt = dt;
+            self.physics.detect_collisions(&self.filter, &());
         }
     }
 

@@ -2,8 +2,9 @@
 
 use super::carrier::JumpLimits;
 use super::filter::Tag;
+use super::patches::PatchedMesh;
 use super::twin::{RigidState, Twin};
-use super::{BodyId, Bounds, Carrier, FrameMotion, Geometry, Layers, Owner, SceneryId, World};
+use super::{BodyId, Bounds, Carrier, FrameMotion, Layers, Owner, SceneryGeometry, SceneryId, World};
 use crate::PartSet;
 use crate::core::math::{Pose, Vec3};
 use crate::physics::BoundsExt;
@@ -31,7 +32,7 @@ pub enum MirrorDetail {
 /// One shape of a piece of scenery.
 #[derive(Clone)]
 pub struct SceneryShape {
-    pub geometry: Geometry,
+    pub geometry: SceneryGeometry,
     /// Relative to the piece.
     pub pose: Pose,
 }
@@ -64,7 +65,7 @@ impl World {
         self.mark_wake_region(id, Vec3::ZERO);
         let physics = &mut self.physics;
         let piece = self.scenery.entry(id).or_insert_with(|| MirroredScenery {
-            body: physics.insert_body(RigidBodyBuilder::fixed().pose(pose).can_sleep(false)),
+            body: physics.insert_body(RigidBodyBuilder::fixed().pose(pose)),
             twin: None,
             vehicle: None,
             moved: None,
@@ -76,26 +77,44 @@ impl World {
         while let Some(&collider) = physics.bodies[piece.body].colliders().last() {
             physics.remove_collider(collider);
         }
-        piece.local_bounds = None;
+        let bounds = |SceneryShape { geometry, pose }: &SceneryShape| match geometry {
+            SceneryGeometry::Built(built) => Some(built.shape.compute_aabb(&(*pose * built.offset))),
+            SceneryGeometry::Large(mesh) => mesh.bounds(pose),
+        };
+        piece.local_bounds = shapes.iter().filter_map(bounds).reduce(|all, next| all.merged(&next));
+        self.patched_meshes.retain(|mesh| mesh.piece != id);
         for SceneryShape { geometry, pose } in shapes {
-            let pose = *pose * geometry.offset;
-            let bounds = geometry.shape.compute_aabb(&pose);
-            piece.local_bounds = Some(piece.local_bounds.map_or(bounds, |all| all.merged(&bounds)));
-            let collider = ColliderBuilder::new(geometry.shape.clone())
-                .position(pose)
-                .density(0.0)
-                .friction(piece.friction)
-                .friction_combine_rule(CoefficientCombineRule::Min)
-                .collision_groups(piece.layers.groups())
-                .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS)
-                .user_data(
-                    Tag { owner: Owner::Scenery(id), collides_with: PartSet::default(), is_sensor: false }
-                        .pack(),
-                );
-            physics.insert_collider(collider, Some(piece.body));
+            match geometry {
+                SceneryGeometry::Built(built) => {
+                    _ = self.add_scenery_collider(id, built.shape.clone(), *pose * built.offset)
+                }
+                SceneryGeometry::Large(mesh) => {
+                    self.patched_meshes.push(PatchedMesh::new(id, mesh.clone(), *pose))
+                }
+            }
         }
         self.mark_wake_region(id, Vec3::ZERO);
         self.queries_are_stale = true;
+    }
+
+    pub(super) fn add_scenery_collider(
+        &mut self,
+        id: SceneryId,
+        shape: SharedShape,
+        pose: Pose,
+    ) -> Option<ColliderHandle> {
+        let piece = self.scenery.get(&id)?;
+        let tag = Tag { owner: Owner::Scenery(id), collides_with: PartSet::default(), is_sensor: false };
+        let collider = ColliderBuilder::new(shape)
+            .position(pose)
+            .density(0.0)
+            .friction(piece.friction)
+            .friction_combine_rule(CoefficientCombineRule::Min)
+            .collision_groups(piece.layers.groups())
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
+            .user_data(tag.pack());
+        self.queries_are_stale = true;
+        Some(self.physics.insert_collider(collider, Some(piece.body)))
     }
 
     pub fn set_scenery_surface(&mut self, id: SceneryId, layers: Layers, friction: f32) {
@@ -175,8 +194,7 @@ impl World {
             self.mark_wake_region(id, carry.velocity_at(from.translation).clamp_length_max(TELEPORT.speed));
         }
         let body = &mut self.physics.bodies[handle];
-        body.set_body_type(RigidBodyType::KinematicPositionBased, true);
-        body.set_additional_solver_iterations(0);
+        body.set_body_type(RigidBodyType::KinematicVelocityBased, true);
         if carry.jump.is_some() {
             body.set_position(carry.motion.inverse() * pose, true);
         }
@@ -190,8 +208,9 @@ impl World {
     pub fn remove_scenery(&mut self, id: SceneryId) {
         self.mark_wake_region(id, Vec3::ZERO);
         self.filter.worn.remove(&id);
+        self.patched_meshes.retain(|mesh| mesh.piece != id);
         if let Some(piece) = self.scenery.remove(&id) {
-            self.physics.remove_body(piece.body);
+            self.remove_body(piece.body);
         }
     }
 
@@ -238,7 +257,7 @@ impl World {
 
     /// Whether one of our bodies holds the piece, or is tied to it.
     pub fn is_scenery_tied(&self, id: SceneryId) -> bool {
-        self.scenery_body(id).is_some_and(|body| self.physics.impulse_joints_with(body).next().is_some())
+        self.scenery_body(id).is_some_and(|body| self.constraints.ties().any(|bodies| bodies.contains(&body)))
     }
 
     pub(crate) fn scenery_body(&self, id: SceneryId) -> Option<RigidBodyHandle> {

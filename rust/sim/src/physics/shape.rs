@@ -1,9 +1,10 @@
 //! The host's collision shapes, as Rapier's.
 
+use super::{LARGE_MESH_TRIANGLES, LargeMesh, MeshDef};
 use crate::core::math::{Pose, Vec3, frame, sphere};
 use glam::{Affine3A, Mat3};
-use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::*;
+use std::sync::Arc;
 
 /// Longer boxes and triangles are cut up, in metres. In single precision, a query against a
 /// kilometre-wide floor is off by a decimetre.
@@ -32,15 +33,7 @@ pub enum ShapeDef {
     Convex {
         points: Vec<Vec3>,
     },
-    /// Three corners a triangle, clockwise from the front.
-    Triangles {
-        corners: Vec<Vec3>,
-    },
-    /// Rows along X, one unit apart and centred on the origin. Non-finite heights are holes.
-    HeightMap {
-        width: usize,
-        heights: Vec<f32>,
-    },
+    Mesh(Arc<MeshDef>),
     /// Everything behind a plane.
     HalfSpace {
         normal: Vec3,
@@ -90,8 +83,7 @@ impl Geometry {
                 SharedShape::cylinder(size(height * scale.y)? / 2.0, size(radius * across)?)
             }
             ShapeDef::Convex { points } => convex(points.iter().map(|point| stretch * *point).collect())?,
-            ShapeDef::Triangles { corners } => triangles(corners.as_chunks().0.iter().copied(), stretch)?,
-            ShapeDef::HeightMap { width, heights } => triangles(height_map(*width, heights), stretch)?,
+            ShapeDef::Mesh(mesh) => mesh.build(stretch, None)?,
             ShapeDef::HalfSpace { normal, distance } => {
                 offset = Pose::from_translation(stretch * (*normal * *distance));
                 SharedShape::halfspace((stretch.inverse().transpose() * *normal).try_normalize()?)
@@ -101,13 +93,41 @@ impl Geometry {
     }
 }
 
+/// A shape of the level.
+#[derive(Clone)]
+pub enum SceneryGeometry {
+    Built(Geometry),
+    /// The host has to have it [built](LargeMesh::build).
+    Large(Arc<LargeMesh>),
+}
+
+impl SceneryGeometry {
+    /// Like [`Geometry::new`], but quick for any mesh.
+    pub fn new(def: &ShapeDef, stretch: Mat3) -> Option<Self> {
+        match def {
+            ShapeDef::Mesh(mesh) if mesh.triangle_count() > LARGE_MESH_TRIANGLES => {
+                Some(Self::Large(Arc::new(LargeMesh::new(mesh.clone(), stretch))))
+            }
+            _ => Geometry::new(def, stretch).map(Self::Built),
+        }
+    }
+}
+
 /// A part's convex shape, for the host to copy. Two are equal if they are the very same shape.
 #[derive(Clone)]
 pub struct Hull(pub(super) SharedShape);
 
 impl PartialEq for Hull {
     fn eq(&self, other: &Self) -> bool {
-        std::sync::Arc::ptr_eq(&self.0.0, &other.0.0)
+        Arc::ptr_eq(&self.0.0, &other.0.0)
+    }
+}
+
+impl Eq for Hull {}
+
+impl std::hash::Hash for Hull {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        Arc::as_ptr(&self.0.0).cast::<()>().hash(hasher);
     }
 }
 
@@ -118,12 +138,11 @@ impl Hull {
     }
 
     /// Points on the surface, whose convex hull is close to the shape.
-    pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        const POINTS: usize = 160;
+    pub fn points(&self, count: usize) -> impl Iterator<Item = Vec3> {
         self.0
             .as_support_map()
             .into_iter()
-            .flat_map(|shape| sphere(POINTS).map(|direction| shape.local_support_point(direction)))
+            .flat_map(move |shape| sphere(count).map(|direction| shape.local_support_point(direction)))
     }
 }
 
@@ -147,7 +166,7 @@ fn tiled_box(half_extents: Vec3) -> SharedShape {
 }
 
 /// Halves a triangle across its longest edge until no edge is long.
-fn tiled_triangle(triangle: [Vec3; 3]) -> impl Iterator<Item = [Vec3; 3]> {
+pub(super) fn tiled_triangle(triangle: [Vec3; 3]) -> impl Iterator<Item = [Vec3; 3]> {
     let (mut first, mut pending) = (Some((triangle, 1)), Vec::new());
     std::iter::from_fn(move || {
         loop {
@@ -174,27 +193,5 @@ fn convex(mut points: Vec<Vec3>) -> Option<SharedShape> {
         let thickened: Vec<Vec3> =
             points.iter().flat_map(|point| corners.map(|corner| *point + corner)).collect();
         SharedShape::convex_hull(&thickened)
-    })
-}
-
-fn triangles(faces: impl Iterator<Item = [Vec3; 3]>, stretch: Mat3) -> Option<SharedShape> {
-    let vertices: Vec<Vec3> = faces
-        .map(|[a, b, c]| [a, c, b].map(|corner| stretch * corner))
-        .filter(|[a, b, c]| (*b - *a).cross(*c - *a).try_normalize().is_some())
-        .flat_map(tiled_triangle)
-        .flatten()
-        .collect();
-    let indices = (0..vertices.len() as u32 / 3).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect();
-    SharedShape::trimesh_with_flags(vertices, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED).ok()
-}
-
-/// Triangles, since Rapier's height field has no holes at single heights and no shear.
-fn height_map(width: usize, heights: &[f32]) -> impl Iterator<Item = [Vec3; 3]> {
-    let depth = heights.len() / width.max(1);
-    let centre = Vec3::new(width as f32 - 1.0, 0.0, depth as f32 - 1.0) / 2.0;
-    let at = move |x: usize, z: usize| Vec3::new(x as f32, heights[z * width + x], z as f32) - centre;
-    let cells = (1..depth).flat_map(move |z| (1..width).map(move |x| (x, z)));
-    cells.flat_map(move |(x, z)| {
-        [[at(x - 1, z - 1), at(x, z - 1), at(x - 1, z)], [at(x, z - 1), at(x, z), at(x - 1, z)]]
     })
 }

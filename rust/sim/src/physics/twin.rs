@@ -5,13 +5,10 @@
 //! of its change of velocity that *our* bodies caused goes back. The host's engine adds its own
 //! gravity, contacts and joints, and nothing counts twice.
 
-use super::{FrameMotion, Owner, SceneryId, World, motion_between};
+use super::{FrameMotion, Owner, SceneryId, World, motion_between, solver};
 use crate::core::math::{Pose, Vec3};
 use glam::Mat3;
 use rapier3d::prelude::*;
-
-/// How far ahead a thrown prop looks for contacts, in metres, so that it does not skip past a hand.
-const LOOK_AHEAD: f32 = 0.4;
 
 /// The radius of gyration, in metres, that stands for a locked axis.
 const LOCKED_GYRATION: f32 = 30.0;
@@ -99,9 +96,6 @@ impl World {
             );
             body.recompute_mass_properties_from_colliders(&self.physics.colliders);
             body.set_gravity_scale(0.0, true);
-            body.set_additional_solver_iterations(self.extra_substeps);
-            body.enable_gyroscopic_forces(false);
-            body.set_soft_ccd_prediction(LOOK_AHEAD);
         }
         let [x, y, z] = state.locked.map(|locked| !locked);
         body.set_enabled_translations(x, y, z, true);
@@ -115,6 +109,7 @@ impl World {
             || piece.twin.as_ref().is_none_or(|twin| {
                 twin.start.pose.translation.distance(state.pose.translation) > RESTING_STEP
             });
+        solver::set_may_sleep(body, !has_moved);
         if piece.twin.is_none() {
             self.new_twins.push(piece.body);
         }
@@ -148,10 +143,8 @@ impl World {
     /// The changes of velocity and spin that the last step's contacts with our bodies, or with all else, gave a piece.
     fn contact_response(&self, id: SceneryId, start: &RigidState, ours: bool) -> [Vec3; 2] {
         let (centre, dt) = (start.pose * start.local_centre, self.physics.integration_parameters.dt);
-        let contacts = self
-            .contacts()
-            .iter()
-            .filter(|contact| contact.on == Owner::Scenery(id) && contact.by.body().is_some() == ours);
+        let contacts =
+            self.contacts.on(Owner::Scenery(id)).filter(|contact| contact.by.body().is_some() == ours);
         let (force, torque) = contacts.fold((Vec3::ZERO, Vec3::ZERO), |(force, torque), contact| {
             (force + contact.force, torque + contact.torque + (contact.point - centre).cross(contact.force))
         });
@@ -181,7 +174,7 @@ impl World {
         let (start, dt) = (&twin.start, self.physics.integration_parameters.dt);
         let from_contacts = |ours: bool| self.contact_response(id, start, ours);
         let [velocity_change, spin_change] = if self.is_scenery_tied(id) {
-            // Rapier does not total a joint's impulse over a step, so ours is what the rest leaves unexplained.
+            // A tie's impulse is not totalled over a step, so ours is what the rest leaves unexplained.
             let [velocity, spin] = from_contacts(false);
             [
                 body.linvel() - start.velocity - start.gravity * dt - velocity,
@@ -207,6 +200,13 @@ impl World {
                 end_spin: body.angvel(),
             },
         )
+    }
+
+    /// Whether a piece has a twin that slept through the last step, and so is still as the host last gave it.
+    pub fn is_twin_asleep(&self, id: SceneryId) -> bool {
+        self.scenery
+            .get(&id)
+            .is_some_and(|piece| piece.twin.is_some() && self.physics.bodies[piece.body].is_sleeping())
     }
 
     /// Whether a piece is dynamic, and free to be carried off.
@@ -240,6 +240,7 @@ impl World {
         let change =
             direction * (speed - body.linvel().dot(direction)).min(max_impulse / twin.start.mass).max(0.0);
         body.set_linvel(body.linvel() + change, true);
+        solver::set_may_sleep(body, false);
         twin.shove += change;
     }
 }

@@ -98,8 +98,11 @@ pub(crate) async fn wrap_sliced(cloud: &[Vec3], budget: &mut WorkBudget) -> Opti
     for direction in sphere(DIRECTIONS).chain(Vec3::AXES).chain(Vec3::AXES.map(|axis| -axis)) {
         // Dividing by the size spreads the samples evenly over a long part.
         let direction = direction / half;
-        let outermost = cloud.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))?;
-        let point = centre + (*outermost - centre) * shrink;
+        let farther = |best: (f32, Vec3), point: &Vec3| {
+            if point.dot(direction) >= best.0 { (point.dot(direction), *point) } else { best }
+        };
+        let (_, outermost) = cloud.iter().fold((f32::MIN, centre), farther);
+        let point = centre + (outermost - centre) * shrink;
         if core.iter().all(|kept| kept.distance(point) > radius / 4.0) {
             core.push(point);
         }

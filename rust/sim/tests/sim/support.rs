@@ -1,5 +1,5 @@
 use embrace_sim::core::math::{Pose, Quat, Similarity, Vec3};
-use embrace_sim::physics::{Geometry, SceneryId, SceneryShape, ShapeDef};
+use embrace_sim::physics::{SceneryGeometry, SceneryId, SceneryShape, ShapeDef};
 use embrace_sim::rig::{Bone, Skeleton};
 use embrace_sim::{Side, Simulation};
 use fastrand::Rng;
@@ -24,7 +24,7 @@ pub fn run(sim: &mut Simulation, seconds: f32) {
 }
 
 pub fn add_box(sim: &mut Simulation, id: u64, half_extents: Vec3, pose: Pose) {
-    let geometry = Geometry::new(&ShapeDef::Box { half_extents }, glam::Mat3::IDENTITY).unwrap();
+    let geometry = SceneryGeometry::new(&ShapeDef::Box { half_extents }, glam::Mat3::IDENTITY).unwrap();
     sim.world.set_scenery_shapes(SceneryId(id), pose, &[SceneryShape { geometry, pose: Pose::IDENTITY }]);
 }
 

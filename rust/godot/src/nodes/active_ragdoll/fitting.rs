@@ -1,25 +1,18 @@
 //! Keeps a ragdoll's blueprint in step with its skeleton, its meshes and its profile.
 
+use super::blueprint_cache::{self, FitKey};
 use crate::bridge::skeleton;
 use crate::resources::RagdollProfile;
 use embrace_sim::body::ragdoll::{Blueprint, Profile, ShapedBlueprint};
-use embrace_sim::rig::{MAX_BONES, RigError};
+
 use godot::classes::{Engine, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
-use std::cell::RefCell;
-use std::hash::{DefaultHasher, Hash, Hasher};
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Meshes and the profile are looked at once in this many ticks, since that costs more than a tick should.
 const SURVEY_TICKS: u32 = 15;
-
-/// This many of the latest blueprints are kept, for further copies of the same characters.
-const CACHED: usize = 32;
-
-thread_local! {
-    static CACHE: RefCell<Vec<(u64, Profile, Arc<Blueprint>)>> = const { RefCell::new(Vec::new()) };
-}
 
 /// What is cheap to check in every tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +28,7 @@ struct Fitted {
     basics: FitFingerprint,
     scale: f32,
     meshes: Vec<Gd<MeshInstance3D>>,
-    key: u64,
-    wishes: Profile,
+    key: FitKey,
     body: Result<ShapedBlueprint, String>,
 }
 
@@ -50,6 +42,8 @@ pub struct Fitting {
     fitted: Option<Fitted>,
     /// The profile that was generated, and what it said then. It has no say until it is edited.
     generated: Option<(InstanceId, Profile)>,
+    /// The first fit, while that is being made off the tick.
+    awaited: Option<FitKey>,
     ticks: u32,
 }
 
@@ -57,7 +51,12 @@ impl Default for Fitting {
     fn default() -> Self {
         /// Characters that are made together then survey in different ticks.
         static MADE: AtomicU32 = AtomicU32::new(0);
-        Self { fitted: None, generated: None, ticks: MADE.fetch_add(1, Ordering::Relaxed) % SURVEY_TICKS }
+        Self {
+            fitted: None,
+            generated: None,
+            awaited: None,
+            ticks: MADE.fetch_add(1, Ordering::Relaxed) % SURVEY_TICKS,
+        }
     }
 }
 
@@ -106,7 +105,39 @@ impl Fitting {
     /// Has the next `fit` read the meshes again, which may have changed in place.
     pub fn forget(&mut self) {
         self.fitted = None;
-        CACHE.take();
+        blueprint_cache::clear();
+    }
+
+    /// Whether `fit` would be quick. If not, has the first fit made off the tick, and an absent `profile` starts empty.
+    pub fn is_ready(
+        &mut self,
+        skeleton: &Gd<Skeleton3D>,
+        scale: f32,
+        total_mass: Option<f32>,
+        profile: &mut Option<Gd<RagdollProfile>>,
+    ) -> bool {
+        if self.fitted.is_some() {
+            return true;
+        }
+        if self.awaited.as_ref().is_some_and(blueprint_cache::must_wait_for) {
+            return false;
+        }
+        let Ok(said) = profile.as_ref().map(|profile| profile.bind().read()).transpose() else { return true };
+        let meshes = skeleton::skinned_meshes(skeleton);
+        let key = FitKey::new(skeleton, &meshes, scale, total_mass, said.unwrap_or_default());
+        self.awaited = (!blueprint_cache::request(&key, skeleton, &meshes)).then_some(key);
+        if self.awaited.is_some() && profile.is_none() {
+            self.generate(profile, &Profile::default());
+        }
+        self.awaited.is_none()
+    }
+
+    /// An empty generated profile is filled in place, since the game may have taken hold of it while it waited.
+    fn generate(&mut self, profile: &mut Option<Gd<RagdollProfile>>, fitted: &Profile) {
+        let own = profile.take().filter(|own| own.bind().parts.is_empty());
+        let generated = profile.insert(own.unwrap_or_else(RagdollProfile::new_gd));
+        generated.bind_mut().describe(fitted);
+        self.generated = generated.bind().read().ok().map(|said| (generated.instance_id(), said));
     }
 
     /// The blueprint for things as they are now. An absent `profile` is generated, but not in the editor, which
@@ -126,6 +157,7 @@ impl Fitting {
             profile: profile.as_ref().map(Gd::instance_id),
         };
         self.ticks = (self.ticks + 1) % SURVEY_TICKS;
+        self.awaited = None;
         let last = self.fitted.take();
         let scale = last
             .as_ref()
@@ -148,17 +180,13 @@ impl Fitting {
             });
         let wishes = said.filter(|_| !is_own).unwrap_or_default();
         let generates = is_own && !Engine::singleton().is_editor_hint();
-        let key = fingerprint(skeleton, &meshes, scale, total_mass);
-        let kept = last.filter(|last| {
-            last.key == key
-                && last.wishes == wishes
-                && (profile.is_some() || !generates || last.body.is_err())
-        });
+        let key = FitKey::new(skeleton, &meshes, scale, total_mass, wishes);
+        let kept =
+            last.filter(|last| last.key == key && (profile.is_some() || !generates || last.body.is_err()));
         let (is_new, shapes) = (kept.is_none(), skeleton::blend_shapes(&meshes));
         let mut body = kept.map(|last| last.body).unwrap_or_else(|| {
-            let plain = build(skeleton, &meshes, scale, total_mass, key, &wishes)
-                .map_err(|error| error.to_string())?;
-            Ok(ShapedBlueprint::new(plain, wishes.clone()))
+            let plain = blueprint_cache::get(&key, skeleton, &meshes).map_err(|error| error.to_string())?;
+            Ok(ShapedBlueprint::new(plain, key.profile.clone()))
         });
         if let Ok(body) = &mut body {
             body.follow(|shape| shapes.get(shape).map_or(0.0, skeleton::shape_weight));
@@ -166,68 +194,9 @@ impl Fitting {
                 body.finish();
             }
             if is_new && generates {
-                let generated = profile.insert(RagdollProfile::describing(&body.blueprint().profile()));
-                self.generated = generated.bind().read().ok().map(|said| (generated.instance_id(), said));
+                self.generate(profile, &body.blueprint().profile());
             }
         }
-        self.fitted
-            .insert(Fitted { basics: basics_with(profile), scale, meshes, key, wishes, body })
-            .blueprint()
+        self.fitted.insert(Fitted { basics: basics_with(profile), scale, meshes, key, body }).blueprint()
     }
-}
-
-fn build(
-    skeleton: &Gd<Skeleton3D>,
-    meshes: &[Gd<MeshInstance3D>],
-    scale: f32,
-    total_mass: Option<f32>,
-    key: u64,
-    wishes: &Profile,
-) -> Result<Arc<Blueprint>, RigError> {
-    let cached = CACHE.with_borrow(|cache| {
-        cache.iter().find(|entry| entry.0 == key && entry.1 == *wishes).map(|entry| entry.2.clone())
-    });
-    if let Some(blueprint) = cached {
-        return Ok(blueprint);
-    }
-    let skin = CACHE
-        .with_borrow(|cache| cache.iter().find(|entry| entry.0 == key).map(|entry| entry.2.skin.clone()));
-    let blueprint = Arc::new(Blueprint::new(
-        skeleton::read_skeleton(skeleton)?,
-        skin.map_or_else(|| skeleton::read_skin(skeleton, meshes).map(Arc::new), Ok)?,
-        scale,
-        total_mass,
-        wishes,
-    )?);
-    CACHE.with_borrow_mut(|cache| {
-        cache.truncate(CACHED - 1);
-        cache.insert(0, (key, wishes.clone(), blueprint.clone()));
-    });
-    Ok(blueprint)
-}
-
-/// Equal for two copies of one character, whatever their blend shapes' values.
-fn fingerprint(
-    skeleton: &Gd<Skeleton3D>,
-    meshes: &[Gd<MeshInstance3D>],
-    scale: f32,
-    total_mass: Option<f32>,
-) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (scale.to_bits(), total_mass.map(f32::to_bits), skeleton.get_concatenated_bone_names().to_string())
-        .hash(&mut hasher);
-    for bone in 0..skeleton.get_bone_count().min(MAX_BONES as i32) {
-        (
-            skeleton.get_bone_parent(bone),
-            crate::convert::affine(skeleton.get_bone_rest(bone)).to_cols_array().map(f32::to_bits),
-        )
-            .hash(&mut hasher);
-    }
-    for mesh in meshes.iter().filter(|mesh| mesh.is_instance_valid() && mesh.is_visible()) {
-        (mesh.get_mesh().map(|mesh| mesh.instance_id()), mesh.get_skin().map(|skin| skin.instance_id()))
-            .hash(&mut hasher);
-        mesh.get_blend_shape_count().hash(&mut hasher);
-    }
-    crate::nodes::simulated_vertices::hash(skeleton, meshes, &mut hasher);
-    hasher.finish()
 }

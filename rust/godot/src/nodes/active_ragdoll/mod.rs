@@ -1,5 +1,7 @@
+mod blueprint_cache;
 mod character;
 mod editing;
+mod first_fit;
 mod fitting;
 mod riding;
 mod saving;
@@ -129,6 +131,9 @@ pub struct ActiveRagdoll {
     /// The pose that the editor has it show.
     preview: Vec<BoneEdit>,
     error_latch: ErrorLatch,
+    /// It came with a scene that was being loaded, so its first fit stalls nothing.
+    is_preloaded: bool,
+    watched_floor: Option<first_fit::WatchedFloor>,
     base: Base<SkeletonModifier3D>,
 }
 
@@ -442,6 +447,11 @@ impl ActiveRagdoll {
 impl ISkeletonModifier3D for ActiveRagdoll {
     fn on_notification(&mut self, what: Node3DNotification) {
         stage::on_notification(self, what);
+        if what == Node3DNotification::ENTER_TREE {
+            let is_scene_loading =
+                self.base().get_tree().get_current_scene().is_some_and(|scene| !scene.is_node_ready());
+            self.is_preloaded = is_scene_loading || Engine::singleton().get_physics_frames() == 0;
+        }
         if what == Node3DNotification::READY
             && !Engine::singleton().is_editor_hint()
             && let Ok(skeleton) = self.skeleton()

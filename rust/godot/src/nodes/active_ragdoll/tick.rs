@@ -250,6 +250,9 @@ impl ActiveRagdoll {
 #[godot_dyn]
 impl Member for ActiveRagdoll {
     fn gather(&mut self, dt: f32) {
+        if self.link.is_none() && self.waits_for_first_fit() {
+            return;
+        }
         let (is_due, state) = self
             .read(|own, _| (own.ragdoll.is_survey_due(), own.ragdoll.state()))
             .unwrap_or((true, State::Standing));

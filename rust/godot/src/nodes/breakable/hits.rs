@@ -87,6 +87,7 @@ impl Member for EmbraceBreakable {
             let node = self.node();
             self.error_latches[2].check(&node, verdict);
         }
+        let is_first = self.made.is_none();
         if self.lookout_ticks == 0 {
             self.make();
         }
@@ -95,7 +96,9 @@ impl Member for EmbraceBreakable {
         {
             state.redress(self.cut_material.clone());
         }
-        self.lookout_ticks = (self.lookout_ticks + 1) % SURVEY_TICKS;
+        // Things that were made together look in different ticks from then on.
+        let stagger = if is_first { self.base().get_rid().to_u64() as u32 % SURVEY_TICKS } else { 0 };
+        self.lookout_ticks = (self.lookout_ticks + 1 + stagger) % SURVEY_TICKS;
         self.age_debris(settings.lifetime, dt);
         self.feel(|piece| knock(piece));
     }

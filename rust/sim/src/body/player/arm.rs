@@ -8,7 +8,7 @@ use super::Proportions;
 use super::arm_estimate::ArmEstimate;
 use super::tracker_drive::{STIFFEN_TIME, TrackerDrive};
 use crate::core::math::{Pose, Vec3};
-use crate::physics::drive::{Chase, ChaseBudget, ChaseTuning, Spring, Tether};
+use crate::physics::drive::{Chase, ChaseBudget, ChaseTuning, Joint, JointSoftness, Spring, Tether};
 use crate::physics::{BodyId, FrameMotion, PartDef, PartHandle, World};
 use crate::{PartSet, Side};
 use rapier3d::prelude::*;
@@ -55,7 +55,7 @@ struct Bodies {
     owner: BodyId,
     segments: [PartHandle; 2],
     chases: [Chase; 2],
-    elbow: ImpulseJointHandle,
+    elbow: Joint,
     ropes: [Tether; 2],
     collider_lengths: [f32; 2],
     snagged_for: f32,
@@ -111,8 +111,7 @@ impl Arm {
         });
         let ropes = [[torso, segments[0]], [palm, segments[1]]]
             .map(|ends| Tether::new(world, ends.map(|end| end.body)));
-        let elbow =
-            world.physics.insert_impulse_joint(segments[0].body, segments[1].body, SphericalJoint::new());
+        let elbow = Joint::new(world, segments[0], segments[1]);
         let chases = segments.map(|part| Chase::new(world, part));
         self.bodies = Some(Bodies {
             owner,
@@ -203,9 +202,7 @@ impl Arm {
     /// Fits the elbow joint and the colliders to this tick's lengths.
     fn fit_lengths(&self, world: &mut World, bodies: &mut Bodies) {
         let lengths = self.reach[1].lengths;
-        if let Some(elbow) = world.joint_mut(bodies.elbow) {
-            elbow.set_local_anchor1(self.along(lengths[0]));
-        }
+        bodies.elbow.set_anchor(world, self.along(lengths[0]), JointSoftness::default());
         for (index, length) in lengths.into_iter().enumerate() {
             if (length / bodies.collider_lengths[index] - 1.0).abs() > LENGTH_TOLERANCE {
                 bodies.collider_lengths[index] = length;

@@ -6,6 +6,7 @@ use super::default_mesh::{FINGER_RADIUS, finger_bones};
 use super::tracker_drive::HeldLoad;
 use crate::Side;
 use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3, lag_step};
+use crate::physics::drive::WeldJoint;
 use crate::physics::{Owner, PartHandle, World};
 use crate::rig::{Finger, FingerCurls};
 use rapier3d::prelude::*;
@@ -22,7 +23,7 @@ const PERSON_LOAD: HeldLoad = HeldLoad { mass: 4.0, inertia: 0.02, is_shared: tr
 pub(super) struct Grip {
     pub held: Owner,
     pub body: RigidBodyHandle,
-    joint: ImpulseJointHandle,
+    joint: WeldJoint,
     /// How far each finger can curl before it meets the thing.
     pub curl_limits: FingerCurls,
     /// The palm's pose on the thing, where a marker sets that.
@@ -33,12 +34,7 @@ impl Grip {
     /// Takes hold of the nearest thing. `wrist` is the hand's anatomical frame.
     pub fn take(world: &mut World, palm: PartHandle, side: Side, wrist: Pose, size: f32) -> Option<Self> {
         let (held, body) = world.nearest_movable(palm, REACH * size)?;
-        let in_body = world.physics.bodies[body].position().inverse() * world.pose(palm);
-        let joint = world.physics.insert_impulse_joint(
-            palm.body,
-            body,
-            FixedJointBuilder::new().local_frame2(in_body),
-        );
+        let joint = WeldJoint::new(world, palm, body);
         let curl_limits = Finger::ALL.map(|finger| {
             let is_clear = |curl: &f32| {
                 let points = finger_bones(finger, side, *curl)
@@ -58,16 +54,16 @@ impl Grip {
     }
 
     /// Eases the thing round in the hand, until the palm is on its marker.
-    pub fn settle(&self, world: &mut World, dt: f32) {
+    pub fn settle(&mut self, world: &mut World, dt: f32) {
         /// In seconds.
         const LAG: f32 = 0.08;
-        if let Some((marked, joint)) = self.marked.zip(world.joint_mut(self.joint)) {
-            joint.local_frame2 = joint.local_frame2.lerp(&marked, lag_step(LAG, dt));
+        if let Some(marked) = self.marked {
+            self.joint.place(world, self.joint.in_held.lerp(&marked, lag_step(LAG, dt)));
         }
     }
 
     pub fn release(self, world: &mut World) {
-        world.physics.remove_impulse_joint(self.joint);
+        self.joint.remove(world);
     }
 
     /// False once the thing is gone, or has been frozen.

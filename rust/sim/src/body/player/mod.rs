@@ -31,8 +31,7 @@ mod tug;
 use crate::body::{BodyEvent, ContactLog};
 use crate::core::math::{Pose, Quat, Vec3};
 use crate::physics::{
-    BodyId, BoundingVolume, Bounds, BoundsExt, Hull, Layers, Owner, PartHandle, Rider, SceneryId,
-    SubstepPolicy, World,
+    BodyId, BoundingVolume, Bounds, BoundsExt, Hull, Layers, Owner, PartHandle, Rider, SceneryId, World,
 };
 use crate::rig::FingerCurls;
 use crate::{Part, Side};
@@ -104,7 +103,6 @@ pub struct Player {
     hug_feedback: hug_feedback::HugFeedback,
     touch_surface: Option<touch_surface::TouchSurface>,
     contact_log: ContactLog,
-    substep_policy: SubstepPolicy,
     /// What has happened since the last tick ended.
     events: Vec<BodyEvent>,
 }
@@ -135,7 +133,6 @@ impl Player {
             tugs,
             hug_feedback,
             touch_surface: None,
-            substep_policy: SubstepPolicy::default(),
             contact_log,
             events,
         }

@@ -27,17 +27,11 @@ impl Player {
             dt,
         );
         self.resize(world);
-        self.board_floor(world, dt);
+        self.board_floor(world);
         self.hug_feedback.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
         self.fit_touch_surface();
         self.stance.advance(&self.tracking, &self.proportions, dt);
         self.update_grips(world, &carry, dt);
-        let is_free = self.tugs.is_empty()
-            && self.hands.iter().all(|hand| hand.held().is_none())
-            && world.contacts_of(self.id).next().is_none();
-        let mut substep_policy = std::mem::take(&mut self.substep_policy);
-        substep_policy.set(world, self.handles().map(|(_, handle)| handle), is_free, dt);
-        self.substep_policy = substep_policy;
 
         if self.tracking.leap.is_some() {
             self.torso.recall();
@@ -78,13 +72,10 @@ impl Player {
     }
 
     /// The origin carries the body. The floor only has to be known, so that what else is on it is taken to move along.
-    fn board_floor(&mut self, world: &mut World, dt: f32) {
+    fn board_floor(&mut self, world: &mut World) {
         let (chest, layers) = (world.pose(self.torso.handle).translation, self.settings.layers);
         let floor = self.rider.floor_under(world, layers, chest, 2.0 * self.proportions.eye_height());
         self.rider.board(world, floor, chest);
-        for follower in [&self.torso, &self.hands[0].palm, &self.hands[1].palm] {
-            follower.guard_against_tunnelling(world, &self.rider.carry, dt);
-        }
     }
 
     /// Follows a calibration, or a change of world scale.
@@ -126,7 +117,7 @@ impl Player {
         }
         let is_shared = self.hands[0].held() == self.hands[1].held();
         for hand in &mut self.hands {
-            let Some(grip) = &hand.grip else { continue };
+            let Some(grip) = &mut hand.grip else { continue };
             grip.settle(world, dt);
             if let Owner::Scenery(prop) = grip.held {
                 world.note_held(prop, self.id);

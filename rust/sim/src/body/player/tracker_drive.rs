@@ -24,10 +24,6 @@ const JUMP_SPEED: f32 = 15.0;
 /// tick, as in free air, would rock the body on its contact.
 const PRESSING_RATE: f32 = 20.0;
 
-/// In m/s: a floor that counts as moving, and a speed over it at which a palm could pass through a plank.
-const RIDING_SPEED: f32 = 0.5;
-const SWINGING_SPEED: f32 = 2.5;
-
 struct FollowerTuning {
     mass: f32,
     inertia: f32,
@@ -153,21 +149,6 @@ impl TrackerDrive {
     /// Makes the chase as soft as it is against a character, for the coming step.
     pub fn soften(&mut self) {
         self.softness = 1.0;
-    }
-
-    /// Keeps a fast body from passing through things. Rapier's sweep takes what it meets to be at rest, so on a moving floor it
-    /// would stop the body at each touch. There the body looks ahead for contacts instead.
-    pub fn guard_against_tunnelling(&self, world: &mut World, floor: &FrameMotion, dt: f32) {
-        let body = world.body(self.handle);
-        let carried = floor.velocity_at(body.translation());
-        let is_riding = carried.length() > RIDING_SPEED;
-        let is_fast = body.linvel().distance(carried) > SWINGING_SPEED;
-        let look_ahead = if is_riding && is_fast { body.linvel().length() * dt } else { 0.0 };
-        if (body.is_ccd_enabled(), body.soft_ccd_prediction()) != (!is_riding, look_ahead) {
-            let body = world.body_mut(self.handle);
-            body.enable_ccd(!is_riding);
-            body.set_soft_ccd_prediction(look_ahead);
-        }
     }
 
     /// Drives the coming step, and gives the pose that the body is likely to reach in it.

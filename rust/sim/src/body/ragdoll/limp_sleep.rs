@@ -1,9 +1,11 @@
 //! A slack body that has lain undisturbed for a while sleeps, as Godot's rigid bodies do. It stops creeping then.
+//!
+//! Each body only says that it would. The solver puts a heap to sleep once all in it would, and wakes it as a whole.
 
 use super::Ragdoll;
-use crate::physics::{BoundingVolume, Owner, World};
+use crate::physics::{BoundingVolume, World};
 
-/// It sleeps once its centre of mass has been slower than this, in m/s, for this many seconds.
+/// It would sleep once its centre of mass has been slower than this, in m/s, for this many seconds.
 const SLOW: f32 = 0.3;
 const DROWSY_TIME: f32 = 0.9;
 
@@ -15,38 +17,33 @@ impl Ragdoll {
         if !is_slack && self.lod.drowsy_for == 0.0 {
             return;
         }
-        let is_pushed = self.is_pushed() || self.parts.iter().any(|&part| world.is_held(part));
         // A change of gravity wakes the whole world.
-        let bounds = self.bounds(world);
         let is_in_wake_region = world
             .wake_regions()
             .iter()
-            .any(|(wearer, wake_region)| wearer.is_none() && wake_region.contains(&bounds));
-        let (mut lies, mut is_disturbed) = (
-            false,
-            is_pushed || is_in_wake_region || self.hanging.is_some() || self.moving_floor().is_some(),
-        );
-        for (_, contact) in world.contacts_of(self.id).filter(|(_, contact)| contact.is_touching()) {
-            match contact.by {
-                Owner::Scenery(piece) if !world.is_loose(piece) => lies = true,
-                by => is_disturbed |= by.body() != Some(self.id),
-            }
-        }
+            .any(|(wearer, region)| wearer.is_none() && region.contains(&self.bounds(world)));
+        let is_disturbed = self.is_pushed() || is_in_wake_region || self.moving_floor().is_some();
+        let lies = world
+            .contacts_of(self.id)
+            .any(|(_, contact)| contact.is_touching() && contact.by.body() != Some(self.id));
         let is_slow = self.push_sensor.momentum.length() < SLOW * self.blueprint.total_mass;
-        let is_drowsy = self.settings.can_sleep && is_slack && lies && is_slow && !is_disturbed;
-        let was_asleep = self.lod.drowsy_for.is_infinite();
-        if was_asleep && is_drowsy && self.parts.iter().all(|&part| world.body(part).is_sleeping()) {
-            return;
-        }
-        self.lod.drowsy_for = if is_drowsy && !was_asleep { self.lod.drowsy_for + dt } else { 0.0 };
+        let was_woken = self.lod.lies_asleep && !self.lies_asleep(world);
+        let is_drowsy = self.settings.can_sleep && is_slack && lies && is_slow && !is_disturbed && !was_woken;
+        self.lod.drowsy_for = if is_drowsy { self.lod.drowsy_for + dt } else { 0.0 };
         let allowed = CREEP * (1.0 + self.lod.drowsy_for - DROWSY_TIME);
-        if self.lod.drowsy_for > DROWSY_TIME
-            && self.parts.iter().all(|&part| world.body(part).linvel().length() < allowed)
-        {
-            self.parts.iter().for_each(|&part| world.body_mut(part).sleep());
-            self.lod.drowsy_for = f32::INFINITY;
-        } else if was_asleep {
-            self.parts.iter().for_each(|&part| world.body_mut(part).wake_up(true));
-        }
+        let may_sleep = self.lod.drowsy_for > DROWSY_TIME
+            && self.parts.iter().all(|&part| world.body(part).linvel().length() < allowed);
+        self.parts.iter().for_each(|&part| world.set_may_sleep(part, may_sleep));
+        self.lod.lies_asleep = may_sleep && self.lies_asleep(world);
+    }
+
+    fn lies_asleep(&self, world: &World) -> bool {
+        self.parts.iter().all(|&part| world.body(part).is_sleeping())
+    }
+
+    /// For a body that has been put somewhere else.
+    pub(super) fn forget_lying(&mut self, world: &mut World) {
+        (self.lod.drowsy_for, self.lod.lies_asleep) = (0.0, false);
+        self.parts.iter().for_each(|&part| world.set_may_sleep(part, false));
     }
 }

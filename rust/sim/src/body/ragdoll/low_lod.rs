@@ -44,8 +44,9 @@ pub(super) struct Lod {
     /// Set in the tick that brings them back.
     pub has_woken: bool,
     pub blend: LodBlend,
-    /// Seconds for which it has lain slack and undisturbed. Infinite while it sleeps.
+    /// Seconds for which it has lain slack and undisturbed.
     pub drowsy_for: f32,
+    pub lies_asleep: bool,
 }
 
 impl Lod {
@@ -57,6 +58,7 @@ impl Lod {
             has_woken: false,
             blend: LodBlend::default(),
             drowsy_for: 0.0,
+            lies_asleep: false,
         }
     }
 }
@@ -364,7 +366,7 @@ impl Ragdoll {
         self.target.pose = BodyPose::new(self.render.drawn.root.pose, low_lod.frames);
         self.target.keep_as_base();
         self.interruptions.has_skipped = true;
-        self.substep_policy.hurry();
+
         self.lod.has_woken = true;
     }
 }

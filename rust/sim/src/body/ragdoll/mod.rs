@@ -35,7 +35,7 @@ use crate::body::{BodyEvent, ContactLog};
 use crate::content::{Catalogue, ZoneDef};
 use crate::core::math::{Pose, Similarity, Vec3};
 use crate::physics::drive::{Chase, Joint, JointSoftness, Tether};
-use crate::physics::{BodyId, Bounds, Hull, Layers, PartDef, PartHandle, SubstepPolicy, World};
+use crate::physics::{BodyId, Bounds, Hull, Layers, PartDef, PartHandle, World};
 use crate::rig::SkeletonPose;
 use crate::{Part, PartSet};
 use balance_status::Interruptions;
@@ -133,7 +133,6 @@ pub struct Ragdoll {
     motor_states: Vec<MotorState>,
     /// The assist's torque acts on the hips. Its force is shared between the chest and the hips.
     assist: [(Part, Chase); 2],
-    substep_policy: SubstepPolicy,
     /// The hand that it hangs by, and the rope to what that holds.
     hanging: Option<(Part, Tether)>,
     suspension: Option<suspension::Suspension>,
@@ -201,7 +200,6 @@ impl Ragdoll {
             assist: [if blueprint.humanoid.is_ok() { Part::Chest } else { Part::Hips }, Part::Hips]
                 .map(|part| (part, Chase::new(world, parts[part as usize]))),
             parts,
-            substep_policy: SubstepPolicy::default(),
             hanging: None,
             activity: Activity::Running,
             suspension: None,
@@ -291,7 +289,7 @@ impl Ragdoll {
 
     /// Whether it is at low LOD, or lies asleep.
     pub fn is_sleeping(&self) -> bool {
-        self.lod.low_lod.is_some() || self.lod.drowsy_for.is_infinite()
+        self.lod.low_lod.is_some() || self.lod.lies_asleep
     }
 
     /// Kinetic and potential, in joules.

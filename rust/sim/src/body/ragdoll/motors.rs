@@ -25,8 +25,9 @@ const LIMP_DAMPING: f32 = 6.0;
 const SPRAIN: f32 = 0.02;
 const SPRAIN_STIFFNESS: f32 = 8.0;
 
-/// While the motors are in charge, only limits within this many radians are solved. Each costs as much as a motor's axis.
-const LIMIT_LOOKOUT: f32 = 0.12;
+/// The share of a motor's torque that it has however weak it is, and the share that may go to holding a weight.
+const LEAST_TORQUE: f32 = 0.3;
+const MOST_BRACING: f32 = 0.8;
 
 /// An impulse of this size for each kilogram of the body, in m/s, stuns a part as much as any can.
 const STUNNING_KICK: f32 = 0.3;
@@ -81,11 +82,7 @@ impl Ragdoll {
         if self.is_sleeping() {
             return;
         }
-        let is_struck = self
-            .motor_states
-            .iter()
-            .any(|motor_state| motor_state.stun > 0.0 || motor_state.impulse != Vec3::ZERO);
-        let lookout = if tone >= 1.0 && !is_struck { LIMIT_LOOKOUT } else { f32::INFINITY };
+
         let head_turn = self.blueprint.humanoid.as_ref().ok().filter(|_| tone < 1.0).map_or(0.0, |_| {
             let [hips, head] = [Part::Hips, Part::Head].map(|part| self.part_pose(world, part).rotation);
             swing_twist(hips.inverse() * head, Vec3::Y).1
@@ -116,42 +113,37 @@ impl Ragdoll {
             } else {
                 relative(&clip).rotation
             };
-            joint.limit(
-                world,
-                target.translation,
-                range,
-                Some(allowed).filter(|_| tone >= 1.0),
-                lookout,
-                self.settings.softness,
-            );
+            joint.set_anchor(world, target.translation, self.settings.softness);
+            joint.limit(world, range, Some(allowed).filter(|_| tone >= 1.0));
 
             let own = motor_state.strength * plan.draft.overrides.strength.unwrap_or(1.0);
             let strength = self.settings.strength * own * motor_state.tone * (1.0 - motor_state.stun);
             let spring = plan.spring.scaled(strength);
             let limp_damping = LIMP_DAMPING * plan.load.inertia;
-            let most = plan.load.moment * STANDARD_GRAVITY
-                + plan.load.reach * request.max_force.unwrap_or(f32::INFINITY);
-            let bracing = request.bracing;
-            let braced = if bracing > 0.0 && self.mode == Mode::Active {
-                let sag = weight_moment(&self.blueprint, targets, part).cross(world.physics.gravity)
-                    / plan.spring.stiffness.max(1e-3);
-                Quat::from_scaled_axis(
-                    targets[parent as usize].rotation.inverse() * -sag.clamp_length_max(0.3) * bracing,
-                )
+            // Damping alone needs some torque too.
+            let max_torque = plan.max_torque * strength.max(LEAST_TORQUE);
+            let bracing = if self.mode == Mode::Active { request.bracing * strength.min(1.0) } else { 0.0 };
+            let feed_forward = if bracing > 0.0 {
+                let weight = weight_moment(&self.blueprint, targets, part).cross(world.physics.gravity);
+                (targets[parent as usize].rotation.inverse() * -weight * bracing)
+                    .clamp_length_max(MOST_BRACING * max_torque)
             } else {
-                Quat::IDENTITY
+                Vec3::ZERO
             };
+            // The force that is asked for comes on top of the weight, so the limb gives way to a push from below as to any other.
+            let effort = plan.load.moment * STANDARD_GRAVITY * (1.0 - bracing)
+                + plan.load.reach * request.max_force.unwrap_or(f32::INFINITY);
             let rotation = joint.rotation(world);
             let motor = Motor {
-                target: range.waypoint(rotation, braced * target.rotation),
+                target: range.waypoint(rotation, target.rotation),
                 spin: motor_state.spin
                     * (spring.damping / (spring.damping + limp_damping * (1.0 - strength).max(0.0))),
                 spring: Spring {
                     damping: spring.damping + limp_damping * (1.0 - strength).max(0.0),
                     ..spring
                 },
-                // Damping alone needs some torque too.
-                max_torque: (plan.max_torque * strength.max(0.3)).min(most),
+                feed_forward,
+                max_torque: (max_torque - feed_forward.length()).min(effort),
             };
             // A limit stops a joint from going farther, but cannot bring it back against friction. A spring can.
             let is_sprained = tone < 1.0 && range.excess(rotation) > SPRAIN;
@@ -160,6 +152,7 @@ impl Ragdoll {
                 target: range.clamp(rotation),
                 spin: Vec3::ZERO,
                 spring,
+                feed_forward: Vec3::ZERO,
                 max_torque: plan.max_torque,
             };
             joint.drive(world, &if is_sprained { back() } else { motor });

@@ -61,7 +61,7 @@ impl Ragdoll {
             body.set_angvel(root.rotation * Vec3::from(part.spin) * share, true);
             self.motor_states[index].strength = part.strength;
         }
-        (self.render.history, self.last_targets, self.lod.drowsy_for) =
-            ([frames.map(|frame| root.inverse() * frame); 2], frames, 0.0);
+        self.forget_lying(world);
+        (self.render.history, self.last_targets) = ([frames.map(|frame| root.inverse() * frame); 2], frames);
     }
 }

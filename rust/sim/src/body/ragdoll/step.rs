@@ -1,6 +1,5 @@
 //! What a ragdoll does before and after each step.
 
-use super::motors::MotorState;
 use super::{MAX_KICK, Mode, Ragdoll};
 use crate::body::BodyEvent;
 use crate::body::ragdoll::{BalanceCommand, BalanceReset, Sole, State};
@@ -25,9 +24,6 @@ const SOLE_FRICTION: f32 = 1.0;
 const SKIN_FRICTION: f32 = 0.3;
 const GLIDING_FRICTION: f32 = 0.1;
 const FALLEN_FRICTION: f32 = 0.8;
-
-/// A part that is faster than this over its floor, in m/s, looks a whole tick ahead for contacts.
-const PLUNGING_SPEED: f32 = 12.0;
 
 /// A contact is a hit once it is this many times the body's weight.
 const HIT_FORCE: f32 = 0.7;
@@ -142,8 +138,7 @@ impl Ragdoll {
                 .zip(targets)
                 .for_each(|(&part, target)| world.body_mut(part).set_position(target, true));
         }
-        let is_easy = support.is_easy && self.is_left_alone(world);
-        self.substep_policy.set(world, self.parts.iter().copied(), is_easy, dt);
+
         self.hold_on(world);
 
         self.drive_joints(world, content, &targets, &support, dt);
@@ -164,16 +159,6 @@ impl Ragdoll {
         {
             events.push(BodyEvent::GotUp);
         }
-    }
-
-    /// Whether no body or prop is on it, nothing strikes it, and neither a touch nor a force works its light limbs.
-    fn is_left_alone(&self, world: &World) -> bool {
-        let is_spared = |(part, motor_state): (Part, &MotorState)| {
-            self.target.motors[part as usize].max_force.is_none()
-                && motor_state.impulse == Vec3::ZERO
-                && (part.is_torso() || motor_state.force == Vec3::ZERO)
-        };
-        Part::ALL.into_iter().zip(&self.motor_states).all(is_spared) && !self.is_involved(world)
     }
 
     /// Whether it is in contact with another body or a prop, or tied to one.
@@ -270,9 +255,7 @@ impl Ragdoll {
         let body = world.body_mut(handle);
         // Spread over the step, a blow reaches the neighbours through the joints as it lands.
         let force = (force + impulse / dt).clamp_length_max(MAX_KICK * body.mass() / dt);
-        // Only the fixed level stops a fast body by itself.
-        let speed = body.linvel().distance(self.root_motion.rider.carry.velocity_at(body.center_of_mass()));
-        body.set_soft_ccd_prediction(if speed > PLUNGING_SPEED { body.linvel().length() * dt } else { 0.0 });
+
         body.reset_forces(false);
         body.add_force(if force.is_finite() { force } else { Vec3::ZERO }, false);
         body.set_gravity_scale(if support.is_borne { 0.0 } else { 1.0 }, false);

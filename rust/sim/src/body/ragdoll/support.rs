@@ -66,8 +66,6 @@ pub(crate) struct BalanceCommand {
     pub briskness: f32,
     /// The target has been fitted to the ground.
     pub is_grounded: bool,
-    /// It only stands, on ground that is at rest.
-    pub is_easy: bool,
     /// The game is moving it through the air, and has gravity in hand.
     pub is_borne: bool,
     /// Scales every motor.
@@ -88,7 +86,6 @@ impl BalanceCommand {
         on_chest: 0.0,
         briskness: 1.0,
         is_grounded: false,
-        is_easy: false,
         is_borne: false,
         tone: 1.0,
         traction: 1.0,

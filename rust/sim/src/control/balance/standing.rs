@@ -132,9 +132,9 @@ impl Stand {
             true if is_off_balance => Some(Next::Stagger),
             _ => None,
         };
-        let is_easy = is_still && !context.is_settling && !context.is_posed;
+        let is_calm = is_still && !context.is_settling && !context.is_posed;
         let mut support = BalanceCommand {
-            assist: Assist::Capped(if is_easy {
+            assist: Assist::Capped(if is_calm {
                 STILL_ASSIST + (departure.length() / (0.3 * leg)).min(0.4)
             } else {
                 1.0
@@ -149,7 +149,7 @@ impl Stand {
                 0.0
             },
             is_grounded: ground_velocity.is_some(),
-            is_easy: is_easy && ground_velocity == Some(Vec3::ZERO) && next.is_none(),
+
             is_borne: is_jumping && ground_velocity.is_none(),
             soles: self.motion.skates.map(|skate| skate.map_or(Sole::Grips, Sole::Skates)),
             poses: PartSet::LEGS,

@@ -6,7 +6,7 @@ use crate::animation::BodyPose;
 use crate::core::math::{STANDARD_GRAVITY, Vec3, lag_step};
 
 /// Radians that the trunk bends for a push of the body's weight, the most that it does, and how long it takes.
-const GIVE: f32 = 1.4;
+const GIVE: f32 = 1.6;
 const MAX_GIVE: f32 = 0.2;
 const GIVE_LAG: f32 = 0.25;
 

@@ -1,16 +1,16 @@
 //! The clamped chase: pulls a body toward a moving pose with a capped force and torque.
 //!
 //! Each tick it works out the velocity that would follow the target and close the error, and has a
-//! Rapier velocity motor pull toward that. The solver sees the motor together with the contacts, so
+//! velocity motor pull toward that. The solver sees the motor together with the contacts, so
 //! a blocked body rests against what blocks it and does not tremble.
-//!
-//! Rapier caps each motor axis by itself, which would let a diagonal push reach √3 times the cap.
-//! So the motor's first axis is turned along the wanted force, and the cap is shared between the axes.
 
-use super::{MOST_OF_A_FORCE, MOST_OF_A_TORQUE, Spring, set_motor, share_cap};
-use crate::core::math::{Pose, Quat, Vec3, arc, turn_between};
+use super::Spring;
+use crate::core::math::{Pose, Vec3, turn_between};
+use crate::physics::solver::{ConstraintHandle, MotorConstraint, VelocityGoal};
 use crate::physics::{PartHandle, World};
-use rapier3d::prelude::*;
+
+/// Keeps the force that a contact measures under the cap, although the body settles a little.
+const CAP_MARGIN: f32 = 0.99;
 
 /// The share of the cap with which an approach plans to brake. The rest is for the target's own motion.
 const BRAKING_SHARE: f32 = 0.6;
@@ -39,17 +39,12 @@ pub(crate) struct ChaseTuning {
 
 pub(crate) struct Chase {
     part: PartHandle,
-    linear: VelocityMotor,
-    angular: VelocityMotor,
+    motor: ConstraintHandle,
 }
 
 impl Chase {
     pub fn new(world: &mut World, part: PartHandle) -> Self {
-        Self {
-            part,
-            linear: VelocityMotor::new(world, part, JointAxesMask::LIN_AXES),
-            angular: VelocityMotor::new(world, part, JointAxesMask::ANG_AXES),
-        }
+        Self { part, motor: world.constraints.motors.insert([part.body; 2], MotorConstraint::default()) }
     }
 
     /// Drives the coming step, in which the target goes from `from` to `to`.
@@ -67,18 +62,26 @@ impl Chase {
             closing_velocity(error, tuning.angular, max_torque / tuning.inertia, tuning.max_spin, dt);
         let spin = turn_between(from.rotation, to.rotation) / dt + closing;
 
-        let (linvel, angvel) = (body.linvel(), body.angvel());
-        self.linear.pull(world, [velocity, linvel], tuning.linear.damping, dt / tuning.mass, max_force);
-        self.angular.pull(world, [spin, angvel], tuning.angular.damping, dt / tuning.inertia, max_torque);
+        let Some(MotorConstraint { linear, angular }) = world.constraints.motors.get_mut(self.motor) else {
+            return;
+        };
+        *linear =
+            VelocityGoal { velocity, damping: tuning.linear.damping, cap: CAP_MARGIN * max_force, ..*linear };
+        *angular = VelocityGoal {
+            velocity: spin,
+            damping: tuning.angular.damping,
+            cap: CAP_MARGIN * max_torque,
+            ..*angular
+        };
     }
 
     /// The force that the chase put on the body at the end of the last step.
     pub fn force(&self, world: &World) -> Vec3 {
-        self.linear.output(world)
+        world.constraints.motors.get(self.motor).map_or(Vec3::ZERO, |motor| motor.linear.output)
     }
 
     pub fn torque(&self, world: &World) -> Vec3 {
-        self.angular.output(world)
+        world.constraints.motors.get(self.motor).map_or(Vec3::ZERO, |motor| motor.angular.output)
     }
 }
 
@@ -88,53 +91,4 @@ fn closing_velocity(error: Vec3, spring: Spring, max_acceleration: f32, max_spee
     let rate = (spring.stiffness / spring.damping.max(f32::EPSILON)).min(1.0 / dt);
     let stoppable = (2.0 * BRAKING_SHARE * max_acceleration.max(0.0) * error.length()).sqrt();
     (error * rate).clamp_length_max(stoppable.min(max_speed))
-}
-
-/// Three motor axes between the ground and a body's centre of mass.
-struct VelocityMotor {
-    joint: ImpulseJointHandle,
-    axes: JointAxesMask,
-    first_axis: usize,
-}
-
-impl VelocityMotor {
-    fn new(world: &mut World, part: PartHandle, axes: JointAxesMask) -> Self {
-        let mut joint = GenericJoint { motor_axes: axes, ..GenericJoint::default() };
-        joint.set_local_anchor2(world.body(part).local_center_of_mass());
-        joint.motors.iter_mut().for_each(|motor| motor.max_force = 0.0);
-        let joint = world.physics.insert_impulse_joint(world.ground, part.body, joint);
-        Self { joint, axes, first_axis: axes.bits().trailing_zeros() as usize }
-    }
-
-    fn impulse(&self, joint: &GenericJoint) -> Vec3 {
-        joint.local_frame1.rotation
-            * Vec3::from_array([0, 1, 2].map(|axis| joint.motors[self.first_axis + axis].impulse))
-    }
-
-    /// `mobility` is the change of velocity that a unit force makes in one tick.
-    fn pull(&self, world: &mut World, [wanted, actual]: [Vec3; 2], damping: f32, mobility: f32, cap: f32) {
-        // What the motor will give, if the load that it bore in the last step stays.
-        let demand = (wanted - actual + self.output(world) * mobility) / (1.0 / damping + mobility);
-        let most = if self.first_axis == 0 { MOST_OF_A_FORCE } else { MOST_OF_A_TORQUE };
-        let Some(joint) = world.joint_mut(self.joint) else { return };
-        // An axis costs the solver as much with no force as with one.
-        joint.motor_axes = if cap > 0.0 { self.axes } else { JointAxesMask::empty() };
-        let axes: Quat = arc(Vec3::X, demand);
-        let (warm_start, wanted) = (axes.inverse() * self.impulse(joint), axes.inverse() * wanted);
-        joint.local_frame1.rotation = axes;
-        for (axis, cap) in share_cap(cap, demand.length(), most).into_iter().enumerate() {
-            let motor = &mut joint.motors[self.first_axis + axis];
-            set_motor(motor, Spring { stiffness: 0.0, damping }, wanted[axis], cap);
-            motor.impulse = if warm_start.is_finite() && cap > 0.0 { warm_start[axis] } else { 0.0 };
-        }
-    }
-
-    fn output(&self, world: &World) -> Vec3 {
-        // Rapier keeps the last substep's impulse on the first body, which is the ground.
-        world
-            .physics
-            .impulse_joints
-            .get(self.joint)
-            .map_or(Vec3::ZERO, |joint| -self.impulse(&joint.data) * world.substeps_a_second(joint.body2()))
-    }
 }

@@ -7,6 +7,7 @@
 //! from the half turn at which swing and twist cannot be told apart.
 
 use crate::core::math::{Quat, Vec3, frame, rotation_vector, swing_twist};
+use glam::Mat3;
 
 /// Twist, main swing and other swing as X, Y and Z, in radians.
 pub type JointAngles = Vec3;
@@ -75,6 +76,26 @@ impl JointRange {
         ((rotation_vector(swing) + self.middle()).with_x(twist), (centred * swing).normalize())
     }
 
+    /// The angles, and for each a column that gives its rate when dotted with the child's parent-local spin.
+    ///
+    /// A swing by θ about `n` takes X to `d`. Spin about `n` adds to θ one for one. Spin about `d × n` carries `d` round X on a
+    /// circle of radius sin θ, and the swing vector on one of radius θ. The twist grows with spin about `(X + d) / (1 + cos θ)`.
+    pub(crate) fn linearise(&self, rotation: Quat) -> (JointAngles, Mat3) {
+        /// Both factors grow without bound toward a half turn, which no range comes near.
+        const MAX_FACTOR: f32 = 4.0;
+        let centred = self.centred_frame();
+        let (swing, twist) = swing_twist(centred.inverse() * rotation * self.frame, Vec3::X);
+        let (vector, child) = (rotation_vector(swing), swing * Vec3::X);
+        // Near the centre the vector is all rounding error, and may point anywhere.
+        let (axis, angle) = (vector.with_x(0.0).normalize_or(Vec3::Y), vector.length());
+        let stretch = ((angle + f32::EPSILON) / (child.with_x(0.0).length() + f32::EPSILON)).min(MAX_FACTOR);
+        let round = child.cross(axis) * stretch;
+        let of_twist = (Vec3::X + child) / (1.0 + child.x).max(1.0 / MAX_FACTOR);
+        let gradients =
+            Mat3::from_cols(of_twist, axis * axis.y - round * axis.z, axis * axis.z + round * axis.y);
+        ((vector + self.middle()).with_x(twist), Mat3::from_quat(centred) * gradients)
+    }
+
     /// The parent-local rotation that has these angles.
     pub fn rotation(&self, angles: JointAngles) -> Quat {
         let swing = Quat::from_scaled_axis((angles - self.middle()).with_x(0.0));
@@ -131,5 +152,23 @@ impl WidenedRange {
         // An axis with next to no range, such as a hinge's, is always near its ends.
         let is_wide = (self.max - self.min).cmpgt(Vec3::splat(0.5)) | past.cmpgt(Vec3::splat(0.02));
         (clamped, -Vec3::select(is_wide, past, Vec3::NEG_ONE).max_element())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gradients_predict_how_a_small_turn_changes_the_angles() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut vector = || Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0;
+        for case in 0..200 {
+            let range = JointRange::new(vector(), vector(), vector() * 0.5 - 1.0, vector() * 0.5 + 1.0);
+            let rotation = range.rotation(if case % 4 == 0 { range.middle() } else { vector() * 1.2 });
+            let ((angles, gradients), turn) = (range.linearise(rotation), vector() * 0.002);
+            let change = range.measure(Quat::from_scaled_axis(turn) * rotation).0 - angles;
+            assert!(change.distance(gradients.transpose() * turn) < 1e-4, "in case {case}");
+        }
     }
 }

@@ -1,41 +1,37 @@
 //! A slack, springy rope whose tension is capped.
 
-use super::{Spring, set_motor};
+use super::Spring;
 use crate::core::math::Vec3;
 use crate::physics::World;
-use rapier3d::prelude::*;
+use crate::physics::solver::{ConstraintHandle, TetherConstraint, TetherPull};
+use rapier3d::prelude::RigidBodyHandle;
 
 pub(crate) struct Tether {
-    bodies: [RigidBodyHandle; 2],
-    joint: ImpulseJointHandle,
+    constraint: ConstraintHandle,
 }
 
 impl Tether {
     pub fn new(world: &mut World, bodies: [RigidBodyHandle; 2]) -> Self {
-        let joint = GenericJoint { coupled_axes: JointAxesMask::LIN_AXES, ..GenericJoint::default() };
-        Self { bodies, joint: world.physics.insert_impulse_joint(bodies[0], bodies[1], joint) }
+        Self { constraint: world.constraints.tethers.insert(bodies, TetherConstraint::default()) }
     }
 
     pub fn bodies(&self) -> [RigidBodyHandle; 2] {
-        self.bodies
+        self.constraint.bodies()
     }
 
     pub fn remove(self, world: &mut World) {
-        world.physics.remove_impulse_joint(self.joint);
+        world.constraints.tethers.remove(self.constraint);
     }
 
     /// How far apart the anchors are now, from the first to the second. `None` once either body is gone.
     pub fn span(&self, world: &World, anchors: [Vec3; 2]) -> Option<Vec3> {
-        let at = |end: usize| Some(*world.physics.bodies.get(self.bodies[end])?.position() * anchors[end]);
+        let at = |end: usize| Some(*world.physics.bodies.get(self.bodies()[end])?.position() * anchors[end]);
         Some(at(1)? - at(0)?)
     }
 
     /// The pull at the end of the last step, in newtons.
     pub fn tension(&self, world: &World) -> f32 {
-        let joint =
-            world.physics.impulse_joints.get(self.joint).filter(|joint| !joint.data.motor_axes.is_empty());
-        let rate = self.bodies.map(|body| world.substeps_a_second(body)).into_iter().fold(0.0, f32::max);
-        joint.map_or(0.0, |joint| joint.data.motors[0].impulse * rate)
+        world.constraints.tethers.get(self.constraint).map_or(0.0, |tether| tether.tension)
     }
 
     /// Ties the `anchors`, each in its body's space, for the coming step.
@@ -53,13 +49,9 @@ impl Tether {
         spring: Spring,
         max_force: f32,
     ) {
-        let (Some(joint), (length, rate)) = (world.joint_mut(self.joint), goal.unwrap_or_default()) else {
-            return;
-        };
-        joint.set_local_anchor1(anchors[0]).set_local_anchor2(anchors[1]);
-        // A motor pushes as well as pulls, so it is only on while the rope is taut.
-        joint.motor_axes = if goal.is_some() { JointAxesMask::LIN_X } else { JointAxesMask::empty() };
-        joint.motors[0].target_pos = length;
-        set_motor(&mut joint.motors[0], spring, rate, max_force);
+        if let Some(tether) = world.constraints.tethers.get_mut(self.constraint) {
+            tether.pull = goal.map(|(length, rate)| TetherPull { anchors, length, rate, spring, max_force });
+            tether.tension = if goal.is_some() { tether.tension } else { 0.0 };
+        }
     }
 }

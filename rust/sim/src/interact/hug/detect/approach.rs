@@ -61,6 +61,8 @@ pub(crate) struct HandClearance {
 pub(super) struct Approach {
     pub wrap: f32,
     pub shove: f32,
+    /// The hand presses into the near side, and its controller is short of the middle.
+    pub poke: f32,
 }
 
 impl Approach {
@@ -105,13 +107,15 @@ impl Approach {
             * (WIDE_SHARE
                 + CLOSING_SHARE * smoothstep(CLOSING.start, CLOSING.end, clearance.widest - clearance.aside));
         // A palm may be caught in front while its controller is behind.
-        let trust = went_wide.max(smoothstep(0.0, TRUSTED_DISTANCE, beyond));
+        let is_past = smoothstep(0.0, TRUSTED_DISTANCE, beyond);
+        let trust = went_wide.max(is_past);
         let shove = smoothstep(SHOVING.start, SHOVING.end, (goal - palm).dot(toward))
             * smoothstep(NO_SHOVE_WRAP, FULL_SHOVE_WRAP, round(palm));
         let is_square = smoothstep(SQUARE.end, SQUARE.start, clearance.widest);
         clearance.shoved = (clearance.shoved - dt / FORGETTING)
             .max(shove * smoothstep(SHOVING_GAP.start, SHOVING_GAP.end, gap));
         Self {
+            poke: shove * (1.0 - is_past),
             wrap: round(palm).max(round(goal) * trust) * went_round.max(has_followed),
             shove: (shove * (1.0 - went_wide.max(has_followed)))
                 .max(clearance.shoved * is_square * smoothstep(SHOVING_GAP.start, SHOVING_GAP.end, gap)),

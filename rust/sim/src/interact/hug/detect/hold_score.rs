@@ -99,15 +99,17 @@ impl HoldScore {
         let leaving = (holder.trunk[1] - holder.chest_goal).dot(toward).max(0.0);
         let gap =
             (held.gap(world, holder, settings.max_chest_gap.max(FAR) * holder.size) + leaving) / holder.size;
-        let mut shove = 0.0f32;
+        let (mut shove, mut poke) = (0f32, 0f32);
         for side in Side::BOTH {
             let reach = Approach::new(held, holder, side, gap, &mut clearances[side as usize], dt);
             let wrap = reach.wrap * raised(holder, side);
             arms[side as usize].wrap = if wrap > 0.0 { wrap * near(world, held, holder, side) } else { 0.0 };
-            shove = shove.max(reach.shove);
+            (shove, poke) = (shove.max(reach.shove), poke.max(reach.poke));
         }
         let [left, right] = arms.map(|arm| arm.wrap);
         let wrap = BETTER_ARM * left.max(right) + (1.0 - BETTER_ARM) * left.min(right);
+        // In a close hug one hand may be caught in front. With the other arm idle, that hand is only poking.
+        let shove = shove.max(poke * smoothstep(IDLE_ARM, 0.0, left.min(right)));
         let closeness = ((settings.max_chest_gap - gap)
             / (settings.max_chest_gap - CHEST_ON_CHEST).max(1e-3))
         .clamp(0.0, 1.0);
