@@ -5,6 +5,9 @@ const Scenes = preload("frame_scenes.gd")
 const STAGES = ["Gather", "Level", "Drive", "Solve", "Sense", "Soft", "Publish", "Draw"]
 const TICKS = 360
 
+## Embrace's share of the worst frame may be this many µs over its median.
+const HITCH = 2000
+
 ## A shared machine's speed drifts, so the dolls and a scene take turns. The middle round counts.
 const ROUNDS = 5
 
@@ -18,8 +21,10 @@ func cost_of(scene, size, count = ROUNDS):
 		var full = await _measure(scene, size, true)
 		full.mean -= (await _measure(scene, size, false)).mean
 		rounds.append(full.merged({"doll": doll, "dolls": full.mean / doll}))
+	# The machine stalls too, but not in every round.
+	var own_worst = rounds.map(func(own): return own.own_worst).min()
 	rounds.sort_custom(func(a, b): return a.dolls < b.dolls)
-	return rounds[count >> 1]
+	return rounds[count >> 1].merged({"own_worst": own_worst}, true)
 
 
 func _measure(scene, size, has_embrace):
@@ -29,12 +34,14 @@ func _measure(scene, size, has_embrace):
 	await scenes.call(scene, size)
 	await scenes.during(2.0, func(_share): scenes.drive.call())
 	var times = []
+	var own_times = []
 	var stages = STAGES.map(func(_stage): return 0.0)
 	for tick in TICKS:
 		var start = Time.get_ticks_usec()
 		scenes.drive.call()
 		await physics_frame
 		times.append(Time.get_ticks_usec() - start)
+		own_times.append(own_time())
 		for index in STAGES.size() if Performance.has_custom_monitor("Embrace/Players") else 0:
 			stages[index] += Performance.get_custom_monitor(
 				"Embrace stages/%s (ms)" % STAGES[index]
@@ -43,9 +50,18 @@ func _measure(scene, size, has_embrace):
 	var stretch = await scenes.watch_stretch()
 	scenes.free()
 	times.sort()
+	own_times.sort()
 	var at = func(share): return times[int(share * TICKS)]
 	var spread = {"median": at.call(0.5), "slow": at.call(0.99), "worst": times[-1]}
+	spread.merge({"own_median": own_times[TICKS >> 1], "own_worst": own_times[-1]})
 	return spread.merged({"mean": mean, "stages": stages, "stretch": stretch})
+
+
+## The µs that Embrace took in the last frame.
+static func own_time():
+	if not Performance.has_custom_monitor("Embrace/Tick (ms)"):
+		return 0.0
+	return 1000.0 * Performance.get_custom_monitor("Embrace/Tick (ms)")
 
 
 ## In MB. Godot's own count leaves out the library's memory, so this asks Linux. NAN elsewhere.

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::time::Duration;
 
 /// The benchmarks that are scripts in `tests/benchmarks`.
-const IN_GODOT: [&str; 6] = ["frames", "capes", "breaking", "talking", "scaling", "soak"];
+const IN_GODOT: [&str; 7] = ["frames", "hitches", "capes", "breaking", "talking", "scaling", "soak"];
 
 /// Those of them that time the library.
-const TIMED: [&str; 5] = ["frames", "capes", "breaking", "talking", "scaling"];
+const TIMED: [&str; 6] = ["frames", "hitches", "capes", "breaking", "talking", "scaling"];
 
 pub fn run(name: Option<&str>) -> Result {
     let engine = Engine::find()?;
@@ -18,6 +18,11 @@ pub fn run(name: Option<&str>) -> Result {
     let chosen = IN_GODOT.into_iter().filter(|own| name.is_none_or(|name| name == *own));
     let results: Vec<Result> = chosen.map(|own| run_in_godot(&engine, &staged, own)).collect();
     let in_godot = results.into_iter().collect();
+    if let Some((name, library)) =
+        name.filter(|name| TIMED.contains(name)).zip(std::env::var_os("EMBRACE_BASELINE"))
+    {
+        run_baseline(&engine, &staged, name, library.as_ref())?;
+    }
     if name.is_some_and(|name| IN_GODOT.contains(&name)) {
         return in_godot;
     }
@@ -42,6 +47,16 @@ pub fn run(name: Option<&str>) -> Result {
     ];
     arguments.extend(name);
     process::cargo(&arguments).and(in_godot)
+}
+
+/// Runs a benchmark again with another build of the library, so that a gain is not the machine's. That build may miss limits.
+fn run_baseline(engine: &Engine, staged: &Path, name: &str, library: &Path) -> Result {
+    let twin = files::scratch("baseline")?;
+    files::copy(staged, &twin)?;
+    files::copy(library, &twin.join(addon::library().strip_prefix(files::root())?))?;
+    process::announce(&format!("With {} instead", library.display()));
+    run_in_godot(engine, &twin, name).unwrap_or_else(|error| println!("{error}"));
+    Ok(())
 }
 
 fn run_in_godot(engine: &Engine, staged: &Path, name: &str) -> Result {

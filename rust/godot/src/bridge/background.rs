@@ -1,34 +1,41 @@
-//! Work that is too long for a tick, on Godot's worker threads.
+//! Work that is too long for a tick, on two threads of our own that start on first use.
+//!
+//! Godot's `WorkerThreadPool` hangs at exit if a task of low priority is still queued.
 
-use godot::classes::WorkerThreadPool;
-use godot::prelude::*;
 use std::cell::RefCell;
-use std::sync::Mutex;
+use std::sync::mpsc::{self, Sender};
+use std::thread::JoinHandle;
+
+/// Which thread does the work, so that what takes milliseconds never waits behind what takes seconds.
+#[derive(Clone, Copy)]
+pub enum Queue {
+    Short,
+    Long,
+}
+
+struct Worker {
+    tasks: Sender<Box<dyn FnOnce() + Send>>,
+    thread: JoinHandle<()>,
+}
 
 thread_local! {
-    /// Godot keeps each task until it has been waited for.
-    static TASKS: RefCell<Vec<i64>> = const { RefCell::new(Vec::new()) };
+    static WORKERS: RefCell<[Option<Worker>; 2]> = const { RefCell::new([None, None]) };
 }
 
-pub fn spawn(work: impl FnOnce() + Send + 'static) {
-    let work = Mutex::new(Some(work));
-    let task = Callable::from_sync_fn("embrace_task", move |_| {
-        work.lock().ok().and_then(|mut work| work.take()).into_iter().for_each(|work| work());
-    });
-    let mut pool = WorkerThreadPool::singleton();
-    TASKS.with_borrow_mut(|tasks| {
-        tasks.retain(|&task| {
-            !pool.is_task_completed(task)
-                || pool.wait_for_task_completion(task) == godot::global::Error::ERR_BUSY
-        });
-        tasks.push(pool.add_task(&task));
+pub fn spawn(queue: Queue, work: impl FnOnce() + Send + 'static) {
+    let start = || {
+        let (tasks, queued) = mpsc::channel::<Box<dyn FnOnce() + Send>>();
+        Worker { tasks, thread: std::thread::spawn(move || queued.into_iter().for_each(|task| task())) }
+    };
+    WORKERS.with_borrow_mut(|workers| {
+        _ = workers[queue as usize].get_or_insert_with(start).tasks.send(Box::new(work))
     });
 }
 
-/// No task may outlive the library.
+/// No thread may outlive the library.
 pub fn finish_all() {
-    TASKS
-        .take()
-        .into_iter()
-        .for_each(|task| _ = WorkerThreadPool::singleton().wait_for_task_completion(task));
+    for Worker { tasks, thread } in WORKERS.take().into_iter().flatten() {
+        drop(tasks);
+        _ = thread.join();
+    }
 }

@@ -1,20 +1,20 @@
 //! Reads concave shapes and height maps without copying them, and indexes the largest before anybody comes near.
 
-use super::background;
+use super::background::{self, Queue};
 use super::shapes::ShapeWatcher;
 use embrace_sim::core::math::Vec3;
 use embrace_sim::physics::MeshDef;
 use godot::classes::{CollisionShape3D, ConcavePolygonShape3D, HeightMapShape3D, Shape3D};
 use godot::prelude::*;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A mesh with more triangles than this is indexed ahead. A smaller one takes under 0.3 ms.
 const INDEXED_TRIANGLES: usize = 50_000;
 
-/// The nodes that are looked at in one tick.
-const NODES_A_TICK: usize = 64;
+/// About twice the nodes that are looked at in one tick.
+const NODES_A_TICK: i32 = 2000;
 
 /// A packed array that nobody writes to. Godot copies one before a write, for as long as it has another owner.
 struct Frozen<T>(T);
@@ -51,7 +51,7 @@ pub fn from_heights(width: usize, heights: PackedFloat32Array) -> Arc<MeshDef> {
 struct IndexedMeshes {
     meshes: BTreeMap<InstanceId, (Arc<MeshDef>, ShapeWatcher)>,
     /// Nodes to look at, each with the next of its children that is to be looked at too.
-    unseen: VecDeque<(InstanceId, i32)>,
+    unseen: Vec<(Gd<Node>, i32)>,
 }
 
 thread_local! {
@@ -71,7 +71,7 @@ pub fn read(resource: &Gd<Shape3D>) -> Option<Arc<MeshDef>> {
         };
         if mesh.triangle_count() > INDEXED_TRIANGLES {
             let shared = mesh.clone();
-            background::spawn(move || _ = shared.index());
+            background::spawn(Queue::Short, move || _ = shared.index());
             indexed.meshes.insert(id, (mesh.clone(), ShapeWatcher::new(resource.clone())));
         }
         Some(mesh)
@@ -80,23 +80,34 @@ pub fn read(resource: &Gd<Shape3D>) -> Option<Arc<MeshDef>> {
 
 /// Has a node's shape looked at in a coming tick, and those of all under it.
 pub fn look_under(node: &Gd<Node>) {
-    INDEXED.with_borrow_mut(|indexed| indexed.unseen.push_back((node.instance_id(), 0)));
+    INDEXED.with_borrow_mut(|indexed| indexed.unseen.push((node.clone(), 0)));
 }
 
 /// Does a tick's share of that, and lets go of meshes that have been freed or changed.
 pub fn index_ahead() {
-    INDEXED.with_borrow_mut(|indexed| indexed.meshes.retain(|_, (_, watcher)| watcher.is_current()));
-    for _ in 0..NODES_A_TICK {
-        let Some((id, next)) = INDEXED.with_borrow_mut(|indexed| indexed.unseen.pop_front()) else { return };
-        let Ok(node) = Gd::<Node>::try_from_instance_id(id) else { continue };
-        if let Some(child) = (next < node.get_child_count()).then(|| node.get_child(next)).flatten() {
-            INDEXED
-                .with_borrow_mut(|indexed| indexed.unseen.extend([(id, next + 1), (child.instance_id(), 0)]));
-        } else if let Some(shape) = node.try_cast::<CollisionShape3D>().ok().and_then(|node| node.get_shape())
+    let mut unseen = INDEXED.with_borrow_mut(|indexed| {
+        indexed.meshes.retain(|_, (_, watcher)| watcher.is_current());
+        std::mem::take(&mut indexed.unseen)
+    });
+    let mut budget = NODES_A_TICK;
+    while budget > 0
+        && let Some((node, first)) = unseen.pop()
+    {
+        let count = if node.is_instance_valid() { node.get_child_count() } else { -1 };
+        let end = count.min(first + budget);
+        budget -= (end - first).max(0) + 1;
+        if end < count {
+            unseen.push((node.clone(), end));
+        }
+        unseen.extend((first..end).filter_map(|child| Some((node.get_child(child)?, 0))));
+        if count >= 0
+            && first == 0
+            && let Ok(node) = node.try_cast::<CollisionShape3D>()
         {
-            read(&shape);
+            node.get_shape().iter().for_each(|shape| _ = read(shape));
         }
     }
+    INDEXED.with_borrow_mut(|indexed| indexed.unseen = unseen);
 }
 
 pub fn forget_all() {

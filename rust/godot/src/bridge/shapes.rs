@@ -1,6 +1,7 @@
 //! Reads Godot's collision shapes, and keeps them for as long as they are unchanged.
 
-use super::{background, meshes};
+use super::background::{self, Queue};
+use super::meshes;
 use crate::convert::vec3;
 use embrace_sim::physics::{SceneryGeometry, ShapeDef};
 use glam::Mat3;
@@ -31,7 +32,7 @@ impl Drop for Shape {
     /// Freeing a large mesh takes longer than a tick too.
     fn drop(&mut self) {
         if let Some(SceneryGeometry::Large(mesh)) = self.geometry.take() {
-            background::spawn(move || drop(mesh));
+            background::spawn(Queue::Long, move || drop(mesh));
         }
     }
 }
@@ -104,7 +105,7 @@ impl ShapeCache {
         let geometry = def.and_then(|def| SceneryGeometry::new(&def, stretch));
         if let Some(SceneryGeometry::Large(mesh)) = &geometry {
             let mesh = Arc::downgrade(mesh);
-            background::spawn(move || mesh.upgrade().iter().for_each(|mesh| mesh.build()));
+            background::spawn(Queue::Long, move || mesh.upgrade().iter().for_each(|mesh| mesh.build()));
         }
         let shape = Rc::new(Shape { geometry, watch: resource.map(ShapeWatcher::new) });
         self.shapes.insert(key, (shape.clone(), 0));

@@ -34,7 +34,7 @@ pub fn write(ragdoll: &Gd<ActiveRagdoll>, entry: &PartProfile, record: &mut Undo
     }
     let profile = editable(ragdoll, record);
     let mut parts = profile.bind().parts.duplicate_shallow();
-    let is_its = |part: &Gd<RagdollPart>| part.bind().part == entry.name.as_str();
+    let is_its = |part: &Gd<RagdollPart>| part.bind().part.0 == entry.name.as_str();
     let wanted = RagdollPart::describing(entry);
     match parts.iter_shared().flatten().filter(is_its).last() {
         Some(own) if is_empty => parts.erase(&own),

@@ -197,6 +197,10 @@ impl Member for HugDetector {
         self.ragdoll_handle.edit(|character| character.hug.get_or_insert_default().settings = settings);
     }
 
+    fn publishes(&self) -> bool {
+        false
+    }
+
     fn handle(&self) -> Option<CharacterHandle> {
         self.ragdoll_handle.handle.clone()
     }

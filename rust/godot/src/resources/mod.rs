@@ -8,4 +8,5 @@ mod ragdoll_profile;
 pub use fracture::EmbraceFracture;
 pub use hug_temperament::HugTemperament;
 pub use ragdoll_part::RagdollPart;
-pub use ragdoll_profile::RagdollProfile;
+pub use ragdoll_profile::{ProfileStamp, RagdollProfile};
+mod watched;

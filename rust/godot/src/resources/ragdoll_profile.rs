@@ -1,10 +1,19 @@
 use super::ragdoll_part::RagdollPart;
+use super::watched;
 use embrace_sim::Part;
 use embrace_sim::body::ragdoll::{PartProfile, Profile};
 use godot::classes::BoneMap;
 use godot::prelude::*;
 
 const FORMAT_VERSION: i64 = 1;
+
+#[derive(PartialEq)]
+pub struct ProfileStamp {
+    edits: u64,
+    is_humanoid: bool,
+    format_version: i64,
+    parts: Vec<InstanceId>,
+}
 
 /// An `ActiveRagdoll`'s parts: their bones, hulls, masses, motors and ranges.
 ///
@@ -42,7 +51,7 @@ impl RagdollProfile {
     /// The entry for a part. One that leaves everything to be fitted is added if there is none.
     #[func]
     fn get_part(&mut self, part: StringName) -> Gd<RagdollPart> {
-        self.parts.iter_shared().flatten().find(|entry| entry.bind().part == part).unwrap_or_else(|| {
+        self.parts.iter_shared().flatten().find(|entry| *entry.bind().part == part).unwrap_or_else(|| {
             let entry =
                 RagdollPart::describing(&PartProfile { name: part.to_string(), ..PartProfile::default() });
             self.parts.push(&entry);
@@ -70,6 +79,17 @@ impl RagdollProfile {
             })
         });
         Ok(Profile { is_humanoid: self.humanoid, parts: mapped.chain(self.entries()).collect() })
+    }
+
+    /// Equal to an earlier one only if the profile is unchanged since. `None` with a bone map, whose edits are not counted.
+    pub fn stamp(&self) -> Option<ProfileStamp> {
+        let parts = self.parts.iter_shared().flatten().map(|entry| entry.instance_id_unchecked()).collect();
+        self.bone_map.is_none().then(|| ProfileStamp {
+            edits: watched::edit_count(),
+            is_humanoid: self.humanoid,
+            format_version: self.format_version,
+            parts,
+        })
     }
 
     /// Without what the bone map says.

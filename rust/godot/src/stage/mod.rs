@@ -175,6 +175,10 @@ impl CharacterHandle {
             .inspect(|stage| stage.borrow_mut().level.attachments.set(self.id, OwnerKind::Carried, prop));
     }
 
+    fn is_low_lod(&self) -> bool {
+        self.edit(|character| character.ragdoll.is_low_lod()) == Some(true)
+    }
+
     /// Whether the character is at low LOD through the coming tick.
     fn skips_tick(&self) -> bool {
         self.edit(|character| character.ragdoll.is_look_due()) == Some(false)

@@ -33,6 +33,11 @@ pub trait Member {
     /// Called after the step, and before any signal.
     fn publish(&mut self) {}
 
+    /// Whether `publish` has anything to do in this tick. Asked after `gather`.
+    fn publishes(&self) -> bool {
+        true
+    }
+
     /// Takes the place of `gather` while the node is paused or disabled. By default a disabled node leaves the world, as
     /// Godot's own bodies do.
     fn suspend(&mut self, activity: Activity) {
@@ -61,6 +66,7 @@ pub(super) struct Entry {
     /// While its character is at low LOD: that character, and where the node was when it last gathered.
     idle_place: RefCell<Option<(CharacterHandle, Transform3D)>>,
     has_gathered: Cell<bool>,
+    publishes: Cell<bool>,
 }
 
 impl Entry {
@@ -71,10 +77,13 @@ impl Entry {
     pub fn gather(&self, tick_length: &mut Option<f32>) {
         let Ok(mut node) = self.node.try_borrow_mut() else { return };
         let skips_tick = self.idle_place.borrow().as_ref().is_some_and(|(handle, last)| {
-            // Only a body is carried by its place, and only a body has its stage stepped.
-            handle.skips_tick()
-                && (self.rank != GatherOrder::Body
-                    || (node.can_process() && node.get_global_transform() == *last))
+            // Only a body is carried by its place, and only a body has any use for its settings at low LOD.
+            match self.rank {
+                GatherOrder::Body => {
+                    handle.skips_tick() && node.can_process() && node.get_global_transform() == *last
+                }
+                _ => handle.is_low_lod(),
+            }
         });
         self.has_gathered.set(!skips_tick);
         let mut dt = || *tick_length.get_or_insert_with(|| node.get_physics_process_delta_time() as f32);
@@ -95,7 +104,8 @@ impl Entry {
         let handle = {
             let mut member = node.dyn_bind_mut();
             member.gather(dt);
-            member.handle().filter(|handle| handle.edit(|own| own.ragdoll.is_low_lod()) == Some(true))
+            self.publishes.set(member.publishes());
+            member.handle().filter(|handle| handle.is_low_lod())
         };
         self.idle_place.replace(
             handle.filter(|_| self.is_present.get()).map(|handle| (handle, node.get_global_transform())),
@@ -103,13 +113,10 @@ impl Entry {
     }
 
     pub fn publish(&self) {
-        let has_woken = || {
-            self.idle_place
-                .borrow()
-                .as_ref()
-                .is_none_or(|idle_place| idle_place.0.edit(|own| own.ragdoll.is_low_lod()) != Some(true))
-        };
-        if (self.has_gathered.get() || has_woken())
+        let has_woken =
+            || self.idle_place.borrow().as_ref().is_none_or(|idle_place| !idle_place.0.is_low_lod());
+        if self.publishes.get()
+            && (self.has_gathered.get() || has_woken())
             && let Ok(mut node) = self.node.try_borrow_mut()
         {
             node.dyn_bind_mut().publish();
@@ -215,6 +222,7 @@ fn join(rank: GatherOrder, node: DynGd<Node3D, dyn Member>) {
             is_present,
             idle_place: RefCell::new(None),
             has_gathered: Cell::new(true),
+            publishes: Cell::new(true),
         };
         let place = registry.entries.partition_point(|entry| entry.rank <= rank);
         Rc::make_mut(&mut registry.entries).insert(place, Rc::new(entry));

@@ -15,7 +15,7 @@ pub fn derive_limits(blueprint: &Blueprint, poses: impl Iterator<Item = Skeleton
     let joint = |part: Part| {
         let (range, parent) = (human.range(part)?, part.parent()?);
         let angles = played.iter().map(|frames| {
-            range.measure(frames[parent as usize].rotation.inverse() * frames[part as usize].rotation).0
+            range.angles(frames[parent as usize].rotation.inverse() * frames[part as usize].rotation)
         });
         let (min, max) = (angles.clone().reduce(Vec3::min)? - MARGIN, angles.reduce(Vec3::max)? + MARGIN);
         let [min, max] =

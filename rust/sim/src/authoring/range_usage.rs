@@ -34,7 +34,7 @@ impl RangeUsage {
 
     /// The least and the greatest angles that the clips play, as `range` measures them.
     pub fn ends(&self, part: Part, range: &JointRange) -> Option<[JointAngles; 2]> {
-        let angles = self.0[part as usize].iter().map(|rotation| [range.measure(*rotation).0; 2]);
+        let angles = self.0[part as usize].iter().map(|rotation| [range.angles(*rotation); 2]);
         angles.reduce(|[min, max], [angles, _]| [min.min(angles), max.max(angles)])
     }
 }

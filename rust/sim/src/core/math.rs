@@ -7,6 +7,25 @@ pub use rapier3d::math::Pose;
 /// What weights and strengths are reckoned in, whatever the world's gravity is.
 pub const STANDARD_GRAVITY: f32 = 9.81;
 
+/// The angle of a point whose `x` is not negative, to within 3e-7 radians. Joints and IK take hundreds in a tick, and the
+/// system's is several times slower. The polynomial is Abramowitz and Stegun's 4.4.49.
+fn atan2(y: f32, x: f32) -> f32 {
+    const TERMS: [f32; 8] = [
+        0.002_866_225_7,
+        -0.016_165_737,
+        0.042_909_615,
+        -0.075_289_64,
+        0.106_562_64,
+        -0.142_089,
+        0.199_935_51,
+        -0.333_331_45,
+    ];
+    let ratio = y.abs().min(x) / y.abs().max(x).max(f32::MIN_POSITIVE);
+    let square = ratio * ratio;
+    let angle = ratio + ratio * square * TERMS.iter().fold(0.0, |sum, term| sum * square + term);
+    (if y.abs() > x { std::f32::consts::FRAC_PI_2 - angle } else { angle }).copysign(y)
+}
+
 /// The shortest rotation vector (axis times angle) of `rotation`.
 pub fn rotation_vector(rotation: Quat) -> Vec3 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
@@ -14,7 +33,7 @@ pub fn rotation_vector(rotation: Quat) -> Vec3 {
     if sine < 1e-6 {
         return rotation.xyz() * 2.0;
     }
-    rotation.xyz() * (2.0 * sine.atan2(rotation.w) / sine)
+    rotation.xyz() * (2.0 * atan2(sine, rotation.w) / sine)
 }
 
 /// The rotation vector that turns `from` into `to`, in the space that both are given in.
@@ -53,7 +72,7 @@ pub fn swing_twist(rotation: Quat, axis: Vec3) -> (Quat, f32) {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
     let along = rotation.xyz().dot(axis);
     let untwist = (axis * -along).extend(rotation.w).normalize_or(glam::Vec4::W);
-    (rotation * Quat::from_vec4(untwist), 2.0 * along.atan2(rotation.w))
+    (rotation * Quat::from_vec4(untwist), 2.0 * atan2(along, rotation.w))
 }
 
 /// `vector` without its vertical part.
@@ -171,4 +190,15 @@ impl Similarity {
 pub fn headset_yaw(head: Quat) -> f32 {
     let (gaze, crown) = (head * Vec3::NEG_Z, head * Vec3::Y);
     yaw_of(gaze * crown.y - crown * gaze.y)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_arctangent_agrees_with_the_systems() {
+        for step in -1570..=1570 {
+            let (y, x) = (step as f32 / 1000.0).sin_cos();
+            assert!((super::atan2(y, x) - y.atan2(x)).abs() < 3e-7, "at step {step}");
+        }
+    }
 }

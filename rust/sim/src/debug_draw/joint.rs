@@ -29,7 +29,7 @@ impl JointView {
         let (range, parent) = (blueprint.range(part, content)?, frames[blueprint.parent(part)? as usize]);
         Some(Self {
             pose: Pose::from_parts(frames[part as usize].translation, parent.rotation),
-            angles: range.measure(parent.rotation.inverse() * frames[part as usize].rotation).0,
+            angles: range.angles(parent.rotation.inverse() * frames[part as usize].rotation),
             range,
             radius: 0.13 * blueprint.height,
         })

@@ -1,9 +1,11 @@
 //! Who owns each collider, and which pairs collide.
 
-use super::PosedShape;
+use super::separating_axes::SeparatingAxes;
+use super::{PREDICTION_DISTANCE, PosedShape};
 use crate::{Part, PartSet};
 use rapier3d::prelude::*;
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 /// The host's name for a player or a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,6 +114,8 @@ impl IgnoredPair {
 #[derive(Default)]
 pub(super) struct Filter {
     passing: Vec<IgnoredPair>,
+    /// Rapier only lends the filter to its narrow phase.
+    pub separating_axes: Mutex<SeparatingAxes>,
     /// Scenery that is attached to a body or to what that holds, and so never meets either.
     pub worn: BTreeMap<SceneryId, BodyId>,
     pub held: Vec<(SceneryId, BodyId)>,
@@ -196,7 +200,17 @@ impl PhysicsHooks for Filter {
             (Owner::Part(one, _), Owner::Part(other, part)) if one == other => a.collides_with.contains(part),
             (one, other) => !self.is_worn_by(one, other) && !self.is_worn_by(other, one),
         };
-        (collides && !self.is_passing(pair.collider1, pair.collider2))
+        let are_parts_apart = || {
+            let handles = [pair.collider1, pair.collider2];
+            let colliders = handles.map(|handle| &pair.colliders[handle]);
+            let distance = PREDICTION_DISTANCE + colliders[0].contact_skin() + colliders[1].contact_skin();
+            a.owner.body().and(b.owner.body()).is_some()
+                && self
+                    .separating_axes
+                    .lock()
+                    .is_ok_and(|mut axes| axes.are_apart(handles, colliders, distance))
+        };
+        (collides && !self.is_passing(pair.collider1, pair.collider2) && !are_parts_apart())
             .then(|| if a.is_sensor || b.is_sensor { SolverFlags::empty() } else { SolverFlags::default() })
     }
 }

@@ -14,6 +14,7 @@ mod patches;
 mod query;
 mod rounded;
 mod scenery;
+mod separating_axes;
 mod shape;
 mod solver;
 mod step;
@@ -32,7 +33,7 @@ use filter::{Filter, Tag};
 pub(crate) use floor::Rider;
 
 pub use mesh::{LARGE_MESH_TRIANGLES, LargeMesh, MeshDef, SharedArray};
-pub(crate) use query::{GroundHit, PosedShape};
+pub(crate) use query::{GroundHit, PosedShape, Witness};
 use rapier3d::prelude::*;
 pub(crate) use rounded::RoundedHull;
 pub use scenery::{MirrorDetail, SceneryShape};

@@ -54,6 +54,20 @@ impl PosedShape<'_> {
         distance.map_or(0.0, |distance| (-distance).max(0.0))
     }
 
+    /// Where the two come nearest, or overlap most. `None` if they are more than `margin` apart.
+    pub fn witness(&self, other: &PosedShape, margin: f32) -> Option<Witness> {
+        let ([own, others], rounding) = self.cores(other).filter(|_| self.may_be_within(margin, other))?;
+        let between = self.pose.inv_mul(&other.pose);
+        let contact =
+            query::details::contact_support_map_support_map(&between, own, others, rounding + margin)?;
+        Some(Witness {
+            between,
+            normal: contact.normal1,
+            offset: contact.point1.dot(contact.normal1) + rounding,
+            point: contact.point2,
+        })
+    }
+
     /// Larger than the tightest box, and much cheaper.
     pub fn rough_bounds(&self) -> Aabb {
         self.shape.compute_local_aabb().transform_by(&self.pose)
@@ -93,6 +107,31 @@ impl PosedShape<'_> {
         let hit = self.shape.cast_ray_and_get_normal(&self.pose, &inward, reach, true)?;
         Some((inward.point_at(hit.time_of_impact), hit.normal.normalize_or(direction)))
     }
+}
+
+/// A plane on one shape and a point on another, which give the distance between them while they move little.
+#[derive(Clone, Copy)]
+pub(crate) struct Witness {
+    between: Pose,
+    normal: Vec3,
+    offset: f32,
+    point: Vec3,
+}
+
+impl Witness {
+    /// Negative for an overlap. `None` once they have moved against each other by more than `most_drift`.
+    pub fn distance(&self, first: &PosedShape, second: &PosedShape, most_drift: f32) -> Option<f32> {
+        let between = first.pose.inv_mul(&second.pose);
+        (drift(&self.between, &between, &**second.shape) <= most_drift)
+            .then(|| self.normal.dot(between * self.point) - self.offset)
+    }
+}
+
+/// The farthest that any point of a shape is taken by a change of its pose.
+pub(super) fn drift(from: &Pose, to: &Pose, shape: &dyn Shape) -> f32 {
+    let ball = shape.compute_local_bounding_sphere();
+    (*from * ball.center).distance(*to * ball.center)
+        + 2.0 * ball.radius * (to.rotation * from.rotation.inverse()).xyz().length()
 }
 
 /// A spot on the scenery.

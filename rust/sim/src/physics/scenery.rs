@@ -219,9 +219,7 @@ impl World {
         let piece = self.scenery.get(&id)?;
         let body = &self.physics.bodies[piece.body];
         let at = |pose: &Pose| {
-            piece
-                .local_bounds
-                .map_or(Bounds::around(pose.translation, 0.0), |local| local.transform_by(pose).into())
+            piece.local_bounds.map_or(Bounds::around(pose.translation, 0.0), |local| local.transform_by(pose))
         };
         let own = if body.is_kinematic() {
             at(body.position()).merged(&at(body.next_position()))

@@ -134,7 +134,7 @@ impl std::hash::Hash for Hull {
 impl Hull {
     /// The tightest box round it at `pose`.
     pub fn bounds(&self, pose: &Pose) -> super::Bounds {
-        self.0.compute_aabb(pose).into()
+        self.0.compute_aabb(pose)
     }
 
     /// Points on the surface, whose convex hull is close to the shape.

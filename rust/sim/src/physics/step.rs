@@ -1,5 +1,6 @@
 //! One step of the world: Rapier finds the contacts, and the solver moves the bodies.
 
+use super::query::drift;
 use super::solver::{StepSettings, kinematic_velocity};
 use super::{PREDICTION_DISTANCE, World};
 use crate::physics::BoundingVolume;
@@ -7,6 +8,9 @@ use rapier3d::prelude::{RigidBodyHandle, RigidBodyVelocity};
 
 /// The most substeps in a tick, and the most iterations in each, that the host may ask for.
 const MAX_REPEATS: usize = 32;
+
+/// Ticks between clear-outs of what is remembered of pairs.
+const SWEEP_TICKS: u64 = 256;
 
 /// The enabled bodies of a step that are not fixed.
 #[derive(Default)]
@@ -62,6 +66,9 @@ impl World {
         active.moved.iter().chain(&active.kinematic).for_each(|&body| self.move_colliders(body));
         self.active = active;
 
+        if self.tick.is_multiple_of(SWEEP_TICKS) {
+            self.filter.separating_axes.get_mut().into_iter().for_each(|axes| axes.sweep());
+        }
         self.new_twins.clear();
         self.wake_regions.clear();
         self.filter.skates.clear();
@@ -98,9 +105,15 @@ impl World {
         let body = &physics.bodies[handle];
         for &own in body.colliders() {
             let collider = &mut physics.colliders[own];
-            collider.set_position(
-                collider.position_wrt_parent().map_or(*body.position(), |offset| *body.position() * *offset),
-            );
+            let pose =
+                collider.position_wrt_parent().map_or(*body.position(), |offset| *body.position() * *offset);
+            // The broad phase has it with half the prediction distance to spare.
+            let has_left_its_box =
+                drift(collider.position(), &pose, collider.shape()) > PREDICTION_DISTANCE / 2.0;
+            collider.set_position(pose);
+            if !has_left_its_box {
+                continue;
+            }
             let bounds = collider.compute_aabb().loosened(PREDICTION_DISTANCE / 2.0);
             if body.is_enabled() && collider.is_enabled() && bounds.extents().is_finite() {
                 physics.broad_phase.set_aabb(&physics.integration_parameters, own, bounds);

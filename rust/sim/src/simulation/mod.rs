@@ -261,8 +261,10 @@ impl Simulation {
             let id = character.ragdoll.id();
             character.ragdoll.sense(&mut self.world, dt, &mut self.body_events);
             self.pending.extend(self.body_events.drain(..).map(Event::Body));
-            if let (Some(hug), Some(own)) =
-                (&mut character.hug, self.bodies.iter().find(|body| body.id == id))
+            let is_resting = character.ragdoll.is_sleeping()
+                && character.hug.as_ref().is_some_and(|hug| hug.reach().is_none());
+            if let (Some(hug), Some(own), false) =
+                (&mut character.hug, self.bodies.iter().find(|body| body.id == id), is_resting)
             {
                 let is_busy = character.toucher.is_busy();
                 hug.sense(&self.world, own, &self.bodies, is_busy, dt, &mut self.pending);

@@ -132,9 +132,8 @@ impl Obstacles {
             let owner = Owner::of(collider);
             let is_seen =
                 groups.test(collider.collision_groups()) || (wearer.is_some() && owner.body() == wearer);
-            let is_near = || {
-                owner.body().is_none() || bounds.intersects(&PosedShape { pose, shape }.rough_bounds().into())
-            };
+            let is_near =
+                || owner.body().is_none() || bounds.intersects(&PosedShape { pose, shape }.rough_bounds());
             if is_seen && !is_spared(owner) && is_near() {
                 let is_own = |old: &&Obstacle| {
                     old.key == key

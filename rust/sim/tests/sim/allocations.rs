@@ -14,9 +14,6 @@ use std::sync::Arc;
 
 const PLAYER: BodyId = BodyId(100);
 
-/// Rapier drops its list of changed bodies in each step. For one character's 16 parts it grows again to 4, 8 and 16.
-const RAPIERS_LIST: usize = 3;
-
 thread_local! {
     static COUNT: Cell<usize> = const { Cell::new(0) };
 }
@@ -53,7 +50,7 @@ fn allocations(scene: &mut Scene, mut before_tick: impl FnMut(&mut Scene, f32)) 
         for index in 0..scene.actors.len() {
             scene.ragdoll_mut(BodyId(index as u64)).write_back(0.5, &mut edits);
         }
-        total += if tick < 500 { 0 } else { COUNT.get() - start - in_rapier - RAPIERS_LIST };
+        total += if tick < 500 { 0 } else { COUNT.get() - start - in_rapier };
     }
     total
 }

@@ -8,6 +8,7 @@ mod control_layers;
 mod fracture;
 mod ik;
 mod layers;
+mod meshes;
 mod player;
 mod ragdoll;
 mod recording;

@@ -1,6 +1,6 @@
 use crate::support::{add_box, person, rotation, run};
 use embrace_sim::body::ragdoll::{Blueprint, Mode};
-use embrace_sim::core::math::{Pose, Similarity, Vec3};
+use embrace_sim::core::math::{Pose, Quat, Similarity, Vec3};
 use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Simulation};
 use std::sync::Arc;
@@ -69,7 +69,7 @@ fn a_limit_holds_the_same_with_the_parent_turned_to_any_orientation() {
             let (range, joint) =
                 (sim.content.range(part).unwrap(), pose(&sim, parent).inverse() * pose(&sim, part));
             assert!(range.excess(joint).to_degrees() < 1.0);
-            range.measure(joint).0
+            range.angles(joint)
         };
         let upright = stopped_at(Default::default());
         assert!(upright.length() > 0.03, "{part:?} did not reach its limit");
@@ -78,4 +78,35 @@ fn a_limit_holds_the_same_with_the_parent_turned_to_any_orientation() {
             assert!(turned.distance(upright).to_degrees() < 1.0, "{part:?}: {turned} against {upright}");
         }
     }
+}
+
+#[test]
+fn a_heap_sleeps_as_a_whole_and_a_push_on_one_wakes_those_that_it_lies_on() {
+    let lying = |at: u64| {
+        Similarity::new(Vec3::new(0.0, 0.3 + 0.4 * at as f32, -0.9), Quat::from_rotation_x(1.57), 1.0)
+    };
+    let mut sim = on_a_floor(lying(0));
+    let blueprint = sim.character(DOLL).unwrap().ragdoll.blueprint().clone();
+    let ids = [1, 2, 3, 4].map(BodyId);
+    for id in ids {
+        let turn = Similarity::new(Vec3::ZERO, Quat::from_rotation_y(id.0 as f32), 1.0);
+        sim.add_character(id, blueprint.clone(), blueprint.skeleton.rest_pose(turn.then(&lying(id.0))));
+        sim.character_mut(id).unwrap().ragdoll.settings.mode = Mode::Limp;
+    }
+    let asleep = |sim: &Simulation| ids.map(|id| sim.character(id).unwrap().ragdoll.is_sleeping());
+    run(&mut sim, 10.0);
+    assert_eq!(asleep(&sim), [true; 4]);
+    let before = sim.character(ids[3]).unwrap().ragdoll.part_pose(&sim.world, Part::Chest).translation;
+    sim.character_mut(ids[3]).unwrap().ragdoll.apply_impulse(Part::Chest, Vec3::new(60.0, 40.0, 0.0));
+    run(&mut sim, 0.3);
+    assert_eq!(asleep(&sim), [false; 4]);
+    assert!(
+        sim.character(ids[3])
+            .unwrap()
+            .ragdoll
+            .part_pose(&sim.world, Part::Chest)
+            .translation
+            .distance(before)
+            > 0.05
+    );
 }

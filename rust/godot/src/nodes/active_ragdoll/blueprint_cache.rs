@@ -3,7 +3,8 @@
 //! A first fit takes several milliseconds, so one for a running game is made on a worker thread, one at a time. It is handed
 //! over after a number of ticks that depends only on the rig, so that a game plays the same on every machine.
 
-use crate::bridge::{background, skeleton};
+use crate::bridge::background::{self, Queue};
+use crate::bridge::skeleton;
 use embrace_sim::body::ragdoll::{Blueprint, Profile};
 use embrace_sim::rig::{MAX_BONES, RigError};
 use godot::classes::{Engine, MeshInstance3D, Skeleton3D};
@@ -37,6 +38,10 @@ pub struct FitKey {
 }
 
 impl FitKey {
+    pub fn has_rig(&self, skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> bool {
+        self.rig == fingerprint(skeleton, meshes)
+    }
+
     pub fn new(
         skeleton: &Gd<Skeleton3D>,
         meshes: &[Gd<MeshInstance3D>],
@@ -144,7 +149,7 @@ pub fn request(key: &FitKey, skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstanc
             let (fit, (is_running, running), now) =
                 (Arc::new(fit), mpsc::channel(), Engine::singleton().get_physics_frames());
             let shared = fit.clone();
-            background::spawn(move || {
+            background::spawn(Queue::Short, move || {
                 LazyLock::force(&shared);
                 drop(is_running);
             });
@@ -161,7 +166,7 @@ pub fn clear() {
 /// Equal for two copies of one character, whatever their sizes and their blend shapes' values.
 fn fingerprint(skeleton: &Gd<Skeleton3D>, meshes: &[Gd<MeshInstance3D>]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    skeleton.get_concatenated_bone_names().to_string().hash(&mut hasher);
+    skeleton.get_concatenated_bone_names().hash_u32().hash(&mut hasher);
     for bone in 0..skeleton.get_bone_count().min(MAX_BONES as i32) {
         (
             skeleton.get_bone_parent(bone),

@@ -2,17 +2,31 @@
 
 use super::blueprint_cache::{self, FitKey};
 use crate::bridge::skeleton;
-use crate::resources::RagdollProfile;
+use crate::resources::{ProfileStamp, RagdollProfile};
 use embrace_sim::body::ragdoll::{Blueprint, Profile, ShapedBlueprint};
 
 use godot::classes::{Engine, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Meshes and the profile are looked at once in this many ticks, since that costs more than a tick should.
 const SURVEY_TICKS: u32 = 15;
+
+/// Even with its blueprint at hand a character takes a third of a millisecond to set up, so only this many are in one tick.
+const SPAWNS_A_TICK: u32 = 3;
+
+thread_local! {
+ /// A physics frame, and the characters that have been set up in it.
+ static SPAWNS: Cell<(u64, u32)> = const { Cell::new((0, 0)) };
+}
+
+fn spawns_in_this_tick() -> u32 {
+    let (frame, count) = SPAWNS.get();
+    if frame == Engine::singleton().get_physics_frames() { count } else { 0 }
+}
 
 /// What is cheap to check in every tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +43,7 @@ struct Fitted {
     scale: f32,
     meshes: Vec<Gd<MeshInstance3D>>,
     key: FitKey,
+    profile_stamp: Option<ProfileStamp>,
     body: Result<ShapedBlueprint, String>,
 }
 
@@ -119,17 +134,22 @@ impl Fitting {
         if self.fitted.is_some() {
             return true;
         }
-        if self.awaited.as_ref().is_some_and(blueprint_cache::must_wait_for) {
-            return false;
-        }
-        let Ok(said) = profile.as_ref().map(|profile| profile.bind().read()).transpose() else { return true };
-        let meshes = skeleton::skinned_meshes(skeleton);
-        let key = FitKey::new(skeleton, &meshes, scale, total_mass, said.unwrap_or_default());
-        self.awaited = (!blueprint_cache::request(&key, skeleton, &meshes)).then_some(key);
-        if self.awaited.is_some() && profile.is_none() {
+        let is_ready = spawns_in_this_tick() < SPAWNS_A_TICK
+            && !self.awaited.as_ref().is_some_and(blueprint_cache::must_wait_for)
+            && {
+                let Ok(said) = profile.as_ref().map(|profile| profile.bind().read()).transpose() else {
+                    return true;
+                };
+                let meshes = skeleton::skinned_meshes(skeleton);
+                let key = FitKey::new(skeleton, &meshes, scale, total_mass, said.unwrap_or_default());
+                SPAWNS.set((Engine::singleton().get_physics_frames(), spawns_in_this_tick() + 1));
+                self.awaited = (!blueprint_cache::request(&key, skeleton, &meshes)).then_some(key);
+                self.awaited.is_none()
+            };
+        if !is_ready && profile.is_none() {
             self.generate(profile, &Profile::default());
         }
-        self.awaited.is_none()
+        is_ready
     }
 
     /// An empty generated profile is filled in place, since the game may have taken hold of it while it waited.
@@ -173,6 +193,17 @@ impl Fitting {
         let meshes = unchanged
             .filter(|last| last.meshes.iter().all(Gd::is_instance_valid))
             .map_or_else(|| skeleton::skinned_meshes(skeleton), |last| last.meshes.clone());
+        let stamp_of = |profile: &Option<Gd<RagdollProfile>>| profile.as_ref()?.bind().stamp();
+        let is_as_before = |last: &Fitted| {
+            last.profile_stamp.is_some()
+                && last.profile_stamp == stamp_of(profile)
+                && last.key.has_rig(skeleton, &meshes)
+        };
+        if unchanged.is_some_and(is_as_before) {
+            self.fitted = last;
+            self.fitted.iter_mut().for_each(|fitted| follow_shapes(&mut fitted.body, &meshes, false));
+            return self.fitted.as_ref().map_or(Err(String::new()), Fitted::blueprint);
+        }
         let said = profile.as_ref().map(|profile| profile.bind().read()).transpose()?;
         let is_own = said.is_none()
             || self.generated.as_ref().is_some_and(|own| {
@@ -183,20 +214,35 @@ impl Fitting {
         let key = FitKey::new(skeleton, &meshes, scale, total_mass, wishes);
         let kept =
             last.filter(|last| last.key == key && (profile.is_some() || !generates || last.body.is_err()));
-        let (is_new, shapes) = (kept.is_none(), skeleton::blend_shapes(&meshes));
+        let is_new = kept.is_none();
         let mut body = kept.map(|last| last.body).unwrap_or_else(|| {
             let plain = blueprint_cache::get(&key, skeleton, &meshes).map_err(|error| error.to_string())?;
             Ok(ShapedBlueprint::new(plain, key.profile.clone()))
         });
-        if let Ok(body) = &mut body {
-            body.follow(|shape| shapes.get(shape).map_or(0.0, skeleton::shape_weight));
-            if is_new || Engine::singleton().is_editor_hint() {
-                body.finish();
-            }
-            if is_new && generates {
-                self.generate(profile, &body.blueprint().profile());
-            }
+        follow_shapes(&mut body, &meshes, is_new);
+        if let Some(body) = body.as_ref().ok().filter(|_| is_new && generates) {
+            self.generate(profile, &body.blueprint().profile());
         }
-        self.fitted.insert(Fitted { basics: basics_with(profile), scale, meshes, key, body }).blueprint()
+        self.fitted
+            .insert(Fitted {
+                basics: basics_with(profile),
+                scale,
+                meshes,
+                key,
+                profile_stamp: stamp_of(profile),
+                body,
+            })
+            .blueprint()
+    }
+}
+
+/// Has the hulls follow the blend shapes: over some ticks in a running game, unless the body `is_new`.
+fn follow_shapes(body: &mut Result<ShapedBlueprint, String>, meshes: &[Gd<MeshInstance3D>], is_new: bool) {
+    let (Ok(body), shapes) = (body, std::cell::LazyCell::new(|| skeleton::blend_shapes(meshes))) else {
+        return;
+    };
+    body.follow(|shape| shapes.get(shape).map_or(0.0, skeleton::shape_weight));
+    if is_new || Engine::singleton().is_editor_hint() {
+        body.finish();
     }
 }

@@ -97,8 +97,12 @@ impl Member for TouchInteraction {
         self.eyelids.follow(meshes, &self.eyelid_shapes, are_closed == Some(true), dt);
     }
 
+    fn publishes(&self) -> bool {
+        self.held.is_some() || self.wanted.is_some()
+    }
+
     fn publish(&mut self) {
-        if self.held.is_none() && self.wanted.is_none() {
+        if !self.publishes() {
             return;
         }
         let Some(pose) = self.ragdoll_handle.edit(|own| own.toucher.held_pose()).flatten() else {

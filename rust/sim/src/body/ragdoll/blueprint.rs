@@ -345,7 +345,7 @@ impl Blueprint {
 
     /// A box round the parts.
     pub(crate) fn bounds(&self, frames: &[Pose; Part::COUNT]) -> Bounds {
-        let boxes = self.parts.iter().zip(frames).map(|(plan, frame)| plan.bounds.transform_by(frame).into());
+        let boxes = self.parts.iter().zip(frames).map(|(plan, frame)| plan.bounds.transform_by(frame));
         Bounds::around_all(boxes)
     }
 

@@ -3,7 +3,7 @@
 //! Each body only says that it would. The solver puts a heap to sleep once all in it would, and wakes it as a whole.
 
 use super::Ragdoll;
-use crate::physics::{BoundingVolume, World};
+use crate::physics::{Bounds, BoundsExt, World};
 
 /// It would sleep once its centre of mass has been slower than this, in m/s, for this many seconds.
 const SLOW: f32 = 0.3;
@@ -18,14 +18,14 @@ impl Ragdoll {
             return;
         }
         // A change of gravity wakes the whole world.
-        let is_in_wake_region = world
-            .wake_regions()
-            .iter()
-            .any(|(wearer, region)| wearer.is_none() && region.contains(&self.bounds(world)));
-        let is_disturbed = self.is_pushed() || is_in_wake_region || self.moving_floor().is_some();
-        let lies = world
-            .contacts_of(self.id)
-            .any(|(_, contact)| contact.is_touching() && contact.by.body() != Some(self.id));
+        let is_in_wake_region = world.wake_regions().iter().any(|(_, region)| *region == Bounds::ALL);
+        let is_restored = std::mem::take(&mut self.lod.is_restored_asleep);
+        let is_disturbed =
+            self.is_pushed || (is_in_wake_region && !is_restored) || self.moving_floor().is_some();
+        let lies = is_restored
+            || world
+                .contacts_of(self.id)
+                .any(|(_, contact)| contact.is_touching() && contact.by.body() != Some(self.id));
         let is_slow = self.push_sensor.momentum.length() < SLOW * self.blueprint.total_mass;
         let was_woken = self.lod.lies_asleep && !self.lies_asleep(world);
         let is_drowsy = self.settings.can_sleep && is_slack && lies && is_slow && !is_disturbed && !was_woken;
@@ -41,9 +41,10 @@ impl Ragdoll {
         self.parts.iter().all(|&part| world.body(part).is_sleeping())
     }
 
-    /// For a body that has been put somewhere else.
-    pub(super) fn forget_lying(&mut self, world: &mut World) {
-        (self.lod.drowsy_for, self.lod.lies_asleep) = (0.0, false);
+    /// For a body that has been put somewhere else. One that `was_asleep` goes on sleeping, if it has something to lie on.
+    pub(super) fn restore_sleep(&mut self, world: &mut World, was_asleep: bool) {
+        (self.lod.drowsy_for, self.lod.lies_asleep) = (if was_asleep { DROWSY_TIME } else { 0.0 }, false);
+        self.lod.is_restored_asleep = was_asleep;
         self.parts.iter().for_each(|&part| world.set_may_sleep(part, false));
     }
 }

@@ -47,6 +47,8 @@ pub(super) struct Lod {
     /// Seconds for which it has lain slack and undisturbed.
     pub drowsy_for: f32,
     pub lies_asleep: bool,
+    /// Set until its first tick after being restored as it slept, in which it has no contacts yet.
+    pub is_restored_asleep: bool,
 }
 
 impl Lod {
@@ -59,6 +61,7 @@ impl Lod {
             blend: LodBlend::default(),
             drowsy_for: 0.0,
             lies_asleep: false,
+            is_restored_asleep: false,
         }
     }
 }
@@ -217,12 +220,6 @@ impl Ragdoll {
         }
     }
 
-    pub(super) fn is_pushed(&self) -> bool {
-        self.motor_states
-            .iter()
-            .any(|motor_state| motor_state.force != Vec3::ZERO || motor_state.impulse != Vec3::ZERO)
-    }
-
     fn is_at_leisure(&self) -> bool {
         self.settings.can_sleep
             && (self.mode, self.settings.mode) == (Mode::Active, Mode::Active)
@@ -231,7 +228,7 @@ impl Ragdoll {
             && self.target.balance.is_at_ease()
             && self.hanging.is_none()
             && !self.is_walking()
-            && !self.is_pushed()
+            && !self.is_pushed
     }
 
     fn may_use_low_lod(&self, world: &World) -> bool {

@@ -150,6 +150,8 @@ pub struct Ragdoll {
     push_sensor: PushSensor,
     /// It has said that it fell, and not yet that it got up.
     pub(crate) has_fallen: bool,
+    /// The game has applied a force or an impulse for the coming tick.
+    is_pushed: bool,
     age: f32,
     contact_log: ContactLog,
 }
@@ -181,22 +183,25 @@ impl Ragdoll {
             })
         };
         let parts: Vec<PartHandle> = blueprint.parts().map(add).collect();
-        let motor_state = |part: Part| {
-            MotorState::new(
-                blueprint
-                    .part(part)
-                    .draft
-                    .parent
-                    .map(|parent| Joint::new(world, parts[parent as usize], parts[part as usize])),
-            )
-        };
+        // Joints are solved in the order in which they are made. Going by depth takes the limbs in turn, so that the
+        // processor can overlap them.
+        let mut by_depth: Vec<Part> = blueprint.parts().collect();
+        by_depth
+            .sort_by_key(|&part| std::iter::successors(Some(part), |&part| blueprint.parent(part)).count());
+        let mut joints: [Option<Joint>; Part::COUNT] = Default::default();
+        for part in by_depth {
+            joints[part as usize] = blueprint
+                .parent(part)
+                .map(|parent| Joint::new(world, parts[parent as usize], parts[part as usize]));
+        }
         Self {
             settings: RagdollSettings::default(),
             zones: Arc::default(),
             id,
             mode: Mode::Active,
             pinned: PartSet::default(),
-            motor_states: blueprint.parts().map(motor_state).collect(),
+            motor_states: joints.into_iter().take(parts.len()).map(MotorState::new).collect(),
+            is_pushed: false,
             assist: [if blueprint.humanoid.is_ok() { Part::Chest } else { Part::Hips }, Part::Hips]
                 .map(|part| (part, Chase::new(world, parts[part as usize]))),
             parts,
@@ -322,6 +327,7 @@ impl Ragdoll {
     pub fn apply_force(&mut self, part: Part, force: Vec3) {
         if !self.is_suspended() {
             self.motor_states[part as usize].force += force;
+            self.is_pushed |= force != Vec3::ZERO;
         }
     }
 
@@ -329,6 +335,7 @@ impl Ragdoll {
     pub fn apply_impulse(&mut self, part: Part, impulse: Vec3) {
         if !self.is_suspended() {
             self.motor_states[part as usize].impulse += impulse;
+            self.is_pushed |= impulse != Vec3::ZERO;
         }
     }
 

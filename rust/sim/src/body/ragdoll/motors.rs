@@ -182,7 +182,7 @@ impl Ragdoll {
 /// Bends about two axes add up to a turn. This takes from the neck's twist what would turn the head too far from the hips.
 fn neck_range(range: &JointRange, rotation: Quat, head_turn: f32) -> JointRange {
     const MAX_HEAD_TURN: f32 = 1.45;
-    let from_the_rest = head_turn - range.measure(rotation).0.x;
+    let from_the_rest = head_turn - range.angles(rotation).x;
     let [min, max] =
         [-1.0, 1.0].map(|sign| (sign * MAX_HEAD_TURN - from_the_rest).max(range.min.x).min(range.max.x));
     range.between(range.min.with_x(min), range.max.with_x(max))

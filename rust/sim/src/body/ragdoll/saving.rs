@@ -61,7 +61,10 @@ impl Ragdoll {
             body.set_angvel(root.rotation * Vec3::from(part.spin) * share, true);
             self.motor_states[index].strength = part.strength;
         }
-        self.forget_lying(world);
+        self.restore_sleep(
+            world,
+            saved.is_down && saved.parts.iter().all(|part| Vec3::from(part.velocity) == Vec3::ZERO),
+        );
         (self.render.history, self.last_targets) = ([frames.map(|frame| root.inverse() * frame); 2], frames);
     }
 }

@@ -147,7 +147,7 @@ impl Ragdoll {
             self.prepare_part(world, part, &targets, &support, dt);
         }
         world.contact_rules.append(&mut self.target.contacts);
-        self.last_targets = targets;
+        (self.last_targets, self.is_pushed) = (targets, false);
         self.push_sensor.momentum = world.momentum(&self.parts);
     }
 

@@ -38,15 +38,13 @@ impl BodySnapshot {
     /// The distance between this upper body's surface and the other's chest, up to `most`.
     pub(crate) fn gap(&self, world: &World, other: &BodySnapshot, most: f32) -> f32 {
         let chest = other.upper_body(world).next();
-        chest.map_or(most, |chest| {
-            self.least(world, chest.rough_bounds().into(), most, |solid| solid.gap(&chest))
-        })
+        chest.map_or(most, |chest| self.least(world, chest.rough_bounds(), most, |solid| solid.gap(&chest)))
     }
 
     /// The least distance from the upper body to something within `bounds`, up to `most`.
     fn least(&self, world: &World, bounds: Bounds, most: f32, measure: impl Fn(&PosedShape) -> f32) -> f32 {
         self.upper_body(world).fold(most, |least, solid| {
-            let may_be_nearer = bounds.gap(&solid.rough_bounds().into()) < least;
+            let may_be_nearer = bounds.gap(&solid.rough_bounds()) < least;
             if may_be_nearer { least.min(measure(&solid)) } else { least }
         })
     }

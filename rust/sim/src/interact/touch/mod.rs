@@ -133,6 +133,7 @@ pub struct Toucher {
     /// Starts once the one that is playing has let go.
     next: Option<TouchPlayback>,
     carry: Option<CarriedProp>,
+    penetrations: penetration::Penetrations,
     /// Where it has put the last prop back, unless it dropped that.
     returned_to: Option<Pose>,
     has_eyes_closed: bool,
@@ -349,6 +350,7 @@ impl Toucher {
             |playback: &mut TouchPlayback| playback.phase == TouchPhase::Over && playback.presence == 0.0;
         if let Some(playback) = self.playback.take_if(is_over) {
             self.logged.clear();
+            self.penetrations.clear();
             events.extend((!playback.is_reported).then(|| playback.finished()));
         }
     }
@@ -401,13 +403,13 @@ impl Layer for Toucher {
         for (part, (pose, partner)) in
             Part::ALL.into_iter().zip(lying).filter_map(|(part, pose)| Some((part, pose.zip(partner)?)))
         {
-            penetration::allow_penetration(
+            self.penetrations.allow(
                 world,
                 &mut control.contacts,
                 partner,
                 ragdoll.handle(part),
-                pose,
                 penetration::PenetrationRule {
+                    pose,
                     passed,
                     is_fleshy: part.next().is_some(),
                     is_hugging: self.hug.is_some() && !partner.is_player,

@@ -75,7 +75,7 @@ impl Joint {
     /// Keeps the child within `range`, which gives way as far as it must to take in the rotation `allowed`.
     pub fn limit(&self, world: &mut World, range: &JointRange, allowed: Option<Quat>) {
         let (angles, gradients) = range.linearise(self.rotation(world));
-        let allowed = allowed.map_or(range.min, |allowed| range.measure(allowed).0);
+        let allowed = allowed.map_or(range.min, |allowed| range.angles(allowed));
         let (below, above) = (range.min.min(allowed) - angles, range.max.max(allowed) - angles);
         if let Some(joint) = world.constraints.joints.get_mut(self.constraint) {
             joint.limits = Some(JointLimits { gradients, below, above });

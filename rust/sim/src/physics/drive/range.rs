@@ -16,6 +16,8 @@ pub type JointAngles = Vec3;
 pub struct JointRange {
     frame: Quat,
     socket: Quat,
+    /// `socket · centre`.
+    centred: Quat,
     pub min: JointAngles,
     pub max: JointAngles,
 }
@@ -24,26 +26,36 @@ impl JointRange {
     /// `along` is the child's direction and `swing_axis` the main swing's axis, in the parent's space.
     pub fn new(along: Vec3, swing_axis: Vec3, min: JointAngles, max: JointAngles) -> Self {
         let frame = frame(along, swing_axis);
-        Self { frame, socket: frame, min, max }
+        Self::from_frames(frame, frame, min, max)
+    }
+
+    fn from_frames(frame: Quat, socket: Quat, min: JointAngles, max: JointAngles) -> Self {
+        Self {
+            frame,
+            socket,
+            centred: socket * Quat::from_scaled_axis(min.midpoint(max).with_x(0.0)),
+            min,
+            max,
+        }
     }
 
     /// No freedom at all about `rotation`.
     pub fn locked(rotation: Quat) -> Self {
-        let free = Self { frame: Quat::IDENTITY, socket: Quat::IDENTITY, min: Vec3::ZERO, max: Vec3::ZERO };
-        let angles = free.measure(rotation).0;
+        let free = Self::from_frames(Quat::IDENTITY, Quat::IDENTITY, Vec3::ZERO, Vec3::ZERO);
+        let angles = free.angles(rotation);
         free.between(angles, angles)
     }
 
     /// The same axes with other ends.
     pub fn between(self, min: JointAngles, max: JointAngles) -> Self {
-        Self { min, max, ..self }
+        Self::from_frames(self.frame, self.socket, min, max)
     }
 
     /// The twist of `angles` rolls the swings' axes about the child, and its swings tilt the whole range.
     pub fn turned(self, angles: JointAngles) -> Self {
         let roll = Quat::from_rotation_x(angles.x);
         let socket = self.socket * Quat::from_scaled_axis(angles.with_x(0.0)) * roll;
-        Self { frame: self.frame * roll, socket, ..self }
+        Self::from_frames(self.frame * roll, socket, self.min, self.max)
     }
 
     /// The axes of the three angles, in the parent's space.
@@ -65,15 +77,10 @@ impl JointRange {
         ((self.min + self.max) / 2.0).with_x(0.0)
     }
 
-    fn centred_frame(&self) -> Quat {
-        self.socket * Quat::from_scaled_axis(self.middle())
-    }
-
-    /// The angles of a child's parent-local `rotation`, and the parent-local axes that they grow about.
-    pub fn measure(&self, rotation: Quat) -> (JointAngles, Quat) {
-        let centred = self.centred_frame();
-        let (swing, twist) = swing_twist(centred.inverse() * rotation * self.frame, Vec3::X);
-        ((rotation_vector(swing) + self.middle()).with_x(twist), (centred * swing).normalize())
+    /// The angles of a child's parent-local `rotation`.
+    pub fn angles(&self, rotation: Quat) -> JointAngles {
+        let (swing, twist) = swing_twist(self.centred.inverse() * rotation * self.frame, Vec3::X);
+        (rotation_vector(swing) + self.middle()).with_x(twist)
     }
 
     /// The angles, and for each a column that gives its rate when dotted with the child's parent-local spin.
@@ -83,7 +90,7 @@ impl JointRange {
     pub(crate) fn linearise(&self, rotation: Quat) -> (JointAngles, Mat3) {
         /// Both factors grow without bound toward a half turn, which no range comes near.
         const MAX_FACTOR: f32 = 4.0;
-        let centred = self.centred_frame();
+        let centred = self.centred;
         let (swing, twist) = swing_twist(centred.inverse() * rotation * self.frame, Vec3::X);
         let (vector, child) = (rotation_vector(swing), swing * Vec3::X);
         // Near the centre the vector is all rounding error, and may point anywhere.
@@ -99,12 +106,12 @@ impl JointRange {
     /// The parent-local rotation that has these angles.
     pub fn rotation(&self, angles: JointAngles) -> Quat {
         let swing = Quat::from_scaled_axis((angles - self.middle()).with_x(0.0));
-        (self.centred_frame() * swing * Quat::from_rotation_x(angles.x) * self.frame.inverse()).normalize()
+        (self.centred * swing * Quat::from_rotation_x(angles.x) * self.frame.inverse()).normalize()
     }
 
     /// A rotation near `rotation` that lies within the range.
     pub fn clamp(&self, rotation: Quat) -> Quat {
-        self.rotation(self.measure(rotation).0.clamp(self.min, self.max))
+        self.rotation(self.angles(rotation).clamp(self.min, self.max))
     }
 
     /// `target`, or if that is far from `rotation`, a point on the way there that stays within the range.
@@ -115,18 +122,18 @@ impl JointRange {
         if rotation.dot(target).abs() > (FAR / 2.0).cos() {
             return target;
         }
-        self.rotation(self.measure(rotation).0.move_towards(self.measure(target).0, FAR))
+        self.rotation(self.angles(rotation).move_towards(self.angles(target), FAR))
     }
 
     /// The range, widened to take in `rotation`.
     pub fn admitting(&self, rotation: Quat) -> WidenedRange {
-        let angles = self.measure(rotation).0;
+        let angles = self.angles(rotation);
         WidenedRange { range: *self, min: self.min.min(angles), max: self.max.max(angles) }
     }
 
     /// How far `rotation` is past the range about its worst axis, in radians.
     pub fn excess(&self, rotation: Quat) -> f32 {
-        let angles = self.measure(rotation).0;
+        let angles = self.angles(rotation);
         (angles - self.max).max(self.min - angles).max_element().max(0.0)
     }
 }
@@ -142,7 +149,7 @@ pub struct WidenedRange {
 impl WidenedRange {
     /// The nearest rotation inside, and how many radians `rotation` is within it: negative if it is past.
     pub fn clamp(&self, rotation: Quat) -> (Quat, f32) {
-        let angles = self.range.measure(rotation).0;
+        let angles = self.range.angles(rotation);
         let past = (angles - self.max).max(self.min - angles);
         let clamped = if past.max_element() > 0.0 {
             self.range.rotation(angles.clamp(self.min, self.max))
@@ -167,7 +174,7 @@ mod tests {
             let range = JointRange::new(vector(), vector(), vector() * 0.5 - 1.0, vector() * 0.5 + 1.0);
             let rotation = range.rotation(if case % 4 == 0 { range.middle() } else { vector() * 1.2 });
             let ((angles, gradients), turn) = (range.linearise(rotation), vector() * 0.002);
-            let change = range.measure(Quat::from_scaled_axis(turn) * rotation).0 - angles;
+            let change = range.angles(Quat::from_scaled_axis(turn) * rotation) - angles;
             assert!(change.distance(gradients.transpose() * turn) < 1e-4, "in case {case}");
         }
     }

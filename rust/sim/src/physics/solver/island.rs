@@ -9,6 +9,9 @@ use super::{Constraints, Member, StepSettings, index_of};
 use crate::physics::contact_pairs::ContactPairs;
 use rapier3d::prelude::{RigidBodyHandle, RigidBodySet};
 
+/// A joint starts a substep from no greater a force than would give its whole island this acceleration, in m/s².
+const MAX_KEPT_LOAD: f32 = 100.0;
+
 #[derive(Default)]
 pub(super) struct Island {
     /// Its dynamic bodies, and then the fixed and kinematic ones that they meet.
@@ -109,9 +112,16 @@ impl Island {
 
     pub fn solve(&mut self, settings: StepSettings) {
         let h = settings.substep();
+        let mass: f32 = self.bodies[..self.dynamic_count]
+            .iter()
+            .map(|body| body.inverse_mass.max_element().recip())
+            .sum();
         for substep in 1..=settings.substeps {
             let bodies = &mut self.bodies[..];
             bodies.iter_mut().for_each(SolverBody::add_forces);
+            self.joints[..self.first_weld]
+                .iter_mut()
+                .for_each(|joint| joint.cap_warm_start(mass * MAX_KEPT_LOAD * h));
             self.joints.iter_mut().for_each(|joint| joint.begin_substep(bodies, h, settings.bias_sweeps()));
             self.tethers.iter_mut().for_each(|tether| tether.begin_substep(bodies, h));
             self.motors.iter().for_each(|motor| motor.warm_start(bodies));

@@ -19,6 +19,9 @@ use glam::{Mat3, Mat3A, Vec3A, Vec4};
 /// A limit is solved once the joint is within this many radians of it, beyond twice what it turns in a substep.
 const LIMIT_MARGIN: f32 = 0.1;
 
+/// The masses only set how fast the sweeps converge, so they are kept until a body has turned by this many radians.
+const STALE_TURN: f32 = 0.03;
+
 /// The share of its error reduction that each velocity sweep applies. Those leave this many metres and radians alone.
 const VELOCITY_SHARE: f32 = 0.03;
 const ANCHOR_SLOP: f32 = 0.0005;
@@ -117,10 +120,12 @@ pub(super) struct JointRows {
     /// The relative velocity that the position sweep gives the anchors, and the one that the velocity sweeps do.
     correction: Vec3A,
     bias: Vec3A,
-    /// `K⁻¹`, `B` and `-K⁻¹ Bᵀ`.
+    /// `K⁻¹`, `B`, `-K⁻¹ Bᵀ` and `A - B K⁻¹ Bᵀ`, and how far the bodies had turned when those were worked out.
     anchor_mass: Mat3A,
     spin_response: Mat3A,
     anchor_coupling: Mat3A,
+    angular_response: Mat3A,
+    masses_at: Option<[Vec3A; 2]>,
     impulse: Vec3A,
     drive: Option<DriveRows>,
     limits: Option<LimitRows>,
@@ -180,9 +185,24 @@ impl JointRows {
             anchor_mass: Mat3A::ZERO,
             spin_response: Mat3A::ZERO,
             anchor_coupling: Mat3A::ZERO,
+            angular_response: Mat3A::ZERO,
+            masses_at: None,
             impulse: (joint.warm_start.anchor * h).into(),
             drive,
             limits,
+        }
+    }
+
+    /// Forgets any load beyond `most`. A warm start acts as a spring, which would give a crash's energy back.
+    #[inline]
+    pub fn cap_warm_start(&mut self, most: f32) {
+        if self.impulse.length_squared() > most * most {
+            let share = most / self.impulse.length();
+            self.impulse *= share;
+            self.limits
+                .iter_mut()
+                .flat_map(|limits| &mut limits.impulses)
+                .for_each(|impulse| *impulse *= share);
         }
     }
 
@@ -196,27 +216,41 @@ impl JointRows {
         self.correction = gap * -self.closing_rate;
         self.bias = ((gap.clamp_length_max(ANCHOR_SLOP) - gap) * bias_rate).clamp_length_max(MAX_BIAS_SPEED);
 
-        let (responses, others) = (first.response_at(self.arms[0]), second.response_at(self.arms[1]));
-        self.anchor_mass = (responses.0 + others.0).inverse();
-        self.spin_response = responses.1 + others.1;
-        self.anchor_coupling = -(self.anchor_mass * self.spin_response.transpose());
-        let response =
-            first.inverse_inertia + second.inverse_inertia + self.spin_response * self.anchor_coupling;
+        let turned = [first.turned, second.turned];
+        let is_stale = |at: [Vec3A; 2]| {
+            turned[0].distance_squared(at[0]).max(turned[1].distance_squared(at[1])) > STALE_TURN * STALE_TURN
+        };
+        if self.masses_at.is_none_or(is_stale) {
+            self.update_masses(first, second);
+        }
 
         let mut angular = Vec3A::ZERO;
         if let Some(drive) = &mut self.drive {
             let error = approximate_rotation_vector(first.turn * drive.start_error * second.turn.inverse());
             drive.goal = error * drive.closing_rate + first.turn_matrix * drive.start_spin;
-            drive.block.set_response(response, drive.compliance);
+
             angular += drive.block.impulse + drive.feed_forward;
         }
         if let Some(limits) = &mut self.limits {
             limits.follow(second.turned - first.turned);
             let gradients = first.turn_matrix * limits.start_gradients;
-            angular += limits.linearise(gradients, response, second.spin - first.spin, h);
+            angular += limits.linearise(gradients, self.angular_response, second.spin - first.spin, h);
             limits.bounds = limits.bounds_for(bias_rate, LIMIT_SLOP, h);
         }
         exchange(bodies, self.pair, &self.arms, self.impulse, angular);
+    }
+
+    fn update_masses(&mut self, first: &SolverBody, second: &SolverBody) {
+        let (responses, others) = (first.response_at(self.arms[0]), second.response_at(self.arms[1]));
+        self.anchor_mass = (responses.0 + others.0).inverse();
+        self.spin_response = responses.1 + others.1;
+        self.anchor_coupling = -(self.anchor_mass * self.spin_response.transpose());
+        self.angular_response =
+            first.inverse_inertia + second.inverse_inertia + self.spin_response * self.anchor_coupling;
+        if let Some(drive) = &mut self.drive {
+            drive.block.set_response(self.angular_response, drive.compliance);
+        }
+        self.masses_at = Some([first.turned, second.turned]);
     }
 
     /// The impulse at the anchor that gives it this relative `velocity`, and the relative spin after that.

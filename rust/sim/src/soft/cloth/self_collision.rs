@@ -6,17 +6,14 @@ use crate::soft::Particles;
 use glam::Vec3A;
 
 /// A ball's diameter, in radii of the circle round a large triangle. Below the root of 2, two long edges can cross.
-const HOLE_COVER: f32 = 1.5;
+/// The rest is a margin, since the weight of a heap presses the balls into each other.
+const HOLE_COVER: f32 = 1.8;
 
 /// A particle moves by at most this share of a diameter in a substep, relative to the cloth as a whole.
 const MOST_STEP: f32 = 0.2;
 
 /// Pairs are listed while they are this share of a diameter from touching.
 const SKIN: f32 = 0.5;
-
-/// The weight of a heap presses balls into the holes. Passes repeat while an overlap is this share of a diameter.
-const DEEP_OVERLAP: f32 = 0.1;
-const MOST_PASSES: usize = 4;
 
 /// The pairs that there is room for from the start, for each particle.
 const ROOM: usize = 32;
@@ -89,16 +86,7 @@ impl SelfCollision {
         if self.is_stale(&particles.at) {
             self.list(net, particles);
         }
-        for _ in 0..MOST_PASSES {
-            if self.push_apart(particles, pinned, friction) < DEEP_OVERLAP {
-                break;
-            }
-        }
-    }
-
-    /// One pass over the pairs. Gives the deepest overlap that it met, as a share of that pair's least distance.
-    fn push_apart(&self, particles: &mut Particles, pinned: usize, friction: f32) -> f32 {
-        let (Particles { at, before, .. }, mut deepest) = (particles, 0f32);
+        let Particles { at, before, .. } = particles;
         for &(pair, least) in &self.pairs {
             let [a, b] = pair.map(usize::from);
             let gap: Vec3A = at[b] - at[a];
@@ -112,8 +100,6 @@ impl SelfCollision {
             let push = push / f32::max(first + second, 1.0);
             at[a] -= push * first;
             at[b] += push * second;
-            deepest = deepest.max(depth / least);
         }
-        deepest
     }
 }

@@ -45,6 +45,9 @@ const SHOVING: Range<f32> = 0.02..0.06;
 const SQUARE: Range<f32> = 0.15..0.2;
 const SHOVING_GAP: Range<f32> = 0.06..0.11;
 
+/// A controller pokes once it is within the first of these distances of the middle, and not beyond the second, in metres at size 1.
+const POKING: Range<f32> = 0.07..0.1;
+
 /// A shove is forgotten in this many seconds.
 const FORGETTING: f32 = 3.0;
 
@@ -61,7 +64,7 @@ pub(crate) struct HandClearance {
 pub(super) struct Approach {
     pub wrap: f32,
     pub shove: f32,
-    /// The hand presses into the near side, and its controller is short of the middle.
+    /// The hand presses into the near side, and its controller is near the middle but short of it.
     pub poke: f32,
 }
 
@@ -115,7 +118,9 @@ impl Approach {
         clearance.shoved = (clearance.shoved - dt / FORGETTING)
             .max(shove * smoothstep(SHOVING_GAP.start, SHOVING_GAP.end, gap));
         Self {
-            poke: shove * (1.0 - is_past),
+            poke: shove
+                * (1.0 - is_past)
+                * smoothstep(POKING.end, POKING.start, offset(goal).length() / held.size),
             wrap: round(palm).max(round(goal) * trust) * went_round.max(has_followed),
             shove: (shove * (1.0 - went_wide.max(has_followed)))
                 .max(clearance.shoved * is_square * smoothstep(SHOVING_GAP.start, SHOVING_GAP.end, gap)),

@@ -69,6 +69,12 @@ pub(super) enum GoalSource {
     Given,
 }
 
+struct SkinDepth {
+    /// In the space of the part that it lies on.
+    spot: Vec3,
+    depth: f32,
+}
+
 pub(super) struct ReachingHand {
     pub side: Side,
     pub def: ContactDef,
@@ -86,6 +92,8 @@ pub(super) struct ReachingHand {
     /// The newtons of effort that the arm holds back. A forearm has a shorter lever than a palm, and so presses harder.
     restraint: f32,
     clearance: f32,
+
+    skin_depth: Option<SkinDepth>,
     /// By how many metres the arm was too short in the last tick. Negative with length to spare.
     shortfall: f32,
     /// The shortfall in metres that is due to the arm's length alone.
@@ -140,6 +148,7 @@ impl ReachingHand {
             press: 0.0,
             restraint: 0.0,
             clearance: 0.0,
+            skin_depth: None,
 
             shortfall: 0.0,
             overreach: 0.0,
@@ -223,9 +232,19 @@ impl ReachingHand {
             GoalSource::Meeting(_) | GoalSource::Given => return,
         };
         let normal = self.goal.on.normal.lerp(on.normal, lag_step(NORMAL_LAG, dt)).normalize_or(on.normal);
-        self.clearance += ((partner.depth(on.point) - SINK).clamp(0.0, MAX_CLEARANCE) - self.clearance)
+        self.clearance += ((self.depth_of_skin(partner, on.point) - SINK).clamp(0.0, MAX_CLEARANCE)
+            - self.clearance)
             * lag_step(CLEARANCE_LAG, dt);
         self.goal.on = SurfacePoint { point: on.point + normal * self.def.gap.max(self.clearance), normal };
+    }
+
+    /// How far the skin at `point` lies inside the partner's hulls.
+    fn depth_of_skin(&mut self, partner: &BodySnapshot, point: Vec3) -> f32 {
+        /// It is measured anew once the point has moved over its part by this many metres.
+        const MOST_DRIFT: f32 = 0.001;
+        let spot = self.part().map_or(point, |part| partner.frame(part).inverse_transform_point(point));
+        self.skin_depth.take_if(|known| known.spot.distance(spot) > MOST_DRIFT);
+        self.skin_depth.get_or_insert_with(|| SkinDepth { spot, depth: partner.depth(point) }).depth
     }
 
     /// From the palm to its goal.
