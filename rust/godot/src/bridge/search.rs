@@ -18,14 +18,17 @@ const CENTRES: [Vec3; 4] = [
     Vec3::new(0.0, -0.2, -0.6),
 ];
 
-/// The box's size is rounded up to this, in metres, so that Godot seldom has to rebuild it.
+/// The box's size is rounded up to this, in metres, so that few boxes are needed.
 const SIZE_STEP: f32 = 0.5;
+
+/// Godot rebuilds a box whose size changes, so up to this many are kept.
+const KEPT_BOXES: usize = 32;
 
 const RESULTS: usize = 32;
 
 pub struct ColliderSearch {
     query: Gd<PhysicsShapeQueryParameters3D>,
-    shape: Gd<BoxShape3D>,
+    boxes: Vec<(Vector3, Gd<BoxShape3D>)>,
     size: Vector3,
     known: BTreeSet<Rid>,
     /// The query's own list is behind, and the tick in which that was last mended. With a crowd's proxies it is long.
@@ -35,9 +38,14 @@ pub struct ColliderSearch {
 
 impl ColliderSearch {
     pub fn new() -> Self {
-        let (mut query, shape) = (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd());
-        query.set_shape(&shape);
-        Self { query, shape, size: Vector3::ZERO, known: BTreeSet::new(), is_stale: false, mended: None }
+        Self {
+            query: PhysicsShapeQueryParameters3D::new_gd(),
+            boxes: Vec::new(),
+            size: Vector3::ZERO,
+            known: BTreeSet::new(),
+            is_stale: false,
+            mended: None,
+        }
     }
 
     /// Keeps a body from being found. False if it was known already.
@@ -53,6 +61,17 @@ impl ColliderSearch {
         (self.is_stale, self.mended) = (true, None);
     }
 
+    fn box_of(&mut self, size: Vector3) -> Gd<BoxShape3D> {
+        if let Some((_, known)) = self.boxes.iter().find(|known| known.0 == size) {
+            return known.clone();
+        }
+        let mut shape = BoxShape3D::new_gd();
+        shape.set_size(size);
+        self.boxes.truncate(KEPT_BOXES - 1);
+        self.boxes.insert(0, (size, shape.clone()));
+        shape
+    }
+
     /// Every new body that may touch `bounds`, with its node.
     pub fn run(
         &mut self,
@@ -64,7 +83,8 @@ impl ColliderSearch {
         let offset = CENTRES[tick % CENTRES.len()];
         let size = vector3(((bounds.extents() + 1.2) / SIZE_STEP).ceil() * SIZE_STEP);
         if std::mem::replace(&mut self.size, size) != size {
-            self.shape.set_size(size);
+            let shape = self.box_of(size);
+            self.query.set_shape(&shape);
         }
         self.query.set_transform(Transform3D::new(Basis::IDENTITY, vector3(bounds.center() + offset)));
         // One body can fill all the results, so ask until there is room in them.

@@ -14,6 +14,16 @@ pub(super) const LEG_RADII: [f32; 2] = [0.068, 0.05];
 pub struct DefaultMesh {
     pub balls: Vec<Affine3A>,
     pub rods: Vec<Affine3A>,
+    /// Each hand as it was last made. Its 31 pieces are most of the mesh, and its fingers seldom move.
+    hands: [Option<Box<MadeHand>>; 2],
+}
+
+#[derive(Clone, Debug)]
+struct MadeHand {
+    curls: FingerCurls,
+    size: f32,
+    /// In the wrist's space.
+    pieces: DefaultMesh,
 }
 
 impl DefaultMesh {
@@ -84,14 +94,28 @@ impl DefaultMesh {
     }
 
     pub(crate) fn hand(&mut self, wrist: Pose, side: Side, curls: FingerCurls, size: f32) {
+        let slot = &mut self.hands[side as usize];
+        let made =
+            slot.get_or_insert_with(|| Box::new(MadeHand { curls, size: f32::NAN, pieces: Self::default() }));
+        if (made.curls, made.size) != (curls, size) {
+            (made.curls, made.size) = (curls, size);
+            made.pieces.clear();
+            made.pieces.add_hand(side, curls, size);
+        }
+        let wrist = Affine3A::from_rotation_translation(wrist.rotation, wrist.translation);
+        self.balls.extend(made.pieces.balls.iter().map(|ball| wrist * *ball));
+        self.rods.extend(made.pieces.rods.iter().map(|rod| wrist * *rod));
+    }
+
+    fn add_hand(&mut self, side: Side, curls: FingerCurls, size: f32) {
         let along = side.hand().axis();
         self.ball(
-            wrist * Pose::from_translation(along * Self::WRIST_TO_PALM * size),
+            Pose::from_translation(along * Self::WRIST_TO_PALM * size),
             Vec3::new(0.058, 0.019, 0.046) * size,
         );
         for finger in Finger::ALL {
             for [from, to] in finger_bones(finger, side, curls[finger as usize]) {
-                let [from, to] = [from, to].map(|point| wrist * (point * size));
+                let [from, to] = [from, to].map(|point| point * size);
                 self.rod(from, to, FINGER_RADIUS * size);
                 self.joint(to, FINGER_RADIUS * size);
             }

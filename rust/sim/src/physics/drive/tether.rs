@@ -36,8 +36,11 @@ impl Tether {
 
     /// Ties the `anchors`, each in its body's space, for the coming step.
     pub fn tie(&self, world: &mut World, anchors: [Vec3; 2], slack: f32, spring: Spring, max_force: f32) {
-        let is_taut = self.span(world, anchors).is_some_and(|span| span.length() > slack);
-        self.pull(world, anchors, is_taut.then_some((slack, 0.0)), spring, max_force);
+        // Stretch beyond what gives the cap is left out, so that the damper can still brake. Otherwise a snagged arm would
+        // come free under the whole cap, and whip back at 40 m/s.
+        let span = self.span(world, anchors).map(Vec3::length).filter(|span| *span > slack);
+        let goal = span.map(|span| (slack.max(span - max_force / spring.stiffness), 0.0));
+        self.pull(world, anchors, goal, spring, max_force);
     }
 
     /// Likewise for one who knows whether it is taut. `goal` is then the length to head for, and its rate.
