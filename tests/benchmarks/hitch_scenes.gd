@@ -2,8 +2,7 @@ extends "frame_scenes.gd"
 ## The scenes of the hitch benchmark. Each is set up, and then has its ticks timed through an event.
 
 ## Makes each round's sizes new to the cache of fits.
-static var _rounds = 0
-
+var round_number = 0
 var read_time
 var times = []
 
@@ -28,8 +27,7 @@ func copies():
 
 
 func sizes():
-	_rounds += 1
-	await _spawn(func(index): return 0.7 + 0.03 * index + 0.001 * _rounds)
+	await _spawn(func(index): return 0.7 + 0.03 * index + 0.001 * round_number)
 
 
 func first_fit():

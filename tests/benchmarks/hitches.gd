@@ -23,6 +23,7 @@ func _initialize():
 		for round in 3:
 			var scenes = HitchScenes.new()
 			scenes.read_time = own_time
+			scenes.round_number = round
 			root.add_child(scenes)
 			await scenes.call(row)
 			rounds.append(scenes.times)

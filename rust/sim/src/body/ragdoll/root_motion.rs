@@ -294,7 +294,9 @@ impl Ragdoll {
             .filter(|soles| (soles - root.translation.y).abs() > LYING_CLEARANCE * height);
         let floor = self.ground_that_it_lies_on(world).unwrap_or_else(|| self.blueprint.lowest(&frames));
         let rise = floor - soles.unwrap_or(root.translation.y);
-        if aside.length() > ROOT_SLACK * height || rise.abs() > 0.1 * ROOT_SLACK * height {
+        // It trails by the slack, and so follows a creeping body without steps.
+        let aside = aside - aside.clamp_length_max(ROOT_SLACK * height);
+        if aside.length() > rounding_at(root.translation) || rise.abs() > 0.1 * ROOT_SLACK * height {
             self.target.pose.move_root(Pose::from_translation(aside.with_y(rise)));
         }
     }
