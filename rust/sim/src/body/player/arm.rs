@@ -17,7 +17,7 @@ const MASS: f32 = 0.2;
 const INERTIA: f32 = 0.004;
 
 /// Low, so that an arm slides round what it meets rather than snag on it.
-const FRICTION: f32 = 0.15;
+const FRICTION: f32 = 0.08;
 
 /// Each segment's force cap as a share of the hand's.
 const FORCE_SHARE: f32 = 0.2;
