@@ -98,15 +98,13 @@ fn a_heap_sleeps_as_a_whole_and_a_push_on_one_wakes_those_that_it_lies_on() {
     assert_eq!(asleep(&sim), [true; 4]);
     let before = sim.character(ids[3]).unwrap().ragdoll.part_pose(&sim.world, Part::Chest).translation;
     sim.character_mut(ids[3]).unwrap().ragdoll.apply_impulse(Part::Chest, Vec3::new(60.0, 40.0, 0.0));
-    run(&mut sim, 0.3);
+    // The chest may slide back into its hollow in the heap, so its farthest travel counts.
+    let mut travel = 0.0_f32;
+    for _ in 0..9 {
+        run(&mut sim, 1.0 / 30.0);
+        let chest = sim.character(ids[3]).unwrap().ragdoll.part_pose(&sim.world, Part::Chest).translation;
+        travel = travel.max(chest.distance(before));
+    }
     assert_eq!(asleep(&sim), [false; 4]);
-    assert!(
-        sim.character(ids[3])
-            .unwrap()
-            .ragdoll
-            .part_pose(&sim.world, Part::Chest)
-            .translation
-            .distance(before)
-            > 0.05
-    );
+    assert!(travel > 0.05, "the chest moved {travel} m");
 }
