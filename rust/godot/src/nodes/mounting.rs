@@ -18,8 +18,9 @@ pub struct BoneMount {
 
 impl BoneMount {
     /// A negative `bone` stands for the skeleton itself.
-    pub fn new(link: &StageMembership, skeleton: &Gd<Skeleton3D>, bone: i32) -> Self {
-        let (ragdoll, stage) = (child_of_type::<ActiveRagdoll>(&skeleton.clone().upcast()), link.stage());
+    pub fn new(membership: &StageMembership, skeleton: &Gd<Skeleton3D>, bone: i32) -> Self {
+        let (ragdoll, stage) =
+            (child_of_type::<ActiveRagdoll>(&skeleton.clone().upcast()), membership.stage());
         let part = ragdoll.map(|ragdoll| body_id(ragdoll.instance_id())).and_then(|id| {
             let blueprint = stage.sim.character(id)?.ragdoll.blueprint();
             let is_real =
@@ -65,11 +66,11 @@ pub enum MountParent {
 }
 
 impl MountParent {
-    pub fn of(link: &StageMembership, node: &Gd<Node3D>) -> Self {
+    pub fn of(membership: &StageMembership, node: &Gd<Node3D>) -> Self {
         let mount_parent = |node: Gd<Node3D>| match node.try_cast::<BoneAttachment3D>() {
             Ok(attachment) => {
                 let skeleton = attachment.get_skeleton()?;
-                let bone_mount = BoneMount::new(link, &skeleton, attachment.get_bone_idx());
+                let bone_mount = BoneMount::new(membership, &skeleton, attachment.get_bone_idx());
                 Some(Self::Bone(attachment, skeleton, bone_mount))
             }
             Err(node) => node
@@ -84,11 +85,11 @@ impl MountParent {
     }
 
     /// The mount of a frame that is at `place` now.
-    pub fn mount(&self, link: &StageMembership, place: Transform3D, dt: f32) -> Mount {
+    pub fn mount(&self, membership: &StageMembership, place: Transform3D, dt: f32) -> Mount {
         let is_there = |node: &Node3D| node.is_inside_tree();
         let borne = match self {
             Self::Prop(prop) if prop.is_instance_valid() && is_there(prop) => {
-                let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
+                let WorldSimulation { sim, level, .. } = &mut *membership.stage_mut();
                 let piece = level
                     .include(prop, &mut sim.world, dt)
                     .filter(|&id| sim.world.scenery_bounds(id).is_some());

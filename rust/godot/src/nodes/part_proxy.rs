@@ -64,7 +64,7 @@ impl Proxies {
     /// Moves the proxies to `parts`. Gives those that are new, which [`adopt`] then adds to the tree.
     pub fn update(
         &mut self,
-        link: &StageMembership,
+        membership: &StageMembership,
         layer: u32,
         parts: &PlacedHulls,
         slack: f32,
@@ -74,7 +74,7 @@ impl Proxies {
             proxy.as_ref().is_some_and(|proxy| part.is_none() || !proxy.node.is_instance_valid())
         };
         if layer != self.layer || self.proxies.iter().zip(parts).any(is_stale) {
-            self.clear(link);
+            self.clear(membership);
             self.layer = layer;
         }
         let mut created = Vec::new();
@@ -82,7 +82,7 @@ impl Proxies {
             let Some((pose, hull)) = placed.as_ref().filter(|_| layer != 0) else { continue };
             let proxy = proxy.get_or_insert_with(|| {
                 let proxy = Proxy::new(name_of(part), layer);
-                link.stage_mut().level.add_proxy(proxy.body, layer);
+                membership.stage_mut().level.add_proxy(proxy.body, layer);
                 created.push(proxy.node.clone());
                 proxy
             });
@@ -90,7 +90,7 @@ impl Proxies {
                 Some((last, same)) if same == hull && travel(last, pose) < slack => continue,
                 Some((_, same)) if same == hull => {}
                 _ => {
-                    let shape = link.stage_mut().level.proxy_shapes.get(hull);
+                    let shape = membership.stage_mut().level.proxy_shapes.get(hull);
                     proxy.node.shape_owner_clear_shapes(proxy.shape_owner);
                     proxy.node.shape_owner_add_shape(proxy.shape_owner, &shape);
                 }
@@ -101,9 +101,9 @@ impl Proxies {
         created
     }
 
-    pub fn clear(&mut self, link: &StageMembership) {
+    pub fn clear(&mut self, membership: &StageMembership) {
         for mut proxy in self.proxies.iter_mut().filter_map(Option::take) {
-            link.stage_mut().level.remove_proxy(proxy.body);
+            membership.stage_mut().level.remove_proxy(proxy.body);
             if proxy.node.is_instance_valid() {
                 proxy.node.set_collision_layer(0);
                 proxy.node.queue_free();

@@ -22,8 +22,10 @@ impl RagdollHandle {
 
     pub fn look_up<T: Inherits<Node>>(&mut self, node: &Gd<Node>) {
         self.ragdoll = self.error_latch.check(node, ragdoll_of::<T>(node));
-        self.handle =
-            self.ragdoll.as_ref().and_then(|ragdoll| ragdoll.bind().link().map(StageMembership::handle));
+        self.handle = self
+            .ragdoll
+            .as_ref()
+            .and_then(|ragdoll| ragdoll.bind().membership().map(StageMembership::handle));
         self.revision = Some(registry_revision());
     }
 

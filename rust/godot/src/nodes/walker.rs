@@ -80,7 +80,7 @@ pub struct EmbraceWalker {
     steering: Steering,
     /// Radians that `turn` has asked for since the last tick.
     turn_due: f32,
-    link: Option<StageMembership>,
+    membership: Option<StageMembership>,
     /// Its parent, if that is an origin.
     rig: Option<XrRig>,
     error_latch: ErrorLatch,
@@ -236,16 +236,16 @@ impl EmbraceWalker {
             .ok_or("its parent's transform is mirrored, flattened or not finite. Check what sets it.")?;
         let (velocity, turn) = (vec3(self.desired_velocity), std::mem::take(&mut self.turn_due));
         let mut stride = WalkerInput { frame: place.pose, scale: 1.0, head: None, velocity, turn };
-        if self.link.is_none() {
+        if self.membership.is_none() {
             self.rig = parent.clone().try_cast().ok().map(XrRig::new);
         }
         self.steer(&mut stride, dt);
         self.walker.settings = self.settings()?;
-        self.link = self.link.take().or_else(|| StageMembership::new(&self.to_gd().upcast()));
-        let Some(link) = &self.link else { return Ok(()) };
-        link.request_step(dt);
+        self.membership = self.membership.take().or_else(|| StageMembership::new(&self.to_gd().upcast()));
+        let Some(membership) = &self.membership else { return Ok(()) };
+        membership.request_step(dt);
         let moved = {
-            let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
+            let WorldSimulation { sim, level, .. } = &mut *membership.stage_mut();
             level.mirror(&mut sim.world, self.walker.bounds(&stride, dt), MirrorDetail::Close, dt);
             self.walker.own_bodies = level.bodies_under(&parent.clone().upcast()).collect();
             self.walker.step(&mut sim.world, &stride, dt).ok_or(BAD_SHAPE)?
@@ -278,11 +278,11 @@ impl Member for EmbraceWalker {
     }
 
     fn rejoin(&mut self) {
-        self.link.iter().for_each(|link| link.rejoin(&self.to_gd().upcast()));
+        self.membership.iter().for_each(|membership| membership.rejoin(&self.to_gd().upcast()));
     }
 
     fn leave(&mut self) {
-        (self.link, self.walker) = (None, Walker::default());
+        (self.membership, self.walker) = (None, Walker::default());
     }
 }
 

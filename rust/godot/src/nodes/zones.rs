@@ -10,7 +10,7 @@ use embrace_sim::interact::touch::Refusal;
 use godot::prelude::*;
 
 pub fn locate(
-    link: Option<&StageMembership>,
+    membership: Option<&StageMembership>,
     zone: &StringName,
     side: &StringName,
 ) -> Result<Transform3D, String> {
@@ -19,16 +19,17 @@ pub fn locate(
         "r" | "right" => Side::Right,
         _ => return Err(format!("\"{side}\" is not a side. Use \"left\" or \"right\".")),
     };
-    let (name, link) = (zone.to_string(), link.ok_or("it has no working body to find zones on.")?);
+    let (name, membership) =
+        (zone.to_string(), membership.ok_or("it has no working body to find zones on.")?);
     let (body, content) = {
-        let sim = &mut link.stage_mut().sim;
-        (sim.snapshot(link.id).ok_or("only a humanoid has zones.")?, sim.content.clone())
+        let sim = &mut membership.stage_mut().sim;
+        (sim.snapshot(membership.id).ok_or("only a humanoid has zones.")?, sim.content.clone())
     };
     let def = body.zone_named(&name, &content).map_err(|unknown| Refusal::from(unknown).to_string())?;
     let surface_point =
         body.zone(def, side).ok_or_else(|| Refusal::MissingZone { name: name.clone() }.to_string())?;
     if body.surface.lacks_skin_for(def, side) {
-        warn_of_bare_bone(link, &name);
+        warn_of_bare_bone(membership, &name);
     }
     Ok(transform(Pose::from_parts(
         surface_point.point,
@@ -36,8 +37,9 @@ pub fn locate(
     )))
 }
 
-pub fn warn_of_bare_bone(link: &StageMembership, zone: &str) {
-    let body = crate::stage::body_node(link.id).map(|node| node.get_path().to_string()).unwrap_or_default();
+pub fn warn_of_bare_bone(membership: &StageMembership, zone: &str) {
+    let body =
+        crate::stage::body_node(membership.id).map(|node| node.get_path().to_string()).unwrap_or_default();
     let message = format!(
         "the zone \"{zone}\" is on a bone that has no skin weights, so it lies on what is nearest. Give the zone another bone."
     );

@@ -100,7 +100,7 @@ pub struct StageMembership {
 impl StageMembership {
     /// `None` for a node that is in no world.
     pub fn new(node: &Gd<Node3D>) -> Option<Self> {
-        Self::bodiless(node).inspect(|link| link.stage_mut().level.add_member(node))
+        Self::bodiless(node).inspect(|membership| membership.stage_mut().level.add_member(node))
     }
 
     /// For a node that has been moved in the tree.

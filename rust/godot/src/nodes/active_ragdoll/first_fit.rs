@@ -4,7 +4,7 @@
 
 use super::ActiveRagdoll;
 use crate::convert::similarity;
-use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
+use godot::classes::{CollisionObject3D, Engine, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
 /// Its floor is looked for within this many metres above and below its node.
@@ -18,6 +18,12 @@ pub(super) struct WatchedFloor {
 }
 
 impl ActiveRagdoll {
+    /// Whether the game has yet to start, or the current scene to become ready.
+    pub(super) fn is_in_loading_scene(&self) -> bool {
+        self.base().get_tree().get_current_scene().is_some_and(|scene| !scene.is_node_ready())
+            || Engine::singleton().get_physics_frames() == 0
+    }
+
     pub(super) fn waits_for_first_fit(&mut self) -> bool {
         let may_wait =
             !self.is_preloaded && self.mode == Self::MODE_ACTIVE && self.follow_watched_floor().is_none();

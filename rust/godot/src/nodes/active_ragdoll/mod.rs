@@ -125,7 +125,7 @@ pub struct ActiveRagdoll {
     caution: ErrorLatch,
     pose_error: ErrorLatch,
     clip_error: ErrorLatch,
-    link: Option<StageMembership>,
+    membership: Option<StageMembership>,
     proxies: Proxies,
     edits: Vec<BoneEdit>,
     /// The pose that the editor has it show.
@@ -226,7 +226,7 @@ impl ActiveRagdoll {
             let current = self
                 .fitting
                 .current()
-                .filter(|_| self.link.is_some() && self.fitting.has_auto_mass())
+                .filter(|_| self.membership.is_some() && self.fitting.has_auto_mass())
                 .cloned();
             current.or_else(|| self.base().is_inside_tree().then(|| self.trial_fit().ok())?)
         };
@@ -366,7 +366,7 @@ impl ActiveRagdoll {
     #[func]
     fn stop_hanging(&mut self) {
         self.hold = None;
-        self.link.iter().for_each(|link| link.stage_mut().sim.hang(link.id, None));
+        self.membership.iter().for_each(|membership| membership.stage_mut().sim.hang(membership.id, None));
     }
 
     /// All that a saved game needs to bring the character back as it is: its place, its mode, how it lies, and what it holds or hangs from.
@@ -397,29 +397,32 @@ impl ActiveRagdoll {
         (!self.auto_mass).then_some(self.total_mass)
     }
 
-    pub fn link(&self) -> Option<&StageMembership> {
-        self.link.as_ref()
+    pub fn membership(&self) -> Option<&StageMembership> {
+        self.membership.as_ref()
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&Character, &World) -> T) -> Option<T> {
-        let link = self.link.as_ref()?;
-        let stage = link.stage();
-        Some(read(stage.sim.character(link.id)?, &stage.sim.world))
+        let membership = self.membership.as_ref()?;
+        let stage = membership.stage();
+        Some(read(stage.sim.character(membership.id)?, &stage.sim.world))
     }
 
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
-        let link = self.link.as_ref()?;
-        link.stage_mut().sim.character_mut(link.id).map(edit)
+        let membership = self.membership.as_ref()?;
+        membership.stage_mut().sim.character_mut(membership.id).map(edit)
     }
 
     /// While it is at low LOD its properties are read only now and then, which is too late for some.
     fn wake_if(&self, is_due: bool) {
-        self.link.iter().filter(|_| is_due).for_each(|link| link.stage_mut().sim.wake(link.id));
+        self.membership
+            .iter()
+            .filter(|_| is_due)
+            .for_each(|membership| membership.stage_mut().sim.wake(membership.id));
     }
 
     fn act<T>(&self, action: impl FnOnce(&mut Ragdoll, &mut World) -> T) -> Option<T> {
-        let link = self.link.as_ref()?;
-        link.stage_mut().sim.act_on_ragdoll(link.id, action)
+        let membership = self.membership.as_ref()?;
+        membership.stage_mut().sim.act_on_ragdoll(membership.id, action)
     }
 
     /// Looks a part up, and reports a name that is none of this ragdoll's.
@@ -448,9 +451,7 @@ impl ISkeletonModifier3D for ActiveRagdoll {
     fn on_notification(&mut self, what: Node3DNotification) {
         stage::on_notification(self, what);
         if what == Node3DNotification::ENTER_TREE {
-            let is_scene_loading =
-                self.base().get_tree().get_current_scene().is_some_and(|scene| !scene.is_node_ready());
-            self.is_preloaded = is_scene_loading || Engine::singleton().get_physics_frames() == 0;
+            self.is_preloaded = self.is_in_loading_scene();
         }
         if what == Node3DNotification::READY
             && !Engine::singleton().is_editor_hint()

@@ -32,7 +32,7 @@ impl ActiveRagdoll {
     pub(super) fn is_carried_by_game(&mut self) -> Option<bool> {
         let floor = self.read(|own, _| own.ragdoll.moving_floor())??;
         let floor =
-            Gd::<Node>::try_from_instance_id(self.link.as_ref()?.stage().level.node_of(floor)?).ok()?;
+            Gd::<Node>::try_from_instance_id(self.membership.as_ref()?.stage().level.node_of(floor)?).ok()?;
         let node = self.character_node()?;
         let mut above = std::iter::successors(node.get_parent_node_3d(), |above| above.get_parent_node_3d());
         let shared =

@@ -67,8 +67,8 @@ impl ActiveRagdoll {
     }
 
     pub(super) fn save(&mut self) -> Option<VarDictionary> {
-        let link = self.join()?;
-        let character = link.stage().sim.save_character(link.id)?;
+        let membership = self.join()?;
+        let character = membership.stage().sim.save_character(membership.id)?;
         let (node, blueprint) =
             (self.character_node().filter(|node| node.is_inside_tree())?, self.fitting.current()?);
         let hold = self.hold.as_ref().and_then(|(part, holder)| {
@@ -87,9 +87,9 @@ impl ActiveRagdoll {
 
     pub(super) fn restore(&mut self, state: &VarDictionary) -> Result<(), String> {
         let state = parse(state)?;
-        let link =
+        let membership =
             self.join().ok_or("it has no working body. Add it to the tree first, and mend any warning")?;
-        link.stage().sim.check_saved(link.id, &state.character)?;
+        membership.stage().sim.check_saved(membership.id, &state.character)?;
         let is_mode = (Self::MODE_ACTIVE..=Self::MODE_SENSOR).any(|mode| f64::from(mode) == state.mode);
         let place =
             Some(transform(Pose::from(state.place))).filter(|place| is_mode && pose(*place).is_some());
@@ -138,14 +138,14 @@ impl ActiveRagdoll {
         ];
         self.stop_hanging();
         (self.hold, self.is_hold_new) = (holder, true);
-        let (settings, link) = (self.settings(false), self.link.as_ref()?);
+        let (settings, membership) = (self.settings(false), self.membership.as_ref()?);
         {
-            let sim = &mut link.stage_mut().sim;
-            sim.act_on_ragdoll(link.id, |ragdoll, _| {
+            let sim = &mut membership.stage_mut().sim;
+            sim.act_on_ragdoll(membership.id, |ragdoll, _| {
                 ragdoll.settings = settings;
                 ragdoll.set_root(root, false);
             });
-            sim.restore_character(link.id, &state.character, found.as_ref().and_then(prop::describe));
+            sim.restore_character(membership.id, &state.character, found.as_ref().and_then(prop::describe));
         }
         let _guard = self.base_mut();
         toucher.iter_mut().for_each(|toucher| toucher.bind_mut().restore_held(found.clone()));

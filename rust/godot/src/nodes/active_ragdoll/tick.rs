@@ -92,19 +92,20 @@ impl ActiveRagdoll {
 
     /// Puts the ragdoll into its world's simulation, if it is not there yet and can be.
     pub fn join(&mut self) -> Option<&StageMembership> {
-        if self.link.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
+        if self.membership.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint()
+        {
             let (blueprint, root) = self.fit().ok().filter(|_| self.base().is_active())?;
             self.spawn(blueprint, root);
         }
-        self.link.as_ref()
+        self.membership.as_ref()
     }
 
     fn spawn(&mut self, blueprint: Arc<Blueprint>, root: Similarity) -> Option<()> {
         let (mut pose, skeleton) = (blueprint.skeleton.rest_pose(root), self.skeleton().ok()?);
         skeleton::read_pose(&skeleton, &blueprint.skeleton, &mut pose.local, 0..usize::MAX);
-        self.link = self.link.take().or_else(|| StageMembership::new(&self.to_gd().upcast()));
-        let link = self.link.as_ref()?;
-        link.stage_mut().sim.rebuild_character(link.id, blueprint, pose);
+        self.membership = self.membership.take().or_else(|| StageMembership::new(&self.to_gd().upcast()));
+        let membership = self.membership.as_ref()?;
+        membership.stage_mut().sim.rebuild_character(membership.id, blueprint, pose);
         self.hold.take_if(|hold| !hold.1.is_instance_valid());
         self.is_hold_new = true;
         self.refresh_zones();
@@ -115,14 +116,18 @@ impl ActiveRagdoll {
     }
 
     fn refresh_attachments(&self) {
-        let Some(link) = &self.link else { return };
-        let attachments = &mut link.stage_mut().level.attachments;
+        let Some(membership) = &self.membership else { return };
+        let attachments = &mut membership.stage_mut().level.attachments;
         attachments.set(
-            link.id,
+            membership.id,
             OwnerKind::Skeleton,
             self.joined_skeleton.as_ref().map(Gd::instance_id_unchecked),
         );
-        attachments.set(link.id, OwnerKind::Character, self.character_node().map(|node| node.instance_id()));
+        attachments.set(
+            membership.id,
+            OwnerKind::Character,
+            self.character_node().map(|node| node.instance_id()),
+        );
     }
 
     fn get_up_clip(&self, from_back: bool) -> Result<Option<(Gd<AnimationPlayer>, StringName)>, String> {
@@ -172,7 +177,9 @@ impl ActiveRagdoll {
 
     fn take_hold(&mut self, dt: f32) {
         let is_new = std::mem::take(&mut self.is_hold_new);
-        let (Some((part, holder)), Some(link), true) = (&self.hold, &self.link, is_new) else { return };
+        let (Some((part, holder)), Some(membership), true) = (&self.hold, &self.membership, is_new) else {
+            return;
+        };
         if !holder.is_instance_valid() || !holder.is_inside_tree() {
             self.hold = None;
             return report::error(
@@ -180,20 +187,20 @@ impl ActiveRagdoll {
                 "what it is to hang from is not in the tree. Add that first.",
             );
         }
-        let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
+        let WorldSimulation { sim, level, .. } = &mut *membership.stage_mut();
         let piece = level.include(holder, &mut sim.world, dt);
-        sim.hang(link.id, piece.map(|piece| (*part, piece)));
+        sim.hang(membership.id, piece.map(|piece| (*part, piece)));
     }
 
     pub(super) fn draw(&mut self) {
-        let (Some(skeleton), Some(link)) = (&mut self.joined_skeleton, &self.link) else {
+        let (Some(skeleton), Some(membership)) = (&mut self.joined_skeleton, &self.membership) else {
             let skeleton = self.base().get_skeleton();
             return skeleton
                 .into_iter()
                 .for_each(|mut skeleton| skeleton::write_pose(&mut skeleton, &self.preview));
         };
-        let mut stage = link.stage_mut();
-        let Some(Character { ragdoll, .. }) = stage.sim.character_mut(link.id) else { return };
+        let mut stage = membership.stage_mut();
+        let Some(Character { ragdoll, .. }) = stage.sim.character_mut(membership.id) else { return };
         if ragdoll.needs_no_drawing() {
             return;
         }
@@ -250,7 +257,7 @@ impl ActiveRagdoll {
 #[godot_dyn]
 impl Member for ActiveRagdoll {
     fn gather(&mut self, dt: f32) {
-        if self.link.is_none() && self.waits_for_first_fit() {
+        if self.membership.is_none() && self.waits_for_first_fit() {
             return;
         }
         let (is_due, state) = self
@@ -273,12 +280,12 @@ impl Member for ActiveRagdoll {
                 ragdoll.watch();
             }
         });
-        if let Some(link) = self.link.as_ref().filter(|_| std::mem::take(&mut self.is_bypassed)) {
-            link.stage_mut().sim.restart_from_animation(link.id);
+        if let Some(membership) = self.membership.as_ref().filter(|_| std::mem::take(&mut self.is_bypassed)) {
+            membership.stage_mut().sim.restart_from_animation(membership.id);
         }
         self.finish_restoring();
         self.take_hold(dt);
-        self.link.iter().for_each(|link| link.request_step(dt));
+        self.membership.iter().for_each(|membership| membership.request_step(dt));
     }
 
     fn publish(&mut self) {
@@ -295,7 +302,7 @@ impl Member for ActiveRagdoll {
         {
             player.call_deferred("play", &[clip.to_variant(), 0.3.to_variant()]);
         }
-        let (Some(link), Some(blueprint)) = (&self.link, self.fitting.current()) else { return };
+        let (Some(membership), Some(blueprint)) = (&self.membership, self.fitting.current()) else { return };
         let mut hulls = PlacedHulls::default();
         let Some(slack) = self.read(|Character { ragdoll, .. }, world| {
             ragdoll
@@ -308,19 +315,20 @@ impl Member for ActiveRagdoll {
         };
         let created = self
             .proxies
-            .update(link, self.proxy_layer as u32, &hulls, slack, |part| blueprint.name(part).into());
+            .update(membership, self.proxy_layer as u32, &hulls, slack, |part| blueprint.name(part).into());
         if !created.is_empty() {
             part_proxy::adopt(&mut self.base_mut(), created);
         }
     }
 
     fn handle(&self) -> Option<CharacterHandle> {
-        self.link.as_ref().map(StageMembership::handle)
+        self.membership.as_ref().map(StageMembership::handle)
     }
 
     /// A character that is disabled stays so through a pause.
     fn suspend(&mut self, activity: Activity) {
-        let (Some(link), Some(before)) = (&self.link, self.read(|own, _| own.ragdoll.activity)) else {
+        let (Some(membership), Some(before)) = (&self.membership, self.read(|own, _| own.ragdoll.activity))
+        else {
             return;
         };
         if before == activity || before == Activity::Disabled {
@@ -328,8 +336,8 @@ impl Member for ActiveRagdoll {
         }
         self.edit(|own| own.ragdoll.activity = activity);
         if activity == Activity::Disabled {
-            link.close_events(false);
-            self.proxies.clear(link);
+            membership.close_events(false);
+            self.proxies.clear(membership);
             let is_idle = self
                 .read(|own, _| own.ragdoll.state() == State::Standing && own.toucher.held_pose().is_none());
             self.is_bypassed =
@@ -338,15 +346,15 @@ impl Member for ActiveRagdoll {
     }
 
     fn rejoin(&mut self) {
-        self.link.iter().for_each(|link| link.rejoin(&self.to_gd().upcast()));
+        self.membership.iter().for_each(|membership| membership.rejoin(&self.to_gd().upcast()));
         self.default_character = self.joined_skeleton.as_ref().map(character::default_character);
         self.refresh_attachments();
     }
 
     fn leave(&mut self) {
-        self.link.iter().for_each(|link| link.close_events(true));
-        self.hold.take_if(|_| self.link.is_some());
+        self.membership.iter().for_each(|membership| membership.close_events(true));
+        self.hold.take_if(|_| self.membership.is_some());
         (self.joined_skeleton, self.is_bypassed) = (None, false);
-        self.link.take().iter().for_each(|link| self.proxies.clear(link));
+        self.membership.take().iter().for_each(|membership| self.proxies.clear(membership));
     }
 }

@@ -167,8 +167,8 @@ impl EmbraceCloth {
     }
 
     fn read<T>(&self, read: impl FnOnce(&Cloth) -> T) -> Option<T> {
-        let link = &self.live_cloth()?.link;
-        link.stage().sim.cloth(link.id).filter(|cloth| cloth.revision() > 0).map(read)
+        let membership = &self.live_cloth()?.membership;
+        membership.stage().sim.cloth(membership.id).filter(|cloth| cloth.revision() > 0).map(read)
     }
 
     fn settings(&self) -> (ClothSettings, Result<(), String>) {

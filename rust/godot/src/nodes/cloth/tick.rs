@@ -14,7 +14,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) struct LiveCloth {
-    pub link: StageMembership,
+    pub membership: StageMembership,
     pub pattern: Arc<Pattern>,
     instance: Gd<MeshInstance3D>,
     renderer: ClothRenderer,
@@ -37,19 +37,19 @@ struct SkinBind {
 }
 
 impl EmbraceCloth {
-    /// With the `link` of an earlier cloth of the same mesh, it goes on from where that is.
-    fn sew(&self, link: Option<StageMembership>) -> Result<LiveCloth, String> {
+    /// With the `membership` of an earlier cloth of the same mesh, it goes on from where that is.
+    fn sew(&self, membership: Option<StageMembership>) -> Result<LiveCloth, String> {
         let source = self.source()?;
         let pattern = Arc::new(self.cut(&source)?);
-        let link = link
+        let membership = membership
             .or_else(|| StageMembership::bodiless(&self.to_gd().upcast()))
             .ok_or("it is in no 3D world. Add it to one.")?;
-        link.stage_mut().sim.replace_cloth(Cloth::new(link.id, pattern.clone()));
+        membership.stage_mut().sim.replace_cloth(Cloth::new(membership.id, pattern.clone()));
         let hanger =
             source.skin.as_ref().map_or(ClothAnchor::Node(MountParent::Nothing), |(skeleton, binds)| {
                 let frame = |number: usize| {
                     let (bone, bind) = binds[number];
-                    let bone_mount = BoneMount::new(&link, skeleton, bone);
+                    let bone_mount = BoneMount::new(&membership, skeleton, bone);
                     SkinBind { number, bone, bind, bone_mount, poses: bone_mount.read(skeleton) }
                 };
                 let frames =
@@ -66,7 +66,7 @@ impl EmbraceCloth {
         Ok(LiveCloth {
             instance: source.instance.clone(),
             renderer: ClothRenderer::new(source, &pattern),
-            link,
+            membership,
             pattern,
             hanger,
         })
@@ -77,24 +77,24 @@ impl EmbraceCloth {
         let key = self.key();
         if self.sewn.as_ref().is_none_or(|sewn| sewn.0 != key) {
             let earlier = self.sewn.take().filter(|sewn| sewn.0.is_of_the_mesh_of(&key));
-            let link = earlier.and_then(|sewn| sewn.1.ok()).map(|live_cloth| live_cloth.link);
-            let (live_cloth, node) = (self.sew(link), self.to_gd().upcast());
+            let membership = earlier.and_then(|sewn| sewn.1.ok()).map(|live_cloth| live_cloth.membership);
+            let (live_cloth, node) = (self.sew(membership), self.to_gd().upcast());
             self.error_latches[0].check(&node, live_cloth.as_ref());
             self.sewn = Some((key, live_cloth));
         }
-        let Some((_, Ok(LiveCloth { link, instance, renderer, hanger, .. }))) = &mut self.sewn else {
+        let Some((_, Ok(LiveCloth { membership, instance, renderer, hanger, .. }))) = &mut self.sewn else {
             return;
         };
         renderer.follow_materials();
         match hanger {
             ClothAnchor::Node(mount_parent) => {
-                *mount_parent = MountParent::of(link, &instance.clone().upcast())
+                *mount_parent = MountParent::of(membership, &instance.clone().upcast())
             }
             ClothAnchor::Skin { skeleton, frames, .. } => {
                 frames
                     .borrow_mut()
                     .iter_mut()
-                    .for_each(|frame| frame.bone_mount = BoneMount::new(link, skeleton, frame.bone));
+                    .for_each(|frame| frame.bone_mount = BoneMount::new(membership, skeleton, frame.bone));
             }
         }
     }
@@ -114,14 +114,15 @@ impl Member for EmbraceCloth {
         }
         let (settings, verdict) = self.settings();
         self.error_latches[1].check(&node.upcast(), verdict);
-        let Some(LiveCloth { link, instance, hanger, .. }) = self.live_cloth() else { return };
+        let Some(LiveCloth { membership, instance, hanger, .. }) = self.live_cloth() else { return };
         let Ok(place) = place_of(instance) else { return };
-        let edit =
-            |edit: &dyn Fn(&mut Cloth)| link.stage_mut().sim.cloth_mut(link.id).into_iter().for_each(edit);
+        let edit = |edit: &dyn Fn(&mut Cloth)| {
+            membership.stage_mut().sim.cloth_mut(membership.id).into_iter().for_each(edit)
+        };
         edit(&|cloth| (cloth.settings, cloth.is_suspended) = (settings, false));
         match hanger {
             ClothAnchor::Node(mount_parent) => {
-                let mount = mount_parent.mount(link, place, dt);
+                let mount = mount_parent.mount(membership, place, dt);
                 edit(&|cloth| cloth.mount(0, mount));
             }
             ClothAnchor::Skin { skeleton, frames, .. } if skeleton.is_instance_valid() => {
@@ -133,18 +134,23 @@ impl Member for EmbraceCloth {
             }
             ClothAnchor::Skin { .. } => {}
         }
-        link.request_step(dt);
+        membership.request_step(dt);
     }
 
     fn publish(&mut self) {
-        if let Some((_, Ok(LiveCloth { link, renderer, .. }))) = &mut self.sewn {
-            link.stage().sim.cloth(link.id).into_iter().for_each(|cloth| renderer.draw(cloth));
+        if let Some((_, Ok(LiveCloth { membership, renderer, .. }))) = &mut self.sewn {
+            membership.stage().sim.cloth(membership.id).into_iter().for_each(|cloth| renderer.draw(cloth));
         }
     }
 
     fn suspend(&mut self, _activity: Activity) {
-        if let Some(LiveCloth { link, .. }) = self.live_cloth() {
-            link.stage_mut().sim.cloth_mut(link.id).into_iter().for_each(|cloth| cloth.is_suspended = true);
+        if let Some(LiveCloth { membership, .. }) = self.live_cloth() {
+            membership
+                .stage_mut()
+                .sim
+                .cloth_mut(membership.id)
+                .into_iter()
+                .for_each(|cloth| cloth.is_suspended = true);
         }
     }
 

@@ -116,8 +116,8 @@ pub struct PhysicsBody {
 
     /// What each hand held in the last tick.
     last_held: [Option<Owner>; 2],
-    link: Option<StageMembership>,
-    /// It holds only while there is a link, since the node may have another parent after that.
+    membership: Option<StageMembership>,
+    /// It holds only while there is a membership, since the node may have another parent after that.
     rig: Option<XrRig>,
     proxies: Proxies,
     dummy: Option<DefaultBody>,
@@ -255,7 +255,7 @@ impl PhysicsBody {
     #[func]
     fn get_held(&mut self, part: StringName) -> Option<Gd<Node>> {
         let held = self.with_hand(&part, |player, _, side| player.held(side))??;
-        Gd::try_from_instance_id(owner_node(held, &self.link.as_ref()?.stage().level)?).ok()
+        Gd::try_from_instance_id(owner_node(held, &self.membership.as_ref()?.stage().level)?).ok()
     }
 
     /// How far each of a hand's fingers is curled, from 0 to 1, from the thumb to the little finger.
@@ -289,10 +289,10 @@ impl PhysicsBody {
     #[func]
     fn detach_from_torso(&mut self, by: Option<Gd<Node3D>>) {
         self.new_holders.retain(|holder| holder.0.is_instance_valid() && Some(&holder.0) != by.as_ref());
-        let (Some(link), Some(by)) = (&self.link, by) else { return };
-        let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
+        let (Some(membership), Some(by)) = (&self.membership, by) else { return };
+        let WorldSimulation { sim, level, .. } = &mut *membership.stage_mut();
         let is_meant = |holder: Owner| owner_node(holder, level) == Some(by.instance_id());
-        sim.act(link.id, |player, world| player.detach(world, is_meant));
+        sim.act(membership.id, |player, world| player.detach(world, is_meant));
     }
 
     /// Sets `eye_height` and `arm_length` from the player, who should stand straight. With their arms held
@@ -355,9 +355,9 @@ impl PhysicsBody {
     }
 
     fn read<T>(&self, read: impl FnOnce(&Player, &World) -> T) -> Option<T> {
-        let link = self.link.as_ref()?;
-        let stage = link.stage();
-        Some(read(stage.sim.player(link.id)?, &stage.sim.world))
+        let membership = self.membership.as_ref()?;
+        let stage = membership.stage();
+        Some(read(stage.sim.player(membership.id)?, &stage.sim.world))
     }
 
     fn read_part<T>(
@@ -376,8 +376,8 @@ impl PhysicsBody {
         action: impl FnOnce(&mut Player, &mut World, Side) -> T,
     ) -> Option<T> {
         let side = report::part(&self.node(), name, Side::BOTH.into_iter().map(Side::hand))?.side()?;
-        let link = self.join()?;
-        link.stage_mut().sim.act(link.id, |player, world| action(player, world, side))
+        let membership = self.join()?;
+        membership.stage_mut().sim.act(membership.id, |player, world| action(player, world, side))
     }
 }
 

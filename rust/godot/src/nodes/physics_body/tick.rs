@@ -26,7 +26,7 @@ const PULSE_LENGTH: f64 = 0.04;
 impl PhysicsBody {
     /// The reading, which has no trackers without an origin and a head, and anything that is wrong.
     pub(super) fn read_trackers(&mut self) -> (Reading, Result<(), String>) {
-        let rig = self.rig.take().filter(|_| self.link.is_some());
+        let rig = self.rig.take().filter(|_| self.membership.is_some());
         let rig = match rig.map_or_else(|| parent_of_type(&self.base()).map(XrRig::new), Ok) {
             Ok(rig) => self.rig.insert(rig),
             Err(fault) => return (Reading::default(), Err(fault)),
@@ -56,22 +56,23 @@ Err(format!(
 
     /// Puts the body into its world's simulation, if it is not there yet and can be.
     pub fn join(&mut self) -> Option<&StageMembership> {
-        if self.link.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
+        if self.membership.is_none() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint()
+        {
             let trackers = self.read_trackers().0.trackers?;
-            let link = StageMembership::new(&self.to_gd().upcast())?;
-            link.stage_mut().sim.add_player(link.id, trackers);
+            let membership = StageMembership::new(&self.to_gd().upcast())?;
+            membership.stage_mut().sim.add_player(membership.id, trackers);
             let capsule =
                 self.base().get_parent_node_3d().and_then(|origin| child_of_type::<CharacterBody3D>(&origin));
             let roots = [
                 (OwnerKind::Character, Some(self.base().instance_id())),
                 (OwnerKind::Capsule, capsule.map(|capsule| capsule.instance_id())),
             ];
-            roots
-                .into_iter()
-                .for_each(|(root, node)| link.stage_mut().level.attachments.set(link.id, root, node));
-            self.link = Some(link);
+            roots.into_iter().for_each(|(root, node)| {
+                membership.stage_mut().level.attachments.set(membership.id, root, node)
+            });
+            self.membership = Some(membership);
         }
-        self.link.as_ref()
+        self.membership.as_ref()
     }
 
     fn settings(&self) -> PlayerSettings {
@@ -94,19 +95,21 @@ Err(format!(
 
     /// Ties on the holders that were attached since the last tick.
     fn attach_holders(&mut self, dt: f32) {
-        let Some(link) = &self.link else { return };
+        let Some(membership) = &self.membership else { return };
         for (holder, part) in
             std::mem::take(&mut self.new_holders).into_iter().filter(|holder| holder.0.is_instance_valid())
         {
             let owner = match holder.clone().try_cast::<ActiveRagdoll>() {
-                Ok(mut ragdoll) => ragdoll.bind_mut().join().map(|link| Owner::Part(link.id, part)),
+                Ok(mut ragdoll) => {
+                    ragdoll.bind_mut().join().map(|membership| Owner::Part(membership.id, part))
+                }
                 Err(_) if !holder.is_inside_tree() => None,
                 Err(_) => {
-                    let WorldSimulation { sim, level, .. } = &mut *link.stage_mut();
+                    let WorldSimulation { sim, level, .. } = &mut *membership.stage_mut();
                     level.include(&holder, &mut sim.world, dt).map(Owner::Scenery)
                 }
             };
-            if !owner.is_some_and(|owner| link.stage_mut().sim.attach_to_torso(link.id, owner)) {
+            if !owner.is_some_and(|owner| membership.stage_mut().sim.attach_to_torso(membership.id, owner)) {
                 report::error(
                     &self.node(),
                     &format!(
@@ -132,20 +135,27 @@ Err(format!(
     /// A prop that has just been grabbed may say where it is held, and may have colliders attached.
     fn use_grip_markers(&mut self) {
         let held = self.read(|player, _| Side::BOTH.map(|side| player.held(side))).unwrap_or_default();
-        let (before, Some(link)) = (std::mem::replace(&mut self.last_held, held), &self.link) else { return };
+        let (before, Some(membership)) = (std::mem::replace(&mut self.last_held, held), &self.membership)
+        else {
+            return;
+        };
         for side in Side::BOTH.into_iter().filter(|&side| held[side as usize] != before[side as usize]) {
             let node = held[side as usize]
                 .filter(|owner| owner.body().is_none())
-                .and_then(|owner| owner_node(owner, &link.stage().level));
-            link.stage_mut().level.attachments.set(link.id, OwnerKind::Held(side), node);
+                .and_then(|owner| owner_node(owner, &membership.stage().level));
+            membership.stage_mut().level.attachments.set(membership.id, OwnerKind::Held(side), node);
             let Some(prop) = node
                 .and_then(|node| Gd::<Node3D>::try_from_instance_id(node).ok())
                 .filter(|prop| prop.is_inside_tree())
             else {
                 continue;
             };
-            let (marks, content) = (crate::bridge::prop::marks(&prop), link.stage().sim.content.clone());
-            link.stage_mut().sim.act(link.id, |player, world| player.hold_by(world, side, &marks, &content));
+            let (marks, content) =
+                (crate::bridge::prop::marks(&prop), membership.stage().sim.content.clone());
+            membership
+                .stage_mut()
+                .sim
+                .act(membership.id, |player, world| player.hold_by(world, side, &marks, &content));
         }
     }
 
@@ -181,10 +191,10 @@ Err(format!(
             None
         });
         let touch_surface = self.avatar.as_ref().map(AvatarBody::touch_surface);
-        if let Some(link) = &self.link {
-            link.stage_mut().sim.act(link.id, |player, _| player.wear(touch_surface));
-            link.stage_mut().level.attachments.set(
-                link.id,
+        if let Some(membership) = &self.membership {
+            membership.stage_mut().sim.act(membership.id, |player, _| player.wear(touch_surface));
+            membership.stage_mut().level.attachments.set(
+                membership.id,
                 OwnerKind::Skeleton,
                 self.get_skeleton().map(|skeleton| skeleton.instance_id()),
             );
@@ -219,9 +229,9 @@ impl Member for PhysicsBody {
         }
         self.headless_for = if trackers.is_none() { self.headless_for + dt } else { 0.0 };
         let (settings, is_replaying) = (self.settings(), self.replay.is_some());
-        let Some(link) = self.join() else { return };
-        link.request_step(dt);
-        let sample = link.stage_mut().sim.player_mut(link.id).map(|player| {
+        let Some(membership) = self.join() else { return };
+        membership.request_step(dt);
+        let sample = membership.stage_mut().sim.player_mut(membership.id).map(|player| {
             player.settings = settings;
             match trackers {
                 // A recording has the poses as they were after filtering.
@@ -245,9 +255,10 @@ impl Member for PhysicsBody {
         self.read(|player, world| {
             player.hulls(world).for_each(|(part, hull)| hulls[part as usize] = Some(hull))
         });
-        let Some(link) = &self.link else { return };
-        let created =
-            self.proxies.update(link, self.proxy_layer as u32, &hulls, SLACK, |part| part.name().into());
+        let Some(membership) = &self.membership else { return };
+        let created = self
+            .proxies
+            .update(membership, self.proxy_layer as u32, &hulls, SLACK, |part| part.name().into());
         if !created.is_empty() {
             part_proxy::adopt(&mut self.base_mut(), created);
         }
@@ -264,12 +275,12 @@ impl Member for PhysicsBody {
     }
 
     fn rejoin(&mut self) {
-        self.link.iter().for_each(|link| link.rejoin(&self.to_gd().upcast()));
+        self.membership.iter().for_each(|membership| membership.rejoin(&self.to_gd().upcast()));
     }
 
     fn leave(&mut self) {
-        self.link.iter().for_each(|link| link.close_events(true));
+        self.membership.iter().for_each(|membership| membership.close_events(true));
         (self.avatar_source, self.avatar) = (None, None);
-        self.link.take().iter().for_each(|link| self.proxies.clear(link));
+        self.membership.take().iter().for_each(|membership| self.proxies.clear(membership));
     }
 }

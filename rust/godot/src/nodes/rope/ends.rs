@@ -59,11 +59,11 @@ impl End {
         self.node.is_instance_valid() && self.node.is_inside_tree()
     }
 
-    /// `None` unless the node is a body that has parts. Without a `link`, as in the editor, a ragdoll is fitted to find out.
-    pub fn part(&self, link: Option<&StageMembership>) -> Result<Option<Part>, String> {
+    /// `None` unless the node is a body that has parts. Without a `membership`, as in the editor, a ragdoll is fitted to find out.
+    pub fn part(&self, membership: Option<&StageMembership>) -> Result<Option<Part>, String> {
         let parts: Vec<(Part, String)> = if let Ok(ragdoll) = self.node.clone().try_cast::<ActiveRagdoll>() {
-            let blueprint = match link {
-                Some(link) => link
+            let blueprint = match membership {
+                Some(membership) => membership
                     .stage()
                     .sim
                     .character(body_id(ragdoll.instance_id()))
@@ -96,11 +96,11 @@ impl End {
         Ok(found.map(|part| part.0))
     }
 
-    pub fn knot(&self, link: &StageMembership) -> Result<ResolvedEnd, String> {
+    pub fn knot(&self, membership: &StageMembership) -> Result<ResolvedEnd, String> {
         let on_part = self
-            .part(Some(link))?
+            .part(Some(membership))?
             .map(|part| ResolvedEnd::Part(Owner::Part(body_id(self.node.instance_id()), part)));
-        Ok(on_part.unwrap_or_else(|| ResolvedEnd::Node(MountParent::of(link, &self.node))))
+        Ok(on_part.unwrap_or_else(|| ResolvedEnd::Node(MountParent::of(membership, &self.node))))
     }
 
     /// Where it is tied, if that is to a plain node.
@@ -127,10 +127,10 @@ impl End {
         on_part().or_else(|| self.place())
     }
 
-    pub fn mount(&self, link: &StageMembership, knot: &ResolvedEnd, dt: f32) -> Option<Mount> {
+    pub fn mount(&self, membership: &StageMembership, knot: &ResolvedEnd, dt: f32) -> Option<Mount> {
         match knot {
             ResolvedEnd::Part(owner) => Some(Mount { on: Some(*owner), local: affine(self.offset) }),
-            ResolvedEnd::Node(mount_parent) => Some(mount_parent.mount(link, self.place()?, dt)),
+            ResolvedEnd::Node(mount_parent) => Some(mount_parent.mount(membership, self.place()?, dt)),
         }
     }
 }

@@ -171,8 +171,8 @@ impl EmbraceRope {
 
 impl EmbraceRope {
     fn read<T>(&self, read: impl FnOnce(&Rope) -> T) -> Option<T> {
-        let link = &self.strand.as_ref()?.link;
-        link.stage().sim.rope(link.id).filter(|rope| rope.revision() > 0).map(read)
+        let membership = &self.strand.as_ref()?.membership;
+        membership.stage().sim.rope(membership.id).filter(|rope| rope.revision() > 0).map(read)
     }
 
     fn settings(&self) -> (RopeSettings, Result<(), String>) {

@@ -14,7 +14,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(super) struct LiveRope {
-    pub link: StageMembership,
+    pub membership: StageMembership,
     make: RopeKind,
     bones: Option<(Rc<RefCell<BoneChainPoints>>, PoseHook, MountParent)>,
     /// The ends as of the last survey, and what they came to.
@@ -38,13 +38,18 @@ impl EmbraceRope {
         };
         let make = self.error_latches[0].check(&node.clone().upcast(), make);
         if let (
-            Some(LiveRope { link, make: RopeKind::Tube { links: own }, .. }),
+            Some(LiveRope { membership, make: RopeKind::Tube { links: own }, .. }),
             Some(RopeKind::Tube { links }),
         ) = (&mut self.strand, &make)
             && own != links
         {
             *own = *links;
-            link.stage_mut().sim.rope_mut(link.id).into_iter().for_each(|rope| rope.set_links(*links));
+            membership
+                .stage_mut()
+                .sim
+                .rope_mut(membership.id)
+                .into_iter()
+                .for_each(|rope| rope.set_links(*links));
         }
         self.strand.take_if(|strand| Some(&strand.make) != make.as_ref());
         if self.strand.is_none() {
@@ -54,10 +59,11 @@ impl EmbraceRope {
         if let (RopeKind::Bones(chain), Some((exchange, _, mount_parent))) = (&strand.make, &mut strand.bones)
         {
             exchange.borrow_mut().bone_mount =
-                BoneMount::new(&strand.link, &chain.skeleton, chain.parent_bone());
-            *mount_parent = MountParent::of(&strand.link, &node);
+                BoneMount::new(&strand.membership, &chain.skeleton, chain.parent_bone());
+            *mount_parent = MountParent::of(&strand.membership, &node);
         }
-        let knots = ends.each_ref().map(|end| end.as_ref().map(|end| end.knot(&strand.link)).transpose());
+        let knots =
+            ends.each_ref().map(|end| end.as_ref().map(|end| end.knot(&strand.membership)).transpose());
         self.error_latches[2]
             .check(&node.upcast(), knots.iter().try_for_each(|knot| knot.as_ref().map(drop)));
         (strand.ends, strand.knots) = (ends, knots.map(|knot| knot.ok().flatten()));
@@ -67,21 +73,22 @@ impl EmbraceRope {
 
 impl LiveRope {
     fn new(node: &Gd<Node3D>, make: RopeKind) -> Option<Self> {
-        let link = StageMembership::bodiless(node)?;
+        let membership = StageMembership::bodiless(node)?;
         let (rope, bones) = match &make {
             RopeKind::Tube { links } => {
-                (Rope::new(link.id, RestShape::Straight { length: 1.0 }, *links), None)
+                (Rope::new(membership.id, RestShape::Straight { length: 1.0 }, *links), None)
             }
             RopeKind::Bones(chain) => {
-                let (exchange, tap) = chain.tap(BoneMount::new(&link, &chain.skeleton, chain.parent_bone()));
+                let (exchange, tap) =
+                    chain.tap(BoneMount::new(&membership, &chain.skeleton, chain.parent_bone()));
                 (
-                    Rope::new(link.id, RestShape::Posed(chain.points()), 0),
+                    Rope::new(membership.id, RestShape::Posed(chain.points()), 0),
                     Some((exchange, tap, MountParent::Nothing)),
                 )
             }
         };
-        link.stage_mut().sim.add_rope(rope);
-        Some(Self { link, make, bones, ends: [None, None], knots: [None, None] })
+        membership.stage_mut().sim.add_rope(rope);
+        Some(Self { membership, make, bones, ends: [None, None], knots: [None, None] })
     }
 
     fn has_ends(&self, ends: &[Option<End>; 2]) -> bool {
@@ -89,7 +96,7 @@ impl LiveRope {
     }
 
     fn end_mount(&self, end: usize, dt: f32) -> Option<Mount> {
-        self.ends[end].as_ref()?.mount(&self.link, self.knots[end].as_ref()?, dt)
+        self.ends[end].as_ref()?.mount(&self.membership, self.knots[end].as_ref()?, dt)
     }
 
     /// A chain's root is on its skeleton's ragdoll, or else on whatever bears the skeleton.
@@ -100,7 +107,7 @@ impl LiveRope {
         let (BoneChainPoints { bone_mount, poses: [bone, part], .. }, root) =
             (&*exchange.borrow(), place_of(&chain.skeleton).ok()?);
         let on_part = Some(bone_mount.mount(root * *bone, root * *part)).filter(|mount| mount.on.is_some());
-        Some(on_part.unwrap_or_else(|| mount_parent.mount(&self.link, root * *bone, dt)))
+        Some(on_part.unwrap_or_else(|| mount_parent.mount(&self.membership, root * *bone, dt)))
     }
 }
 
@@ -122,9 +129,9 @@ impl Member for EmbraceRope {
         self.error_latches[1].check(&node.upcast(), verdict);
         let Some(strand) = &mut self.strand else { return };
         let (root, end) = (strand.root_mount(dt), strand.end_mount(1, dt));
-        strand.link.request_step(dt);
-        let mut stage = strand.link.stage_mut();
-        let Some(rope) = stage.sim.rope_mut(strand.link.id) else { return };
+        strand.membership.request_step(dt);
+        let mut stage = strand.membership.stage_mut();
+        let Some(rope) = stage.sim.rope_mut(strand.membership.id) else { return };
         (rope.settings, rope.root, rope.end) = (settings, root.unwrap_or(rope.root), end);
         (rope.is_rooted, rope.is_suspended) = (is_rooted && root.is_some(), false);
         match (&mut rope.form, &mut strand.bones) {
@@ -139,8 +146,8 @@ impl Member for EmbraceRope {
 
     fn publish(&mut self) {
         let Some(strand) = &self.strand else { return };
-        let mut stage = strand.link.stage_mut();
-        let Some(rope) = stage.sim.rope_mut(strand.link.id).filter(|rope| rope.revision() > 0) else {
+        let mut stage = strand.membership.stage_mut();
+        let Some(rope) = stage.sim.rope_mut(strand.membership.id).filter(|rope| rope.revision() > 0) else {
             return;
         };
         let [has_start_torn, has_end_torn] = rope.take_tears();
@@ -154,8 +161,13 @@ impl Member for EmbraceRope {
     }
 
     fn suspend(&mut self, _activity: Activity) {
-        if let Some(LiveRope { link, .. }) = &self.strand {
-            link.stage_mut().sim.rope_mut(link.id).into_iter().for_each(|rope| rope.is_suspended = true);
+        if let Some(LiveRope { membership, .. }) = &self.strand {
+            membership
+                .stage_mut()
+                .sim
+                .rope_mut(membership.id)
+                .into_iter()
+                .for_each(|rope| rope.is_suspended = true);
         }
     }
 

@@ -54,13 +54,17 @@ fn with_sim(
     let mut ragdoll =
         ragdoll_of::<TouchInteraction>(&this.clone().upcast::<Node>()).map_err(|_| Refusal::NoBody)?;
     let (debug, mut ragdoll) = (this.bind().debug_switches(), ragdoll.bind_mut());
-    let link = ragdoll.join().ok_or(Refusal::NoBody)?;
-    let stage = &mut *link.stage_mut();
-    let character = stage.sim.character_mut(link.id).ok_or(Refusal::NoBody)?;
+    let membership = ragdoll.join().ok_or(Refusal::NoBody)?;
+    let stage = &mut *membership.stage_mut();
+    let character = stage.sim.character_mut(membership.id).ok_or(Refusal::NoBody)?;
     character.toucher.debug = debug;
     let WorldSimulation { sim, level, .. } = stage;
-    let here =
-        sim.character(link.id).ok_or(Refusal::NoBody)?.ragdoll.part_pose(&sim.world, Part::Hips).translation;
+    let here = sim
+        .character(membership.id)
+        .ok_or(Refusal::NoBody)?
+        .ragdoll
+        .part_pose(&sim.world, Part::Hips)
+        .translation;
     let lag = level.floor_lag(&sim.world, Bounds::around(here, 0.0));
     match &mut order {
         Order::MoveTo(point) => *point = lag * *point,
@@ -77,14 +81,14 @@ fn with_sim(
             .merged(&Bounds::around(here.move_towards(goal, MAX_SURVEY), SURVEYED / 2.0));
         level.survey(&mut sim.world, region, 1.0 / Engine::singleton().get_physics_ticks_per_second() as f32);
     }
-    act(stage, link.id, order, target)
+    act(stage, membership.id, order, target)
 }
 
 /// The body of a node, which joins the simulation now if it has not had its first tick.
 fn join(node: Gd<Node>, order: &Order) -> Option<BodyId> {
-    let inspect = |link: &StageMembership| {
-        warn_of_bare_zones(link, order);
-        link.id
+    let inspect = |membership: &StageMembership| {
+        warn_of_bare_zones(membership, order);
+        membership.id
     };
     match node.try_cast::<ActiveRagdoll>() {
         Ok(mut ragdoll) => {
@@ -95,16 +99,16 @@ fn join(node: Gd<Node>, order: &Order) -> Option<BodyId> {
     }
 }
 
-fn warn_of_bare_zones(link: &StageMembership, order: &Order) -> Option<()> {
+fn warn_of_bare_zones(membership: &StageMembership, order: &Order) -> Option<()> {
     let Order::Touch { name, .. } = order else { return None };
-    let content = link.stage().sim.content.clone();
-    let (body, own) = link.stage().sim.character(link.id).and_then(|character| {
+    let content = membership.stage().sim.content.clone();
+    let (body, own) = membership.stage().sim.character(membership.id).and_then(|character| {
         Some((character.ragdoll.blueprint().surface.clone()?, character.ragdoll.zones.clone()))
     })?;
     for contact in &content.touches.get(name)?.contacts {
         let zone = own.get(&contact.zone).or(content.zones.get(&contact.zone));
         if zone.is_some_and(|zone| body.lacks_skin_for(zone, Side::Left)) {
-            zones::warn_of_bare_bone(link, &contact.zone);
+            zones::warn_of_bare_bone(membership, &contact.zone);
         }
     }
     Some(())
