@@ -168,7 +168,9 @@ impl Arm {
             } else {
                 0.0
             };
-        let recall = bodies.snagged_for > SNAG_TIME || ends.iter().any(|end| end.was_recalled);
+        // An arm that came back just ahead of its torso would leap twice.
+        let is_due = bodies.snagged_for > SNAG_TIME && !ends[0].may_soon_return();
+        let recall = is_due || ends.iter().any(|end| end.was_recalled);
         let max_force = FORCE_SHARE * hand_max_force;
         bodies.yielding = if is_blocked { 1.0 } else { (bodies.yielding - dt / STIFFEN_TIME).max(0.0) };
         let linear = Spring::rigid(MASS).blend(YIELDING[0], bodies.yielding);

@@ -233,6 +233,11 @@ impl TrackerDrive {
             || (self.trapped_for > TRAPPED_TIME && world.is_in_the_clear(self.handle, target, eyes))
     }
 
+    /// Whether it has just been left behind, and will come back once its target is in the clear.
+    pub fn may_soon_return(&self) -> bool {
+        self.trapped_for > 0.0 && self.trapped_for < 2.0 * TRAPPED_TIME
+    }
+
     /// How far the body is from its target.
     pub fn lag(&self, world: &World) -> f32 {
         world.pose(self.handle).translation.distance(self.target.translation)
