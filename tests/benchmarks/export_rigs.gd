@@ -18,6 +18,7 @@ const RIGS = {
 	knight = ["rigs/kaykit_knight.glb", "Idle", "Running_A", "Running_B"],
 	soldier = ["rigs/kenney_soldier.glb", "idle", "sprint"],
 	fox = ["rigs/khronos_fox.glb"],
+	readyplayerme = ["rigs/readyplayerme.glb"],
 }
 
 const CLIP_RATE = 90.0

@@ -113,6 +113,7 @@ func test_without_gravity_any_pose_stays_still():
 	]:
 		_actor = Actor.mannequin(self)
 		_actor.skeleton.get_node("AnimationPlayer").free()
+		_actor.ragdoll.auto_idle = false
 		_actor.skeleton.reset_bone_poses()
 		for bone in pose:
 			_actor.skeleton.set_bone_pose_rotation(

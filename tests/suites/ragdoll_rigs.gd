@@ -32,6 +32,7 @@ func _bones(actor):
 
 
 func _check_stands(actor, title, size = 1.8):
+	actor.ragdoll.auto_idle = false
 	await during(3.0)
 	snap(Vector3.UP * size / 2, size / 1.8)
 	check_equal(actor.ragdoll.get_state(), &"standing", title + "'s state")

@@ -25,12 +25,14 @@ const STORIES = {
 	"_replay": ["PhysicsBody.replay_finished"],
 	"_kiss":
 	[
+		"ActiveRagdoll.stepped",
 		"TouchInteraction.started",
 		"TouchInteraction.contact_made",
 		"TouchInteraction.eyes_changed",
 		"TouchInteraction.finished",
 	],
 	"_far_touch": ["TouchInteraction.refused"],
+	"_far_approach": ["TouchInteraction.approach_requested"],
 	"_fetch": ["TouchInteraction.prop_taken", "TouchInteraction.prop_released"],
 }
 
@@ -106,6 +108,11 @@ func _far_touch(tick):
 		_visitor.origin.position.z = 2.0
 	elif tick == _tick_at(0.2):
 		_actor.touch.start("pat_head", _visitor.body)
+
+
+func _far_approach(tick):
+	_actor.touch.external_approach = true
+	_far_touch(tick)
 
 
 func _fetch(tick):

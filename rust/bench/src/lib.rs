@@ -4,6 +4,7 @@ pub mod content;
 pub mod drops;
 pub mod hugs;
 pub mod landing;
+pub mod motion;
 pub mod planning;
 pub mod rig;
 pub mod set_up;

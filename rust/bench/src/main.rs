@@ -1,14 +1,21 @@
 //! `embrace-bench RIG_FOLDER [NAME]` prints each benchmark's table, and fails if a figure misses its limit.
+//! `embrace-bench --search-gains FILE` writes the gains of stepping instead.
 
-use embrace_bench::{Result, drops, hugs, planning, set_up, soft_bodies, touches, zones};
+use embrace_bench::{Result, drops, hugs, motion, planning, set_up, soft_bodies, touches, zones};
 use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 10] = [
+const BENCHMARKS: [(&str, Benchmark); 16] = [
     ("set_up", set_up::run),
     ("zones", zones::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
+    ("walking", motion::walking::run),
+    ("pushes", motion::pushes::run),
+    ("approaches", motion::approaches::run),
+    ("get_ups", motion::get_ups::run),
+    ("recoveries", motion::recoveries::run),
+    ("leading", motion::leading::run),
     ("hugs", hugs::run),
     ("gestures", hugs::gestures::run),
     ("long_hugs", hugs::long::run),
@@ -21,6 +28,9 @@ const BENCHMARKS: [(&str, Benchmark); 10] = [
 fn main() -> Result {
     let mut arguments = std::env::args().skip(1);
     let (folder, filter) = (arguments.next().ok_or("expected the folder of the rigs")?, arguments.next());
+    if let ("--search-gains", Some(file)) = (folder.as_str(), &filter) {
+        return motion::gain_search::run(file.as_ref());
+    }
     if filter.as_ref().is_some_and(|filter| BENCHMARKS.iter().all(|(name, _)| name != filter)) {
         return Err(format!("the benchmarks are: {}", BENCHMARKS.map(|(name, _)| name).join(", ")).into());
     }

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use embrace_sim::authoring::{Clip, Scene};
-use embrace_sim::body::ragdoll::Blueprint;
+use embrace_sim::body::ragdoll::{Blueprint, Profile};
 use embrace_sim::core::math::{Pose, Similarity, Vec3};
 use embrace_sim::physics::BodyId;
 use embrace_sim::rig::{Bone, Skeleton, Skin, Surface};
@@ -10,6 +10,9 @@ use glam::Affine3A;
 use serde::Deserialize;
 use std::path::Path;
 use std::sync::Arc;
+
+/// In kilograms.
+const MASS: f32 = 70.0;
 
 type Columns = [[f32; 3]; 4];
 
@@ -74,16 +77,21 @@ impl Rig {
             .map(|(name, frames)| (name, Arc::new(frames.into_iter().map(frame).collect())))
             .collect();
         let root = similarity(file.root);
-        let blueprint = fit(&skeleton, Arc::new(skin), root.scale)?;
+        let blueprint = fit(&skeleton, Arc::new(skin), root.scale, Some(MASS), &Profile::default())?;
         Ok(Self { name: name.to_owned(), root, skeleton, clips, blueprint })
     }
 
     /// A copy whose model is scaled by `factor`, fitted anew.
     pub fn scaled(&self, factor: f32) -> Result<Self> {
+        self.refitted(factor, Some(MASS), &Profile::default())
+    }
+
+    /// Likewise, with a profile. Without a `mass`, that follows the size.
+    pub fn refitted(&self, factor: f32, mass: Option<f32>, profile: &Profile) -> Result<Self> {
         let root = Similarity { scale: factor, ..Similarity::IDENTITY }.then(&self.root);
         Ok(Self {
             root,
-            blueprint: fit(&self.skeleton, self.blueprint.skin.clone(), root.scale)?,
+            blueprint: fit(&self.skeleton, self.blueprint.skin.clone(), root.scale, mass, profile)?,
             ..self.clone()
         })
     }
@@ -99,7 +107,13 @@ impl Rig {
     }
 }
 
-fn fit(skeleton: &Skeleton, skin: Arc<Skin>, scale: f32) -> Result<Arc<Blueprint>> {
-    let fitted = Blueprint::new(skeleton.clone(), skin, scale, 70.0, &Default::default());
+fn fit(
+    skeleton: &Skeleton,
+    skin: Arc<Skin>,
+    scale: f32,
+    mass: Option<f32>,
+    profile: &Profile,
+) -> Result<Arc<Blueprint>> {
+    let fitted = Blueprint::new(skeleton.clone(), skin, scale, mass, profile);
     Ok(Arc::new(fitted.map_err(|error| error.to_string())?))
 }

@@ -46,7 +46,9 @@ pub fn run(name: Option<&str>) -> Result {
         &rigs,
     ];
     arguments.extend(name);
-    process::cargo(&arguments).and(in_godot)
+    let mut command = process::cargo_command();
+    command.args(arguments).env("EMBRACE_TEST_DATA", test::test_data()?);
+    process::run(&mut command).and(in_godot)
 }
 
 /// Runs a benchmark again with another build of the library, so that a gain is not the machine's. That build may miss limits.

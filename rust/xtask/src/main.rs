@@ -6,6 +6,7 @@ mod demo;
 mod editor;
 mod engine;
 mod files;
+mod fit;
 mod lint;
 mod log;
 mod openxr;
@@ -29,6 +30,7 @@ Usage: cargo xtask <command>
   test [NAME] [--capture DIR]  Run the Rust tests and the tests inside Godot. With NAME, run only the
                                Godot tests whose names contain it. --capture saves their frame strips
   bench [NAME]                 Run the benchmarks, or the one of that name, and print their tables
+  fit [gains]                  Fit the motion model to the captures in the test data, or search for the gains of stepping
   screenshots                  Take the screenshots of the editor's page in docs again
   build                        Leave an optimised addon in addons/embrace
   package [--require-all] [--prebuilt DIR]
@@ -67,6 +69,8 @@ fn run(mut arguments: Vec<String>) -> Result {
         (["test", name], capture) if !name.starts_with('-') => test::run(Some(name), capture),
         (["bench"], None) => bench::run(None),
         (["bench", name], None) => bench::run(Some(name)),
+        (["fit"], None) => fit::motion_model(),
+        (["fit", "gains"], None) => fit::gains(),
         (["screenshots"], None) => editor::take_screenshots(),
         (["build"], None) => addon::build_to_ship(),
         (["lint"], None) => lint::run(),

@@ -1,7 +1,7 @@
 //! Turns the sim's events into signals, which are emitted once nothing is borrowed.
 
 use super::{WorldSimulation, body_node, outbox, owner_node};
-use crate::convert::vector3;
+use crate::convert::{transform, vector3};
 use crate::nodes::{ActiveRagdoll, HugDetector, TouchInteraction, child_of_type};
 use crate::report;
 use embrace_sim::body::BodyEvent;
@@ -123,6 +123,11 @@ pub(super) fn translate(
         Event::Body(BodyEvent::Detached { by }) => (own, "detached", vec![node(by), part_name(by)]),
         Event::Body(BodyEvent::Staggered { direction }) => (own, "staggered", vec![vector(direction)]),
         Event::Body(BodyEvent::Fell { direction }) => (own, "fell", vec![vector(direction)]),
+        Event::Body(BodyEvent::Stepped { side, position, speed }) => (
+            own,
+            "stepped",
+            vec![name(side.foot().name()), vector(position), Argument::Value(speed.to_variant())],
+        ),
         Event::Body(BodyEvent::GotUp) => (own, "got_up", Vec::new()),
         Event::Body(BodyEvent::GetUpClipWanted { from_back }) => {
             let clip = body
@@ -134,6 +139,19 @@ pub(super) fn translate(
             });
         }
         Event::TouchStarted { touch } => (toucher(), "started", vec![name(&touch)]),
+        Event::ApproachWanted { touch, motion } => {
+            let character = body
+                .clone()
+                .try_cast::<ActiveRagdoll>()
+                .ok()
+                .and_then(|ragdoll| ragdoll.bind().character_node());
+            let destination = character.map(|character| transform(motion) * character.get_global_transform());
+            (
+                toucher(),
+                "approach_requested",
+                vec![name(&touch), Argument::Value(destination.unwrap_or_default().to_variant())],
+            )
+        }
         Event::TouchContactMade { touch } => (toucher(), "contact_made", vec![name(&touch)]),
         Event::TouchFinished { touch, outcome } => {
             (toucher(), "finished", vec![name(&touch), name(outcome.name())])

@@ -4,9 +4,9 @@
 //! stop, and is faded into the new target. Unlike a decaying offset, it bears a target that jumps in mid-blend, as a
 //! clip does that the game starts a moment late.
 
-use crate::Part;
 use crate::animation::{BodyPose, Frames};
 use crate::core::math::{Pose, Quat, Vec3, lag_step, smoothstep};
+use crate::{Part, PartSet};
 
 /// The joints coast for this many seconds.
 const COASTING_TIME: f32 = 0.04;
@@ -45,11 +45,12 @@ impl Inertializer {
         }
     }
 
-    /// `parents` has each part of the body with its parent, parents first.
+    /// `parents` has each part of the body with its parent, parents first. The `exempt` joints keep their targets.
     pub fn apply(
         &mut self,
         target: &mut BodyPose,
         parents: impl Iterator<Item = (Part, Option<Part>)>,
+        exempt: PartSet,
         dt: f32,
     ) {
         self.source.take_if(|source| source.elapsed >= source.duration);
@@ -66,7 +67,7 @@ impl Inertializer {
                 continue;
             };
             let mut joint = to[parent].inverse() * to[index];
-            if !target.boneless.contains(part) {
+            if !target.boneless.contains(part) && !exempt.contains(part) {
                 let coasting = Quat::from_scaled_axis((source.spins[index] - source.spins[parent]) * coasted);
                 let rotation = from[parent].rotation.inverse() * coasting * from[index].rotation;
                 joint.rotation = rotation.slerp(joint.rotation, weight).normalize();

@@ -4,6 +4,7 @@ mod body_pose;
 mod gait;
 pub mod ik;
 mod inertializer;
+pub mod motion;
 mod retarget;
 
 pub(crate) use body_pose::turn_subtree;

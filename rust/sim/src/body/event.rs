@@ -1,8 +1,8 @@
 //! What happens to a body itself, apart from any touch or hug.
 
-use crate::Part;
 use crate::core::math::Vec3;
 use crate::physics::Owner;
+use crate::{Part, Side};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum BodyEvent {
@@ -36,6 +36,12 @@ pub enum BodyEvent {
         direction: Vec3,
     },
     GotUp,
+    /// A foot has landed at `position`, while the body moves at `speed` over its floor.
+    Stepped {
+        side: Side,
+        position: Vec3,
+        speed: f32,
+    },
     /// The host has to play its clip for getting up.
     GetUpClipWanted {
         from_back: bool,

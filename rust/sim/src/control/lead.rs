@@ -1,9 +1,9 @@
 //! Being led, by the hand or on a rope. An arm that is pulled goes slack. Once it or the rope is drawn taut, the body
 //! walks after it until there is slack again.
 
-use crate::body::ragdoll::{ControlTarget, LocomotionGoal, Priority, RagdollView, RopePull};
+use crate::body::ragdoll::{ControlTarget, Leader, LocomotionGoal, Priority, RagdollView, RopePull};
 use crate::control::{Layer, LayerContext};
-use crate::core::math::{STANDARD_GRAVITY, flat, move_toward, smoothstep};
+use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3, flat, lag_step, move_toward};
 use crate::{Part, Side};
 
 /// A level force draws an arm along, and a rope the body, once it is this share of the body's weight.
@@ -16,9 +16,8 @@ const SLACK_EFFORT: f32 = 0.012;
 /// An arm stays slack for this long after it is let go, in seconds, and tightens meanwhile.
 const SLACK_TIME: f32 = 0.5;
 
-/// As shares of how far out a hand can be: where the body sets out, hurries most and stops, and what it aims for.
+/// As shares of how far out a hand can be: where the body sets out and stops, and what it aims for.
 const TAUT: f32 = 0.85;
-const STRAINED: f32 = 0.95;
 const EASED: f32 = 0.62;
 const COMFORTABLE: f32 = 0.45;
 
@@ -29,18 +28,42 @@ const LEAST_REACH: f32 = 0.3;
 const STOPPING_SLACK: f32 = 0.3;
 const STOPPING_SLACK_SHARE: f32 = 0.35;
 
-/// It heads for a place this many times as far as would ease the pull, since the leader walks on.
-const ANTICIPATION: f32 = 2.0;
+/// It takes up any distance beyond the comfortable one at this rate, per second.
+const SLACK_EASING: f32 = 2.5;
+
+/// Beside a leader who walks, its shoulder is this share of an arm behind their hand, and within the second to one side.
+const TRAILING: f32 = 0.3;
+const SIDEWAYS_PLAY: f32 = 0.15;
+
+/// It keeps this share of its height from their eyes.
+const PERSONAL_SPACE: f32 = 0.36;
+
+/// The rates at which it makes up for each of those three, per second.
+const CATCHING_UP: f32 = 2.2;
+const STEERING: f32 = 1.3;
+const GIVING_ROOM: f32 = 2.0;
+
+/// The leader's velocity is smoothed over this many seconds. They walk over the first of these m/s, and have jumped over the second.
+const VELOCITY_LAG: f32 = 0.11;
+const WALKING: f32 = 0.2;
+const JUMPING: f32 = 5.0;
 
 #[derive(Default)]
 pub(crate) struct LeadLayer {
     /// How slack each arm is, from 0 to 1.
     slack_arms: [f32; 2],
+    /// Where whoever has each hand was in the last tick, and their velocity.
+    leaders: [Option<(Vec3, Vec3)>; 2],
 }
 
 impl Layer for LeadLayer {
     fn is_idle(&self) -> bool {
         true
+    }
+
+    fn shift(&mut self, by: Pose) {
+        self.leaders =
+            self.leaders.map(|leader| leader.map(|(place, velocity)| (by * place, by.rotation * velocity)));
     }
 
     fn apply(&mut self, context: &LayerContext, control: &mut ControlTarget) {
@@ -71,20 +94,45 @@ impl LeadLayer {
         });
         let slack = &mut self.slack_arms[side as usize];
         *slack = if is_drawn { 1.0 } else { move_toward(*slack, 0.0, dt / SLACK_TIME) };
-        if *slack == 0.0 {
+        let slack = *slack;
+        let velocity = self.watch_leader(side, ragdoll.leaders[side as usize], dt);
+        if slack == 0.0 {
             return None;
         }
-        control.claim_arm(side, SLACK_EFFORT * weight / *slack);
+        control.claim_arm(side, SLACK_EFFORT * weight / slack);
         let [shoulder, elbow, wrist] = side.arm().map(|part| world.pose(ragdoll.handle(part)).translation);
-        let (length, reach) = (shoulder.distance(elbow) + elbow.distance(wrist), flat(wrist - shoulder));
+        let length = shoulder.distance(elbow) + elbow.distance(wrist);
         // How far out the hand can be at its height.
         let most =
             (length.powi(2) - (wrist.y - shoulder.y).powi(2)).max((LEAST_REACH * length).powi(2)).sqrt();
-        let tautness = reach.length() / most;
-        (is_drawn && tautness > if is_led { EASED } else { TAUT }).then(|| {
-            let offset = reach * (1.0 - COMFORTABLE / tautness) * ANTICIPATION;
-            LocomotionGoal::led(ragdoll.place, reach, offset, smoothstep(EASED, STRAINED, tautness))
-        })
+        let reach = flat(ragdoll.leaders[side as usize].map_or(wrist, |leader| leader.hand) - shoulder);
+        let is_taut = reach.length() > most * if is_led { EASED } else { TAUT };
+        if velocity.length() > WALKING && (is_led || is_taut || velocity.dot(reach) > 0.0) {
+            // It keeps its shoulder a little behind the leader's hand, and goes their way.
+            let way = velocity.normalize();
+            let (ahead, aside) = (reach.dot(way) - TRAILING * length, reach.reject_from_normalized(way));
+            let aside = aside - aside.clamp_length_max(SIDEWAYS_PLAY * length);
+            let from_leader = ragdoll.leaders[side as usize]
+                .map_or(Vec3::ZERO, |leader| ragdoll.place.centre - flat(leader.eyes));
+            let crowding = from_leader.normalize_or_zero()
+                * (PERSONAL_SPACE * ragdoll.blueprint.height - from_leader.length()).max(0.0);
+            let wanted = velocity + way * ahead * CATCHING_UP + aside * STEERING + crowding * GIVING_ROOM;
+            let is_ahead = wanted.dot(velocity) < 0.0 && !is_taut;
+            return (!is_ahead).then(|| LocomotionGoal::led(ragdoll.place, wanted, wanted + 0.5 * velocity));
+        }
+        let wanted = (reach - reach.clamp_length_max(COMFORTABLE * most)) * SLACK_EASING;
+        (is_drawn && is_taut).then(|| LocomotionGoal::led(ragdoll.place, wanted, reach))
+    }
+
+    /// Gives the velocity of whoever has a hand.
+    fn watch_leader(&mut self, side: Side, leader: Option<Leader>, dt: f32) -> Vec3 {
+        let watched = &mut self.leaders[side as usize];
+        *watched = leader.map(|Leader { eyes, .. }| {
+            let (last, velocity) = watched.unwrap_or((eyes, Vec3::ZERO));
+            let now = Some(flat(eyes - last) / dt).filter(|now| now.length() < JUMPING).unwrap_or(velocity);
+            (eyes, velocity.lerp(now, lag_step(VELOCITY_LAG, dt)))
+        });
+        watched.map_or(Vec3::ZERO, |(_, velocity)| velocity)
     }
 }
 
@@ -93,7 +141,7 @@ fn follow_rope(ragdoll: &RagdollView, rope: RopePull, is_led: bool) -> Option<Lo
     let slack = STOPPING_SLACK.min(STOPPING_SLACK_SHARE * rope.length);
     let is_drawn = rope.tension * toward.length() > ROPE_DRAWING_FORCE * weight;
     (is_drawn || (is_led && rope.stretch > -slack)).then(|| {
-        let offset = toward.normalize_or_zero() * ANTICIPATION * (rope.stretch + 1.5 * slack);
-        LocomotionGoal::led(ragdoll.place, toward, offset, smoothstep(-slack, 0.0, rope.stretch))
+        let velocity = toward.normalize_or_zero() * SLACK_EASING * (rope.stretch + 1.5 * slack);
+        LocomotionGoal::led(ragdoll.place, velocity, toward)
     })
 }

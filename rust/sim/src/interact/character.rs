@@ -159,7 +159,7 @@ impl Character {
         }
         self.toucher.stop_hugging_back();
         if let Some(hug) = hug
-            && self.toucher.current() != Some((HUG_TOUCH, partner))
+            && !self.toucher.embraces(hug.partner)
             && let Err(refusal) = self.toucher.hug_back(HUG_TOUCH, &hug, context, ragdoll)
         {
             events.push(Event::TouchRefused { touch: HUG_TOUCH.to_owned(), refusal });

@@ -2,6 +2,7 @@
 
 use crate::Side;
 use crate::body::BodyEvent;
+use crate::core::math::Pose;
 use crate::interact::hug::Gesture;
 use crate::interact::touch::{HandLimitation, Outcome, Refusal};
 use crate::physics::BodyId;
@@ -12,6 +13,11 @@ pub enum Event {
     Body(BodyEvent),
     TouchStarted {
         touch: String,
+    },
+    /// The game is to move the character by `motion`, in the world.
+    ApproachWanted {
+        touch: String,
+        motion: Pose,
     },
     TouchContactMade {
         touch: String,

@@ -28,8 +28,6 @@ pub(super) struct ContactPair {
     /// False if it is only reported.
     pub is_solid: bool,
     pub friction: f32,
-    /// The second body's velocity against the first's, to which friction holds them.
-    pub surface_velocity: Vec3,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +40,8 @@ pub(super) struct ContactPoint {
     /// Between the surfaces, and the same as the solver is to take it. Negative for an overlap.
     pub distance: f32,
     pub gap: f32,
+    /// The second body's velocity against the first's, to which friction holds them.
+    pub surface_velocity: Vec3,
     /// On the second body: at the end of the last step, and over the whole of it.
     pub last_force: Vec3,
     pub mean_force: Vec3,
@@ -142,6 +142,7 @@ impl ContactPairs {
                     distance: point.dist,
                     // The host lets its bodies rest a little way inside each other. A twin must not be pushed out of that.
                     gap: if is_scenery { point.dist.max(0.0) } else { point.dist + allowance },
+                    surface_velocity: Vec3::ZERO,
                     last_force: Vec3::ZERO,
                     mean_force: Vec3::ZERO,
                 });
@@ -162,10 +163,17 @@ impl ContactPairs {
             hand_on(&self.earlier_points[earlier.points], &mut self.points[start..]);
         }
         let skate = |own: usize| {
-            let velocity =
-                filter.skating_velocity(handles[own]).filter(|_| owners[1 - own].body().is_none())?;
-            Some(velocity - bodies[1 - own].velocity_at_point(self.points[start].position))
+            Some((own, filter.skating_velocity(handles[own]).filter(|_| owners[1 - own].body().is_none())?))
         };
+        if let Some((own, (velocity, spin))) = skate(1).or(skate(0)) {
+            let points = &mut self.points[start..];
+            let middle = points.iter().map(|point| point.position).sum::<Vec3>() / points.len() as f32;
+            for point in points {
+                let sliding = velocity + (Vec3::Y * spin).cross(point.position - middle)
+                    - bodies[1 - own].velocity_at_point(point.position);
+                point.surface_velocity = if own == 1 { sliding } else { -sliding };
+            }
+        }
         Some(ContactPair {
             colliders: handles,
             bodies: body_handles,
@@ -173,7 +181,6 @@ impl ContactPairs {
             points: start..self.points.len(),
             is_solid,
             friction: data.friction,
-            surface_velocity: skate(1).or(skate(0).map(|velocity| -velocity)).unwrap_or_default(),
         })
     }
 }

@@ -119,8 +119,8 @@ pub(super) struct Filter {
     /// Scenery that is attached to a body or to what that holds, and so never meets either.
     pub worn: BTreeMap<SceneryId, BodyId>,
     pub held: Vec<(SceneryId, BodyId)>,
-    /// Colliders that friction holds to a velocity of their own.
-    pub skates: Vec<(ColliderHandle, Vector)>,
+    /// Colliders that friction holds to a velocity of their own, and to a spin about the vertical.
+    pub skates: Vec<(ColliderHandle, (Vector, f32))>,
     /// Pairs that only meet once they overlap by this much.
     pub penetrations: Vec<([ColliderHandle; 2], f32)>,
 }
@@ -168,7 +168,7 @@ impl Filter {
         own.map(|&(_, depth)| depth).reduce(f32::max).unwrap_or(0.0)
     }
 
-    pub fn skating_velocity(&self, collider: ColliderHandle) -> Option<Vector> {
+    pub fn skating_velocity(&self, collider: ColliderHandle) -> Option<(Vector, f32)> {
         self.skates.iter().find(|skate| skate.0 == collider).map(|skate| skate.1)
     }
 

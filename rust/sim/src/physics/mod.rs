@@ -277,9 +277,9 @@ impl World {
         }
     }
 
-    /// In the coming step, friction against the scenery holds the part to `velocity` and not to rest.
-    pub(crate) fn skate(&mut self, part: PartHandle, velocity: Vec3) {
-        self.filter.skates.push((part.collider, velocity));
+    /// In the coming step, friction against the scenery holds the part to `velocity` and to a `spin` about the vertical, and not to rest.
+    pub(crate) fn skate(&mut self, part: PartHandle, velocity: Vec3, spin: f32) {
+        self.filter.skates.push((part.collider, (velocity, spin)));
     }
 
     pub(crate) fn reshape(

@@ -197,14 +197,28 @@ impl World {
     pub(crate) fn is_obstructed(
         &self,
         part: PartHandle,
-        [from, to]: [Vec3; 2],
+        line: [Vec3; 2],
         radius: f32,
         ignored: &[SceneryId],
     ) -> bool {
-        let counts = |_, collider: &Collider| {
-            matches!(Owner::of(collider), Owner::Scenery(id) if !ignored.contains(&id))
-                && !self.is_worn_with(part, collider)
-        };
+        self.is_occupied(
+            part,
+            line,
+            radius,
+            |owner| matches!(owner, Owner::Scenery(id) if !ignored.contains(&id)),
+        )
+    }
+
+    /// Likewise for anything whose owner `counts`.
+    pub(crate) fn is_occupied(
+        &self,
+        part: PartHandle,
+        [from, to]: [Vec3; 2],
+        radius: f32,
+        counts: impl Fn(Owner) -> bool,
+    ) -> bool {
+        let counts =
+            |_, collider: &Collider| counts(Owner::of(collider)) && !self.is_worn_with(part, collider);
         let filter = QueryFilter::new()
             .groups(self.physics.colliders[part.collider].collision_groups())
             .predicate(&counts);

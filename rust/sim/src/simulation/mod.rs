@@ -8,6 +8,7 @@ mod saving;
 mod soft;
 mod touching;
 
+use crate::Side;
 use crate::body::player::{Player, Trackers};
 use crate::body::ragdoll::{Blueprint, Ragdoll};
 use crate::body::{BodyEvent, BodySnapshot};
@@ -214,6 +215,12 @@ impl Simulation {
         self.wanted = wanted;
         for player in &mut self.players {
             player.drive(&mut self.world, dt);
+            for (id, arm, leader) in Side::BOTH.into_iter().filter_map(|side| player.leads(side)) {
+                self.characters
+                    .find_mut(id)
+                    .into_iter()
+                    .for_each(|led| led.ragdoll.leaders[arm as usize] = Some(leader));
+            }
         }
         for character in awake(&mut self.characters) {
             character.ragdoll.begin_tick(&mut self.world, dt);

@@ -76,6 +76,7 @@ impl Simulation {
             (self.snapshot(id).ok_or(Refusal::NoBody)?, target.and_then(|target| self.snapshot(target)));
         let character = self.characters.find_mut(id).ok_or(Refusal::NoBody)?;
         let (world, content, debug) = (&self.world, &*self.content, character.toucher.debug);
+        let guidance = &character.toucher.guidance.clone();
         let view = character.ragdoll.view().ok_or(Refusal::NoBody)?;
         act(
             &mut character.toucher,
@@ -86,6 +87,7 @@ impl Simulation {
                 partner: partner.as_ref(),
                 bystanders: &self.bystanders,
                 debug,
+                guidance,
                 entered: Default::default(),
                 dt: 0.0,
             },

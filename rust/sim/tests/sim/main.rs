@@ -9,6 +9,7 @@ mod fracture;
 mod ik;
 mod layers;
 mod meshes;
+mod motion;
 mod player;
 mod ragdoll;
 mod recording;

@@ -7,6 +7,10 @@ use std::fmt::Write;
 use std::path::Path;
 
 const PREFACE: &str = "\
+Embrace's motion model is fitted to captures from the CMU Graphics Lab Motion Capture Database (mocap.cs.cmu.edu,
+funded by NSF EIA-0196217) and from the Open Motion Project by ACCAD, The Ohio State University
+(CC BY 3.0, https://creativecommons.org/licenses/by/3.0/). It contains averages over them, and none of the captures.
+
 Embrace's libraries contain Rust's standard library (MIT OR Apache-2.0) and the crates below, unchanged.
 Each one's source is at the address beside it. The licence texts that they come with follow the list.
 For a crate that comes with none, the text of Apache-2.0 is in LICENSE-APACHE, that of MIT in LICENSE-MIT,

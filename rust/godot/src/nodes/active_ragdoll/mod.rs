@@ -6,6 +6,7 @@ mod fitting;
 mod riding;
 mod saving;
 mod tick;
+mod walk_clip;
 
 use super::part_proxy::{self, Proxies};
 use crate::bridge::{prop, spare_capsule_from};
@@ -58,6 +59,15 @@ pub struct ActiveRagdoll {
     #[var(set)]
     #[init(val = true)]
     can_sleep: bool,
+
+    /// While nothing animates the skeleton, the character stands with its arms down, breathes and shifts its weight.
+    #[export_group(name = "Motion")]
+    #[export]
+    #[init(val = true)]
+    auto_idle: bool,
+    /// A looping clip of the model's `AnimationPlayer` that walks forward. The character's own steps then have its style and pace.
+    #[export]
+    walk_clip: StringName,
 
     /// When this is off, a much larger assist keeps the character up whatever happens.
     #[export_group(name = "Balance")]
@@ -122,6 +132,8 @@ pub struct ActiveRagdoll {
     is_bypassed: bool,
     /// The clip that a get-up clip took the place of.
     interrupted: Option<(Gd<AnimationPlayer>, StringName)>,
+    /// The clip that the sim has its gait from.
+    gait_source: StringName,
     caution: ErrorLatch,
     pose_error: ErrorLatch,
     clip_error: ErrorLatch,
@@ -158,6 +170,10 @@ impl ActiveRagdoll {
     /// It is standing again after a fall.
     #[signal]
     fn got_up();
+
+    /// `foot`, which is `LeftFoot` or `RightFoot`, has landed at `position`, in a step of its own or of its clip. `speed` is the body's, over its floor.
+    #[signal]
+    fn stepped(foot: StringName, position: Vector3, speed: f32);
 
     /// Follows the animation through the joint motors, and keeps its balance.
     #[constant]

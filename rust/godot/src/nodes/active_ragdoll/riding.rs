@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 impl ActiveRagdoll {
     /// The node that goes where the body goes.
-    pub(super) fn character_node(&self) -> Option<Gd<Node3D>> {
+    pub fn character_node(&self) -> Option<Gd<Node3D>> {
         let skeleton = self.skeleton().ok()?.upcast::<Node3D>();
         let carries_it = |node: &&Gd<Node3D>| {
             node.is_instance_valid() && (**node == skeleton || node.is_ancestor_of(&skeleton))

@@ -13,7 +13,7 @@ use embrace_sim::core::math::Similarity;
 use embrace_sim::physics::Layers;
 use embrace_sim::physics::drive::JointSoftness;
 use embrace_sim::rig::RigError;
-use embrace_sim::{Character, Part, PartSet};
+use embrace_sim::{Character, Part};
 use godot::classes::{AnimationPlayer, Engine, Skeleton3D};
 use godot::prelude::*;
 use std::sync::Arc;
@@ -107,7 +107,7 @@ impl ActiveRagdoll {
         let membership = self.membership.as_ref()?;
         membership.stage_mut().sim.rebuild_character(membership.id, blueprint, pose);
         self.hold.take_if(|hold| !hold.1.is_instance_valid());
-        self.is_hold_new = true;
+        (self.is_hold_new, self.gait_source) = (true, StringName::default());
         self.refresh_zones();
         self.default_character = Some(character::default_character(&skeleton));
         self.joined_skeleton = Some(skeleton);
@@ -168,10 +168,11 @@ impl ActiveRagdoll {
             can_fall: self.can_fall,
             can_sleep: self.can_sleep,
             gets_up_by_itself: self.auto_get_up,
+            idles: self.auto_idle,
             get_up_clips,
             softness: JointSoftness { softness: self.limit_softness, error_reduction: self.error_reduction },
             layers: Layers { layer: self.collision_layer as u32, mask: self.collision_mask as u32 },
-            pinned: PartSet::default(),
+            ..RagdollSettings::default()
         }
     }
 
@@ -243,7 +244,7 @@ impl ActiveRagdoll {
                 .warn(&self.node(), if cautions.is_empty() { Ok(()) } else { Err(cautions.join(" Also, ")) });
             self.refresh_zones();
             self.refresh_attachments();
-            self.has_listeners = ["contact_started", "contact_ended"]
+            self.has_listeners = ["contact_started", "contact_ended", "stepped"]
                 .into_iter()
                 .any(|signal| self.base().has_connections(signal));
         }
@@ -284,6 +285,7 @@ impl Member for ActiveRagdoll {
             membership.stage_mut().sim.restart_from_animation(membership.id);
         }
         self.finish_restoring();
+        self.refresh_gait();
         self.take_hold(dt);
         self.membership.iter().for_each(|membership| membership.request_step(dt));
     }

@@ -354,6 +354,12 @@ impl PhysicsBody {
         self.to_gd().upcast()
     }
 
+    /// Under the player's chest, at the height of their origin.
+    pub fn floor_position(&self) -> Option<embrace_sim::core::math::Vec3> {
+        let chest = self.read(|player, world| player.part_pose(world, Part::Chest))??;
+        Some(chest.translation.with_y(self.base().get_global_position().y))
+    }
+
     fn read<T>(&self, read: impl FnOnce(&Player, &World) -> T) -> Option<T> {
         let membership = self.membership.as_ref()?;
         let stage = membership.stage();

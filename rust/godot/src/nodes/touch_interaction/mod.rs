@@ -1,13 +1,13 @@
 mod eyelids;
 mod held;
+mod navigation;
 mod orders;
 mod tick;
 mod twin;
 
 use super::{RagdollHandle, ragdoll_of, zones};
 use crate::{report, stage};
-use embrace_sim::core::math::Vec3;
-use embrace_sim::interact::touch::{Order, Refusal};
+use embrace_sim::interact::touch::Order;
 use eyelids::Eyelids;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -24,6 +24,19 @@ pub struct TouchInteraction {
     #[export]
     eyelid_shapes: PackedStringArray,
 
+    /// How fast it walks. At 0 it goes at the usual pace for its size, or at that of its ragdoll's `walk_clip`.
+    #[export_group(name = "Walking")]
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    walk_speed: f32,
+    /// The layers of the navigation mesh that `move_to` and `follow` keep to. With none, they ignore it.
+    #[export(flags_3d_navigation)]
+    #[init(val = 1)]
+    navigation_layers: i64,
+    /// Leaves any walk that an order needs to the game, which hears of it through `approach_requested`. A touch may then start from any distance.
+    #[export]
+    external_approach: bool,
+
     /// Lets the hands into the other body's hull.
     #[export_group(name = "Debug", prefix = "debug_")]
     #[export]
@@ -39,15 +52,22 @@ pub struct TouchInteraction {
     /// The prop that it is on its way to, and the one that it has.
     wanted: Option<Gd<Node3D>>,
     held: Option<Held>,
+    /// What it walks to or follows.
+    walk_target: Option<navigation::WalkTarget>,
     eyelids: Eyelids,
     base: Base<Node3D>,
 }
 
 #[godot_api]
 impl TouchInteraction {
-    /// The character has begun, with its steps if it needs any. `touch` is also `move_to`, `pick_up` or `put_down`.
+    /// The character has begun, with its steps if it needs any. `touch` is also `move_to`, `follow`, `pick_up` or `put_down`.
     #[signal]
     fn started(touch: StringName);
+
+    /// With `external_approach` on, the game is to bring the ragdoll's `character` to `destination`, and stop it there.
+    /// It is emitted again if the target moves.
+    #[signal]
+    fn approach_requested(touch: StringName, destination: Transform3D);
 
     /// Every part of the touch has landed, or the posture is reached.
     #[signal]
@@ -115,19 +135,24 @@ impl TouchInteraction {
     /// Walks up to a body or to any other node, and faces it from 0.7 m. Returns false if it is refused.
     #[func(gd_self)]
     fn move_to(this: Gd<Self>, target: Option<Gd<Node>>) -> bool {
-        let node = target
-            .clone()
-            .and_then(|target| target.try_cast::<Node3D>().ok())
-            .filter(|node| node.is_inside_tree());
-        let point = node
-            .and_then(|node| crate::convert::pose(node.get_global_transform()))
-            .map(|pose| pose.translation);
-        orders::give(
-            &this,
-            "move_to",
-            point.map(|point: Vec3| Order::MoveTo(point)).ok_or(Refusal::BadTarget),
-            target,
-        )
+        orders::give_walk(this, "move_to", Order::MoveTo, target)
+    }
+
+    /// Keeps within about a metre of a body or of any other node, until it is stopped. Returns false if it is refused.
+    #[func(gd_self)]
+    fn follow(this: Gd<Self>, target: Option<Gd<Node>>) -> bool {
+        orders::give_walk(this, "follow", Order::Follow, target)
+    }
+
+    /// Says that the game has brought the character as near as it can to the destination of `approach_requested`.
+    #[func]
+    fn finish_approach(&self) {
+        self.edit(|character| character.toucher.guidance.has_arrived = true);
+    }
+
+    #[func]
+    fn set_walk_speed(&mut self, value: f32) {
+        self.walk_speed = report::sane(&self.node(), "walk_speed", value, self.walk_speed, [0.0, 10.0]);
     }
 
     /// Fetches a `Node3D`, or the nearest handheld prop of that name within 3 m. Returns false if it is refused.

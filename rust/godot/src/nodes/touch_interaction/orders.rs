@@ -1,9 +1,11 @@
 //! Hands an order to the sim, with the level that the planner has to see.
 
 use super::TouchInteraction;
+use super::navigation::WalkTarget;
 use crate::bridge::prop;
 use crate::nodes::{ActiveRagdoll, PhysicsBody, ragdoll_of, zones};
 use crate::stage::{PendingSignal, StageMembership, WorldSimulation};
+use embrace_sim::core::math::Vec3;
 use embrace_sim::interact::touch::{Order, Prop, Refusal, SURVEYED};
 use embrace_sim::physics::{BodyId, BoundingVolume, Bounds, BoundsExt};
 use embrace_sim::{Part, Side};
@@ -24,6 +26,23 @@ pub fn give(
         with_sim(this, order, target, |stage, id, order, target| stage.sim.start(id, order, target))
     });
     started.map_err(|refusal| PendingSignal::refused(this.instance_id(), name, &refusal).emit()).is_ok()
+}
+
+/// Likewise for a walk to a node.
+pub fn give_walk(
+    mut this: Gd<TouchInteraction>,
+    name: &str,
+    order: fn(Vec3) -> Order<'static>,
+    target: Option<Gd<Node>>,
+) -> bool {
+    let walk_target = target.clone().and_then(|target| target.try_cast::<Node3D>().ok()).map(WalkTarget::new);
+    let point = walk_target.as_ref().and_then(WalkTarget::position);
+    let earlier = std::mem::replace(&mut this.bind_mut().walk_target, walk_target);
+    let has_begun = give(&this, name, point.map(order).ok_or(Refusal::BadTarget), target);
+    if !has_begun && this.is_instance_valid() {
+        this.bind_mut().walk_target = earlier.map(WalkTarget::without_path);
+    }
+    has_begun
 }
 
 pub fn check(this: &Gd<TouchInteraction>, order: Order, target: Option<Gd<Node>>) -> Result<(), Refusal> {
@@ -53,11 +72,13 @@ fn with_sim(
     let target = target.and_then(|target| join(target, &order));
     let mut ragdoll =
         ragdoll_of::<TouchInteraction>(&this.clone().upcast::<Node>()).map_err(|_| Refusal::NoBody)?;
+    let guidance = ragdoll.bind().read(|own, _| own.toucher.guidance.clone()).unwrap_or_default();
+    let guidance = this.clone().bind_mut().guide(guidance, 0.0);
     let (debug, mut ragdoll) = (this.bind().debug_switches(), ragdoll.bind_mut());
     let membership = ragdoll.join().ok_or(Refusal::NoBody)?;
     let stage = &mut *membership.stage_mut();
     let character = stage.sim.character_mut(membership.id).ok_or(Refusal::NoBody)?;
-    character.toucher.debug = debug;
+    (character.toucher.debug, character.toucher.guidance) = (debug, guidance);
     let WorldSimulation { sim, level, .. } = stage;
     let here = sim
         .character(membership.id)
@@ -67,12 +88,12 @@ fn with_sim(
         .translation;
     let lag = level.floor_lag(&sim.world, Bounds::around(here, 0.0));
     match &mut order {
-        Order::MoveTo(point) => *point = lag * *point,
+        Order::MoveTo(point) | Order::Follow(point) => *point = lag * *point,
         Order::PickUp(prop) => prop.pose = lag * prop.pose,
         Order::Touch { .. } | Order::PutDown => {}
     }
     let goal = match &order {
-        Order::MoveTo(point) => *point,
+        Order::MoveTo(point) | Order::Follow(point) => *point,
         Order::PickUp(prop) => prop.pose.translation,
         Order::Touch { .. } | Order::PutDown => here,
     };

@@ -90,6 +90,13 @@ impl Member for TouchInteraction {
             }
             character.toucher.has_eyes_closed()
         });
+        let busy = self
+            .ragdoll_handle
+            .edit(|own| own.toucher.is_busy().then(|| std::mem::take(&mut own.toucher.guidance)));
+        match busy.flatten().map(|guidance| self.guide(guidance, dt)) {
+            Some(guidance) => drop(self.ragdoll_handle.edit(|own| own.toucher.guidance = guidance)),
+            None => self.walk_target = None,
+        }
         let meshes = || {
             let skeleton = self.ragdoll_handle.ragdoll().and_then(|ragdoll| ragdoll.bind().skeleton().ok());
             skeleton.iter().flat_map(skinned_meshes).collect()

@@ -6,5 +6,5 @@ mod two_bone;
 
 pub(crate) use arm::ArmIk;
 pub(crate) use leg::LegIk;
-pub use two_bone::{TwoBone, TwoBoneSolution};
-pub(crate) use two_bone::{bend_direction, hinge};
+pub(crate) use two_bone::bend_direction;
+pub use two_bone::{TwoBone, TwoBoneSolution, hinge};

@@ -60,7 +60,7 @@ impl TwoBoneSolution {
 }
 
 /// The anatomical axis about which the elbow or knee of `part`'s limb bends.
-pub(crate) fn hinge(part: Part) -> Vec3 {
+pub fn hinge(part: Part) -> Vec3 {
     if part.is_arm() { part.axis().cross(Vec3::Z) } else { Vec3::X }
 }
 

@@ -21,6 +21,19 @@ const GRAB_PATIENCE: f32 = 0.1;
 /// A hand that is kept this far from its controller, in metres, lets go.
 const BREAK_DISTANCE: f32 = 0.75;
 
+/// On a character it holds for this many seconds at up to this multiple of that, so that someone who is led can come round a corner.
+const CATCHING_UP_TIME: f32 = 1.0;
+const CATCHING_UP_FACTOR: f32 = 1.5;
+
+/// What the origin has done at once in this tick.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OriginJump {
+    None,
+    /// It has left the player about where they were.
+    Turn,
+    Teleport,
+}
+
 /// How long the fingers take to follow, in seconds.
 const CURL_LAG: f32 = 0.03;
 
@@ -48,6 +61,7 @@ pub(super) struct Hand {
     pub felt_force: f32,
     is_squeezing: bool,
     grabbing_for: f32,
+    kept_back_for: f32,
 }
 
 impl Hand {
@@ -70,6 +84,7 @@ impl Hand {
             felt_force: 0.0,
             is_squeezing: false,
             grabbing_for: 0.0,
+            kept_back_for: 0.0,
         }
     }
 
@@ -136,16 +151,24 @@ impl Hand {
     pub fn update_grip(
         &mut self,
         world: &mut World,
-        has_jumped: bool,
+        jump: OriginJump,
         lift: f32,
         proportions: &Proportions,
         dt: f32,
         events: &mut Vec<BodyEvent>,
     ) {
-        let must_go =
-            |grip: &Grip| !grip.is_intact(world) || (has_jumped && grip.loose_prop(world, lift).is_none());
-        let is_kept_back = || self.palm.lag(world) > BREAK_DISTANCE * proportions.size.max(1.0);
-        if self.grip.as_ref().is_some_and(must_go) || (self.held().is_some() && is_kept_back()) {
+        let has_jumped = jump != OriginJump::None;
+        let can_follow = |grip: &Grip| {
+            grip.loose_prop(world, lift).is_some() || (jump == OriginJump::Turn && grip.held.body().is_some())
+        };
+        let must_go = |grip: &Grip| !grip.is_intact(world) || (has_jumped && !can_follow(grip));
+        let lag = self.palm.lag(world) / (BREAK_DISTANCE * proportions.size.max(1.0));
+        self.kept_back_for = if lag > 1.0 { self.kept_back_for + dt } else { 0.0 };
+        let may_catch_up = self.held().is_some_and(|held| held.body().is_some())
+            && lag < CATCHING_UP_FACTOR
+            && self.kept_back_for < CATCHING_UP_TIME;
+        let is_kept_back = lag > 1.0 && !may_catch_up;
+        if self.grip.as_ref().is_some_and(must_go) || (self.held().is_some() && is_kept_back) {
             self.release(world, events);
         }
         if self.grabbing_for > 0.0 && !has_jumped {

@@ -28,6 +28,7 @@ mod tracker_filter;
 mod tracking;
 mod tug;
 
+use crate::body::ragdoll::Leader;
 use crate::body::{BodyEvent, ContactLog};
 use crate::core::math::{Pose, Quat, Vec3};
 use crate::physics::{
@@ -208,6 +209,20 @@ impl Player {
 
     pub fn held(&self, side: Side) -> Option<Owner> {
         self.hands[side as usize].held()
+    }
+
+    /// The character and the arm that a hand holds, if it holds one below the elbow.
+    pub(crate) fn leads(&self, side: Side) -> Option<(BodyId, Side, Leader)> {
+        let Owner::Part(id, part) = self.held(side)? else { return None };
+        let arm = part.side().filter(|arm| arm.arm()[1..].contains(&part))?;
+        Some((
+            id,
+            arm,
+            Leader {
+                hand: self.hands[side as usize].palm.target.translation,
+                eyes: self.tracking.head().translation,
+            },
+        ))
     }
 
     pub fn curls(&self, side: Side) -> FingerCurls {

@@ -2,6 +2,7 @@
 
 use super::Player;
 use super::gait::FloorFrame;
+use super::hand::OriginJump;
 use crate::body::BodyEvent;
 use crate::core::math::{Pose, normalized};
 use crate::physics::drive::ChaseBudget;
@@ -14,6 +15,9 @@ const TORSO_LEVER: f32 = 0.3;
 
 /// What has been let go of collides with the player again once it is this far clear, in metres.
 const RELEASE_CLEARANCE: f32 = 0.02;
+
+/// A jump that turns the origin is a snap turn if it moves the eyes by less than this many metres.
+const SNAP_TURN_TRAVEL: f32 = 0.5;
 
 fn budget(max_force: f32, lever: f32) -> ChaseBudget {
     ChaseBudget { max_force, max_torque: max_force * lever }
@@ -96,6 +100,12 @@ impl Player {
     fn update_grips(&mut self, world: &mut World, carry: &FrameMotion, dt: f32) {
         let lift = self.settings.hand_max_force
             * if self.hands[0].held() == self.hands[1].held() { 2.0 } else { 1.0 };
+        let eyes = self.tracking.head().translation;
+        let jump = carry.jump.map_or(OriginJump::None, |jump| {
+            let is_a_turn =
+                jump.rotation.xyz().length() > 0.01 && (jump * eyes).distance(eyes) < SNAP_TURN_TRAVEL;
+            if is_a_turn { OriginJump::Turn } else { OriginJump::Teleport }
+        });
         for (hand, (track, input)) in
             self.hands.iter_mut().zip(self.tracking.hands.iter().zip(&self.trackers.hands))
         {
@@ -110,7 +120,7 @@ impl Player {
             if track.local.is_none() {
                 hand.relax(dt);
             }
-            hand.update_grip(world, carry.jump.is_some(), lift, &self.proportions, dt, &mut self.events);
+            hand.update_grip(world, jump, lift, &self.proportions, dt, &mut self.events);
             if hand.held().is_none() && (track.has_leapt || self.tracking.leap.is_some()) {
                 hand.palm.recall();
             }

@@ -2,6 +2,7 @@
 //! their hulls, share the mass, size the motors, and filter the pairs that touch.
 
 use super::body_shapes::BodyShape;
+use super::colliding_pairs::AtRest;
 use super::profile::{PartProfile, Profile, ProfileMismatch};
 use super::{chain_parts, humanoid_parts};
 use crate::animation::BodyPose;
@@ -10,7 +11,7 @@ use crate::content::Content;
 use crate::core::math::{Pose, Quat, Similarity, Vec3};
 use crate::core::time_slicing::{WorkBudget, complete};
 use crate::physics::drive::{JointAngles, JointRange, Spring};
-use crate::physics::{Bounds, BoundsExt, PosedShape};
+use crate::physics::{Bounds, BoundsExt};
 use crate::rig::{
     Humanoid, RigError, Skeleton, SkeletonPose, Skin, check_size, mass_for_height, round_inertia,
 };
@@ -23,9 +24,6 @@ const REFERENCE_SIZE: f32 = 70.0 * REFERENCE_HEIGHT;
 
 /// Frequencies are stated for this height. A smaller body topples faster, so its springs are quicker.
 pub(crate) const REFERENCE_HEIGHT: f32 = 1.8;
-
-/// Parts nearer than this at rest, as a share of the height, never collide.
-const REST_CLEARANCE: f32 = 0.003;
 
 /// Jointed neighbours' masses are kept within this ratio, or the solver cannot hold them together.
 pub const MAX_MASS_RATIO: f32 = 10.0;
@@ -112,6 +110,8 @@ pub struct Blueprint {
     pub assigned: PartSet,
     /// The parts' bones and all that are above them, parents first. No other bone moves a part.
     pub(crate) frame_bones: Vec<usize>,
+    /// Radians from the body at which its arms hang clear of it.
+    pub(super) arm_clearance: f32,
     pub(super) body_shapes: Vec<BodyShape>,
     pub(super) parts: Vec<PartPlan>,
 }
@@ -166,9 +166,9 @@ impl Blueprint {
             .collect();
         let loads: Vec<SubtreeInertia> =
             (0..drafts.len()).map(|index| load(index, &drafts, &masses, &rest)).collect();
-        let pairs: Vec<PartSet> = (0..drafts.len())
-            .map(|index| colliding_parts(index, &drafts, &rest, REST_CLEARANCE * height))
-            .collect();
+        let pairs =
+            AtRest { drafts: drafts.iter().collect(), frames: &rest, height, is_humanoid: humanoid.is_ok() }
+                .colliding_pairs();
         let surface = humanoid.as_ref().ok().map(|humanoid| {
             let hulls = Part::ALL.map(|part| drafts[part as usize].hull.clone());
             Arc::new(complete(BodySurface::new(
@@ -195,6 +195,7 @@ impl Blueprint {
         };
         let bears_a_part = |&bone: &usize| drafts.iter().any(|draft| skeleton.is_within(draft.bone, bone));
         let mut blueprint = Self {
+            arm_clearance: 0.0,
             body_shapes: Vec::new(),
             frame_bones: skeleton.order().iter().copied().filter(bears_a_part).collect(),
             skeleton,
@@ -210,16 +211,17 @@ impl Blueprint {
             parts: drafts.into_iter().enumerate().map(plan).collect(),
         };
         blueprint.body_shapes = blueprint.find_body_shapes();
+        blueprint.arm_clearance = blueprint.find_arm_clearance();
         Ok(blueprint)
     }
 
     /// Works out again which parts collide, after hulls have changed.
     pub(super) fn filter_pairs(&mut self) {
-        let (drafts, rest): (Vec<PartDraft>, _) =
-            (self.parts.iter().map(|plan| plan.draft.clone()).collect(), self.rest_frames());
-        for (index, plan) in self.parts.iter_mut().enumerate() {
-            plan.collides_with = colliding_parts(index, &drafts, &rest, REST_CLEARANCE * self.height);
+        let pairs = self.at_rest(&self.rest_frames()).colliding_pairs();
+        for (plan, others) in self.parts.iter_mut().zip(pairs) {
+            plan.collides_with = others;
         }
+        self.arm_clearance = self.find_arm_clearance();
     }
 
     /// Every part, parents first.
@@ -289,10 +291,12 @@ impl Blueprint {
 
     /// Whether the pair would collide if the profile said nothing of it.
     pub(crate) fn is_apart_at_rest(&self, pair: [Part; 2]) -> bool {
-        let rest = self.rest_frames();
-        let [first, second] =
-            pair.map(|part| PosedShape { pose: rest[part as usize], shape: &self.part(part).draft.hull });
-        first.gap(&second) > REST_CLEARANCE * self.height
+        self.at_rest(&self.rest_frames()).are_apart(pair)
+    }
+
+    fn at_rest<'a>(&'a self, frames: &'a [Pose]) -> AtRest<'a> {
+        let drafts = self.parts.iter().map(|plan| &plan.draft).collect();
+        AtRest { drafts, frames, height: self.height, is_humanoid: self.humanoid.is_ok() }
     }
 
     /// The range of the joint above a part: the content's, with the profile's changes. A locked joint has none.
@@ -393,22 +397,4 @@ fn load(index: usize, drafts: &[PartDraft], masses: &[MassProperties], rest: &[P
             reach: load.reach.max(arm),
         }
     })
-}
-
-/// Every part but those that are jointed to this one or touch it at rest, unless the profile lists them.
-fn colliding_parts(index: usize, drafts: &[PartDraft], rest: &[Pose], clearance: f32) -> PartSet {
-    let solid = |at: usize| PosedShape { pose: rest[at], shape: &drafts[at].hull };
-    let collides = |other: &usize| {
-        // Ordered, so that both parts of a pair get the same answer.
-        let (first, second) = (index.min(*other), index.max(*other));
-        let is_listed = |list: fn(&PartOverrides) -> PartSet| {
-            [(first, second), (second, first)]
-                .iter()
-                .any(|&(own, other)| list(&drafts[own].overrides).contains(Part::ALL[other]))
-        };
-        let is_apart = !is_listed(|overrides| overrides.ignores)
-            && (is_listed(|overrides| overrides.collides) || solid(first).gap(&solid(second)) > clearance);
-        first != second && drafts[second].parent != Some(Part::ALL[first]) && is_apart
-    };
-    (0..drafts.len()).filter(collides).map(|other| Part::ALL[other]).collect()
 }

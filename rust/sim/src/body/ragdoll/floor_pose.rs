@@ -60,7 +60,7 @@ impl Blueprint {
     }
 
     /// From the hip to the ankle, in metres.
-    pub(crate) fn leg_length(&self) -> f32 {
+    pub fn leg_length(&self) -> f32 {
         let length = |part| self.humanoid.as_ref().map_or(0.0, |humanoid| humanoid.length(part));
         (length(Part::LeftUpperLeg) + length(Part::LeftLowerLeg)) * self.scale
     }
@@ -106,22 +106,42 @@ pub struct LocomotionGoal {
     pub keeps_facing: bool,
     /// It ends with its feet side by side, whatever the clip's stance is.
     pub squares: bool,
-    /// From 0, a stroll, to 1, a brisk walk.
-    pub haste: f32,
+    /// In m/s. Without one it goes at its gait's usual speed.
+    pub speed: Option<f32>,
 }
 
 impl LocomotionGoal {
-    /// Follows a pull along `toward` from `here`, by `offset`, and turns most of the way to it.
-    pub(crate) fn led(here: FloorPose, toward: Vec3, offset: Vec3, haste: f32) -> Self {
-        /// The pull may stay this many radians to one side.
-        const SLANT: f32 = 0.3;
-        let turn = wrap_angle(yaw_of(toward) - here.yaw);
+    /// Goes from `here` at `velocity`, and turns most of the way to `facing`.
+    pub(crate) fn led(here: FloorPose, velocity: Vec3, facing: Vec3) -> Self {
+        /// In radians.
+        const SLANT: f32 = 0.08;
+        /// In m/s.
+        const SLOWEST: f32 = 0.2;
+        let turn = wrap_angle(yaw_of(facing) - here.yaw);
         let goal =
-            FloorPose { centre: here.centre + offset, yaw: here.yaw + turn - turn.clamp(-SLANT, SLANT) };
-        Self { goal, stops: false, keeps_facing: true, squares: false, haste }
+            FloorPose { centre: here.centre + velocity, yaw: here.yaw + turn - turn.clamp(-SLANT, SLANT) };
+        Self {
+            goal,
+            stops: false,
+            keeps_facing: true,
+            squares: false,
+            speed: Some(velocity.length().max(SLOWEST)),
+        }
+    }
+
+    pub(crate) fn is_led(&self) -> bool {
+        !self.stops && self.keeps_facing
     }
 
     pub fn to(goal: FloorPose) -> Self {
-        Self { goal, stops: true, keeps_facing: false, squares: false, haste: 0.0 }
+        Self { goal, stops: true, keeps_facing: false, squares: false, speed: None }
+    }
+
+    /// A goal that is only on the way gives a direction, so this puts it far enough from `here` that no step is cut short.
+    pub(crate) fn extended_from(self, here: Vec3, leg_length: f32) -> Self {
+        /// In leg lengths.
+        const DISTANCE: f32 = 4.0;
+        let centre = here + (self.goal.centre - here).normalize_or_zero() * DISTANCE * leg_length;
+        if self.stops { self } else { Self { goal: FloorPose { centre, ..self.goal }, ..self } }
     }
 }

@@ -130,7 +130,7 @@ impl Ragdoll {
 
     /// Whether its skeleton can be left as it is in this frame.
     pub fn needs_no_drawing(&self) -> bool {
-        !self.is_look_due() && self.lod.blend.is_shed()
+        !self.is_look_due() && self.lod.blend.is_shed() && !self.render.idle.is_playing()
     }
 
     /// Whether the host has to hand over every bone before it draws. Fingers and faces only matter to a touch, so
@@ -148,7 +148,8 @@ impl Ragdoll {
             0
         };
         let frame = if all.is_empty() { &self.blueprint.frame_bones[..] } else { &[] };
-        (&self.blueprint.skeleton, all.chain(frame.iter().copied()), &mut self.render.animation.local)
+        self.render.is_stale = true;
+        (&self.blueprint.skeleton, all.chain(frame.iter().copied()), &mut self.render.host)
     }
 
     /// The room that it takes up or soon will, unless it is still.
@@ -163,6 +164,7 @@ impl Ragdoll {
     /// Follows its motion, before anything is decided. A low-LOD body wakes if it cannot go on so.
     pub(crate) fn track_activity(&mut self, world: &mut World, dt: f32) {
         self.lod.activity_tracker.advance(dt);
+        self.advance_idle(dt);
         let is_moving = self.is_moving();
         let Some(low_lod) = &mut self.lod.low_lod else {
             self.lod.blend.lift(

@@ -12,10 +12,14 @@ mod chain_parts;
 mod control_target;
 mod humanoid_parts;
 
+mod colliding_pairs;
 mod floor_pose;
+mod gains;
+mod idle_animation;
 mod limp_sleep;
 mod lod_blend;
 mod low_lod;
+mod motion_fit;
 mod motors;
 mod profile;
 mod push_sensor;
@@ -30,6 +34,7 @@ mod suspension;
 mod view;
 mod write_back;
 
+use crate::animation::motion::Gait;
 use crate::animation::{BodyPose, Frames, Inertializer};
 use crate::body::{BodyEvent, ContactLog};
 use crate::content::{Catalogue, ZoneDef};
@@ -55,11 +60,13 @@ pub use body_shapes::ShapedBlueprint;
 pub use control_target::{ControlTarget, GazeRequest};
 pub(crate) use floor_pose::heading;
 pub use floor_pose::{FloorPose, LocomotionGoal};
+pub use gains::BalanceGains;
 pub use profile::{HULL_SCALES, PartProfile, Profile, ProfileMismatch, Reshaping};
 pub use requests::{Priority, Requests};
 pub(crate) use rope_pull::RopePull;
 pub(crate) use support::{Assist, BalanceCommand, Sole};
 pub use suspension::Activity;
+pub(crate) use view::Leader;
 pub use view::RagdollView;
 pub use write_back::BoneEdit;
 
@@ -93,12 +100,15 @@ pub struct RagdollSettings {
     /// Whether it may leave the solver while it is left alone.
     pub can_sleep: bool,
     pub gets_up_by_itself: bool,
+    /// Whether it plays an idle of its own while nothing animates it.
+    pub idles: bool,
     /// The lengths of the host's clips for getting up from the front and from the back.
     pub get_up_clips: [Option<f32>; 2],
     pub softness: JointSoftness,
     pub layers: Layers,
     /// The parts that follow the animation exactly, in any mode. With any pinned there is no balance.
     pub pinned: PartSet,
+    pub gains: &'static BalanceGains,
 }
 
 impl Default for RagdollSettings {
@@ -110,10 +120,12 @@ impl Default for RagdollSettings {
             can_fall: true,
             can_sleep: true,
             gets_up_by_itself: true,
+            idles: true,
             get_up_clips,
             softness,
             layers,
             pinned,
+            gains: BalanceGains::fitted(),
         }
     }
 }
@@ -123,6 +135,8 @@ pub struct Ragdoll {
     pub activity: Activity,
     /// The zones that only this body has. They come before the content's.
     pub zones: Arc<Catalogue<ZoneDef>>,
+    /// How it walks forward, in place of the motion model's way.
+    pub gait: Option<Arc<Gait>>,
     id: BodyId,
     blueprint: Arc<Blueprint>,
     /// The mode that the bodies are in. It follows the settings at the start of a tick.
@@ -147,6 +161,7 @@ pub struct Ragdoll {
     inertializer: Inertializer,
     interruptions: Interruptions,
     rope_pull: Option<RopePull>,
+    pub(crate) leaders: [Option<Leader>; 2],
     push_sensor: PushSensor,
     /// It has said that it fell, and not yet that it got up.
     pub(crate) has_fallen: bool,
@@ -197,6 +212,7 @@ impl Ragdoll {
         Self {
             settings: RagdollSettings::default(),
             zones: Arc::default(),
+            gait: None,
             id,
             mode: Mode::Active,
             pinned: PartSet::default(),
@@ -210,13 +226,14 @@ impl Ragdoll {
             suspension: None,
             lod: Lod::new(number),
             root_motion: RootMotion::new(clip.root()),
-            render: RenderSkeleton::new(pose, &poses),
+            render: RenderSkeleton::new(pose, &poses, number),
             clip,
             target: ControlTarget::new(clip),
             last_targets: poses,
             inertializer: Inertializer::default(),
             interruptions: Interruptions::default(),
             rope_pull: None,
+            leaders: [None; 2],
             push_sensor: PushSensor::default(),
             has_fallen: false,
             blueprint,
@@ -267,8 +284,8 @@ impl Ragdoll {
 
     /// The animated bones in their parents' spaces, for the host to overwrite.
     pub fn animation_mut(&mut self) -> &mut [Similarity] {
-        self.render.is_drawn = false;
-        &mut self.render.animation.local
+        (self.render.is_drawn, self.render.is_stale) = (false, true);
+        &mut self.render.host
     }
 
     /// The pose of a part's bone.

@@ -47,6 +47,7 @@ impl Ragdoll {
     }
 
     pub(super) fn read_clip(&mut self) {
+        self.refresh_animation();
         self.render.animation.refresh_bones(&self.blueprint.skeleton, &self.blueprint.frame_bones);
         self.clip = self.blueprint.body_pose(&self.render.animation);
     }
@@ -112,7 +113,7 @@ impl Ragdoll {
         events: &mut Vec<BodyEvent>,
     ) {
         let support = self.target.support;
-        (self.interruptions, self.rope_pull) = Default::default();
+        (self.interruptions, self.rope_pull, self.leaders) = Default::default();
         events.append(&mut self.target.events);
         for (state, request) in self.motor_states.iter_mut().zip(&self.target.motors) {
             state.force += request.load;
@@ -126,7 +127,13 @@ impl Ragdoll {
         self.adopt_target_root();
         self.pair_fall_events(events);
         let parents = self.blueprint.parts().map(|part| (part, self.blueprint.parent(part)));
-        self.inertializer.apply(&mut self.target.pose, parents, dt);
+        // An arm that a layer has posed is solved from where the body really is, and a blend would take its hand off its goal.
+        let posed = Side::BOTH
+            .into_iter()
+            .filter(|&side| !self.target.free_arms()[side as usize])
+            .flat_map(Side::arm)
+            .collect();
+        self.inertializer.apply(&mut self.target.pose, parents, posed, dt);
         let targets = self.target.pose.frames();
         if std::mem::take(&mut self.lod.has_woken) || self.age <= SPAWN_TIME + dt {
             self.last_targets = targets;
@@ -200,8 +207,9 @@ impl Ragdoll {
         let inertia = mass * (0.2 * height).powi(2);
         let [linear, angular] =
             support.assist.hertz().map(|hertz| Spring::tuned(hertz * support.briskness, 1.0, 1.0));
+        let budget = support.assist.budget(mass, height, self.settings.strength.min(1.0));
         let tuning = ChaseTuning {
-            budget: support.assist.budget(mass, height, self.settings.strength.min(1.0)),
+            budget: ChaseBudget { max_force: budget.max_force * support.force_share, ..budget },
             linear: linear.scaled(mass),
             angular: angular.scaled(inertia),
             mass: mass / 4.0,
@@ -273,8 +281,8 @@ impl Ragdoll {
             None => SKIN_FRICTION,
         };
         world.set_friction(handle, friction * support.traction);
-        if let Some(Sole::Skates(velocity)) = sole {
-            world.skate(handle, velocity + self.floor_velocity(world.pose(handle).translation));
+        if let Some(Sole::Skates { velocity, spin }) = sole {
+            world.skate(handle, velocity + self.floor_velocity(world.pose(handle).translation), spin);
         }
     }
 

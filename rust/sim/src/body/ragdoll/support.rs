@@ -49,8 +49,11 @@ impl Assist {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sole {
     Grips,
-    /// Friction holds it to this velocity, since a clip that walks on the spot has to skate.
-    Skates(Vec3),
+    /// Friction holds it to this velocity, and to this spin about the vertical, since a clip that walks on the spot has to skate.
+    Skates {
+        velocity: Vec3,
+        spin: f32,
+    },
     /// It is in mid-step, and must not trip if it scuffs.
     Glides,
 }
@@ -58,6 +61,8 @@ pub(crate) enum Sole {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BalanceCommand {
     pub assist: Assist,
+    /// The share of the assist's force that may be used. Its torque is whole.
+    pub force_share: f32,
     /// The assist leaves the height to the legs.
     pub legs_carry_it: bool,
     /// The share of the assist's force that acts on the chest, where it has the best lever, and not on the hips.
@@ -82,6 +87,7 @@ pub(crate) struct BalanceCommand {
 impl BalanceCommand {
     pub const NONE: Self = Self {
         assist: Assist::None,
+        force_share: 1.0,
         legs_carry_it: false,
         on_chest: 0.0,
         briskness: 1.0,

@@ -4,11 +4,20 @@ use super::balance_status::Interruptions;
 use super::step::SETTLING_TIME;
 use super::{Blueprint, ControlTarget, FloorPose, Mode, Ragdoll, RagdollSettings};
 use crate::animation::Frames;
+use crate::animation::motion::{Gait, MotionModel, time_unit};
 use crate::body::ragdoll::{RopePull, State};
 use crate::core::math::{Vec3, flat};
 use crate::physics::{BodyId, FrameMotion, PartHandle};
 use crate::{Part, PartSet, Side};
 use std::sync::Arc;
+
+/// A player who holds a character's hand or forearm.
+#[derive(Clone, Copy)]
+pub(crate) struct Leader {
+    /// Where their real hand is, which the simulated one may lag.
+    pub hand: Vec3,
+    pub eyes: Vec3,
+}
 
 /// A humanoid ragdoll before any layer has had its say. Plain data.
 pub struct RagdollView {
@@ -25,6 +34,7 @@ pub struct RagdollView {
     pub is_on_its_feet: bool,
     pub hangs_by: Option<Part>,
     pub(crate) settings: RagdollSettings,
+    gait: Option<Arc<Gait>>,
     /// Its motors are on, and nothing else holds it up.
     pub(crate) needs_balance: bool,
     /// It has only just appeared.
@@ -38,6 +48,8 @@ pub struct RagdollView {
     /// What the game applies to each part.
     pub(crate) applied_forces: [Vec3; Part::COUNT],
     pub(crate) rope_pull: Option<RopePull>,
+    /// Who has hold of each arm.
+    pub(crate) leaders: [Option<Leader>; 2],
     pub(crate) handles: [PartHandle; Part::COUNT],
 }
 
@@ -47,6 +59,24 @@ impl RagdollView {
         let height = |part: Part| self.animated[part as usize].translation.y;
         let drop = |side: Side| height(side.leg()[0]) - height(side.foot());
         drop(Side::Left).max(drop(Side::Right)) > 0.7 * self.blueprint.leg_length()
+    }
+
+    /// How it walks forward.
+    pub(crate) fn gait(&self) -> &Gait {
+        self.gait.as_deref().unwrap_or(&MotionModel::fitted().forward)
+    }
+
+    /// Of its walk, in m/s.
+    pub(crate) fn usual_speed(&self) -> f32 {
+        let leg = self.blueprint.leg_length();
+        self.gait().usual_speed * leg / time_unit(leg)
+    }
+
+    /// People break into a run at about this Froude number.
+    pub(crate) fn fastest_speed(&self) -> f32 {
+        const RUNNING: f32 = 0.65;
+        let leg = self.blueprint.leg_length();
+        RUNNING * leg / time_unit(leg)
     }
 
     pub(crate) fn handle(&self, part: Part) -> PartHandle {
@@ -97,6 +127,7 @@ impl Ragdoll {
             is_on_its_feet: self.is_on_its_feet(),
             hangs_by: self.hanging.as_ref().map(|hanging| hanging.0),
             settings: self.settings,
+            gait: self.gait.clone(),
             needs_balance: self.needs_balance(),
             is_settling: self.age <= SETTLING_TIME,
             interruptions: self.interruptions,
@@ -105,6 +136,7 @@ impl Ragdoll {
             push: self.push_sensor.push,
             applied_forces: Part::ALL.map(|part| self.motor_states[part as usize].force),
             rope_pull: self.rope_pull,
+            leaders: self.leaders,
             handles: Part::ALL.map(|part| self.handle(part)),
         })
     }

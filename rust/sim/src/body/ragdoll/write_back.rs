@@ -1,6 +1,7 @@
 //! Turns the simulated parts into bone poses for drawing.
 
 use super::Ragdoll;
+use super::idle_animation::IdleAnimation;
 use crate::Part;
 use crate::animation::Frames;
 use crate::core::math::{Quat, Similarity, Vec3, swing_twist};
@@ -37,8 +38,12 @@ impl BoneEdit {
 
 /// The host's whole skeleton. It is read before a tick and written before a frame, and no layer sees it.
 pub(super) struct RenderSkeleton {
-    /// The host writes the local poses.
+    /// The bones' local poses as the host has animated them.
+    pub host: Vec<Similarity>,
+    pub idle: IdleAnimation,
+    /// Those two together, and whether either has changed since that was made.
     pub animation: SkeletonPose,
+    pub is_stale: bool,
     /// What `write_back` last gave, and whether that was for the present animation.
     pub drawn: SkeletonPose,
     pub is_drawn: bool,
@@ -47,9 +52,17 @@ pub(super) struct RenderSkeleton {
 }
 
 impl RenderSkeleton {
-    pub fn new(animation: SkeletonPose, frames: &Frames) -> Self {
+    pub fn new(animation: SkeletonPose, frames: &Frames, seed: u32) -> Self {
         let history = [frames.map(|frame| animation.root.pose.inverse() * frame); 2];
-        Self { drawn: animation.clone(), animation, is_drawn: false, history }
+        Self {
+            host: animation.local.clone(),
+            idle: IdleAnimation::new(seed),
+            is_stale: false,
+            drawn: animation.clone(),
+            animation,
+            is_drawn: false,
+            history,
+        }
     }
 }
 
@@ -58,21 +71,22 @@ impl Ragdoll {
     /// Bones that are not listed keep their animation.
     pub fn write_back(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
         edits.clear();
+        self.refresh_animation();
         self.list_edits(fraction, edits);
-        BoneEdit::export(edits, &self.blueprint.skeleton, &self.render.animation.local);
+        BoneEdit::export(edits, &self.blueprint.skeleton, &self.render.host);
     }
 
     fn list_edits(&mut self, fraction: f32, edits: &mut Vec<BoneEdit>) {
-        if self.is_low_lod() {
+        if self.is_low_lod() && !self.render.idle.is_playing() {
             return edits.extend(self.lod.blend.edits(&self.render.animation.local));
         }
         self.draw(fraction);
-        self.lod.blend.cover(&mut self.render.drawn.local, &self.render.animation.local);
-        self.render.is_drawn = true;
+        if !self.is_low_lod() {
+            self.lod.blend.cover(&mut self.render.drawn.local, &self.render.animation.local);
+            self.render.is_drawn = true;
+        }
         let root = self.blueprint.part(Part::Hips).draft.bone;
-        for (bone, (drawn, animated)) in
-            self.render.drawn.local.iter().zip(&self.render.animation.local).enumerate()
-        {
+        for (bone, (drawn, animated)) in self.render.drawn.local.iter().zip(&self.render.host).enumerate() {
             let places_root = self.blueprint.skeleton.is_within(root, bone);
             if places_root || drawn.pose != animated.pose {
                 let is_moved = places_root || drawn.pose.translation != animated.pose.translation;
@@ -88,6 +102,7 @@ impl Ragdoll {
     /// Only the local poses of `drawn` are all up to date after this.
     pub(super) fn draw(&mut self, fraction: f32) {
         self.render.is_drawn = false;
+        self.refresh_animation();
         if self.is_low_lod() {
             self.render.drawn.copy_from(&self.render.animation);
             return self.lod.blend.cover(&mut self.render.drawn.local, &self.render.animation.local);

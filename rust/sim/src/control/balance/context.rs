@@ -1,9 +1,10 @@
 //! What balance knows about the body and the ground.
 
 use crate::animation::BodyPose;
-use crate::body::ragdoll::{Blueprint, FloorPose, RagdollSettings, RagdollView};
+use crate::animation::motion::{Gait, pelvis};
+use crate::body::ragdoll::{BalanceGains, Blueprint, FloorPose, RagdollSettings, RagdollView};
 use crate::core::math::{Pose, Quat, STANDARD_GRAVITY, Vec3, flat};
-use crate::physics::{FrameMotion, GroundHit, PartHandle, World};
+use crate::physics::{BodyId, FrameMotion, GroundHit, PartHandle, World};
 use crate::{Part, Side};
 use once_cell::sync::Lazy;
 
@@ -16,8 +17,12 @@ const FALLEN_TILT: f32 = 0.9;
 
 pub(crate) struct BalanceContext<'a> {
     pub world: &'a World,
+    pub id: BodyId,
     pub blueprint: &'a Blueprint,
     pub settings: &'a RagdollSettings,
+    pub gains: &'a BalanceGains,
+    /// How it walks forward.
+    pub gait: &'a Gait,
     /// A part whose collision layers the ground is looked for with.
     pub probe: PartHandle,
     pub frames: [Pose; Part::COUNT],
@@ -40,10 +45,6 @@ pub(crate) struct BalanceContext<'a> {
     pub dt: f32,
 }
 
-pub(super) fn pelvis(frames: &[Pose; Part::COUNT]) -> Vec3 {
-    frames[Part::LeftUpperLeg as usize].translation.midpoint(frames[Part::RightUpperLeg as usize].translation)
-}
-
 impl<'a> BalanceContext<'a> {
     /// What the world tells of a body that is left to itself.
     pub fn new(world: &'a World, ragdoll: &'a RagdollView) -> Self {
@@ -53,8 +54,11 @@ impl<'a> BalanceContext<'a> {
         let centre = blueprint.centre_of_mass(&frames);
         Self {
             world,
+            id,
             blueprint,
             settings,
+            gains: settings.gains,
+            gait: ragdoll.gait(),
             probe: parts[0],
             floor,
             centre,
@@ -140,6 +144,10 @@ impl<'a> BalanceContext<'a> {
 
     pub fn sole_centre(&self, side: Side, foot: Pose) -> Vec3 {
         self.sole(side, foot).into_iter().sum::<Vec3>() / 4.0
+    }
+
+    pub fn lowest_of_sole(&self, side: Side) -> f32 {
+        self.sole(side, self.frame(side.foot())).into_iter().map(|corner| corner.y).fold(f32::MAX, f32::min)
     }
 
     /// How far a point is outside the area between the two soles, across the floor. Negative inside.

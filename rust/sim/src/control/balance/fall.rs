@@ -1,6 +1,6 @@
 //! Falls with the arms out, and lies still.
 
-use super::key_pose::KeyPose;
+use super::key_pose::{KeyPose, take_posture};
 use super::{BalanceContext, Next};
 use crate::animation::BodyPose;
 use crate::body::ragdoll::BalanceCommand;
@@ -18,8 +18,18 @@ const BRACE_TIME: f32 = 1.2;
 const REST_SPEED: f32 = 0.15;
 const REST_TIME: f32 = 0.45;
 
-const BRACED: KeyPose =
-    KeyPose { back: 15.0, nod: 10.0, hip: [35.0, 20.0], knee: [50.0, 30.0], palms: 0.8, ..KeyPose::STANDING };
+const BRACED: KeyPose = KeyPose {
+    back: 15.0,
+    twist: 0.0,
+    nod: 10.0,
+    hip: [35.0, 20.0],
+    knee: [50.0, 30.0],
+    ankle: [-10.0; 2],
+    legs_apart: [5.0; 2],
+    shoulder: [5.0; 2],
+    arms_apart: [15.0; 2],
+    elbow: [20.0; 2],
+};
 
 #[derive(Default)]
 pub(super) struct Fall {
@@ -55,7 +65,7 @@ impl Fall {
         if is_down || self.seconds > BRACE_TIME {
             self.tone = move_toward(self.tone, 0.0, BRACED_TONE * context.dt / EBB_TIME);
         }
-        BRACED.apply(context, target, context.frame(Part::Hips).rotation);
+        take_posture(context, target, &BRACED.posture(), context.frame(Part::Hips).rotation);
         let chest = target.part(Part::Chest).rotation;
         for side in Side::BOTH {
             let [shoulder, elbow, wrist] = side.arm().map(|part| target.position(part));
@@ -63,6 +73,7 @@ impl Fall {
                 (chest * Vec3::X * side.sign(), shoulder.distance(elbow) + elbow.distance(wrist));
             let toward = (self.direction + Vec3::NEG_Y * 0.9 + outward * 0.6).normalize_or(outward);
             target.reach(side, shoulder + toward * 0.9 * length, outward - chest * (Vec3::Y + Vec3::Z));
+            target.curl_fingers(side, [0.1; 5], 0.8);
         }
 
         // It may lie across a gap, with nothing under its middle.

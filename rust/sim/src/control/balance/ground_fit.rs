@@ -10,6 +10,9 @@ use crate::{Part, Side};
 /// How long the feet and the hips take to fit themselves to the ground, in seconds.
 const GROUND_LAG: f32 = 0.05;
 
+/// The hips sink by at most this many leg lengths to reach a foot that has been tilted or moved.
+const MOST_SINKING: f32 = 0.05;
+
 /// A swinging foot looks this many seconds ahead.
 const LOOK_AHEAD: f32 = 0.12;
 
@@ -101,15 +104,26 @@ impl GroundFit {
             || self.ground.iter().any(|(rise, tilt)| rise.abs() > 1e-3 || tilt.xyz().length() > 1e-3)
         {
             let poles = Side::BOTH.map(|side| target.pole(side.leg()));
-            target.move_hips(Vec3::Y * self.ground[0].0.min(self.ground[1].0));
-            for side in Side::BOTH {
+            let placed = Side::BOTH.map(|side| {
                 let ((rise, tilt), foot) = (self.ground[side as usize], feet[side as usize]);
                 let pivot = context.sole_centre(side, foot);
-                let placed = Pose::from_parts(
+                Pose::from_parts(
                     pivot + Vec3::Y * rise + tilt * (foot.translation - pivot),
                     tilt * foot.rotation,
-                );
-                target.plant(side, placed, poles[side as usize]);
+                )
+            });
+            // The hips go with the lower foot, and no leg ends straighter than it is.
+            let rise = |side: Side| {
+                let (hip, ankle) = (target.position(side.leg()[0]), placed[side as usize].translation);
+                let span = hip.distance_squared(target.position(side.foot()));
+                let highest = ankle.y + (span - flat(hip - ankle).length_squared()).max(0.0).sqrt() - hip.y;
+                self.ground[side as usize]
+                    .0
+                    .min(highest.max(self.ground[side as usize].0 - MOST_SINKING * context.leg_length()))
+            };
+            target.move_hips(Vec3::Y * rise(Side::Left).min(rise(Side::Right)));
+            for side in Side::BOTH {
+                target.plant(side, placed[side as usize], poles[side as usize]);
             }
         }
         found.into_iter().flatten().next().filter(|_| !is_airborne).map(|(_, ground)| ground.velocity)

@@ -14,24 +14,20 @@
 mod clip_motion;
 mod context;
 mod fall;
-
-mod footstep;
 mod get_up;
 mod ground_fit;
 mod key_pose;
-mod pendulum;
 mod running;
 mod self_collision;
 mod stance;
 mod standing;
-mod step_pose;
 mod stepping;
 mod support_view;
 mod trunk_compliance;
 
 use crate::body::BodyEvent;
 use crate::body::ragdoll::{
-    Assist, BalanceReset, BalanceStatus, ControlTarget, Priority, RagdollView, State,
+    Assist, BalanceReset, BalanceStatus, ControlTarget, LocomotionGoal, Priority, RagdollView, State,
 };
 use crate::control::{Layer, LayerContext};
 use crate::core::math::{Pose, flat};
@@ -53,8 +49,8 @@ const RISING_HAND_OVER: f32 = 0.6;
 const UNAIDED_TRIES: u32 = 2;
 
 enum BalancePhase {
-    Stand(Stand),
-    Step(Stepping),
+    Stand(Box<Stand>),
+    Step(Box<Stepping>),
     Fall(Fall),
     GetUp(GetUp),
     /// It has been limp or hanging, and has yet to find out how it is placed.
@@ -71,7 +67,7 @@ enum Next {
 
 impl Default for BalancePhase {
     fn default() -> Self {
-        Self::Stand(Stand::default())
+        Self::Stand(Box::default())
     }
 }
 
@@ -128,7 +124,7 @@ impl Layer for BalanceLayer {
             control.events.push(BodyEvent::Staggered { direction });
         }
         if self.is_aided(&context) && control.support.assist != Assist::None {
-            control.support.assist = Assist::Unfailing;
+            (control.support.assist, control.support.force_share) = (Assist::Unfailing, 1.0);
         }
         control.balance = self.status();
         exclude_self_collisions(&context, ragdoll, control);
@@ -184,7 +180,11 @@ impl BalanceLayer {
         ragdoll: &RagdollView,
         control: &mut ControlTarget,
     ) -> Option<Next> {
-        let (goal, push, mut pose) = (control.locomotion.winner(), ragdoll.push, control.pose());
+        let (push, mut pose) = (ragdoll.push, control.pose());
+        let goal = (control.locomotion.winner()).map(|goal| LocomotionGoal {
+            speed: goal.speed.map(|speed| speed.min(ragdoll.fastest_speed())),
+            ..goal
+        });
         if goal.is_some()
             && matches!(self.phase, BalancePhase::Stand(_))
             && !context.is_settling
@@ -209,6 +209,17 @@ impl BalanceLayer {
             }
         };
         control.set_pose(pose);
+        let landed = match &self.phase {
+            BalancePhase::Stand(stand) => stand.landed(),
+            BalancePhase::Step(steps) => steps.landed,
+            _ => None,
+        };
+        control.events.extend(landed.map(|side| BodyEvent::Stepped {
+            side,
+            position:
+                context.sole_centre(side, context.frame(side.foot())).with_y(context.lowest_of_sole(side)),
+            speed: flat(context.velocity).length(),
+        }));
         if self.is_rising && matches!(&self.phase, BalancePhase::Step(steps) if steps.is_tidying) {
             (self.is_rising, self.has_risen) = (false, true);
             control.events.push(BodyEvent::GotUp);

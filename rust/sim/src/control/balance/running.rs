@@ -83,7 +83,7 @@ impl Run {
                 - flat(foot.translation - hips.translation) * SHORTENING;
             target.plant(side, foot.append_translation((along - Vec3::Y * down) * weight), pole);
             // Soles that slip toward a tilt right it.
-            if let Sole::Skates(velocity) = &mut support.soles[side as usize] {
+            if let Sole::Skates { velocity, .. } = &mut support.soles[side as usize] {
                 *velocity += tilt * leg * SLIP_RATE * weight;
             }
         }

@@ -1,23 +1,18 @@
-//! The contacts of a body with itself that would trip it or pin it down.
+//! The contacts of a body with itself that would trip it or jam a leg.
 
 use super::BalanceContext;
-use crate::animation::Frames;
 use crate::body::ragdoll::{ControlTarget, RagdollView, Sole, State};
 use crate::{Part, Side};
 
-/// An arm that is this many radians from its target is trapped.
-const TRAPPED: f32 = 0.7;
+/// A leg whose knee is bent by this many radians is drawn up.
+const DRAWN_UP: f32 = 0.7;
 
 pub(super) fn exclude_self_collisions(
     context: &BalanceContext,
     ragdoll: &RagdollView,
     control: &mut ControlTarget,
 ) {
-    let (target, handle) = (control.pose().frames(), |part: Part| ragdoll.handle(part));
-    let on_chest =
-        |all: &Frames, part: Part| all[Part::Chest as usize].rotation.inverse() * all[part as usize].rotation;
-    let is_trapped =
-        |&part: &Part| on_chest(&context.frames, part).angle_between(on_chest(&target, part)) > TRAPPED;
+    let handle = |part: Part| ragdoll.handle(part);
     for side in Side::BOTH {
         // A swinging foot that caught on the other leg would trip it.
         if control.support.soles[side as usize] == Sole::Glides {
@@ -25,9 +20,12 @@ pub(super) fn exclude_self_collisions(
                 .contacts
                 .pass_between([side.leg()[1], side.foot()].map(handle), side.other().leg().map(handle));
         }
-        // An arm that is caught under or behind the body that gets up slips through it, or it would lie there for good.
-        if control.balance.state == State::GettingUp && side.arm()[..2].iter().any(is_trapped) {
-            control.contacts.pass_between(side.arm().map(handle), ragdoll.handles);
+        // A short leg that is drawn up would jam against a trunk that overhangs it.
+        let [thigh, shin, _] = side.leg().map(|part| context.frame(part).rotation);
+        if control.balance.state != State::Fallen && thigh.angle_between(shin) > DRAWN_UP {
+            control
+                .contacts
+                .pass_between(side.leg().map(handle), Part::TORSO.into_iter().chain(side.leg()).map(handle));
         }
     }
 }

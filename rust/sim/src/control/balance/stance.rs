@@ -1,11 +1,14 @@
 //! How the feet stand under the body, and how they lie on the ground.
 
 use super::BalanceContext;
-use super::context::pelvis;
 use crate::Side;
 use crate::animation::BodyPose;
+use crate::animation::motion::pelvis;
 use crate::body::ragdoll::FloorPose;
-use crate::core::math::{Pose, Vec3, arc, flat};
+use crate::core::math::{Pose, Vec3, align, flat};
+
+/// Ground whose normal is at least this upright is level.
+pub(super) const LEVEL: f32 = 0.99;
 
 /// The soles are in the space of the body's place.
 pub(super) struct Stance {
@@ -61,37 +64,53 @@ pub(super) fn on_ground(context: &BalanceContext, side: Side, sole: FloorPose, a
     let highest =
         found.into_iter().flatten().max_by(|a, b| a.height_at(ankle).total_cmp(&b.height_at(ankle)));
     highest.map_or(Pose::from_parts(ankle, sole.rotation()), |ground| {
-        Pose::from_parts(
-            ankle.with_y(ground.height_at(ankle) + context.ankle_height(side) / ground.normal.y),
-            arc(Vec3::Y, ground.normal) * sole.rotation(),
-        )
+        // It keeps the heading that `Blueprint::sole` reads.
+        let across = sole.rotation() * Vec3::X;
+        let rotation = align(
+            [Vec3::Y, Vec3::X],
+            [ground.normal, across - Vec3::Y * across.dot(ground.normal) / ground.normal.y],
+        );
+        let centre = sole.centre.with_y(ground.height_at(sole.centre));
+        Pose::from_parts(centre - rotation * bounds.center().with_y(bounds.mins.y), rotation)
     })
 }
 
-/// The place nearest to `wanted` at which the whole sole lies on one tread.
+/// No foot lands more than this many leg lengths above or below the other, if it can help it.
+pub(super) const MOST_STAIR: f32 = 0.29;
+
+/// The place nearest to `wanted` at which the sole lies on one tread, within a stair of an ankle at the height `about`.
 pub(super) fn foothold(context: &BalanceContext, side: Side, wanted: FloorPose, about: f32) -> FloorPose {
-    let half = context.blueprint.part(side.foot()).bounds.half_extents();
-    let is_even = |centre: &Vec3| {
-        let middle = context.ground(centre.with_y(about));
-        // The heel and the toes may overhang a lower tread a little, and nothing may lie under a higher one.
+    /// In metres.
+    const EVEN: f32 = 0.02;
+    /// As shares of the sole: nothing higher lies within the first, and the second is borne. A foot that is too long for its tread makes do with the later pair.
+    const FITS: [[f32; 2]; 2] = [[1.12, 0.55], [1.03, 0.15]];
+    /// It is moved by up to this many times this share of half its length.
+    const RINGS: usize = 8;
+    const RING: f32 = 0.17;
+    let (half, floor) =
+        (context.blueprint.part(side.foot()).bounds.half_extents(), about - context.ankle_height(side));
+    let fits = |centre: Vec3, [clear, borne]: [f32; 2]| {
+        let Some(middle) = context.ground(centre.with_y(floor)) else { return false };
         let rise = |x: f32, z: f32| {
-            let spot = *centre + wanted.rotation() * Vec3::new(x * half.x, 0.0, z * half.z);
-            Some(context.ground(spot.with_y(middle?.point.y))?.point.y - middle?.height_at(spot))
+            let spot = centre + wanted.rotation() * Vec3::new(x * half.x, 0.0, z * half.z);
+            Some(context.ground(spot.with_y(middle.point.y))?.point.y - middle.height_at(spot))
         };
         let corners = |size: f32| {
             [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)]
                 .into_iter()
                 .map(move |(x, z)| rise(x * size, z * size))
         };
-        middle.is_none()
-            || (corners(1.08).all(|rise| rise.is_none_or(|rise| rise < 0.02))
-                && corners(0.55).all(|rise| rise.is_some_and(|rise| rise > -0.02)))
+        (middle.normal.y < LEVEL || (middle.point.y - floor).abs() < MOST_STAIR * context.leg_unit())
+            && corners(clear).all(|rise| rise.is_none_or(|rise| rise < EVEN))
+            && corners(borne).all(|rise| rise.is_some_and(|rise| rise > -EVEN))
     };
-    let shifts = (1..5).flat_map(|ring| {
-        [Vec3::Z, Vec3::NEG_Z, Vec3::X * side.sign(), Vec3::NEG_X * side.sign()]
-            .map(|way| way * 0.28 * half.z * ring as f32)
-    });
-    let mut centres =
-        [Vec3::ZERO].into_iter().chain(shifts).map(|shift| wanted.centre + wanted.rotation() * shift);
-    FloorPose { centre: centres.find(is_even).unwrap_or(wanted.centre), ..wanted }
+    let centres = || {
+        let shifts = (1..=RINGS).flat_map(|ring| {
+            [Vec3::Z, Vec3::NEG_Z, Vec3::X * side.sign(), Vec3::NEG_X * side.sign()]
+                .map(|way| way * RING * half.z * ring as f32)
+        });
+        [Vec3::ZERO].into_iter().chain(shifts).map(|shift| wanted.centre + wanted.rotation() * shift)
+    };
+    let found = FITS.into_iter().find_map(|fit| centres().find(|centre| fits(*centre, fit)));
+    FloorPose { centre: found.unwrap_or(wanted.centre), ..wanted }
 }

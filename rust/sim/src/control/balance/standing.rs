@@ -3,12 +3,12 @@
 //! The stiff ankles and hips answer small pushes by themselves.
 
 use super::clip_motion::ClipMotion;
-use super::context::pelvis;
 use super::ground_fit::GroundFit;
 use super::running::Run;
 use super::{BalanceContext, Next, TrunkCompliance};
 use crate::animation::BodyPose;
-use crate::body::ragdoll::{Assist, BalanceCommand, Sole};
+use crate::animation::motion::pelvis;
+use crate::body::ragdoll::{Assist, BalanceCommand};
 use crate::core::math::{Pose, Vec3, flat, lag_step};
 use crate::{PartSet, Side};
 
@@ -32,8 +32,12 @@ const JOLT_LAG: f32 = 0.15;
 /// A posture moves the weight about on purpose, so there this large a departure from it counts.
 const POSED_MARGIN: f32 = 0.25;
 
-/// A departure or a sag of this many leg lengths on stairs is a stumble.
+/// A departure or a sag of this many leg lengths on stairs, and in a whirl, is a stumble.
 const STUMBLE: f32 = 0.35;
+const WHIRLING_STUMBLE: f32 = 0.25;
+
+/// For this many seconds after a push, a stumble is put down to that.
+const PUSH_MEMORY: f32 = 1.0;
 
 /// Seconds for which a stumble is helped.
 const HELP_TIME: f32 = 0.4;
@@ -47,6 +51,7 @@ pub(super) struct Stand {
     run: Run,
     ground_fit: GroundFit,
     helped_for: f32,
+    pushed_for: f32,
     /// Smoothed.
     departure: Vec3,
 
@@ -58,6 +63,11 @@ impl Stand {
     /// Whether the clip itself moves the feet.
     pub fn is_clip_stepping(&self) -> bool {
         self.motion.is_stepping() && self.posed_for == 0.0
+    }
+
+    /// The foot that the clip has put down in this tick.
+    pub fn landed(&self) -> Option<Side> {
+        self.motion.landed
     }
 
     pub fn shift(&mut self, by: Pose) {
@@ -121,11 +131,17 @@ impl Stand {
                 if running > 0.0 { (self.departure, RUNNING_MARGIN) } else { (departure, STEPPING_MARGIN) };
             departure.length() > margin * leg && ground_velocity.is_some()
         };
-        // A clip for level floors stubs its toes on stairs. Unless it has been pushed, it is helped over such a stumble.
-        let is_unpushed = context.lever_of(push).length() < STEPPING_MARGIN * leg / 2.0;
+        // A clip for level floors stubs its toes on stairs, and one that whirls drags its feet from under it. Unless it has been
+        // pushed, it is helped over such a stumble.
+        let is_pushed = context.lever_of(push).length() > STEPPING_MARGIN * leg / 2.0;
+        self.pushed_for = if is_pushed { PUSH_MEMORY } else { self.pushed_for - context.dt };
+        let is_unpushed = !is_pushed;
         let sag = pelvis(&wanted).y - pelvis(&context.frames).y;
         let stumbles =
-            self.ground_fit.is_on_stairs() && is_unpushed && departure.length().max(sag) > STUMBLE * leg;
+            (self.ground_fit.is_on_stairs() && is_unpushed && departure.length().max(sag) > STUMBLE * leg)
+                || (self.motion.is_whirling()
+                    && self.pushed_for <= 0.0
+                    && departure.length().max(sag) > WHIRLING_STUMBLE * leg);
         self.helped_for = if stumbles { HELP_TIME } else { (self.helped_for - context.dt).max(0.0) };
         let next = match context.gravity() > 0.1 && !context.is_settling && self.helped_for == 0.0 {
             true if !context.holds_up(target) && (running == 0.0 || is_off_balance) => Some(Next::Fall),
@@ -151,7 +167,7 @@ impl Stand {
             is_grounded: ground_velocity.is_some(),
 
             is_borne: is_jumping && ground_velocity.is_none(),
-            soles: self.motion.skates.map(|skate| skate.map_or(Sole::Grips, Sole::Skates)),
+            soles: Side::BOTH.map(|side| self.motion.sole(side)),
             poses: PartSet::LEGS,
             ..BalanceCommand::NONE
         };

@@ -13,10 +13,16 @@ use std::f32::consts::TAU;
 pub const SURVEYED: f32 = 2.4;
 
 /// As shares of the height: half a walker's width beside a person, standing by the level and passing it, and the highest step that it takes.
-const ELBOW_ROOM: f32 = 0.22;
+const ELBOW_ROOM: f32 = 0.19;
 const HALF_WIDTH: f32 = 0.11;
 const BERTH: f32 = 0.24;
 const MAX_RISE: f32 = 0.11;
+
+/// The ground is sampled at intervals of this share of the height.
+const STRIDE: f32 = 0.25;
+
+/// A walk up to something ends this many metres from it.
+pub(crate) const FACING_DISTANCE: f32 = 0.7;
 
 /// The corners that a route may have lie on rings of this many.
 const RING: usize = 12;
@@ -60,25 +66,39 @@ impl FloorPlan<'_> {
         self.bystanders().any(|centre| centre.distance(flat(spot)) < 2.0 * HALF_WIDTH * self.height)
     }
 
+    /// It follows the ground from the floor under `from`, so a slope or stairs are no obstacle.
     fn is_walkable(&self, from: Vec3, to: Vec3, half_width: f32) -> bool {
-        let floors = [from, to].map(|spot| self.ground(spot, self.floor).unwrap_or(self.floor));
-        let radius = half_width * self.height;
+        let body = self.world.pose(self.probe).translation;
+        let (start, radius) = (self.follow_ground(body.with_y(self.floor), from).0, half_width * self.height);
+        let (end, has_a_drop) = self.follow_ground(start, to);
+        // The line between the ends of a flight of stairs passes under its top and over its foot.
+        let climb = (end.y - start.y).abs().min(2.0 * MAX_RISE * self.height);
         let is_clear = |share: f32| {
-            !self.is_obstructed(
-                [from.with_y(floors[0] + share * self.height), to.with_y(floors[1] + share * self.height)],
-                radius,
-            )
+            let lift =
+                Vec3::Y * (share * self.height).max((MAX_RISE + half_width) * self.height + 2.0 * climb);
+            !self.is_obstructed([start + lift, end + lift], radius)
         };
-        [MAX_RISE + half_width, 0.42, 0.62, 0.82].into_iter().all(is_clear)
-            && [0.5, 1.0].into_iter().all(|share| !self.is_a_drop(from.lerp(to, share)))
+        !has_a_drop && [0.0, 0.42, 0.62, 0.82].into_iter().all(is_clear)
     }
 
+    /// Where a walk from the ground at `from` ends over `to`, and whether it comes to a drop.
     /// Only scenery near a body is known, so a place with none may just be far off.
-    fn is_a_drop(&self, spot: Vec3) -> bool {
-        let body = self.world.pose(self.probe).translation;
-        flat(spot - body).length() < SURVEYED
-            && self.ground(body, self.floor).is_some()
-            && self.ground(spot, self.floor).is_none()
+    fn follow_ground(&self, from: Vec3, to: Vec3) -> (Vec3, bool) {
+        /// This bounds the time.
+        const MOST_SAMPLES: f32 = 24.0;
+        let (body, mut height, mut has_a_drop) = (self.world.pose(self.probe).translation, from.y, false);
+        let count = (flat(to - from).length() / (STRIDE * self.height)).ceil().clamp(1.0, MOST_SAMPLES);
+        for sample in 1..=count as usize {
+            let spot = from.lerp(to, sample as f32 / count);
+            match self.ground(spot, height) {
+                Some(ground) => height = ground,
+                None => {
+                    has_a_drop |=
+                        flat(spot - body).length() < SURVEYED && self.ground(body, self.floor).is_some()
+                }
+            }
+        }
+        (to.with_y(height), has_a_drop)
     }
 
     /// The corners between `from` and `to`. `other` is a body to go round, and the pose that it will take.
@@ -171,11 +191,9 @@ impl FloorPlan<'_> {
         point: Vec3,
         partner: Option<&BodySnapshot>,
     ) -> Option<(FloorPose, Vec<Vec3>)> {
-        /// In metres.
-        const DISTANCE: f32 = 0.7;
         /// Radians round the point from the straight way, in the order in which they are tried.
         const BEARINGS: [f32; 6] = [0.0, 0.8, -0.8, 1.6, -1.6, 3.1];
-        let away = flat(from - point).clamp_length_max(DISTANCE);
+        let away = flat(from - point).clamp_length_max(FACING_DISTANCE);
         let centres = BEARINGS.map(|bearing| flat(point) + Quat::from_rotation_y(bearing) * away);
         centres.into_iter().filter(|&centre| self.can_stand(centre)).find_map(|centre| {
             let route = self.route(from, centre, partner.map(|partner| (partner, &partner.frames)))?;

@@ -4,7 +4,7 @@ use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, R
 use crate::core::math::{Pose, Vec3, flat};
 
 /// It heads for the next corner once it is this near to one, as a share of its height.
-const CORNER: f32 = 0.1;
+const CORNER: f32 = 0.22;
 
 /// A walk is given up after this many seconds,
 const BASE_TIME_LIMIT: f32 = 7.0;
@@ -48,9 +48,16 @@ impl Walk {
         self.time_left < 0.0
     }
 
-    /// True once the last step has settled.
-    pub fn advance(&mut self, ragdoll: &RagdollView, control: &mut ControlTarget, dt: f32) -> bool {
-        self.time_left -= dt;
+    /// True once the last step has settled. `speed` is in m/s.
+    pub fn advance(
+        &mut self,
+        ragdoll: &RagdollView,
+        control: &mut ControlTarget,
+        speed: Option<f32>,
+        dt: f32,
+    ) -> bool {
+        self.time_left -= dt * speed.map_or(1.0, |speed| (speed / ragdoll.usual_speed()).min(1.0));
+        self.last.speed = speed;
         let (here, near) = (ragdoll.place.centre, CORNER * ragdoll.blueprint.height);
         let after = self.corners.iter().rev().nth(1).copied().unwrap_or(self.last.goal.centre);
         let passed = self.corners.pop_if(|corner| {
@@ -70,7 +77,7 @@ impl Walk {
                     ..self.last
                 },
             );
-        } else if !std::mem::replace(&mut self.has_set_out, true) {
+        } else if !std::mem::replace(&mut self.has_set_out, true) || control.locomotion.has(Priority::Touch) {
             control.locomotion.set(Priority::Touch, self.last);
         }
         !control.locomotion.has(Priority::Touch)

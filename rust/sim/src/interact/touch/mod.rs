@@ -9,6 +9,7 @@ mod carry;
 mod collision_exclusions;
 mod debug_switches;
 
+mod guidance;
 mod hand;
 
 pub(crate) mod motion;
@@ -42,6 +43,7 @@ use crate::physics::{BodyId, SceneryId, World};
 use crate::{Event, Part, PartSet, Side};
 use carry::CarriedProp;
 pub use debug_switches::{DebugSwitches, HandLimitation};
+pub use guidance::Guidance;
 pub use orders::{Order, PROP_RANGE};
 pub use plan_summary::PlanSummary;
 use playback::{TouchPhase, TouchPlayback};
@@ -71,6 +73,9 @@ impl Outcome {
     }
 }
 
+static UNGUIDED: Guidance =
+    Guidance { speed: None, target: None, path: Vec::new(), is_approach_external: false, has_arrived: false };
+
 /// What a touch sees in one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct TouchContext<'a> {
@@ -81,6 +86,7 @@ pub(crate) struct TouchContext<'a> {
     /// Where each body of the world stands, or is about to.
     pub bystanders: &'a [(BodyId, Vec3)],
     pub debug: DebugSwitches,
+    pub guidance: &'a Guidance,
     /// The partner's parts that the hands may sink into.
     pub entered: PartSet,
     pub dt: f32,
@@ -99,6 +105,7 @@ impl<'a> TouchContext<'a> {
             partner,
             bystanders,
             debug: DebugSwitches::default(),
+            guidance: &UNGUIDED,
             entered: PartSet::default(),
             dt,
         })
@@ -125,6 +132,7 @@ impl<'a> TouchContext<'a> {
 #[derive(Default)]
 pub struct Toucher {
     pub debug: DebugSwitches,
+    pub guidance: Guidance,
     /// Set while the character has a node that takes orders. Only then does it feel zones.
     pub is_attended: bool,
     /// Set while it is being hugged.
@@ -213,6 +221,15 @@ impl Toucher {
 
     pub(crate) fn is_hugging_back(&self) -> bool {
         self.playback.as_ref().is_some_and(|playback| matches!(playback.request.task, Task::HugBack))
+    }
+
+    /// Whether it has begun an embrace of its own with that partner.
+    pub(crate) fn embraces(&self, partner: BodyId) -> bool {
+        let playback =
+            self.next.as_ref().or(self.playback.as_ref()).filter(|playback| playback.outcome.is_none());
+        playback.is_some_and(|playback| {
+            playback.request.def.close.is_some() && playback.request.partner == Some(partner)
+        })
     }
 
     /// Whom it hugs from behind, since someone else has their front.
@@ -387,11 +404,15 @@ impl Layer for Toucher {
         let (partner, entered) = self.playback.as_ref().map_or(Default::default(), |playback| {
             (playback.request.partner.and_then(|id| tick.snapshot(id)), playback.request.entered)
         });
-        let (context, mut log) =
-            (TouchContext { partner, entered, debug: self.debug, ..alone }, std::mem::take(&mut self.log));
+        let guidance = std::mem::take(&mut self.guidance);
+        let (context, mut log) = (
+            TouchContext { partner, entered, debug: self.debug, guidance: &guidance, ..alone },
+            std::mem::take(&mut self.log),
+        );
         if let Some(playback) = &mut self.playback {
             let phase = playback.phase;
             playback.advance(&context, ragdoll, control, self.next.is_none());
+            self.events.extend(playback.event.take());
             if (phase, playback.phase) == (TouchPhase::Reach, TouchPhase::Hold) {
                 self.events.push(Event::TouchContactMade { touch: playback.request.name.to_string() });
             }
@@ -420,5 +441,6 @@ impl Layer for Toucher {
         }
         self.exclude_collisions(ragdoll, partner, world, control);
         self.report(log);
+        self.guidance = Guidance { has_arrived: false, ..guidance };
     }
 }

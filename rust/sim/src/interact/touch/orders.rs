@@ -2,7 +2,7 @@
 
 use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, ZoneAim};
 use super::playback::TouchPlayback;
-use super::request::{MAX_DISTANCE, Request, Task};
+use super::request::{MAX_DISTANCE, Request, Task, is_brought};
 use super::{Prop, Refusal, TouchContext, Toucher};
 use crate::Side;
 use crate::body::ragdoll::{RagdollView, State};
@@ -23,6 +23,8 @@ pub enum Order<'a> {
     },
     /// To the partner, or else to this point.
     MoveTo(Vec3),
+    /// The partner, or else the guidance's target, which is now at this point.
+    Follow(Vec3),
     PickUp(Prop),
     PutDown,
 }
@@ -57,16 +59,17 @@ impl Toucher {
             Order::Touch { name, .. } => {
                 Request { full_hands, carried, ..touch(name, context, ragdoll, allowed_movement)? }
             }
-            Order::MoveTo(_) if allowed_movement != AllowedMovement::Walks => {
+            Order::MoveTo(_) | Order::Follow(_) if allowed_movement != AllowedMovement::Walks => {
                 return Err(Refusal::NotStanding);
             }
-            Order::MoveTo(point) => {
-                let walk = Request::plain(
-                    "move_to",
-                    TouchDef { look: Look::Face, ..handling },
-                    Task::MoveTo,
-                    allowed_movement,
-                );
+            Order::MoveTo(point) | Order::Follow(point) => {
+                let (name, task) = if matches!(order, Order::Follow(_)) {
+                    ("follow", Task::Follow)
+                } else {
+                    ("move_to", Task::MoveTo)
+                };
+                let walk =
+                    Request::plain(name, TouchDef { look: Look::Face, ..handling }, task, allowed_movement);
                 let request = Request {
                     partner: context.partner.map(|partner| partner.id),
                     full_hands,
@@ -248,7 +251,7 @@ fn touch(
     let mut request = Request::named(name, context.content, Task::Touch, allowed_movement)?;
     let partner = context.partner.filter(|partner| partner.id != context.own.id).ok_or(Refusal::BadTarget)?;
     let by_m = partner.node_position.distance(context.own.node_position) - MAX_DISTANCE;
-    if by_m > 1e-3 {
+    if by_m > 1e-3 && !is_brought(context, allowed_movement) {
         return Err(Refusal::TooFar { by_m });
     }
     // If someone else has the front, an embrace comes from behind.

@@ -3,11 +3,11 @@
 use super::plan::{AllowedMovement, ContactGoal, MovementTier, Plan, PlanSearch};
 use super::{Prop, Refusal, TouchContext};
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::RagdollView;
+use crate::body::ragdoll::{FloorPose, RagdollView};
 use crate::content::{Content, TouchDef};
-use crate::control::navigation::FloorPlan;
+use crate::control::navigation::{FACING_DISTANCE, FloorPlan, remaining_path};
 use crate::control::posing::PlanningBody;
-use crate::core::math::Vec3;
+use crate::core::math::{Vec3, flat, yaw_of};
 use crate::physics::{BodyId, Owner, SceneryId};
 use crate::rig::FingerCurls;
 use crate::{PartSet, Side};
@@ -15,6 +15,14 @@ use std::sync::Arc;
 
 /// Bodies farther apart than this, in metres, cannot touch.
 pub(super) const MAX_DISTANCE: f32 = 1.0;
+
+/// From farther than this, in metres, a touch that the game brings the body for is only planned once it has.
+const FAR: f32 = 1.25 * MAX_DISTANCE;
+
+/// Whether the game makes the walk.
+pub(super) fn is_brought(context: &TouchContext, allowed_movement: AllowedMovement) -> bool {
+    context.guidance.is_approach_external && allowed_movement == AllowedMovement::Walks
+}
 
 #[derive(Clone)]
 pub(super) enum Task {
@@ -24,6 +32,7 @@ pub(super) enum Task {
     /// Answers a hug, for as long as the detector says.
     HugBack,
     MoveTo,
+    Follow,
     PickUp(Prop, Vec<FingerCurls>),
     PutDown(Prop),
 }
@@ -115,8 +124,18 @@ impl Request {
         ragdoll: &RagdollView,
         point: Vec3,
     ) -> Result<Plan, Refusal> {
+        let (floor_plan, here) = (self.floor_plan(context, ragdoll), ragdoll.place.centre);
+        let facing = |centre: Vec3| FloorPose { centre, yaw: yaw_of(point - centre) };
+        let on_mesh =
+            remaining_path(&context.guidance.path, here.with_y(floor_plan.floor), point, FACING_DISTANCE)
+                .and_then(|mut corners| Some((facing(corners.pop()?), corners)));
+        // A game that makes the walk may know a way that Embrace does not.
+        let straight = || {
+            Some((facing(flat(point).move_towards(here, FACING_DISTANCE)), Vec::new()))
+                .filter(|_| context.guidance.is_approach_external)
+        };
         let found =
-            self.floor_plan(context, ragdoll).route_up_to(ragdoll.place.centre, point, context.partner);
+            on_mesh.or_else(|| floor_plan.route_up_to(here, point, context.partner)).or_else(straight);
         let (place, route) = found.ok_or(Refusal::NoRoom { by_m: None })?;
         let (trunk, mouth, hands, bow) = Default::default();
         Ok(Plan {
@@ -137,6 +156,12 @@ impl Request {
         ragdoll: &RagdollView,
         allowed_movement: AllowedMovement,
     ) -> Result<Plan, Refusal> {
+        let is_far = |partner: &&BodySnapshot| partner.place.centre.distance(ragdoll.place.centre) > FAR;
+        if let Some(partner) =
+            context.partner.filter(|_| is_brought(context, allowed_movement)).filter(is_far)
+        {
+            return self.plan_walk(context, ragdoll, partner.place.centre);
+        }
         let floor_plan = self.floor_plan(context, ragdoll);
         let busy = |side: Side| {
             let supports = allowed_movement == AllowedMovement::InPlace

@@ -98,7 +98,7 @@ impl ContactRows {
             normal_mass: if along_normal > f32::EPSILON { along_normal.recip() } else { 0.0 },
             friction: contact.friction,
             start_gap: point.gap,
-            surface_velocity: Vec3A::from(contact.surface_velocity).reject_from_normalized(normal),
+            surface_velocity: Vec3A::from(point.surface_velocity).reject_from_normalized(normal),
             least_speed: 0.0,
             least_corrected_speed: 0.0,
             flesh: contact.owners.iter().all(|owner| owner.body().is_some()).then(|| SoftOverlap::new(h)),

@@ -4,7 +4,7 @@ use super::{MIN_PHASE, TouchPhase, TouchPlayback};
 use crate::body::ragdoll::{ControlTarget, RagdollView};
 use crate::core::math::Vec3;
 use crate::interact::hug::Lean;
-use crate::interact::touch::hand::{GoalSource, ReachingHand};
+use crate::interact::touch::hand::ReachingHand;
 use crate::interact::touch::mouth::Mouth;
 use crate::interact::touch::plan::{AllowedMovement, Landing};
 use crate::interact::touch::request::Task;
@@ -56,7 +56,7 @@ impl TouchPlayback {
             .partner
             .filter(|_| leans)
             .map(|partner| Lean::new(context.own, partner, matches!(self.request.task, Task::Answer)));
-        (self.phase, self.walk, self.has_new_hands) = (TouchPhase::Reach, None, true);
+        (self.phase, self.has_new_hands) = (TouchPhase::Reach, true);
     }
 
     /// Gives the hands `seconds` for their way. An answer to a hug does not wait for that.
@@ -103,7 +103,7 @@ impl TouchPlayback {
             {
                 (self.phase, self.off_for) = (TouchPhase::Hold, 0.0);
             }
-            let waits = self.hands.iter().any(|hand| matches!(hand.source, GoalSource::Meeting(_)));
+            let waits = self.meets();
             let may_start_over = self.request.allowed_movement == AllowedMovement::Walks
                 && !self.starts_over
                 && !(waits && self.holds_a_player)

@@ -4,6 +4,7 @@
 //! approach --> reach --landed--> hold --> release --> retreat
 //! ```
 
+mod following;
 mod landing;
 mod steps;
 
@@ -24,6 +25,9 @@ use crate::{Event, Part, Side};
 
 /// No phase is shorter than this, in seconds, so that none pops.
 const MIN_PHASE: f32 = 0.25;
+
+/// Until the last step has settled, a reach slows to a stop over this part of its way.
+const PROGRESS_ON_THE_WAY: std::ops::Range<f32> = 0.68..0.85;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum TouchPhase {
@@ -56,7 +60,13 @@ pub(super) struct TouchPlayback {
     /// Radians that it bends beyond its plan, after a target that moves.
     pub extra_bend: f32,
     pub holds_a_player: bool,
+    /// What it has to tell the host.
+    pub event: Option<Event>,
     walk: Option<Walk>,
+    following: following::Following,
+    /// The seconds left for the game to bring it to its place, and whether it has.
+    time_for_game: Option<f32>,
+    has_been_brought: bool,
     rate: f32,
     /// The least that a reach or a release takes, in seconds.
     hand_time: f32,
@@ -95,7 +105,11 @@ impl TouchPlayback {
             held_for: 0.0,
             extra_bend: 0.0,
             holds_a_player: partner.is_some_and(|partner| partner.is_player),
+            event: None,
             walk: None,
+            following: Default::default(),
+            time_for_game: None,
+            has_been_brought: false,
             rate: 0.0,
             hand_time: MIN_PHASE,
             age: 0.0,
@@ -240,10 +254,16 @@ impl TouchPlayback {
         if self.request.partner.is_some() && context.partner.is_none_or(is_gone) {
             self.end(Outcome::TargetLost);
         }
+        if (TouchPhase::Reach..=TouchPhase::Release).contains(&self.phase) {
+            self.finish_steps(context, ragdoll, control);
+        }
         match self.phase {
             TouchPhase::Approach if self.outcome.is_some() => {
                 control.locomotion.cancel_up_to(Priority::Touch);
                 self.phase = TouchPhase::Over;
+            }
+            TouchPhase::Approach if matches!(self.request.task, Task::Follow) => {
+                self.follow(context, ragdoll, control)
             }
             TouchPhase::Approach => self.approach(context, ragdoll, control),
             TouchPhase::Reach | TouchPhase::Hold if self.outcome.is_some() => {
@@ -259,7 +279,9 @@ impl TouchPlayback {
             }
             TouchPhase::Retreat
                 if self.walk.as_mut().is_none_or(|walk| {
-                    walk.advance(ragdoll, control, dt) || walk.is_stuck() || !may_retreat
+                    walk.advance(ragdoll, control, context.guidance.speed, dt)
+                        || walk.is_stuck()
+                        || !may_retreat
                 }) =>
             {
                 control.locomotion.cancel_up_to(Priority::Touch);
@@ -286,7 +308,13 @@ impl TouchPlayback {
         } else {
             rate
         };
-        self.progress = (self.progress + self.rate * dt).clamp(0.0, 1.0);
+        let waits = self.walk.is_some() && self.rate > 0.0 && !self.meets();
+        let slowing = if waits {
+            smoothstep(PROGRESS_ON_THE_WAY.start, PROGRESS_ON_THE_WAY.end, self.progress)
+        } else {
+            0.0
+        };
+        self.progress = (self.progress + self.rate * dt * (1.0 - slowing)).clamp(0.0, 1.0);
         let stays = self.phase < TouchPhase::Over;
         self.presence = move_toward(self.presence, f32::from(stays), dt / PRESENCE_TIME);
     }

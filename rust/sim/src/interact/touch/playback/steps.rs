@@ -1,12 +1,13 @@
 //! The steps before a touch and after it.
 
-use super::TouchPlayback;
+use super::{TouchPhase, TouchPlayback};
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, RagdollView};
 use crate::control::navigation::Walk;
 use crate::control::posing::Trunk;
 use crate::core::math::{Vec3, wrap_angle};
 use crate::interact::reaction::{BOW_TIME, RELAXING_TIME};
+use crate::interact::touch::hand::GoalSource;
 use crate::interact::touch::plan::{AllowedMovement, MovementTier, Plan};
 use crate::interact::touch::request::Task;
 use crate::interact::touch::{Outcome, TouchContext};
@@ -15,6 +16,9 @@ use crate::interact::touch::{Outcome, TouchContext};
 const STALE_DISTANCE: f32 = 0.2;
 const STALE_TURN: f32 = 0.5;
 const MOST_PLANS: u32 = 5;
+
+/// A walk that ends farther from its goal than this share of the height has met ground that it cannot step on.
+const ARRIVED: f32 = 0.3;
 
 /// How far it steps back from an embrace that it has walked round for, in metres.
 const STEP_BACK: f32 = 0.35;
@@ -53,6 +57,18 @@ impl TouchPlayback {
         {
             return self.plan_anew(context, ragdoll, control, Outcome::TargetLost);
         }
+        let is_a_way_off = self.plan.movement == MovementTier::Walk
+            && self.plan.place.centre.distance(ragdoll.place.centre) > MAX_SIDESTEP;
+        if is_a_way_off
+            && context.guidance.is_approach_external
+            && !self.has_been_brought
+            && self.plan.route.take().is_some()
+        {
+            self.hand_over_approach(ragdoll);
+        }
+        if self.waits_for_game(context, ragdoll, control) {
+            return;
+        }
         if let Some(corners) = self.plan.route.take() {
             let keeps_facing = self.plan.movement < MovementTier::Walk
                 || (corners.is_empty()
@@ -63,7 +79,10 @@ impl TouchPlayback {
                 LocomotionGoal { keeps_facing, squares: true, ..LocomotionGoal::to(self.plan.place) },
             ));
         }
-        let has_arrived = self.walk.as_mut().is_none_or(|walk| walk.advance(ragdoll, control, context.dt));
+        let has_arrived = self
+            .walk
+            .as_mut()
+            .is_none_or(|walk| walk.advance(ragdoll, control, context.guidance.speed, context.dt));
         if self.walk.as_ref().is_some_and(Walk::is_stuck) {
             return self.end(Outcome::Blocked);
         }
@@ -74,15 +93,27 @@ impl TouchPlayback {
             _ if self.asks_to_square() => SQUARING_DELAY,
             _ => 0.0,
         };
-        if !has_arrived || self.age < wait {
+        if self.age < wait {
             return;
         }
-        self.bowed_for += context.dt;
+        // The other bows during the last step.
+        if has_arrived || (self.plan.bow != Trunk::default() && self.is_in_last_step(ragdoll)) {
+            self.bowed_for += context.dt;
+        }
+        if !has_arrived {
+            if self.may_reach_on_the_way(ragdoll) {
+                self.reach_out(context);
+            }
+            return;
+        }
+        self.walk = None;
         if self.plan.bow != Trunk::default() && self.bowed_for < BOW_TIME + SETTLING_TIME {
             return;
         }
         if matches!(self.request.task, Task::MoveTo) {
-            return self.end(Outcome::Completed);
+            let is_there =
+                ragdoll.place.centre.distance(self.plan.place.centre) < ARRIVED * ragdoll.blueprint.height;
+            return self.end(if is_there { Outcome::Completed } else { Outcome::Blocked });
         }
         if self.age > 2.0 * context.dt {
             // It has not arrived exactly, and the other has not stood quite still.
@@ -91,11 +122,7 @@ impl TouchPlayback {
             } else {
                 self.request.allowed_movement
             };
-            self.request
-                .contact_goals
-                .iter_mut()
-                .zip(context.partner.into_iter().cycle())
-                .for_each(|(contact_goal, partner)| contact_goal.refresh(partner));
+            self.refresh_goals(context);
             match self.request.plan(context, ragdoll, allowed_movement) {
                 Ok(plan) => self.plan = Plan { bow: self.plan.bow, ..plan },
                 Err(_) if self.plans >= MOST_PLANS - 2 || allowed_movement != AllowedMovement::Planted => {}
@@ -108,6 +135,63 @@ impl TouchPlayback {
         self.reach_out(context);
     }
 
+    /// Ends the walk of a body that already reaches out, and then fits the reach to where it has really come to stand.
+    pub(super) fn finish_steps(
+        &mut self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        control: &mut ControlTarget,
+    ) {
+        let is_over = |walk: &mut Walk| {
+            walk.advance(ragdoll, control, context.guidance.speed, context.dt) || walk.is_stuck()
+        };
+        if self.walk.take_if(is_over).is_none() || self.phase != TouchPhase::Reach || self.meets() {
+            return;
+        }
+        self.refresh_goals(context);
+        let sides = |plan: &Plan| plan.hands.iter().map(|landing| landing.side).collect::<Vec<_>>();
+        if let Ok(plan) = self.request.plan(context, ragdoll, AllowedMovement::Planted)
+            && sides(&plan) == sides(&self.plan)
+        {
+            self.plan = plan;
+            self.reach_out(context);
+        }
+    }
+
+    /// Whether a hand meets the other's, at a point that the two have agreed on.
+    pub(super) fn meets(&self) -> bool {
+        self.hands.iter().any(|hand| matches!(hand.source, GoalSource::Meeting(_)))
+    }
+
+    fn refresh_goals(&mut self, context: &TouchContext) {
+        for (contact_goal, partner) in
+            self.request.contact_goals.iter_mut().zip(context.partner.into_iter().cycle())
+        {
+            contact_goal.refresh(partner);
+        }
+    }
+
+    /// People reach out during their last step. An embrace, a deep posture or the lips need the feet in place first.
+    fn may_reach_on_the_way(&self, ragdoll: &RagdollView) -> bool {
+        /// A posture that takes longer than this many seconds is deep.
+        const DEEP_TIME: f32 = 0.75;
+        let plan = &self.plan;
+        matches!(self.request.task, Task::Touch)
+            && !plan.hands.is_empty()
+            && (plan.mouth.is_none() && plan.bow == Trunk::default() && plan.trunk.time() < DEEP_TIME)
+            && self.request.def.close.is_none()
+            && !self.starts_over
+            && self.is_in_last_step(ragdoll)
+    }
+
+    fn is_in_last_step(&self, ragdoll: &RagdollView) -> bool {
+        /// In metres and radians from its place.
+        const NEAR: f32 = 0.32;
+        const NEARLY_FACING: f32 = 0.6;
+        let (here, place) = (ragdoll.place, self.plan.place);
+        here.centre.distance(place.centre) < NEAR && wrap_angle(here.yaw - place.yaw).abs() < NEARLY_FACING
+    }
+
     pub(super) fn plan_anew(
         &mut self,
         context: &TouchContext,
@@ -118,9 +202,15 @@ impl TouchPlayback {
         /// A new plan starts with an age of this many ticks.
         const REPLANNED_AGE_TICKS: f32 = 3.0;
         let is_a_walk = matches!(self.request.task, Task::MoveTo);
-        self.plans += u32::from(!is_a_walk);
+        self.plans += u32::from(!is_a_walk && self.time_for_game.is_none());
+        self.time_for_game = None;
         let plan = match context.partner {
             Some(partner) if is_a_walk => self.request.plan_walk(context, ragdoll, partner.place.centre),
+            None if is_a_walk => self.request.plan_walk(
+                context,
+                ragdoll,
+                context.guidance.target.unwrap_or(self.plan.place.centre),
+            ),
             _ => self.request.plan(context, ragdoll, self.request.allowed_movement),
         };
         let Some(plan) = plan.ok().filter(|_| self.plans <= MOST_PLANS) else { return self.end(failure) };
