@@ -23,9 +23,12 @@ pub(super) fn exclude_self_collisions(
         // A short leg that is drawn up would jam against a trunk that overhangs it.
         let [thigh, shin, _] = side.leg().map(|part| context.frame(part).rotation);
         if control.balance.state != State::Fallen && thigh.angle_between(shin) > DRAWN_UP {
-            control
-                .contacts
-                .pass_between(side.leg().map(handle), Part::TORSO.into_iter().chain(side.leg()).map(handle));
+            for part in side.leg() {
+                // Parts that never collide always overlap, and so would stay on the list of those that pass.
+                let others = Part::TORSO.into_iter().chain(side.leg());
+                let others = others.filter(|&other| context.blueprint.collides(part, other));
+                control.contacts.pass_between([handle(part)], others.map(handle));
+            }
         }
     }
 }
