@@ -144,8 +144,10 @@ impl Footsteps<'_> {
         let facing = goal
             .goal
             .lerp(FloorPose { yaw: yaw_of(way), ..goal.goal }, if goal.keeps_facing { 0.0 } else { far });
+        // The way round is judged from between the feet, or splayed ones would each begin a half turn to the other side.
+        let splay = 0.5 * wrap_angle(from.yaw - self.stance.walking[side as usize].yaw - body.yaw);
+        let turn = wrap_angle(facing.yaw - body.yaw - splay) + splay;
         // It turns before it strides out, and the stance opens only once the turn is nearly made.
-        let turn = wrap_angle(facing.yaw - body.yaw);
         let turning = smoothstep(SHARP_TURN.start, SHARP_TURN.end, turn.abs());
         let full = self
             .pace(goal, way.dot(body.rotation() * Vec3::Z))
