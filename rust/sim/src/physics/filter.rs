@@ -105,14 +105,15 @@ struct IgnoredPair {
     is_renewed: bool,
 }
 
-impl IgnoredPair {
-    fn is(&self, [a, b]: [ColliderHandle; 2]) -> bool {
-        self.pair == [a, b] || self.pair == [b, a]
-    }
+/// The same for both orders of a pair.
+fn sort_key(pair: [ColliderHandle; 2]) -> [(u32, u32); 2] {
+    let [a, b] = pair.map(ColliderHandle::into_raw_parts);
+    [a.min(b), a.max(b)]
 }
 
 #[derive(Default)]
 pub(super) struct Filter {
+    /// Sorted, since every pair of the narrow phase is looked up in it.
     passing: Vec<IgnoredPair>,
     /// Rapier only lends the filter to its narrow phase.
     pub separating_axes: Mutex<SeparatingAxes>,
@@ -127,10 +128,14 @@ pub(super) struct Filter {
 
 impl Filter {
     pub fn pass(&mut self, pair: [ColliderHandle; 2], margin: f32) {
-        match self.passing.iter_mut().find(|passing| passing.is(pair)) {
-            Some(passing) => passing.is_renewed = true,
-            None => self.passing.push(IgnoredPair { pair, margin, is_renewed: true }),
+        match self.find_passing(pair) {
+            Ok(index) => self.passing[index].is_renewed = true,
+            Err(index) => self.passing.insert(index, IgnoredPair { pair, margin, is_renewed: true }),
         }
+    }
+
+    fn find_passing(&self, pair: [ColliderHandle; 2]) -> Result<usize, usize> {
+        self.passing.binary_search_by_key(&sort_key(pair), |passing| sort_key(passing.pair))
     }
 
     pub fn pass_if_overlapping(
@@ -173,7 +178,7 @@ impl Filter {
     }
 
     pub fn is_passing(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
-        self.passing.iter().any(|passing| passing.is([a, b]))
+        self.find_passing([a, b]).is_ok()
     }
 }
 
