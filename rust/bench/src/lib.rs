@@ -17,6 +17,11 @@ pub const RIGS: [&str; 7] = ["main", "female", "mannequiny", "ours", "knight", "
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// The folder of third-party recordings.
+pub fn test_data() -> Result<std::path::PathBuf> {
+    Ok(std::env::var_os("EMBRACE_TEST_DATA").ok_or("point EMBRACE_TEST_DATA at the test data")?.into())
+}
+
 /// Does `work` for every case, on all cores, and keeps their order.
 pub fn in_parallel<C: Sync, T: Send>(cases: &[C], work: impl Fn(&C) -> T + Sync) -> Vec<T> {
     let (threads, work) = (std::thread::available_parallelism().map_or(1, usize::from), &work);

@@ -2,6 +2,7 @@
 
 pub mod gestures;
 pub mod long;
+pub mod pairs;
 pub mod script;
 pub mod visit;
 
