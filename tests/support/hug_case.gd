@@ -66,7 +66,7 @@ func squeeze():
 
 
 func shoot():
-	snap(Vector3(0, 1.15, 0.1), 0.8, visitor.camera)
+	snap(Vector3(0, 1.15, 0.1), 0.65, visitor.camera)
 
 
 func _side_of(hand):

@@ -6,7 +6,7 @@ use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 17] = [
+const BENCHMARKS: [(&str, Benchmark); 18] = [
     ("set_up", set_up::run),
     ("zones", zones::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
@@ -18,6 +18,7 @@ const BENCHMARKS: [(&str, Benchmark); 17] = [
     ("leading", motion::leading::run),
     ("hugs", hugs::run),
     ("real_hugs", hugs::pairs::run),
+    ("hug_builds", hugs::builds::run),
     ("gestures", hugs::gestures::run),
     ("long_hugs", hugs::long::run),
     ("planning", planning::run),

@@ -1,5 +1,6 @@
 //! Seeded, scripted encounters: which of them are found to be hugs, and which gestures are named within hugs.
 
+pub mod builds;
 pub mod gestures;
 pub mod long;
 pub mod pairs;
@@ -9,7 +10,6 @@ pub mod visit;
 use crate::content::shipped_content;
 use crate::rig::Rig;
 use crate::{Result, in_parallel};
-use embrace_sim::authoring::DT;
 use embrace_sim::body::ragdoll::State;
 use embrace_sim::content::Content;
 use embrace_sim::core::math::Vec3;
@@ -41,7 +41,7 @@ pub struct Outcome {
     /// being open until neither hand is on them.
     pub reached_after: Option<f32>,
     pub released_after: f32,
-    /// The most that the character's arms press on the player's torso over 50 ms, in newtons.
+    /// The most that the character's arms press on the player's torso in any tick, in newtons.
     pub most_squeeze: f32,
     pub most_score: f32,
     pub has_fallen: bool,
@@ -64,7 +64,7 @@ pub fn begin(rigs: &[Rig], content: &Arc<Content>, kind: (Kind, f32), tracker: T
 
 /// `watch` is called after each tick.
 pub fn play(mut visit: Visit, mut watch: impl FnMut(&mut Visit)) -> Outcome {
-    let (mut outcome, mut started_at, mut squeeze) = (Outcome::default(), None, 0.0);
+    let (mut outcome, mut started_at) = (Outcome::default(), None);
     while visit.tick([Vec3::ZERO; 2]) {
         watch(&mut visit);
         let (scene, time) = (&visit.scene, visit.time);
@@ -99,12 +99,8 @@ pub fn play(mut visit: Visit, mut watch: impl FnMut(&mut Visit)) -> Outcome {
             outcome.reached_after.get_or_insert(time - started_at);
             outcome.released_after = time - visit.script.open_at;
         }
-        let pressing: f32 = on_torso()
-            .filter(|(_, contact)| contact.normal.dot(back) > 0.0)
-            .map(|(_, contact)| contact.normal_force)
-            .sum();
-        squeeze += (pressing - squeeze) * DT / 0.05;
-        outcome.most_squeeze = outcome.most_squeeze.max(squeeze * f32::from(time < visit.script.opened_at));
+        let pressing: f32 = on_torso().map(|(_, contact)| contact.normal_force).sum();
+        outcome.most_squeeze = outcome.most_squeeze.max(pressing * f32::from(time < visit.script.opened_at));
     }
     outcome
 }

@@ -10,7 +10,7 @@ use embrace_sim::authoring::{DT, Scene};
 use embrace_sim::body::player::{HandInput, Trackers};
 use embrace_sim::content::Content;
 use embrace_sim::core::math::{Pose, Quat, Vec3, flat, yaw_of};
-use embrace_sim::{Event, Side};
+use embrace_sim::{Event, Part, Side};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -70,7 +70,8 @@ impl Encounter {
     }
 
     fn closest(&self) -> usize {
-        let gap = |frame: &usize| flat(self.frames[*frame][0][TORSO] - self.frames[*frame][1][TORSO]).length();
+        let gap =
+            |frame: &usize| flat(self.frames[*frame][0][TORSO] - self.frames[*frame][1][TORSO]).length();
         (0..self.frames.len()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default()
     }
 
@@ -97,6 +98,7 @@ impl Encounter {
         rig.enter(&mut scene, Pose::from_rotation(Quat::from_rotation_y(yaw_of(comes_from))));
         scene.sim.character_mut(CHARACTER).expect("an actor").hug = Some(Default::default());
         scene.run(0.3);
+        let origin = origin - flat(scene.part(CHARACTER, Part::Spine).translation);
         let track = |time: f32| {
             let frame = ((time - LEAD_IN) * FRAME_RATE).clamp(0.0, closest as f32);
             let [from, to] = [frame.floor(), frame.ceil()].map(|index| &self.frames[index as usize][role]);
@@ -154,7 +156,8 @@ pub fn run(folder: &Path) -> Result<bool> {
         let play = |(encounter, rig): &(&Encounter, &Rig)| {
             [0, 1].map(|role| encounter.starts_a_hug(role, headset, rig, &content, |_| {}))
         };
-        let on_every_rig: Vec<_> = hugs.iter().flat_map(|&hug| rigs.iter().map(move |rig| (hug, rig))).collect();
+        let on_every_rig: Vec<_> =
+            hugs.iter().flat_map(|&hug| rigs.iter().map(move |rig| (hug, rig))).collect();
         let on_one_rig: Vec<_> = others.iter().copied().zip(rigs.iter().cycle()).collect();
         let [found, fired] = [on_every_rig, on_one_rig].map(|cases| in_parallel(&cases, play));
         let [hits, false_alarms] =
@@ -165,8 +168,8 @@ pub fn run(folder: &Path) -> Result<bool> {
             "| {headset:?} | {hits} of {hug_runs} | {in_either} of {} | {false_alarms} of {other_runs} |",
             found.len()
         );
-        is_met &=
-            hits as f32 >= LEAST_FOUND * hug_runs as f32 && false_alarms as f32 <= MOST_FIRED * other_runs as f32;
+        is_met &= hits as f32 >= LEAST_FOUND * hug_runs as f32
+            && false_alarms as f32 <= MOST_FIRED * other_runs as f32;
     }
     Ok(is_met)
 }

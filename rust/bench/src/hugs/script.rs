@@ -59,6 +59,13 @@ pub struct Key {
     pub hands: [Vec3; 2],
 }
 
+/// In metres: a player's height, and how far a seat lowers them.
+#[derive(Clone, Copy)]
+pub struct Stature {
+    pub height: f32,
+    pub lowering: f32,
+}
+
 pub struct Script {
     pub height: f32,
     pub facing: Vec3,
@@ -90,10 +97,13 @@ impl Script {
         self.keys.last().map_or(0.0, |key| key.0)
     }
 
-    /// `hold` is the seconds for which a hug is held.
-    pub fn new(kind: Kind, trunk: &Trunk, hold: f32, random: &mut Rng) -> Self {
+    /// `hold` is the seconds for which a hug is held. Without a `stature`, the player stands, and has a random height.
+    pub fn new(kind: Kind, stature: Option<Stature>, trunk: &Trunk, hold: f32, random: &mut Rng) -> Self {
         let (height, sign, pace) =
             (between(random, 1.2, 2.0), if random.bool() { 1.0 } else { -1.0 }, between(random, 0.6, 1.5));
+        let Stature { height, lowering } = stature.unwrap_or(Stature { height, lowering: 0.0 });
+        // A player bends their knees until their hands get to the character's shoulders.
+        let lowering = stature.map_or(0.0, |_| lowering.max(0.5 * height - trunk.heights[1]));
         let bearing = match kind {
             Full | Loose | OneArm | Hook | Shoulders | Handshake | HandOver => between(random, -0.6, 0.6),
             Flank | Abreast => sign * between(random, 1.35, 1.85),
@@ -103,7 +113,7 @@ impl Script {
         let toward = -(Quat::from_rotation_y(bearing) * Vec3::Z);
         let facing =
             if kind == Abreast { Quat::from_rotation_y(sign * (FRAC_PI_2 - 0.3)) * toward } else { toward };
-        let stage = Staging { trunk, size: height / 1.75, toward, facing };
+        let stage = Staging { trunk, size: height / 1.75, lowering, toward, facing };
         let (keys, closed) = if kind.style().is_some() {
             stage.hug(kind, sign, hold / pace, random)
         } else {
@@ -128,6 +138,7 @@ impl Script {
 struct Staging<'a> {
     trunk: &'a Trunk<'a>,
     size: f32,
+    lowering: f32,
     toward: Vec3,
     facing: Vec3,
 }
@@ -141,7 +152,7 @@ impl Staging<'_> {
         let own = self.size * (0.11 + 0.06 * self.facing.cross(self.toward).length());
         let reach = [0.3, 0.7].map(|share| (self.trunk.radius)(self.height(share), -self.toward));
         let chest = self.trunk.centre - self.toward * (reach[0].max(reach[1]) + gap + own);
-        let eyes = (chest + self.facing * 0.085 * self.size).with_y(1.63 * self.size);
+        let eyes = (chest + self.facing * 0.085 * self.size).with_y(1.63 * self.size - self.lowering);
         Key { eyes, hands: Side::BOTH.map(|side| self.own(eyes, side, [0.23, -0.8, -0.04])) }
     }
 
@@ -165,7 +176,7 @@ impl Staging<'_> {
 
     /// A height on the character that suits the player's shoulder.
     fn comfortable(&self, below_shoulder: f32) -> f32 {
-        ((1.41 - below_shoulder) * self.size).clamp(self.height(0.15), self.height(0.85))
+        ((1.41 - below_shoulder) * self.size - self.lowering).clamp(self.height(0.15), self.height(0.85))
     }
 
     fn hug(&self, kind: Kind, sign: f32, hold: f32, random: &mut Rng) -> Keys {

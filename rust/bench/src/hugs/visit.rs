@@ -1,6 +1,6 @@
 //! Plays a script on a player, in front of a character that has a hug detector.
 
-use super::script::{Key, Kind, Script, Trunk, between};
+use super::script::{Key, Kind, Script, Stature, Trunk, between};
 use crate::rig::Rig;
 use embrace_sim::authoring::{DT, Scene};
 use embrace_sim::body::player::{HandInput, Proportions, Trackers};
@@ -42,7 +42,13 @@ fn jitter(random: &mut Rng) -> Vec3 {
 }
 
 impl Visit {
-    pub fn new(
+    pub fn new(rig: &Rig, content: &Arc<Content>, kind: (Kind, f32), tracker: Tracker, random: Rng) -> Self {
+        Self::by(None, rig, content, kind, tracker, random)
+    }
+
+    /// Without a `stature`, the player stands, and has a random height.
+    pub fn by(
+        stature: Option<Stature>,
         rig: &Rig,
         content: &Arc<Content>,
         (kind, hold): (Kind, f32),
@@ -68,7 +74,8 @@ impl Visit {
                 .find(|radius| is_inside((centre + outward * *radius).with_y(y)))
                 .unwrap_or(0.07)
         };
-        let script = Script::new(kind, &Trunk { centre, heights, radius: &radius }, hold, &mut random);
+        let script =
+            Script::new(kind, stature, &Trunk { centre, heights, radius: &radius }, hold, &mut random);
         let is_camera = tracker == Tracker::DepthCamera;
         let noise =
             if is_camera { between(&mut random, 0.02, 0.04) } else { between(&mut random, 0.0, 0.003) };

@@ -61,8 +61,7 @@ fn mean_cycle(frames: &[Frames], steps: &[RecordedStep]) -> Cycle {
 
 /// The mean of the recorded walks that are held out of the fit, or of those that are in it.
 pub fn recorded_cycle(is_held_out: bool) -> Result<Cycle> {
-    let data = std::env::var_os("EMBRACE_TEST_DATA").ok_or("point EMBRACE_TEST_DATA at the test data")?;
-    let takes = load_takes(&Path::new(&data).join("motion"))?;
+    let takes = load_takes(&crate::test_data()?.join("motion"))?;
     let cycles: Vec<Cycle> = (takes.iter().filter(|take| {
         take.is_held_out() == is_held_out && take.action.ends_with("walk") && !take.action.contains("crouch")
     }))

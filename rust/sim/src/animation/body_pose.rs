@@ -1,4 +1,4 @@
-//! The compact pose that all control works on: the 16 parts, the collarbones and the fingers.
+//! The compact pose that all control works on: the 16 parts, the collarbones, the neck and the fingers.
 
 use super::ik::TwoBone;
 use crate::animation::ik::{LegIk, bend_direction};
@@ -16,13 +16,14 @@ pub struct BodyPose {
     frames: Frames,
     /// The parts that the rig has no bone for. They keep to their parents.
     pub(super) boneless: PartSet,
-    pub(super) collarbones: [Option<Collarbone>; 2],
+    pub(super) collarbones: [Option<SwingingBone>; 2],
+    pub(super) neck: Option<SwingingBone>,
     pub(super) fingers: [FingerPose; 2],
 }
 
-/// In the chest's space.
+/// A collarbone or the neck, which takes a part's joint along as it swings. It is in the chest's space.
 #[derive(Clone, Copy)]
-pub(super) struct Collarbone {
+pub(super) struct SwingingBone {
     pub base: Vec3,
     /// From where the clip has it.
     pub swing: Quat,
@@ -54,13 +55,14 @@ pub(crate) fn turn_subtree(frames: &mut Frames, part: Part, turn: Quat, pivot: V
 }
 
 impl BodyPose {
-    /// With neither collarbones nor fingers.
+    /// With no collarbones, neck or fingers.
     pub(crate) fn new(root: Pose, frames: Frames) -> Self {
         Self {
             root,
             frames,
             boneless: PartSet::default(),
             collarbones: [None; 2],
+            neck: None,
             fingers: Default::default(),
         }
     }
@@ -139,6 +141,20 @@ impl BodyPose {
         turn_subtree(&mut self.frames, side.arm()[0], swing, base);
     }
 
+    /// Where the neck starts, or the head's joint on a rig that has none.
+    pub fn neck_base(&self) -> Vec3 {
+        self.neck.map_or(self.position(Part::Head), |neck| self.part(Part::Chest) * neck.base)
+    }
+
+    /// Swings the neck by a rotation vector, where the rig has one.
+    pub fn swing_neck(&mut self, turn: Vec3) {
+        let (chest, base, swing) =
+            (self.part(Part::Chest).rotation, self.neck_base(), Quat::from_scaled_axis(turn));
+        let Some(neck) = self.neck.as_mut().filter(|_| turn != Vec3::ZERO) else { return };
+        neck.swing = chest.inverse() * swing * chest * neck.swing;
+        turn_subtree(&mut self.frames, Part::Head, swing, base);
+    }
+
     /// The direction in which a limb's elbow or knee points, or would if it bent.
     pub fn pole(&self, limb: [Part; 3]) -> Vec3 {
         bend_direction(&self.frames, limb)
@@ -195,7 +211,7 @@ impl BodyPose {
         self.fingers[side as usize].blend(&FingerPose { weight: 1.0, weighted_curls: curls }, weight);
     }
 
-    /// Takes the joints of `mask` toward `other`'s. The root goes with the hips, a collarbone with its upper arm, and
+    /// Takes the joints of `mask` toward `other`'s. The root goes with the hips, a collarbone with its upper arm, the neck with the head, and
     /// fingers with their hand.
     pub fn blend(&mut self, other: &Self, mask: PartSet, weight: f32) {
         if mask == PartSet::ALL && weight >= 1.0 {
@@ -211,6 +227,9 @@ impl BodyPose {
             let [from, to] = [&before, other].map(|pose| parent(pose).inverse() * pose.part(part));
             let joint = if mask.contains(part) { from.lerp(&to, weight) } else { from };
             self.frames[part as usize] = normalized(parent(self) * joint);
+        }
+        if let (Some(own), Some(other), true) = (&mut self.neck, other.neck, mask.contains(Part::Head)) {
+            own.swing = own.swing.lerp(other.swing, weight);
         }
         for side in Side::BOTH {
             let index = side as usize;

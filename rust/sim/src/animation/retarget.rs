@@ -1,6 +1,6 @@
 //! Reads a compact pose from a rig's skeleton, and writes one to it.
 
-use super::body_pose::Collarbone;
+use super::body_pose::SwingingBone;
 use crate::animation::BodyPose;
 use crate::core::math::Quat;
 use crate::rig::{Humanoid, SkeletonPose};
@@ -11,20 +11,19 @@ impl BodyPose {
         let frames = Part::ALL.map(|part| humanoid.part_pose(skeleton_pose, part));
         let mut pose = Self::new(skeleton_pose.root.pose, frames);
         pose.boneless = Part::ALL.into_iter().filter(|&part| !humanoid.is_real(part)).collect();
-        pose.collarbones = Side::BOTH.map(|side| {
-            let base = skeleton_pose.position(humanoid.collarbone(side)?);
-            Some(Collarbone {
-                base: frames[Part::Chest as usize].inverse_transform_point(base),
-                swing: Quat::IDENTITY,
-            })
-        });
+        let swinging = |bone: usize| SwingingBone {
+            base: frames[Part::Chest as usize].inverse_transform_point(skeleton_pose.position(bone)),
+            swing: Quat::IDENTITY,
+        };
+        pose.collarbones = Side::BOTH.map(|side| humanoid.collarbone(side).map(swinging));
+        pose.neck = humanoid.neck().map(swinging);
         pose
     }
 
     /// Poses the skeleton that this was read from.
     pub fn write(&self, humanoid: &Humanoid, skeleton_pose: &mut SkeletonPose) {
         let skeleton = humanoid.skeleton();
-        self.write_collarbones_and_fingers(humanoid, skeleton_pose);
+        self.write_other_bones(humanoid, skeleton_pose);
         for part in Part::ALL {
             let bone = humanoid.bone(part);
             skeleton_pose.refresh_lineage(skeleton, None, bone);
@@ -40,23 +39,19 @@ impl BodyPose {
     }
 
     /// The bones that it poses besides the parts' own. No global pose is refreshed.
-    pub(crate) fn write_collarbones_and_fingers(
-        &self,
-        humanoid: &Humanoid,
-        skeleton_pose: &mut SkeletonPose,
-    ) {
+    pub(crate) fn write_other_bones(&self, humanoid: &Humanoid, skeleton_pose: &mut SkeletonPose) {
         let skeleton = humanoid.skeleton();
+        let collarbones =
+            Side::BOTH.map(|side| humanoid.collarbone(side).zip(self.collarbones[side as usize]));
+        let swinging = collarbones.into_iter().chain([humanoid.neck().zip(self.neck)]).flatten();
+        for (bone, SwingingBone { swing, .. }) in swinging.filter(|(_, own)| own.swing != Quat::IDENTITY) {
+            skeleton_pose.refresh_lineage(skeleton, None, bone);
+            skeleton_pose.refresh_lineage(skeleton, None, humanoid.bone(Part::Chest));
+            let chest = humanoid.part_pose(skeleton_pose, Part::Chest).rotation;
+            let rotation = chest * swing * chest.inverse() * skeleton_pose.global(bone).pose.rotation;
+            skeleton_pose.set_rotation_lazily(skeleton, bone, rotation);
+        }
         for side in Side::BOTH {
-            let swing = self.collarbones[side as usize].map(|collarbone| collarbone.swing);
-            if let Some((bone, swing)) =
-                humanoid.collarbone(side).zip(swing.filter(|swing| *swing != Quat::IDENTITY))
-            {
-                skeleton_pose.refresh_lineage(skeleton, None, bone);
-                skeleton_pose.refresh_lineage(skeleton, None, humanoid.bone(Part::Chest));
-                let chest = humanoid.part_pose(skeleton_pose, Part::Chest).rotation;
-                let rotation = chest * swing * chest.inverse() * skeleton_pose.global(bone).pose.rotation;
-                skeleton_pose.set_rotation_lazily(skeleton, bone, rotation);
-            }
             let hand = self.fingers[side as usize];
             for finger in humanoid.fingers[side as usize].iter().filter(|_| hand.weight > 0.0) {
                 let curl = hand.weighted_curls[finger.finger as usize] / hand.weight;

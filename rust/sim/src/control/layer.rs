@@ -27,6 +27,8 @@ pub(crate) struct TickContext<'a> {
     pub world: &'a World,
     pub content: &'a Content,
     pub snapshots: &'a [BodySnapshot],
+    /// Each body that was awake after the last step, without its skin. The players are last.
+    pub bodies: &'a [BodySnapshot],
     /// Where each body of the world stands, or is about to.
     pub bystanders: &'a [(BodyId, Vec3)],
     pub dt: f32,
@@ -42,6 +44,7 @@ pub struct LayerContext<'a> {
     pub gaze_yaw: f32,
     pub(crate) world: &'a World,
     pub(crate) snapshots: &'a [BodySnapshot],
+    pub(crate) bodies: &'a [BodySnapshot],
     pub(crate) bystanders: &'a [(BodyId, Vec3)],
 }
 
@@ -49,5 +52,14 @@ impl<'a> LayerContext<'a> {
     /// `None` unless that body has to do with a touch or a hug.
     pub fn snapshot(&self, id: BodyId) -> Option<&'a BodySnapshot> {
         self.snapshots.iter().find(|snapshot| snapshot.id == id)
+    }
+
+    /// As it was after the last step, without its skin. `None` unless it was awake.
+    pub(crate) fn body(&self, id: BodyId) -> Option<&'a BodySnapshot> {
+        self.bodies.iter().find(|body| body.id == id)
+    }
+
+    pub(crate) fn players(&self) -> impl Iterator<Item = &'a BodySnapshot> + use<'a> {
+        self.bodies.iter().rev().take_while(|body| body.is_player)
     }
 }

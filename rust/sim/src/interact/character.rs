@@ -1,13 +1,14 @@
 //! A ragdoll together with what it does: its touches and its hugs.
 
-use crate::Event;
-use crate::body::ragdoll::{Ragdoll, RagdollView, State};
+use crate::body::ragdoll::{Ragdoll, RagdollView};
 use crate::control::{BalanceLayer, GazeLayer, IdleLayer, Layer, LayerContext, LeadLayer, TickContext};
 use crate::core::math::Pose;
+use crate::interact::eye_clearance::ArmClearanceLayer;
 use crate::interact::hug::{HUG_TOUCH, HugParticipant, HugPhase, HugPostureLayer};
 use crate::interact::reaction::{ReactionLayer, ReactionRequest};
 use crate::interact::touch::{TouchContext, TouchSensor, Toucher};
 use crate::physics::{BodyId, Bounds, BoundsExt, World};
+use crate::{Event, Part, Side};
 
 pub struct Character {
     pub ragdoll: Ragdoll,
@@ -18,6 +19,7 @@ pub struct Character {
     idle: IdleLayer,
     reaction: ReactionLayer,
     hug_posture: HugPostureLayer,
+    arm_clearance: ArmClearanceLayer,
     gaze: GazeLayer,
     lead: LeadLayer,
     balance: BalanceLayer,
@@ -28,7 +30,8 @@ pub struct Character {
 
 impl Character {
     pub(crate) fn new(ragdoll: Ragdoll) -> Self {
-        let (toucher, touch_sensor, idle, reaction, hug_posture, gaze, lead, balance) = Default::default();
+        let (toucher, touch_sensor, idle, reaction, hug_posture, arm_clearance, gaze, lead, balance) =
+            Default::default();
         Self {
             ragdoll,
             toucher,
@@ -37,6 +40,7 @@ impl Character {
             idle,
             reaction,
             hug_posture,
+            arm_clearance,
             gaze,
             lead,
             balance,
@@ -51,7 +55,8 @@ impl Character {
             [&mut self.idle, &mut self.reaction, &mut self.hug_posture, &mut self.toucher];
         let added = self.added_layers.iter_mut().map(|layer| &mut **layer as &mut dyn Layer);
         // These settle what the others have asked for.
-        let owners: [&mut dyn Layer; _] = [&mut self.gaze, &mut self.lead, &mut self.balance];
+        let owners: [&mut dyn Layer; _] =
+            [&mut self.arm_clearance, &mut self.gaze, &mut self.lead, &mut self.balance];
         (&mut self.ragdoll, posing.into_iter().chain(added).chain(owners))
     }
 
@@ -84,8 +89,8 @@ impl Character {
     /// The bodies that it has to see in the coming tick.
     pub(crate) fn snapshots(&self) -> impl Iterator<Item = BodyId> {
         let (own, hug) = (self.ragdoll.id(), self.hug.as_ref().and_then(HugParticipant::request));
-        let in_hug_posture = (hug.is_some() || !self.hug_posture.is_idle()).then_some(own);
-        self.toucher.snapshots(own).chain(in_hug_posture).chain(hug.map(|hug| hug.partner))
+        let hugged = hug.filter(|hug| hug.phase == HugPhase::Closed).map(|hug| [own, hug.partner]);
+        self.toucher.snapshots(own).chain(hugged.into_iter().flatten())
     }
 
     /// Whether no layer has work, and it has nothing to do with a hug.
@@ -103,12 +108,12 @@ impl Character {
     /// Decides what to answer, and has each layer add to the control target. `reaction` is what someone who touches it asks.
     pub(crate) fn control(
         &mut self,
-        TickContext { world, content, snapshots, bystanders, dt }: TickContext,
+        TickContext { world, content, snapshots, bodies, bystanders, dt }: TickContext,
         reaction: Option<&ReactionRequest>,
         events: &mut Vec<Event>,
     ) {
         let Some(view) = self.ragdoll.view() else { return };
-        let is_down = matches!(view.state, State::Fallen | State::GettingUp);
+        let is_down = !view.is_upright();
         if is_down {
             self.toucher.stop();
             self.toucher.drop_prop();
@@ -117,6 +122,10 @@ impl Character {
         self.reaction.asked = reaction.cloned();
         self.hug_posture.request =
             self.hug.as_ref().and_then(HugParticipant::request).copied().filter(|_| !is_down);
+        (self.hug_posture.embraced, self.hug_posture.is_kissing) =
+            (self.toucher.embraced_player(), self.toucher.is_kissing());
+        self.hug_posture.is_held = self.hug.as_ref().is_some_and(HugParticipant::is_held);
+        self.arm_clearance.touches_face = Side::BOTH.map(|side| self.toucher.touches_head_with(side));
         let context = LayerContext {
             ragdoll: &view,
             content,
@@ -124,13 +133,26 @@ impl Character {
             gaze_yaw: self.gaze.yaw(),
             world,
             snapshots,
+            bodies,
             bystanders,
         };
         self.answer(&context, reaction, events);
         let (ragdoll, layers) = self.layers();
         layers.for_each(|layer| layer.reserve(ragdoll.target_mut()));
         let (ragdoll, layers) = self.layers();
+        let root = ragdoll.target_mut().root();
         layers.for_each(|layer| layer.apply(&context, ragdoll.target_mut()));
+        let step = ragdoll.target_mut().root().translation - root.translation;
+        if let Some(hug) = &mut self.hug {
+            let given_ground = &mut hug.detector.given_ground;
+            (given_ground.step, given_ground.is_yielding) = (step, self.hug_posture.is_leaning());
+            if let Some(partner) =
+                self.toucher.embrace_partner().or(hug.request().map(|request| request.partner))
+            {
+                let cap = hug.squeeze_cap(view.id, partner);
+                self.ragdoll.target_mut().contacts.cap_force(view.handle(Part::Chest), cap);
+            }
+        }
         events.append(&mut self.toucher.events);
     }
 

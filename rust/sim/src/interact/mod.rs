@@ -2,6 +2,7 @@
 
 pub(crate) mod character;
 pub(crate) mod event;
+mod eye_clearance;
 pub mod hug;
 pub(crate) mod reaction;
 pub mod touch;

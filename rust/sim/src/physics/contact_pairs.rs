@@ -28,6 +28,8 @@ pub(super) struct ContactPair {
     /// False if it is only reported.
     pub is_solid: bool,
     pub friction: f32,
+    /// Which cap it shares with other pairs, and that cap in newtons.
+    pub cap: Option<(usize, f32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -181,6 +183,8 @@ impl ContactPairs {
             points: start..self.points.len(),
             is_solid,
             friction: data.friction,
+            cap: (filter.force_caps.iter().position(|cap| cap.covers(owners)))
+                .map(|index| (index, filter.force_caps[index].newtons)),
         })
     }
 }

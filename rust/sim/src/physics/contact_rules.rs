@@ -1,18 +1,38 @@
 //! The one place where solid contact is switched off or softened. Bodies ask, and the world settles their requests
 //! before it steps: passing through wins over any penetration, and the deepest penetration over the others.
 
-use super::{Owner, PartHandle, World};
+use super::{BodyId, Owner, PartHandle, World};
+use crate::PartSet;
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
 /// The requests for one step.
 #[derive(Default)]
 pub(crate) struct ContactRules(Vec<(PartHandle, Rule)>);
 
+/// A cap on the summed forces between some parts of two bodies. Beyond it they sink into each other, as flesh does.
+#[derive(Clone, Copy)]
+pub(crate) struct ForceCap {
+    pub bodies: [BodyId; 2],
+    pub parts: [PartSet; 2],
+    pub newtons: f32,
+}
+
+impl ForceCap {
+    pub(super) fn covers(&self, owners: [Owner; 2]) -> bool {
+        let covers = |[first, second]: [Owner; 2]| {
+            let parts = first.part_of(self.bodies[0]).zip(second.part_of(self.bodies[1]));
+            parts.is_some_and(|(own, other)| self.parts[0].contains(own) && self.parts[1].contains(other))
+        };
+        covers(owners) || covers([owners[1], owners[0]])
+    }
+}
+
 enum Rule {
     PassThrough { body: RigidBodyHandle, margin: f32 },
     PassThroughOverlaps,
     PassThroughNewProps,
     Penetration { other: PartHandle, depth: f32 },
+    Cap(ForceCap),
 }
 
 impl ContactRules {
@@ -47,6 +67,11 @@ impl ContactRules {
         self.0.push((part, Rule::Penetration { other, depth }));
     }
 
+    /// `part` is any of the first body's.
+    pub fn cap_force(&mut self, part: PartHandle, cap: ForceCap) {
+        self.0.push((part, Rule::Cap(cap)));
+    }
+
     pub fn append(&mut self, other: &mut Self) {
         self.0.append(&mut other.0);
     }
@@ -78,6 +103,7 @@ impl World {
                 Rule::Penetration { other, depth } => {
                     filter.penetrations.push(([part.collider, other.collider], depth));
                 }
+                Rule::Cap(cap) => filter.force_caps.push(cap),
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Who owns each collider, and which pairs collide.
 
 use super::separating_axes::SeparatingAxes;
-use super::{PREDICTION_DISTANCE, PosedShape};
+use super::{ForceCap, PREDICTION_DISTANCE, PosedShape};
 use crate::{Part, PartSet};
 use rapier3d::prelude::*;
 use std::collections::BTreeMap;
@@ -124,6 +124,7 @@ pub(super) struct Filter {
     pub skates: Vec<(ColliderHandle, (Vector, f32))>,
     /// Pairs that only meet once they overlap by this much.
     pub penetrations: Vec<([ColliderHandle; 2], f32)>,
+    pub force_caps: Vec<ForceCap>,
 }
 
 impl Filter {

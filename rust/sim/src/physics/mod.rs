@@ -25,7 +25,7 @@ use crate::{Part, PartSet};
 pub use bounds::{BoundingVolume, Bounds, BoundsExt};
 pub(crate) use carrier::motion_between;
 pub use carrier::{Carrier, FrameMotion};
-pub(crate) use contact_rules::ContactRules;
+pub(crate) use contact_rules::{ContactRules, ForceCap};
 pub use contacts::Contact;
 use contacts::Contacts;
 pub use filter::{BodyId, Layers, Owner, SceneryId};

@@ -73,6 +73,7 @@ impl World {
         self.wake_regions.clear();
         self.filter.skates.clear();
         self.filter.penetrations.clear();
+        self.filter.force_caps.clear();
         self.filter.held.clear();
         self.queries_are_stale = false;
         self.contacts.gather(&self.contact_pairs);

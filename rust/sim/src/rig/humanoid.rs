@@ -121,6 +121,14 @@ impl Humanoid {
         (!self.skeleton.is_within(self.bone(Part::Head), parent)).then_some(parent)
     }
 
+    /// The first bone on the way from the chest to the head that bears no arm, if there is one.
+    pub fn neck(&self) -> Option<usize> {
+        let bears_no_arm = |&bone: &usize| {
+            Side::BOTH.into_iter().all(|side| !self.skeleton.is_within(self.bone(side.arm()[0]), bone))
+        };
+        self.skeleton.lineage(self.bone(Part::Head)).skip(1).take_while(bears_no_arm).last()
+    }
+
     /// From a part's joint to the next, in the skeleton's units. Zero for heads, hands and feet.
     pub fn length(&self, part: Part) -> f32 {
         part.next().map_or(0.0, |next| self.at(next).distance(self.at(part)))

@@ -81,6 +81,7 @@ impl Simulation {
 
     pub fn remove(&mut self, id: BodyId) {
         self.remove_soft(id);
+        self.bodies.retain(|body| body.id != id);
         for player in self.players.extract_if(.., |player| player.id() == id) {
             player.remove(&mut self.world);
         }
@@ -211,6 +212,7 @@ impl Simulation {
                 .into_iter()
                 .for_each(|jump| character.shift(jump));
         }
+        self.players.iter_mut().for_each(|player| player.refit(&mut self.world));
         self.gather_snapshots(&wanted);
         self.wanted = wanted;
         for player in &mut self.players {
@@ -243,6 +245,7 @@ impl Simulation {
                 world: &self.world,
                 content: &self.content,
                 snapshots: &self.snapshots,
+                bodies: &self.bodies,
                 bystanders: &self.bystanders,
                 dt,
             };

@@ -110,7 +110,7 @@ impl Simulation {
     }
 
     pub(super) fn gather_snapshots(&mut self, wanted: &[BodyId]) {
-        if !wanted.is_empty() {
+        if !wanted.is_empty() || !self.players.is_empty() {
             self.gather_bystanders();
         }
         self.spare_poses.extend(self.snapshots.drain(..).rev().filter_map(|snapshot| snapshot.skin_pose));

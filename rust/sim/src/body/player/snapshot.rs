@@ -38,6 +38,7 @@ impl Player {
             place: place_of(chest),
             node_position: flat(eyes),
             eyes,
+            line_of_sight: self.tracking.head().rotation * Vec3::NEG_Z,
             is_stepping: false,
             blueprint: None,
             id: self.id,

@@ -30,7 +30,6 @@ impl Player {
             self.hands.each_ref().map(|hand| hand.held().is_some()),
             dt,
         );
-        self.resize(world);
         self.board_floor(world);
         self.hug_feedback.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
         self.fit_touch_surface();
@@ -82,8 +81,11 @@ impl Player {
         self.rider.board(world, floor, chest);
     }
 
-    /// Follows a calibration, or a change of world scale.
-    fn resize(&mut self, world: &mut World) {
+    /// Follows a calibration, or a change of world scale or of the settings. It removes bodies, so it comes before the tick's snapshots.
+    pub(crate) fn refit(&mut self, world: &mut World) {
+        if !self.settings.physical_arms {
+            self.hands.iter_mut().for_each(|hand| hand.arm.remove_bodies(world));
+        }
         let wanted = self.settings.proportions.scaled(self.trackers.scale);
         if (wanted.size / self.proportions.size - 1.0).abs() > 1e-3 {
             world.set_shape(self.torso.handle, wanted.torso_shape());
@@ -157,10 +159,8 @@ impl Player {
             dt,
         );
         hand.arm.aim(carry, chest, palm, &self.proportions);
-        match (self.settings.physical_arms, hand.arm.handles().count() > 0) {
-            (true, false) => hand.arm.add_bodies(world, self.id, [self.torso.handle, hand.palm.handle]),
-            (false, true) => hand.arm.remove_bodies(world),
-            _ => {}
+        if self.settings.physical_arms && hand.arm.handles().next().is_none() {
+            hand.arm.add_bodies(world, self.id, [self.torso.handle, hand.palm.handle]);
         }
         hand.arm.drive(world, carry, [&self.torso, &hand.palm], max_force, dt);
     }

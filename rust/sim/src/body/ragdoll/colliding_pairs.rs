@@ -20,7 +20,7 @@ pub(super) struct AtRest<'a> {
 }
 
 impl AtRest<'_> {
-    /// For each part, every other but those that are jointed to it or touch it at rest, unless the profile lists them.
+    /// For each part, every other but those that are jointed to it, touch it at rest or would block the neck, unless the profile lists them.
     pub fn colliding_pairs(&self) -> Vec<PartSet> {
         let parts = || Part::ALL.into_iter().take(self.drafts.len());
         parts().map(|own| parts().filter(|&other| self.collide([own, other])).collect()).collect()
@@ -36,7 +36,14 @@ impl AtRest<'_> {
         first != second
             && self.drafts[second as usize].parent != Some(first)
             && !is_listed(|overrides| overrides.ignores)
-            && (is_listed(|overrides| overrides.collides) || self.are_apart(pair))
+            && (is_listed(|overrides| overrides.collides)
+                || (self.are_apart(pair) && !self.is_about_the_neck(pair)))
+    }
+
+    /// Long hair, a hood or a large head would catch on the back or a shoulder, and block the neck.
+    fn is_about_the_neck(&self, pair: [Part; 2]) -> bool {
+        let blocks = |part: Part| part.is_torso() || matches!(part, Part::LeftUpperArm | Part::RightUpperArm);
+        self.is_humanoid && pair.contains(&Part::Head) && pair.into_iter().any(blocks)
     }
 
     /// A humanoid also rests with its arms hanging, which a hull that reaches up to the armpits would wedge apart.

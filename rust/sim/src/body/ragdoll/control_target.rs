@@ -4,7 +4,7 @@ use super::LocomotionGoal;
 use crate::animation::{BodyPose, Frames};
 use crate::body::BodyEvent;
 use crate::body::ragdoll::{BalanceCommand, BalanceStatus, Priority, Requests};
-use crate::core::math::Vec3;
+use crate::core::math::{Pose, Vec3};
 use crate::physics::ContactRules;
 use crate::{Part, PartSet, Side};
 
@@ -81,6 +81,11 @@ impl ControlTarget {
     /// The pose that the motors will aim for, as far as the earlier layers have made it.
     pub fn pose(&self) -> BodyPose {
         self.pose
+    }
+
+    /// That pose's root.
+    pub fn root(&self) -> Pose {
+        self.pose.root()
     }
 
     /// Takes the joints of `mask` toward `pose`, by a weight from 0 to 1.

@@ -61,6 +61,16 @@ impl RagdollView {
         drop(Side::Left).max(drop(Side::Right)) > 0.7 * self.blueprint.leg_length()
     }
 
+    /// Whether it stands, and so can step and crouch.
+    pub(crate) fn stands(&self) -> bool {
+        self.is_on_its_feet && self.is_clip_upright()
+    }
+
+    /// Whether it is neither down nor getting up.
+    pub(crate) fn is_upright(&self) -> bool {
+        !matches!(self.state, State::Fallen | State::GettingUp)
+    }
+
     /// How it walks forward.
     pub(crate) fn gait(&self) -> &Gait {
         self.gait.as_deref().unwrap_or(&MotionModel::fitted().forward)

@@ -112,7 +112,7 @@ impl Ragdoll {
         let target = &self.target.pose;
         drawn.copy_from(&self.render.animation);
         drawn.root.pose = target.root();
-        blueprint.humanoid.iter().for_each(|humanoid| target.write_collarbones_and_fingers(humanoid, drawn));
+        blueprint.humanoid.iter().for_each(|humanoid| target.write_other_bones(humanoid, drawn));
         let simulated = |part: Part| {
             let [before, now] = self.render.history.each_ref().map(|frames| frames[part as usize]);
             target.root() * before.lerp(&now, fraction)

@@ -15,6 +15,9 @@ use crate::{Part, Side};
 use std::sync::Arc;
 pub use zones::UnknownZone;
 
+/// The height of a body of size 1, in metres.
+pub(crate) const USUAL_HEIGHT: f32 = 1.75;
+
 /// A body at one moment. Plain data.
 pub struct BodySnapshot {
     pub(crate) id: BodyId,
@@ -49,6 +52,8 @@ pub struct BodySnapshot {
     pub(crate) is_hugging_back: bool,
     /// A player's camera, or roughly between a character's eyes.
     pub(crate) eyes: Vec3,
+    /// The direction in which the camera or the face points.
+    pub(crate) line_of_sight: Vec3,
     /// It is taking steps, so its pose will not last.
     pub(crate) is_stepping: bool,
     /// Set for a character that stands, and so can bow or give a touch back.
@@ -73,7 +78,6 @@ impl BodySnapshot {
         const EYES: Vec3 = Vec3::new(0.0, 0.15, 0.4);
         /// A fall, or a clip's own travel, can leave the node behind. It is used within this share of the height.
         const NODE_RANGE: f32 = 0.15;
-        const USUAL_HEIGHT: f32 = 1.75;
         let (surface, place) = (blueprint.surface.clone()?, blueprint.place(&frames));
         let (head, node) = (surface.hull_proxy(Part::Head), flat(root.translation));
         let middle = |part: Part| frames[part as usize] * blueprint.part(part).mass.local_com;
@@ -81,6 +85,7 @@ impl BodySnapshot {
         Some(Self {
             id: BodyId(0),
             eyes: frames[Part::Head as usize] * (head.centre + EYES * head.radius),
+            line_of_sight: frames[Part::Head as usize].rotation * Vec3::Z,
             surface,
             zones,
             is_player: false,

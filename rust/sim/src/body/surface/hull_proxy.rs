@@ -52,6 +52,21 @@ impl HullProxy {
         hull_proxy
     }
 
+    pub fn half_extents(&self) -> Vec3 {
+        self.half
+    }
+
+    /// Half of its least width.
+    pub fn thickness(&self) -> f32 {
+        self.half.min_element()
+    }
+
+    /// The outward direction at a point. It is that of a rounded box, and so does not jump from facet to facet.
+    pub fn smooth_normal(&self, point: Vec3) -> Vec3 {
+        let (offset, core) = (point - self.centre, 0.7 * (self.half - self.thickness()));
+        (offset - offset.clamp(-core, core)).normalize_or(Vec3::Z)
+    }
+
     /// How far a ball is inside it. Zero or less if it is clear.
     pub fn overlap(&self, centre: Vec3, radius: f32) -> f32 {
         let is_near = ((centre - self.centre).abs() - self.half).max_element() < radius;

@@ -9,9 +9,10 @@ use crate::physics::drive::WidenedRange;
 use crate::{Part, PartSet, Side};
 use std::cell::OnceCell;
 
-/// The shares of a bend, a sway and a twist that the hips, the spine and the chest take.
-const BEND_SHARES: [f32; 3] = [0.6, 0.22, 0.18];
-const SWAY_SHARES: [f32; 3] = [0.2, 0.42, 0.38];
+/// The shares of a bend, a curl, a sway and a twist that the hips, the spine and the chest take.
+pub(super) const BEND_SHARES: [f32; 3] = [0.6, 0.22, 0.18];
+pub(super) const CURL_SHARES: [f32; 3] = [0.0, 0.45, 0.55];
+pub(super) const SWAY_SHARES: [f32; 3] = [0.2, 0.42, 0.38];
 const TWIST_SHARES: [f32; 3] = [0.4, 0.28, 0.32];
 
 /// A little less than the joints allow, in radians: the hip, the knee, and the shin over a flat foot.
@@ -35,6 +36,8 @@ pub(crate) struct Trunk {
     pub kneel: f32,
     pub sit: f32,
     pub bend: f32,
+    /// A further bend, of the back alone.
+    pub curl: f32,
     pub sway: f32,
     pub twist: f32,
     /// The hips take as much of the bend as they can, over straight legs.
@@ -51,6 +54,7 @@ impl Trunk {
             drop: self.drop * weight,
             kneel: self.kneel * weight,
             bend: self.bend * late,
+            curl: self.curl * late,
             sway: self.sway * late,
             twist: self.twist * late,
             shift: self.shift * weight,
@@ -169,9 +173,8 @@ impl<'a> PlanningBody<'a> {
     }
 
     pub fn pose(&self, trunk: &Trunk) -> Frames {
-        let mut frames = self.base;
         if *trunk == Trunk::default() {
-            return frames;
+            return self.base;
         }
         let (facing, leg) = (self.place.rotation(), self.blueprint.leg_length());
         let feet = Side::BOTH.map(|side| self.base[side.foot() as usize]);
@@ -188,20 +191,7 @@ impl<'a> PlanningBody<'a> {
         }
         let at_hips =
             (bend * if trunk.hinges { 0.75 } else { BEND_SHARES[0] }).min((MAX_HIP - thigh).max(0.0));
-        let bends = [at_hips, (bend - at_hips) * 0.55, (bend - at_hips) * 0.45];
-        for (index, part) in Part::TORSO.into_iter().enumerate() {
-            let turn =
-                Vec3::new(bends[index], trunk.twist * TWIST_SHARES[index], -trunk.sway * SWAY_SHARES[index]);
-            let own = frames[part as usize];
-            let wanted = Quat::from_scaled_axis(facing * turn) * own.rotation;
-            let (allowed, pivot) = match part.parent() {
-                Some(parent) => {
-                    (self.allow(part, frames[parent as usize].rotation, wanted).0, own.translation)
-                }
-                None => (wanted, pelvis(&frames)),
-            };
-            turn_subtree(&mut frames, part, allowed * own.rotation.inverse(), pivot);
-        }
+        let frames = self.turned(trunk, bend, at_hips);
 
         // The hips go back as the trunk goes forward, so that the weight stays over the feet, or over the toes.
         let toes = facing * Vec3::Z * 0.4 * self.blueprint.part(Part::LeftFoot).bounds.maxs.z;
@@ -233,6 +223,36 @@ impl<'a> PlanningBody<'a> {
             }
         }
         posed
+    }
+
+    /// For a body that sits: the trunk turns about the pelvis, and the legs stay where they are.
+    pub fn turn_trunk(&self, trunk: &Trunk) -> Frames {
+        let mut frames = self.turned(trunk, trunk.bend, trunk.bend * BEND_SHARES[0]);
+        PartSet::LEGS.iter().for_each(|part| frames[part as usize] = self.base[part as usize]);
+        frames
+    }
+
+    /// With the trunk turned, and all else along with it. The hips take `at_hips` of the `bend`.
+    fn turned(&self, trunk: &Trunk, bend: f32, at_hips: f32) -> Frames {
+        let mut frames = self.base;
+        let bends = [at_hips, (bend - at_hips) * 0.55, (bend - at_hips) * 0.45];
+        for (index, part) in Part::TORSO.into_iter().enumerate() {
+            let turn = Vec3::new(
+                bends[index] + trunk.curl * CURL_SHARES[index],
+                trunk.twist * TWIST_SHARES[index],
+                -trunk.sway * SWAY_SHARES[index],
+            );
+            let own = frames[part as usize];
+            let wanted = Quat::from_scaled_axis(self.place.rotation() * turn) * own.rotation;
+            let (allowed, pivot) = match part.parent() {
+                Some(parent) => {
+                    (self.allow(part, frames[parent as usize].rotation, wanted).0, own.translation)
+                }
+                None => (wanted, pelvis(&frames)),
+            };
+            turn_subtree(&mut frames, part, allowed * own.rotation.inverse(), pivot);
+        }
+        frames
     }
 
     /// Where the pelvis is, how far the thighs point forward, and how far the heels have risen.

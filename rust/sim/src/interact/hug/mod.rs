@@ -8,9 +8,9 @@
 mod detect;
 mod respond;
 
-use crate::Event;
 use crate::body::BodySnapshot;
-use crate::physics::World;
+use crate::physics::{BodyId, ForceCap, World};
+use crate::{Event, Part, PartSet};
 use detect::DetectionContext;
 use respond::{HugResponse, INVITING_RANGE};
 
@@ -135,9 +135,24 @@ impl HugParticipant {
         }
     }
 
+    pub(crate) fn is_held(&self) -> bool {
+        self.detector.encounter.is_some()
+    }
+
     /// What the answer asks of the body.
     pub(crate) fn request(&self) -> Option<&HugRequest> {
         self.response.request.as_ref()
+    }
+
+    /// Holds the force of its arms on a partner's torso to `max_squeeze_force`, however those two move.
+    pub(crate) fn squeeze_cap(&self, own: BodyId, partner: BodyId) -> ForceCap {
+        /// Rounding and a tick's mean leave a sum a little off, so the cap is this share of the setting.
+        const SHARE: f32 = 0.99;
+        ForceCap {
+            bodies: [own, partner],
+            parts: [PartSet::ARMS, PartSet::of(Part::TORSO)],
+            newtons: SHARE * self.settings.max_squeeze_force,
+        }
     }
 
     /// `is_busy` says that the character's arms are on someone of its own accord.
@@ -154,8 +169,10 @@ impl HugParticipant {
             self.response.close_arms();
         }
         let hugs_back = is_busy || self.request().is_some_and(|request| request.phase == HugPhase::Closed);
-        self.detector
-            .sense(&DetectionContext { world, own, bodies, settings: &self.settings, hugs_back, dt }, events);
-        self.response.advance(self.detector.encounter.as_ref(), own, bodies, &self.settings, dt, events);
+        let is_answering = self.request().is_some_and(|request| request.phase != HugPhase::Declined);
+        let context =
+            DetectionContext { world, own, bodies, settings: &self.settings, hugs_back, is_answering, dt };
+        self.detector.sense(&context, events);
+        self.response.advance(&self.detector, own, bodies, &self.settings, dt, events);
     }
 }

@@ -26,9 +26,7 @@ impl Toucher {
                 .flat_map(|playback| &playback.hands)
                 .chain(self.carry.iter().flat_map(|carry| &carry.hands))
         };
-        for (hand, part) in
-            hands().flat_map(|hand| [Part::Hips, Part::Spine, Part::Head].map(|part| (hand, part)))
-        {
+        for (hand, part) in hands().flat_map(|hand| [Part::Hips, Part::Spine].map(|part| (hand, part))) {
             contacts.pass_through(ragdoll.handle(hand.side.arm()[0]), ragdoll.handle(part).body, 0.0);
         }
         for (hand, part) in hands().flat_map(|hand| {
@@ -62,17 +60,6 @@ impl Toucher {
         else {
             return;
         };
-        // Long hair or a hood would catch on the shoulders of a head that turns.
-        for side in Side::BOTH {
-            let handles = [Part::Head, side.arm()[0]];
-            let pairs = [
-                handles.map(|part| Some(ragdoll.handle(part))),
-                handles.map(|part| partner.handles[part as usize]),
-            ];
-            for (head, arm) in pairs.into_iter().filter_map(|[head, arm]| head.zip(arm)) {
-                contacts.pass_through(head, arm.body, 0.0);
-            }
-        }
         let mut pass = |own: PartSet, others: PartSet| {
             contacts.pass_between(
                 own.iter().map(|part| ragdoll.handle(part)),

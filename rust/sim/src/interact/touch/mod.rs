@@ -95,10 +95,20 @@ pub(crate) struct TouchContext<'a> {
 impl<'a> TouchContext<'a> {
     /// `None` unless the character has a snapshot of itself.
     pub fn new(context: &LayerContext<'a>, partner: Option<BodyId>) -> Option<Self> {
+        Some(Self::between(
+            context,
+            context.snapshot(context.ragdoll.id)?,
+            partner.and_then(|id| context.snapshot(id)),
+        ))
+    }
+
+    pub fn between(
+        context: &LayerContext<'a>,
+        own: &'a BodySnapshot,
+        partner: Option<&'a BodySnapshot>,
+    ) -> Self {
         let LayerContext { world, content, bystanders, dt, .. } = *context;
-        let (own, partner) =
-            (context.snapshot(context.ragdoll.id)?, partner.and_then(|id| context.snapshot(id)));
-        Some(Self {
+        Self {
             world,
             content,
             own,
@@ -108,7 +118,7 @@ impl<'a> TouchContext<'a> {
             guidance: &UNGUIDED,
             entered: PartSet::default(),
             dt,
-        })
+        }
     }
 
     /// `ignored` are no obstacle.
@@ -230,6 +240,32 @@ impl Toucher {
         playback.is_some_and(|playback| {
             playback.request.def.close.is_some() && playback.request.partner == Some(partner)
         })
+    }
+
+    /// Whom its arms are round, or on their way to or from.
+    pub(crate) fn embrace_partner(&self) -> Option<BodyId> {
+        self.playback.as_ref().filter(|playback| playback.request.def.close.is_some())?.request.partner
+    }
+
+    /// The player to whom it brings its body, in an embrace of its own.
+    pub(crate) fn embraced_player(&self) -> Option<BodyId> {
+        let is_holding = |playback: &&TouchPlayback| {
+            playback.is_posed_by_hug()
+                && matches!(
+                    (&playback.request.task, playback.phase),
+                    (Task::Touch, TouchPhase::Reach | TouchPhase::Hold)
+                )
+        };
+        self.playback.as_ref().filter(is_holding)?.request.partner
+    }
+
+    pub(crate) fn touches_head_with(&self, side: Side) -> bool {
+        let mut hands = self.playback.iter().flat_map(|playback| &playback.hands);
+        hands.any(|hand| hand.side == side && hand.part() == Some(Part::Head))
+    }
+
+    pub(crate) fn is_kissing(&self) -> bool {
+        self.playback.as_ref().is_some_and(|playback| playback.plan.mouth.is_some())
     }
 
     /// Whom it hugs from behind, since someone else has their front.

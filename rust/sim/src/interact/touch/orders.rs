@@ -160,14 +160,12 @@ impl Toucher {
         const REACH_TIME: f32 = 0.74;
         const RELEASE_TIME: f32 = 0.35;
         /// How far below its own shoulder a hand lands that goes over or under, as a share of its height.
-        const DROP_OVER: f32 = 0.04;
+        const DROP_OVER: f32 = 0.06;
         const DROP_UNDER: f32 = 0.17;
         let mut request = Request::named(name, context.content, Task::HugBack, AllowedMovement::Unchecked)?;
         let (own, partner, def) =
             (context.own, context.partner.ok_or(Refusal::BadTarget)?, Arc::make_mut(&mut request.def));
         (def.reach, def.release) = (REACH_TIME, RELEASE_TIME);
-        // The hug posture takes the head past a player's.
-        def.tilt *= f32::from(!partner.is_player);
         let grip = def.contacts.first().map_or(0.0, |contact| contact.grip);
         let contact_goal = |side: Side| {
             let is_under = hug.arms[side as usize]
@@ -177,8 +175,7 @@ impl Toucher {
             let stagger = if side == Side::Right && hug.arms[0] == hug.arms[1] { HAND_STAGGER } else { 0.0 };
             let height = own.frame(side.arm()[0]).translation.y
                 - ((if is_under { DROP_UNDER } else { DROP_OVER }) + stagger) * own.surface.height;
-            let elbow = if is_under { Elbow::Down } else { Elbow::Out };
-            let def = ContactDef { hand: side.into(), elbow, grip, ..ContactDef::default() };
+            let def = ContactDef { hand: side.into(), elbow: Elbow::Down, grip, ..ContactDef::default() };
             Some(ContactGoal { def, aim: Aim::Zone(vec![ZoneAim::round(side, height, own, partner)]) })
         };
         (request.contact_goals, request.partner) =

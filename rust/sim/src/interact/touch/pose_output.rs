@@ -166,12 +166,7 @@ impl TouchPlayback {
             return;
         }
         if let Some((lean, partner)) = self.lean.as_mut().zip(partner) {
-            lean.aim(
-                context,
-                partner,
-                hug.map(|hug| hug.pressure),
-                self.hands.iter().any(ReachingHand::falls_short),
-            );
+            lean.aim(context, partner);
         } else if self.request.allowed_movement < AllowedMovement::InPlace
             && self.request.def.close.is_none()
             && self.mouth.is_none()
@@ -218,7 +213,7 @@ impl TouchPlayback {
             let time = times.fold(0.0, f32::max);
             self.allow_hands(time);
         }
-        let trunk = self.trunk();
+        let trunk = if self.is_posed_by_hug() { Trunk::default() } else { self.trunk() };
         let mut frames = body.pose(&trunk);
         control
             .gaze
@@ -228,7 +223,7 @@ impl TouchPlayback {
                 mouth.turn_head(&body, &mut frames, weight);
                 control.head_lock = weight;
             }
-            None if self.lean.is_none() => {
+            None if self.lean.is_none() && !self.is_posed_by_hug() => {
                 tilt_head(&body, &mut frames, def.tilt * weight * self.tilt_sign(), def.close.is_some())
             }
             None => {}

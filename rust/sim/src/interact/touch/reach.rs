@@ -143,11 +143,12 @@ impl<'a> ReachPath<'a> {
         (step / MAX_SPEED).max((bend / MAX_ACCELERATION).sqrt()) * SAMPLES as f32
     }
 
-    /// The way on which the forearm and the hand brush least against either body and the level. It differs from one that has `failed`.
+    /// The way on which the forearm and the hand brush least against either body, a player's `eyes` and the level. It differs from one that has `failed`.
     pub fn best_way(
         &self,
         surface: &BodySurface,
         bodies: [(&PosedHulls, PartSet); 2],
+        eyes: Option<Vec3>,
         level: FloorPlan,
         failed: Option<ReachRoute>,
     ) -> ReachRoute {
@@ -165,6 +166,9 @@ impl<'a> ReachPath<'a> {
         const CLEARANCE: f32 = 0.02;
         /// A detour of an arm's length costs as much as this many metres of overlap.
         const DETOUR_COST: f32 = 0.06;
+        /// It keeps this many metres from a player's eyes, and each metre less costs this many.
+        const EYE_CLEARANCE: f32 = 0.16;
+        const EYE_COST: f32 = 2.0;
         let parts = self.arm.side.arm();
         let brushing = |way: ReachRoute, progress: f32| {
             let frames = self.arm.chain(self.joints(way, progress));
@@ -179,6 +183,9 @@ impl<'a> ReachPath<'a> {
             let depth = |(centre, radius): (Vec3, f32)| {
                 bodies[0].0.overlap(bodies[0].1, centre, radius)
                     + bodies[1].0.overlap(bodies[1].1, centre, radius + CLEARANCE)
+                    + eyes.map_or(0.0, |eyes| {
+                        EYE_COST * (EYE_CLEARANCE + radius - eyes.distance(centre)).max(0.0)
+                    })
             };
             let hand = [frames[2].translation, frames[2] * (surface.hull_proxy(parts[2]).centre * 2.0)];
             balls.map(depth).fold(0.0, f32::max)
@@ -187,7 +194,9 @@ impl<'a> ReachPath<'a> {
         let is_behind = flat(self.on.normal).dot(flat(self.arm.shoulder - self.on.point).normalize_or_zero())
             < BEHIND_COSINE;
         let mut best = (f32::MAX, ReachRoute::default());
-        for (detour, goes_round) in DETOURS.into_iter().flat_map(|detour| {
+        // An arm that goes round a player is not swung over their head.
+        let detours = DETOURS.into_iter().filter(|detour| !(is_behind && eyes.is_some() && detour[1] > 0.0));
+        for (detour, goes_round) in detours.flat_map(|detour| {
             [(detour, is_behind), (detour, false)].into_iter().take(1 + usize::from(is_behind))
         }) {
             let way = ReachRoute { goes_round, detour: detour.into() };

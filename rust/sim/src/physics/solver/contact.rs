@@ -180,6 +180,17 @@ impl ContactRows {
         }
     }
 
+    /// The length of its impulse, friction included.
+    pub fn load(&self) -> f32 {
+        self.whole_impulse().length()
+    }
+
+    /// Keeps only this share of its impulse.
+    pub fn scale(&mut self, bodies: &mut [SolverBody], share: f32) {
+        exchange(bodies, self.pair, &self.arms, self.whole_impulse() * (share - 1.0), Vec3A::ZERO);
+        (self.impulse, self.tangent.impulse) = (self.impulse * share, self.tangent.impulse * share);
+    }
+
     #[inline]
     pub fn solve_position(&self, bodies: &mut [SolverBody]) {
         if self.flesh.is_some() {

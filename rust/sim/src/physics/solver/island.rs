@@ -26,6 +26,8 @@ pub(super) struct Island {
     joints: Vec<JointRows>,
     first_weld: usize,
     contacts: Vec<ContactRows>,
+    /// Those of them that share a cap: which cap, its newtons, and which contact. Sorted by the cap.
+    capped: Vec<(usize, f32, usize)>,
 }
 
 impl Island {
@@ -55,11 +57,13 @@ impl Island {
         self.tethers.clear();
         self.joints.clear();
         self.contacts.clear();
+        self.capped.clear();
         for handle in dynamic {
             self.place_of(all, handle, settings);
         }
         (self.dynamic_count, self.first_weld) = (self.bodies.len(), 0);
         members.for_each(|member| self.add(member, all, constraints, contacts, settings).unwrap_or_default());
+        self.capped.sort_unstable_by_key(|&(cap, _, contact)| (cap, contact));
     }
 
     fn add(
@@ -104,7 +108,11 @@ impl Island {
                 let rows = |index: usize| {
                     ContactRows::new(index, &contacts.points[index], contact, pair, &self.bodies, settings)
                 };
+                let first = self.contacts.len();
                 self.contacts.extend(contact.points.clone().map(rows));
+                if let Some((cap, newtons)) = contact.cap {
+                    self.capped.extend((first..self.contacts.len()).map(|contact| (cap, newtons, contact)));
+                }
             }
         }
         Some(())
@@ -131,6 +139,13 @@ impl Island {
                 self.tethers.iter_mut().for_each(|tether| tether.solve(bodies));
                 self.joints.iter_mut().for_each(|joint| joint.solve_velocity(bodies));
                 self.contacts.iter_mut().for_each(|contact| contact.solve_velocity(bodies));
+                for group in self.capped.chunk_by(|a, b| a.0 == b.0) {
+                    let load: f32 = group.iter().map(|member| self.contacts[member.2].load()).sum();
+                    let share = group[0].1 * h / load;
+                    for member in group.iter().filter(|_| share < 1.0) {
+                        self.contacts[member.2].scale(bodies, share);
+                    }
+                }
             }
             bodies.iter_mut().for_each(|body| body.begin_correction(settings.dt));
             self.joints.iter().for_each(|joint| joint.solve_position(bodies, h));

@@ -9,6 +9,7 @@
 //!                 holder
 //! ```
 
+use super::hold_score::Holder;
 use crate::Side;
 use crate::body::BodySnapshot;
 use crate::core::math::{Vec3, flat, lag_step, smoothstep};
@@ -52,12 +53,35 @@ const POKING: Range<f32> = 0.07..0.1;
 const FORGETTING: f32 = 3.0;
 
 /// How far to the side of a body a hand is, and the farthest that it has been on its way past. In metres at size 1.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HandClearance {
     aside: f32,
     widest: f32,
     /// From 0 to 1: how squarely it has shoved the near side. It may have slipped round since.
     shoved: f32,
+    /// How far round it has been since it went into the body.
+    wrapped: f32,
+}
+
+impl HandClearance {
+    /// What is left of a `wrap` for a hand that is at some `distance` from the upper body, in metres at size 1, and whether it is on that.
+    pub fn hold(&mut self, wrap: f32, distance: impl FnOnce() -> f32) -> (f32, bool) {
+        /// A hand counts fully within the first distance, and not beyond the second. A tracker may misplace one that is out of its sight.
+        const NEAR: Range<f32> = 0.25..0.45;
+        /// A controller within this distance is in the body, and has gone round that from this wrap on.
+        const INSIDE: f32 = 0.03;
+        const GONE_ROUND: f32 = 0.8;
+        /// One within this distance is as good as on it.
+        const ON_BODY: f32 = 0.17;
+        let wrap = wrap.max(self.wrapped);
+        if wrap == 0.0 {
+            return (0.0, false);
+        }
+        let distance = distance();
+        // A controller that has gone round may sink on through a slim body.
+        self.wrapped = if distance < INSIDE && wrap > GONE_ROUND { wrap } else { 0.0 };
+        (wrap * smoothstep(NEAR.end, NEAR.start, distance), distance < ON_BODY)
+    }
 }
 
 /// Each from 0 to 1.
@@ -72,7 +96,7 @@ impl Approach {
     /// `gap` is the one between the chests.
     pub fn new(
         held: &BodySnapshot,
-        holder: &BodySnapshot,
+        holder: &Holder,
         side: Side,
         gap: f32,
         clearance: &mut HandClearance,
@@ -87,8 +111,7 @@ impl Approach {
         /// second.
         const NO_SHOVE_WRAP: f32 = 0.6;
         const FULL_SHOVE_WRAP: f32 = 0.3;
-        let (palm, goal, toward) =
-            (holder.palms[side as usize], holder.palm_goals[side as usize], holder.toward(held));
+        let (palm, goal, toward) = (holder.palm(side), holder.palm_goal(side), holder.toward);
         let offset = |point: Vec3| flat(point - held.axis_at(point.y));
         let has_followed = smoothstep(ONLY_ROUND_GAP, ALSO_THROUGH_GAP, gap);
         let round = |point: Vec3| {
@@ -96,7 +119,7 @@ impl Approach {
             ((angle * (1.0 + EASED * has_followed) - ROUND.start) / (ROUND.end - ROUND.start)).clamp(0.0, 1.0)
         };
         // A hand is not wide merely because the body has moved from in front of it.
-        let spread = flat(goal - holder.chest_goal).cross(holder.facing).length();
+        let spread = flat(goal - holder.offset - holder.body.chest_goal).cross(holder.body.facing).length();
         let (aside, beyond) =
             (offset(goal).cross(toward).length().min(spread) / held.size, offset(goal).dot(toward));
         clearance.aside += (aside - clearance.aside) * lag_step(ASIDE_LAG, dt);

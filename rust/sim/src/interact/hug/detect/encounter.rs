@@ -7,11 +7,11 @@
 
 use super::gesture_recognizer::GestureRecognizer;
 use super::hold_score::{HoldScore, IDLE_ARM, style};
-use crate::Event;
 use crate::body::BodySnapshot;
-use crate::core::math::lag_step;
+use crate::core::math::{Vec3, lag_step};
 use crate::interact::hug::{HugSettings, Style};
 use crate::physics::BodyId;
+use crate::{Event, Side};
 
 /// The shares of the threshold that keep the wait for a hug going, and a hug itself.
 const KEEPS_WAITING: f32 = 0.8;
@@ -19,6 +19,9 @@ const KEEPS_HUGGING: f32 = 0.45;
 
 /// A hold may lapse for this long, in seconds. With the arms wide open, the time counts double.
 const GRACE: f32 = 0.3;
+
+/// The wait passes at this rate while the hands are well off the body.
+const LOOSE_RATE: f32 = 0.5;
 
 /// A hand that is lost stays where it was. It starts a hug only if it was seen to hold for this share of the wait.
 const SEEN_SHARE: f32 = 0.5;
@@ -43,6 +46,12 @@ pub(crate) struct Encounter {
     lapse: f32,
     /// Seconds for which a hand that holds has been tracked.
     seen: f32,
+    /// The least that each of the partner's hands has been out from their middle of late, in metres at size 1.
+    narrowest: [f32; 2],
+    /// Likewise the least separation.
+    nearest: f32,
+    /// The arms have opened, and are still near enough to score.
+    lingers: bool,
     pub pressure: f32,
     pub style: Style,
     /// Of the partner's left and right arm.
@@ -60,6 +69,9 @@ impl Encounter {
             time: 0.0,
             lapse: 0.0,
             seen: 0.0,
+            narrowest: [f32::MAX; 2],
+            nearest: f32::MAX,
+            lingers: false,
             pressure: 0.0,
             style: style(wraps, hold.bearing, None),
             wraps,
@@ -68,7 +80,26 @@ impl Encounter {
     }
 
     pub fn is_over(&self) -> bool {
-        self.lapse > GRACE
+        self.lapse > GRACE && !self.lingers
+    }
+
+    /// Whether every hand that has held has gone outward since, or the partner has drawn back. Both show wherever the character
+    /// has moved to.
+    fn has_opened(&mut self, hold: &HoldScore, partner: &BodySnapshot, dt: f32) -> bool {
+        /// In metres at size 1, and in m/s.
+        const OPENING: f32 = 0.17;
+        const DRAWING_BACK: f32 = 0.25;
+        const FORGETTING_SPEED: f32 = 0.05;
+        let opened = Side::BOTH.map(|side| {
+            let hand = partner.palm_goals[side as usize] - partner.eyes;
+            let outward = hand.dot(Vec3::Y.cross(partner.facing)) * side.sign() / partner.size;
+            let narrowest = &mut self.narrowest[side as usize];
+            *narrowest = outward.min(*narrowest + FORGETTING_SPEED * dt);
+            (self.wraps[side as usize] > IDLE_ARM).then_some(outward - *narrowest > OPENING)
+        });
+        self.nearest = hold.separation.min(self.nearest + FORGETTING_SPEED * dt);
+        (opened.contains(&Some(true)) && !opened.contains(&Some(false)))
+            || hold.separation - self.nearest > DRAWING_BACK
     }
 
     /// `partner` is `None` once that body is gone.
@@ -85,8 +116,14 @@ impl Encounter {
         let least = settings.threshold * (if !is_closing { KEEPS_HUGGING } else { KEEPS_WAITING });
         let holds_on =
             if settings.is_strict && is_closing { hold.is_full } else { hold.score > least || hold.is_full };
-        let is_open = hold.arms.iter().all(|arm| arm.wrap == 0.0);
-        self.time += dt * f32::from(holds_on || !is_closing);
+        let has_opened = !is_closing
+            && partner.is_some_and(|partner| partner.is_player && self.has_opened(hold, partner, dt));
+        let is_open = has_opened || hold.arms.iter().all(|arm| arm.wrap == 0.0);
+        self.lingers = holds_on && has_opened;
+        // Arms that close again start another hug.
+        let holds_on = holds_on && !has_opened && self.lapse <= GRACE;
+        let is_loose = is_closing && !hold.arms.iter().any(|arm| arm.is_near && arm.wrap > IDLE_ARM);
+        self.time += dt * f32::from(holds_on || !is_closing) * if is_loose { LOOSE_RATE } else { 1.0 };
         let is_seen = |partner: &BodySnapshot| {
             hold.arms
                 .iter()
@@ -114,7 +151,7 @@ impl Encounter {
         {
             (self.phase, self.time) = (EncounterPhase::Hugging, 0.0);
             events.push(Event::HugStarted { partner: self.partner });
-        } else if self.is_over() {
+        } else if self.lapse > GRACE {
             self.dismiss(events);
         }
     }

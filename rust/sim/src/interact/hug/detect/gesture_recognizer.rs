@@ -167,6 +167,7 @@ impl GestureRecognizer {
             let shared = self.trends[side].dot(self.trends[2])
                 / self.trends[2].length_squared().max(LEAST_SWAY.powi(2));
             self.moved[side] += step - (goals[2] - last[2]) * shared.clamp(0.0, 1.0);
+            let palm = palm + hold.arms[side].offset;
             let outward = flat(palm - held.axis_at(palm.y)).normalize_or_zero();
             // A hand may lie on top of a shoulder, but only catches under a ledge.
             let touched = arm.normal.map_or(Vec3::ZERO, |normal| Vec3::Y * normal.y.max(0.0));
@@ -182,16 +183,19 @@ impl GestureRecognizer {
         })
     }
 
-    fn is_squeezing(&mut self, pressure: f32, dt: f32) -> bool {
+    fn is_squeezing(&mut self, hold: &HoldScore, dt: f32) -> bool {
         /// The arms are still closing while the hands go deeper by more than this many metres.
         const CLOSING_DEPTH: f32 = 0.2 * SQUEEZE_DEPTH;
         /// The squeeze's timer runs down this many times as fast as it runs up.
         const SQUEEZE_DECAY: f32 = 4.0;
-        let deeper = self.depth - self.usual;
+        /// Hands that are still off the body settle this many times as slowly.
+        const HOVERING_DELAY: f32 = 5.0;
+        let (deeper, pressure) = (self.depth - self.usual, hold.pressure);
+        let settling = if hold.arms.iter().any(|arm| arm.is_touching) { dt } else { dt / HOVERING_DELAY };
         if self.settled_for < SETTLING_TIME {
             let is_closing = deeper > CLOSING_DEPTH;
             (self.usual, self.settled_for) =
-                if is_closing { (self.depth, 0.0) } else { (self.usual, self.settled_for + dt) };
+                if is_closing { (self.depth, 0.0) } else { (self.usual, self.settled_for + settling) };
             return false;
         }
         let share = match self.current {
@@ -227,8 +231,7 @@ impl GestureRecognizer {
         const STILL_TIME: f32 = 0.3;
         /// A hold takes this many times as long to recognise while the hands move or press hard.
         const BUSY_HOLD_FACTOR: f32 = 1.5;
-        let (seen, is_hard) =
-            (self.follow_hands(hold, held, holder, dt), self.is_squeezing(hold.pressure, dt));
+        let (seen, is_hard) = (self.follow_hands(hold, held, holder, dt), self.is_squeezing(hold, dt));
         if !is_hugging || self.settled_for < SETTLING_TIME {
             self.paths.iter_mut().flatten().for_each(|path| path.last = None);
             self.quiet_for += dt * f32::from(is_hugging);

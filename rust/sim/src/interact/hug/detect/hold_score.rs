@@ -3,19 +3,29 @@
 //! Real hugs are loose: a gap at the chest, one arm, a hand hooked over a shoulder. So no one thing decides.
 //! The *score* is how far the arms go round, times how close the chests are, and a little more with contact.
 
+use super::DetectionContext;
 use super::approach::{Approach, HandClearance};
 use crate::body::BodySnapshot;
-use crate::core::math::{Vec3, flat, smoothstep};
-use crate::interact::hug::{HugSettings, Style};
-use crate::physics::World;
+use crate::core::math::{Vec3, flat, smoothstep, wrap_angle, yaw_of};
+use crate::interact::hug::Style;
 use crate::{Part, Side};
 use std::ops::Range;
 
-/// A hand counts fully within the first distance of the upper body, and not beyond the second, in metres.
-const NEAR: Range<f32> = 0.13..0.26;
+/// The arms are wide open with the hands the first of these distances apart, and not at all within the second, in metres at size 1.
+const SPREAD: Range<f32> = 1.1..0.95;
 
 /// An arm hangs within the first angle of straight down, and is raised beyond the second, in radians.
 const RAISED: Range<f32> = 0.42..0.7;
+
+/// The shoulders' turn is only a guess, so one also counts whose hand is these many metres out from under the neck, at size 1.
+const HELD_OUT: Range<f32> = 0.34..0.41;
+const EYES_TO_NECK: f32 = 0.085;
+
+/// So are two that reach down to someone short, once each hand has gone ahead and inward by these many metres in all, at size 1.
+const REACHING: Range<f32> = 0.19..0.28;
+
+/// A hanging hand is this many metres outside its shoulder, at size 1.
+const HANGING_OUTWARD: f32 = 0.03;
 
 /// The better arm's share of the wrap, and the share of the score that needs contact.
 const BETTER_ARM: f32 = 0.78;
@@ -46,7 +56,11 @@ pub(crate) struct ArmScore {
     pub wrap: f32,
     /// Out of the held body, where the hand touches it.
     pub normal: Option<Vec3>,
-    is_touching: bool,
+    pub is_touching: bool,
+    /// The hand is on the body, or nearly so.
+    pub is_near: bool,
+    /// The hand is judged as if it had moved by this, since the held body has.
+    pub offset: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,24 +72,58 @@ pub(crate) struct HoldScore {
     /// Both hands or forearms are on the torso, and chest is on chest.
     pub is_full: bool,
     pub pressure: f32,
+    /// The share of the score that shoving has left.
+    pub unshoved: f32,
+    /// From the holder's eyes to the held chest, across the floor, in metres at size 1.
+    pub separation: f32,
     /// At which the held body has the holder.
     pub bearing: f32,
 }
 
+/// A body that may be holding another, as if it were moved by `offset`.
+pub(super) struct Holder<'a> {
+    pub body: &'a BodySnapshot,
+    pub offset: Vec3,
+    /// The level direction from its chest to the held one.
+    pub toward: Vec3,
+    pub held_chest: Vec3,
+    /// By how many metres the gap between the chests counts as narrower.
+    pub narrowing: f32,
+}
+
+impl<'a> Holder<'a> {
+    /// Where it really is.
+    pub fn new(body: &'a BodySnapshot, held: &BodySnapshot) -> Self {
+        Self {
+            body,
+            offset: Vec3::ZERO,
+            toward: body.toward(held),
+            held_chest: held.trunk[1],
+            narrowing: 0.0,
+        }
+    }
+
+    pub fn palm_goal(&self, side: Side) -> Vec3 {
+        self.body.palm_goals[side as usize] + self.offset
+    }
+
+    /// Only where it really is does anything hold a palm up.
+    pub fn palm(&self, side: Side) -> Vec3 {
+        if self.offset == Vec3::ZERO { self.body.palms[side as usize] } else { self.palm_goal(side) }
+    }
+}
+
 impl HoldScore {
-    /// With `hugs_back`, the held body's arms press on the holder's by their own doing.
-    pub fn measure(
-        world: &World,
-        held: &BodySnapshot,
-        holder: &BodySnapshot,
-        settings: &HugSettings,
-        hugs_back: bool,
+    pub(super) fn measure(
+        context: &DetectionContext,
+        placed: &Holder,
         clearances: &mut [HandClearance; 2],
-        dt: f32,
     ) -> Self {
+        let (&DetectionContext { world, own: held, settings, hugs_back, dt, .. }, holder) =
+            (context, placed.body);
         /// In a full hug each arm's wrap, from 0 to 1, is above this.
         const FULL_WRAP: f32 = 3.0 * IDLE_ARM;
-        let (mut arms, toward) = ([ArmScore::default(); 2], holder.toward(held));
+        let (mut arms, toward) = ([ArmScore::default(); 2], placed.toward);
         // Summed as vectors for each part, so that a hand which is wedged under an arm does not count twice over.
         let mut forces = [Vec3::ZERO; Part::COUNT];
         for (part, contact) in world.contacts_of(held.id).filter(|(_, contact)| contact.is_touching()) {
@@ -97,13 +145,26 @@ impl HoldScore {
         }
         // A player who leans away has left, however hard the character holds on.
         let leaving = (holder.trunk[1] - holder.chest_goal).dot(toward).max(0.0);
-        let gap =
-            (held.gap(world, holder, settings.max_chest_gap.max(FAR) * holder.size) + leaving) / holder.size;
+        let gap = (held.gap(
+            world,
+            holder,
+            settings.max_chest_gap.max(FAR) * holder.size + placed.narrowing.max(0.0),
+        ) + leaving
+            - placed.narrowing)
+            .max(0.0)
+            / holder.size;
+        let closed = smoothstep(
+            SPREAD.start,
+            SPREAD.end,
+            holder.palm_goals[0].distance(holder.palm_goals[1]) / holder.size,
+        );
         let (mut shove, mut poke) = (0f32, 0f32);
         for side in Side::BOTH {
-            let reach = Approach::new(held, holder, side, gap, &mut clearances[side as usize], dt);
-            let wrap = reach.wrap * raised(holder, side);
-            arms[side as usize].wrap = if wrap > 0.0 { wrap * near(world, held, holder, side) } else { 0.0 };
+            let reach = Approach::new(held, placed, side, gap, &mut clearances[side as usize], dt);
+            let (wrap, is_near) = clearances[side as usize]
+                .hold(reach.wrap, || held.distance_to(world, placed.palm_goal(side)) / holder.size);
+            (arms[side as usize].wrap, arms[side as usize].is_near) =
+                (wrap * raised(holder, side) * closed, is_near);
             (shove, poke) = (shove.max(reach.shove), poke.max(reach.poke));
         }
         let [left, right] = arms.map(|arm| arm.wrap);
@@ -119,7 +180,9 @@ impl HoldScore {
             score: wrap * closeness * contact * (1.0 - SHOVE_SHARE * shove),
             is_full: gap <= CHEST_ON_CHEST && arms.iter().all(|arm| arm.is_touching && arm.wrap > FULL_WRAP),
             pressure: forces.iter().map(|force| force.length()).sum(),
-            bearing: held.bearing_of(holder),
+            separation: flat(placed.held_chest - holder.eyes).length() / holder.size,
+            unshoved: 1.0 - SHOVE_SHARE * shove,
+            bearing: wrap_angle(yaw_of(-toward) - yaw_of(held.facing)),
         }
     }
 }
@@ -142,11 +205,20 @@ pub(super) fn style(wraps: [f32; 2], bearing: f32, was: Option<Style>) -> Style 
 
 /// From 0 for an arm that hangs to 1 for one that is lifted.
 pub(crate) fn raised(body: &BodySnapshot, side: Side) -> f32 {
-    let arm = body.palm_goals[side as usize] - body.frame(side.arm()[0]).translation;
-    smoothstep(RAISED.start, RAISED.end, flat(arm).length().atan2(-arm.y))
-}
-
-/// From 0 for a hand that is far from the upper body to 1 for one that is on it.
-fn near(world: &World, held: &BodySnapshot, holder: &BodySnapshot, side: Side) -> f32 {
-    smoothstep(NEAR.end, NEAR.start, held.distance_to(world, holder.palm_goals[side as usize]) / holder.size)
+    let arm = |side: Side| {
+        // A torso that is held up is not where its owner's shoulders are.
+        let shoulder = body.frame(side.arm()[0]).translation + body.chest_goal - body.trunk[1];
+        body.palm_goals[side as usize] - shoulder
+    };
+    let reach = |side: Side| {
+        let inward = HANGING_OUTWARD - arm(side).dot(Vec3::Y.cross(body.facing)) * side.sign() / body.size;
+        arm(side).dot(body.facing) / body.size + inward.max(0.0)
+    };
+    // A turn of the shoulders leaves one hanging hand ahead, and never both.
+    let reaching = smoothstep(REACHING.start, REACHING.end, reach(Side::Left).min(reach(Side::Right)));
+    let neck = body.eyes - body.facing * EYES_TO_NECK * body.size;
+    let out = flat(body.palm_goals[side as usize] - neck).length() / body.size;
+    smoothstep(RAISED.start, RAISED.end, flat(arm(side)).length().atan2(-arm(side).y))
+        .max(smoothstep(HELD_OUT.start, HELD_OUT.end, out))
+        .max(reaching)
 }

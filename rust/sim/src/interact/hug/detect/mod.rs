@@ -3,6 +3,7 @@
 mod approach;
 mod encounter;
 mod gesture_recognizer;
+mod given_ground;
 mod hold_score;
 
 use crate::Event;
@@ -11,8 +12,9 @@ use crate::interact::hug::{Gesture, HugSettings, Style};
 use crate::physics::{BodyId, World};
 use approach::HandClearance;
 pub(super) use encounter::{Encounter, EncounterPhase};
-use hold_score::HoldScore;
+use given_ground::GivenGround;
 pub(super) use hold_score::raised;
+use hold_score::{ArmScore, HoldScore, Holder, IDLE_ARM};
 use std::collections::BTreeMap;
 
 /// Bodies whose chests are farther apart than this, in metres, are not measured.
@@ -26,6 +28,8 @@ pub(super) struct DetectionContext<'a> {
     pub settings: &'a HugSettings,
     /// Its own arms press on the other's by its own doing.
     pub hugs_back: bool,
+    /// It has its arms open for someone, or round them.
+    pub is_answering: bool,
     pub dt: f32,
 }
 
@@ -34,8 +38,9 @@ pub struct HugDetector {
     pub(super) encounter: Option<Encounter>,
     /// The partner's, or else the nearest that anyone comes to a hug.
     hold: HoldScore,
-    /// Of each hand of each body in range.
-    clearances: BTreeMap<BodyId, [HandClearance; 2]>,
+    /// Of each hand of each body in range: against the character as it is, and as it was before it gave ground.
+    clearances: BTreeMap<BodyId, [[HandClearance; 2]; 2]>,
+    pub(crate) given_ground: GivenGround,
     pub(super) is_let_go_due: bool,
 }
 
@@ -81,20 +86,36 @@ impl HugDetector {
     }
 
     pub(super) fn sense(&mut self, context: &DetectionContext, events: &mut Vec<Event>) {
-        let DetectionContext { world, own, bodies, settings, hugs_back, dt } = *context;
+        let DetectionContext { own, bodies, settings, is_answering, dt, .. } = *context;
         let is_near =
             |other: &&BodySnapshot| other.id != own.id && other.trunk[1].distance(own.trunk[1]) < RANGE;
         self.clearances.retain(|id, _| bodies.iter().filter(is_near).any(|other| other.id == *id));
+        self.given_ground.follow(own);
+        let is_answering = is_answering || self.given_ground.is_yielding;
+        let is_hugged = self.hug().is_some();
         let mut measure = |other: &BodySnapshot| {
-            HoldScore::measure(
-                world,
-                own,
-                other,
-                settings,
-                hugs_back,
-                self.clearances.entry(other.id).or_default(),
-                dt,
-            )
+            let [now, before] = self.clearances.entry(other.id).or_default();
+            let hold = HoldScore::measure(context, &Holder::new(other, own), now);
+            let Some(follower) =
+                self.given_ground.follower(own, other).filter(|_| is_answering && other.is_player)
+            else {
+                *before = *now;
+                return hold;
+            };
+            let unmoved = HoldScore::measure(context, &follower, before);
+            let arms = [0, 1].map(|side| {
+                let (arm, wrap) = (hold.arms[side], unmoved.arms[side].wrap);
+                let offset = follower.offset * f32::from(arm.wrap < IDLE_ARM && !arm.is_touching);
+                ArmScore {
+                    wrap: arm.wrap.max(wrap),
+                    is_near: arm.is_near || unmoved.arms[side].is_near,
+                    offset,
+                    ..arm
+                }
+            });
+            // One who pushes it back has their hands where its back was.
+            let score = hold.score.max(unmoved.score * if is_hugged { 1.0 } else { hold.unshoved });
+            HoldScore { arms, score, bearing: unmoved.bearing, separation: unmoved.separation, ..hold }
         };
         let is_let_go = std::mem::take(&mut self.is_let_go_due);
         if let Some(encounter) = &mut self.encounter {
@@ -111,6 +132,9 @@ impl HugDetector {
             let best = holds.max_by(|a, b| a.1.score.total_cmp(&b.1.score));
             self.hold = best.map(|best| best.1).unwrap_or_default();
             self.encounter = best.and_then(|(id, hold)| Encounter::begin(id, &hold, settings));
+        }
+        if !is_answering {
+            self.given_ground.forget(dt);
         }
     }
 }

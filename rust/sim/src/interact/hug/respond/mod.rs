@@ -1,11 +1,15 @@
 //! Decides how the character meets a hug: for whom it opens its arms, which way they go, and how hard they hold.
 
+mod footwork;
 mod gesture_scheduler;
+mod goals;
 mod lean;
+mod open_arms;
+mod player_shape;
 mod posture;
 mod request;
 
-use super::detect::{Encounter, EncounterPhase, raised};
+use super::detect::{Encounter, EncounterPhase, HugDetector, raised};
 use crate::body::BodySnapshot;
 use crate::core::math::{Vec3, flat, lag_step};
 use crate::interact::hug::{HugSettings, Style};
@@ -23,8 +27,8 @@ use std::ops::Range;
 const COMING_DISTANCE: f32 = 1.3;
 const SPREAD: f32 = 0.62;
 
-/// It minds its head once a player's is within this distance, in metres.
-const NEAR: f32 = 0.55;
+/// It begins to come in toward open arms once they score this share of the threshold.
+const TENTATIVE: f32 = 0.4;
 
 /// It sees someone come within the first bearing, and steps to face them within the second, in radians.
 const SIGHT: f32 = 1.9;
@@ -83,7 +87,7 @@ fn is_coming(own: &BodySnapshot, other: &BodySnapshot) -> bool {
         && Side::BOTH.into_iter().all(|side| raised(other, side) > MIN_OFFERED_RAISE)
 }
 
-/// Each arm goes over the partner's on that side, unless that one is the higher.
+/// Each arm goes over the partner's on that side, unless that one is high. Between two of a height, that makes one over and one under.
 fn ways(
     own: &BodySnapshot,
     partner: &BodySnapshot,
@@ -92,11 +96,17 @@ fn ways(
 ) -> [Option<ArmPlacement>; 2] {
     /// A partner's arm is held only if it is raised by more than this share.
     const MIN_HELD_RAISE: f32 = 0.5;
-    /// A partner's arm is high within these many metres below the shoulder, scaled by the body's size. The
-    /// margin is wider for an arm that is already under, so that the choice does not flicker.
-    const HIGH_MARGIN_WHILE_UNDER: f32 = 0.17;
-    const HIGH_MARGIN: f32 = 0.1;
+    /// A partner's arm is high within these many metres below the shoulder, scaled by the body's size: on the side to which the
+    /// head goes, where the shoulder dips, and on the other.
+    const HIGH_MARGIN_BY_HEAD: f32 = 0.24;
+    const HIGH_MARGIN: f32 = 0.0;
+    /// The margin is this much wider for an arm that is already under, so that the choice does not flicker.
+    const HYSTERESIS: f32 = 0.05;
     let (bearing, left) = (own.bearing_of(partner), Vec3::Y.cross(own.toward(partner)));
+    let head = own.frame(Part::Head) * own.surface.hull_proxy(Part::Head).centre;
+    let head_side = goals::head_side((head - partner.eyes).dot(Vec3::Y.cross(-partner.facing)));
+    let [left_shoulder, right_shoulder] = Side::BOTH.map(|side| own.frame(side.arm()[0]).translation.y);
+    let shoulders = left_shoulder.midpoint(right_shoulder);
     Side::BOTH.map(|side| {
         let outward = if style == Some(Style::Behind) { -left } else { left } * side.sign();
         let aside = |of: Side| (partner.frame(of.arm()[1]).translation - partner.trunk[1]).dot(outward);
@@ -106,12 +116,9 @@ fn ways(
         }
         let height =
             partner.frame(facing.arm()[1]).translation.y.midpoint(partner.palm_goals[facing as usize].y);
-        let margin = if before[side as usize] == Some(ArmPlacement::Under) {
-            HIGH_MARGIN_WHILE_UNDER
-        } else {
-            HIGH_MARGIN
-        };
-        let is_high = height > own.frame(side.arm()[0]).translation.y - margin * own.size;
+        let margin = if side == head_side { HIGH_MARGIN_BY_HEAD } else { HIGH_MARGIN }
+            + HYSTERESIS * f32::from(before[side as usize] == Some(ArmPlacement::Under));
+        let is_high = height > shoulders - margin * own.size;
         let is_far = style.is_some() && bearing * side.sign() < -BOTH_ARMS;
         if is_far {
             // It holds the arm that lies across its front.
@@ -124,7 +131,7 @@ fn ways(
 impl HugResponse {
     pub fn advance(
         &mut self,
-        encounter: Option<&Encounter>,
+        detector: &HugDetector,
         own: &BodySnapshot,
         bodies: &[BodySnapshot],
         settings: &HugSettings,
@@ -133,10 +140,11 @@ impl HugResponse {
     ) {
         let find = |id: BodyId| bodies.iter().find(|body| body.id == id);
         // Two who answered each other's answers would never part.
-        let encounter = encounter
+        let is_tentative = detector.score() > TENTATIVE * settings.threshold;
+        let encounter = (detector.encounter.as_ref())
             .filter(|encounter| !find(encounter.partner).is_some_and(|partner| partner.is_hugging_back));
         let hug = encounter.filter(|encounter| encounter.phase == EncounterPhase::Hugging);
-        let before = self.request.take().filter(|before| before.phase != HugPhase::Near);
+        let before = self.request.take();
         let coming = bodies.iter().find(|other| is_coming(own, other));
         let coming = encounter.and_then(|encounter| find(encounter.partner)).or(coming);
         self.coming_for = if coming.is_some() { self.coming_for + dt } else { 0.0 };
@@ -157,12 +165,6 @@ impl HugResponse {
         }
         let Some(partner) = partner.filter(|_| self.open_for > 0.0 && settings.respond) else {
             (self.gestures, self.is_inviting, self.has_declined) = (None, false, false);
-            let is_near = |other: &&BodySnapshot| {
-                other.is_player
-                    && other.frame(Part::Head).translation.distance(own.frame(Part::Head).translation) < NEAR
-            };
-            let near = bodies.iter().find(is_near).filter(|_| settings.respond);
-            self.request = near.map(|near| HugRequest::new(near.id, HugPhase::Near));
             return;
         };
         let phase = match hug {
@@ -186,6 +188,8 @@ impl HugResponse {
             },
             may_turn: encounter.is_none()
                 && (self.is_inviting || (own.bearing_of(partner).abs() < TURNS_WITHIN && !is_kept)),
+            is_closing: encounter
+                .map_or(is_tentative, |encounter| encounter.phase == EncounterPhase::Closing),
             ..HugRequest::new(partner.id, phase)
         };
         match hug.filter(|_| phase == HugPhase::Closed) {
@@ -235,7 +239,7 @@ impl HugResponse {
         let wanted = (hug.pressure * by_firmness(MATCHED)).max(by_firmness(LEAST_SQUEEZE));
         let squeeze = (squeeze + (wanted - squeeze) * lag_step(SQUEEZE_LAG, dt)).max(LEAST_SQUEEZE.start);
         request.most_squeeze = HEADROOM * settings.max_squeeze_force;
-        (request.pressure, request.squeeze) = (hug.pressure, squeeze.min(request.most_squeeze));
+        request.squeeze = squeeze.min(request.most_squeeze);
         request.gesture = gestures.current;
         [request.breath, request.sway] = [BREATH, SWAY].map(|period| (TAU * hug.time / period).sin());
     }

@@ -1,425 +1,362 @@
-//! The body's part in a hug, apart from the hands on the partner's back. It turns to them, comes down to their
-//! height, opens its arms, keeps its head clear of a player's eyes, and sways and breathes. Or it draws back.
+//! The body's part in a hug, apart from the hands on the partner's back. It turns to them, opens its arms, comes in, sways and
+//! breathes, and at the end draws back. Hug or no hug, it keeps clear of a player's eyes.
 
+use super::footwork::{Footwork, Stand};
+use super::goals::{EYE_ROOM, Goals, PartClearance, UPPER_BODY};
+use super::open_arms::OpenArms;
+use super::player_shape::PlayerWatch;
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::{
-    ControlTarget, FloorPose, GazeRequest, LocomotionGoal, Priority, RagdollView, heading,
-};
-use crate::body::surface::SurfacePoint;
-use crate::content::{Content, Elbow};
-use crate::control::posing::{ArmSolver, PalmGoal, PlanningBody, Trunk};
+use crate::body::ragdoll::{ControlTarget, GazeRequest, Priority, RagdollView, heading};
+use crate::control::posing::{Dof, Goal, PlanningBody, Support, UpperBodyIk, UpperBodyPosture};
 use crate::control::{Layer, LayerContext};
 use crate::core::double_lag::DoubleLag;
-use crate::core::math::{Quat, Vec3, flat, lag_step, move_toward, smoothstep, wrap_angle, yaw_of};
-use crate::interact::hug::{ArmPlacement, HugPhase, HugRequest};
+use crate::core::math::{Vec3, flat, smoothstep, wrap_angle, yaw_of};
+use crate::interact::hug::{HugPhase, HugRequest};
 use crate::interact::touch::TouchContext;
 use crate::interact::touch::penetration::HUG_PENETRATION;
+use crate::physics::BodyId;
 use crate::{Part, PartSet, Side};
 
-/// In seconds: how long the arms take to open and to come down, and each of the two lags through which the trunk follows.
-const OPENING_TIME: f32 = 0.5;
-const LOWERING_TIME: f32 = 0.8;
-const LAG: f32 = 0.17;
+/// Each of the two lags through which the manner and the posture follow, in seconds.
+const MANNER_LAG: f32 = 0.17;
+const POSTURE_LAG: f32 = 0.09;
 
-/// Where an open hand is from its shoulder, outward, up and forward, to go over and to go under.
-const OPEN_OVER: Vec3 = Vec3::new(0.6, 0.1, 0.75);
-const OPEN_UNDER: Vec3 = Vec3::new(0.5, -0.6, 0.6);
-
-/// How far an open arm's elbow is raised, in radians, and its fingers are curled.
-const OPEN_SWIVEL: f32 = 0.35;
-const OPEN_CURL: f32 = 0.12;
-
-/// What an open arm pushes with, in newtons.
-const EFFORT: f32 = 16.0;
-
-/// The character stoops for shoulders that are lower than its own by more than this share of its height,
-const STOOP_THRESHOLD: f32 = 0.07;
-/// and by at most this share.
-const MAX_STOOP: f32 = 0.24;
-
-/// The character's knees part by this many radians as it stoops, to go either side of the partner.
-const SPLAY: f32 = 0.6;
-
-/// The character's shoulders stay this share of its height above the hands that hold it.
-const ARMPIT: f32 = 0.08;
-
-/// In radians: the most that the trunk turns, the bearing from which it steps round, and how far it leans from a hug that it declines.
-const MAX_TWIST: f32 = 0.6;
-const TURN_FROM: f32 = 0.4;
-const RECOIL: f32 = 0.2;
-
-/// The character steps only while the partner is this far off, and this far back from a hug that it declines, in metres.
-const STEPPING_ROOM: f32 = 0.5;
-const STEP_BACK: f32 = 0.45;
+/// It minds a player whose eyes are within this many metres of its upper body.
+const NEAR: f32 = 0.6;
 
 /// A player who is within this many metres may be holding it.
 const HOLDING_ROOM: f32 = 0.6;
 
-/// Breathing bends the back, and swaying leans it, by these many radians.
-const BREATH: f32 = 0.012;
-const SWAY: f32 = 0.022;
+/// After a hug it looks at the partner for this many seconds, with its head this many metres from their eyes.
+const PARTING_TIME: f32 = 1.8;
+const PARTING_ROOM: f32 = 0.2;
 
-/// The head keeps this far from a player's eyes, in metres: past the corners of a near plane at 5 cm.
-const EYE_ROOM: f32 = 0.125;
+/// Less than this is not seen, in metres and radians.
+const AT_REST: f32 = 1e-3;
 
-/// The head makes that room this many metres before the eyes get there.
-const FORESIGHT: f32 = 0.12;
-
-/// With less room than this, in metres, the head draws back too.
-const LEAST_EYE_ROOM: f32 = 0.11;
-
-/// The character's chest keeps this far from the eyes of a low player, in metres, by straightening up to this many radians.
-const CHEST_ROOM: f32 = 0.085;
-const MAX_STRAIGHTENING: f32 = 0.4;
-
-/// The head goes right for a partner's eyes that are this many metres to its left,
-const HEAD_SIDE_THRESHOLD: f32 = 0.025;
-/// give or take this many once it has chosen.
-const HEAD_SIDE_HYSTERESIS: f32 = 0.035;
-
-/// How fast the head makes that room, in radians a second for each metre that is missing, and at most.
-const SHY_RATE: f32 = 25.0;
-const MAX_SHY_SPEED: f32 = 1.8;
-
-/// The radians by which the head goes aside in any hug, and at most.
-const LEAST_SHY: f32 = 0.15;
-const MAX_SHY: f32 = 0.6;
-
-/// What the trunk does: metres that the shoulders sink, radians that it turns, and the shares of a recoil and of a hug's motion.
-type Leaning = glam::Vec4;
+/// What the posture is asked for. Each eases toward its wanted value.
+#[derive(Default)]
+struct Manner {
+    /// From 0 to 1: how far it comes into a hug, and how far it is in one, which is when it sways.
+    closeness: DoubleLag<f32>,
+    hugging: DoubleLag<f32>,
+    parting: DoubleLag<f32>,
+    /// Radians that it leans back from a hug that it declines, and that its trunk turns left.
+    recoil: DoubleLag<f32>,
+    twist: DoubleLag<f32>,
+    /// A rotation vector in the place's space.
+    head_turn: DoubleLag<Vec3>,
+}
 
 #[derive(Default)]
 pub(crate) struct HugPostureLayer {
     /// What the hug's response asks in this tick.
     pub request: Option<HugRequest>,
-    leaning: DoubleLag<Leaning>,
+    /// The player whom it embraces by a touch of its own.
+    pub embraced: Option<BodyId>,
+    /// Someone has their arms round it, whether or not it answers.
+    pub is_held: bool,
+    /// A kiss takes its head nearer to the eyes than it would go otherwise.
+    pub is_kissing: bool,
+    manner: Manner,
+    posture: DoubleLag<UpperBodyPosture>,
+    solution: UpperBodyPosture,
     /// The last breath and sway.
     rhythm: [f32; 2],
-    /// Toward where the head gives way, by as many radians.
-    shy: Vec3,
-    straightening: f32,
-    /// How far each arm is open, and its palm's goal in the chest's space.
-    opening: [f32; 2],
-    palms: [Option<SurfacePoint>; 2],
-
-    has_stepped_back: bool,
+    /// Whom it has last held, and the seconds for which it still takes leave of them.
+    parting: Option<(BodyId, f32)>,
+    watch: PlayerWatch,
+    nearest_hands: [Option<f32>; 2],
+    clearances: [PartClearance; 4],
+    arms: OpenArms,
+    footwork: Footwork,
+    goals: Vec<Goal>,
 }
 
 impl Layer for HugPostureLayer {
     fn is_idle(&self) -> bool {
-        self.opening == [0.0; 2]
-            && self.leaning.value.length() < 1e-3
-            && self.shy.length() + self.straightening < 1e-3
+        let Manner { closeness, hugging, recoil, twist, head_turn, .. } = self.manner;
+        let motion = closeness.value
+            + hugging.value
+            + recoil.value.abs()
+            + twist.value.abs()
+            + head_turn.value.length();
+        self.arms.are_down() && self.parting.is_none() && motion + self.posture.value.norm() < AT_REST
     }
 
     fn apply(&mut self, tick: &LayerContext, control: &mut ControlTarget) {
-        let Some(context) = TouchContext::new(tick, self.request.map(|hug| hug.partner)) else { return };
-        self.pose(tick, &context, control);
-        context.partner.into_iter().for_each(|partner| self.soften_legs(tick.ragdoll, partner, control));
+        let Some(own) = tick.body(tick.ragdoll.id).filter(|_| tick.ragdoll.is_upright()) else {
+            return self.reset();
+        };
+        let held =
+            self.embraced.or(self.request.filter(|hug| hug.phase == HugPhase::Closed).map(|hug| hug.partner));
+        self.parting = held.map(|partner| (partner, PARTING_TIME)).or(self
+            .parting
+            .map(|(partner, left)| (partner, left - tick.dt))
+            .filter(|parting| parting.1 > 0.0));
+        let partner = self.request.map(|hug| hug.partner).or(self.parting.map(|parting| parting.0));
+        let partner = partner.and_then(|id| tick.body(id));
+        let player = partner.filter(|partner| partner.is_player).or_else(|| nearest_player(tick, own));
+        if partner.is_none() && player.is_none() && self.is_idle() {
+            return self.reset();
+        }
+        let context = TouchContext::between(tick, own, partner);
+        let free = Side::BOTH.map(|side| control.may_use_arm(side, Priority::Hug));
+        self.follow_manner(tick.ragdoll, &context, free != [false; 2], held.is_some(), control);
+        self.pose_trunk(tick.ragdoll, &context, player.filter(|_| !self.is_kissing), control);
+        for side in Side::BOTH {
+            let way = self.request.and_then(|hug| hug.arms[side as usize]);
+            self.arms.pose(
+                tick.ragdoll,
+                control,
+                &context,
+                side,
+                way.filter(|_| free[side as usize] && partner.is_some()),
+            );
+        }
     }
+}
+
+fn eye_distances(own: &BodySnapshot, eyes: Vec3) -> [f32; 4] {
+    UPPER_BODY
+        .map(|part| own.surface.hull_proxy(part).distance(own.frame(part).inverse_transform_point(eyes)))
+}
+
+fn nearest_player<'a>(tick: &LayerContext<'a>, own: &BodySnapshot) -> Option<&'a BodySnapshot> {
+    let distance =
+        |player: &BodySnapshot| eye_distances(own, player.eyes).into_iter().fold(f32::MAX, f32::min);
+    let players = tick.players().map(|player| (player, distance(player))).filter(|found| found.1 < NEAR);
+    players.min_by(|a, b| a.1.total_cmp(&b.1)).map(|found| found.0)
 }
 
 impl HugPostureLayer {
-    /// With no arm free, it only breathes and keeps its head clear.
-    fn pose(&mut self, tick: &LayerContext, context: &TouchContext, control: &mut ControlTarget) {
-        let (ragdoll, request) = (tick.ragdoll, self.request);
-        let (hug, free) = (request.as_ref(), Side::BOTH.map(|side| control.may_use_arm(side, Priority::Hug)));
-        let (near, dt) = (hug.zip(context.partner), context.dt);
-        let meeting = near.filter(|(hug, _)| hug.phase != HugPhase::Near);
-        if near.is_none() && self.is_idle() {
-            return *self = Self::default();
-        }
-        let (is_free, stands) = (free != [false; 2], ragdoll.is_on_its_feet && ragdoll.is_clip_upright());
-        let mut wanted = Leaning::ZERO;
-        if let Some((hug, partner)) = meeting {
-            self.rhythm = [hug.breath, hug.sway];
-            wanted.w = f32::from(hug.phase == HugPhase::Closed);
-            let is_close = flat(partner.place.centre - ragdoll.place.centre).length() < HOLDING_ROOM;
-            if hug.phase != HugPhase::Declined && partner.is_player && is_close {
-                control.yields_to_hug = true;
-            }
-            if is_free {
-                wanted += Self::leaning(ragdoll, hug, partner, stands);
-            }
-            if is_free && stands {
-                self.step(ragdoll, control, hug, context, partner);
-            }
-        }
-        self.leaning.follow(wanted, LAG, dt);
-        // A touch of its own, a kiss for one, may well bring its head near.
-        self.keep_clear(context.own, if is_free { near } else { meeting }, dt);
-        let interest = meeting
-            .filter(|(hug, _)| hug.phase == HugPhase::Offered && is_free)
-            .map(|(_, partner)| GazeRequest { point: partner.eyes, weight: 1.0 });
-        control.gaze.set(Priority::Hug, interest);
-        self.pose_trunk(ragdoll, control, context.content);
-        for side in Side::BOTH {
-            let way = meeting.and_then(|(hug, _)| hug.arms[side as usize]).filter(|_| free[side as usize]);
-            self.open_arm(ragdoll, control, context, side, way);
-        }
+    pub fn is_leaning(&self) -> bool {
+        /// In metres and radians.
+        const LEANING: f32 = 0.1;
+        self.posture.value.norm() > LEANING
     }
 
-    /// Legs that bend lie along a low player's torso, and press into it a little.
-    fn soften_legs(&self, ragdoll: &RagdollView, partner: &BodySnapshot, control: &mut ControlTarget) {
-        /// The legs give way once the shoulders have sunk by this many metres.
-        const MIN_SINKING: f32 = 0.02;
-        if let Some(torso) =
-            partner.handles[Part::Chest as usize].filter(|_| self.leaning.value.x > MIN_SINKING)
-        {
-            Side::BOTH.into_iter().flat_map(Side::leg).for_each(|part| {
-                control.contacts.allow_penetration(ragdoll.handle(part), torso, HUG_PENETRATION)
-            });
-        }
+    fn reset(&mut self) {
+        *self = Self { goals: std::mem::take(&mut self.goals), ..Self::default() };
     }
 
-    fn leaning(ragdoll: &RagdollView, hug: &HugRequest, partner: &BodySnapshot, stands: bool) -> Leaning {
-        /// The trunk twists away from a declined hug by this many radians.
-        const DECLINING_TWIST: f32 = 0.3;
-        /// Until the hug closes, the character stoops by this share.
-        const EARLY_STOOP: f32 = 0.3;
-        /// The stoop and the twist each fade out between two bearings of the partner, in radians.
-        const NO_STOOP_BEARING: f32 = 2.0;
-        const FULL_STOOP_BEARING: f32 = 1.2;
-        const NO_TWIST_BEARING: f32 = 3.0;
-        const FULL_TWIST_BEARING: f32 = 2.2;
-        /// The trunk twists by this share of the partner's bearing.
-        const TWIST_SHARE: f32 = 0.7;
-        let (place, height) = (ragdoll.place, ragdoll.blueprint.height);
-        let facing = yaw_of(ragdoll.facing);
-        let bearing = wrap_angle(yaw_of(partner.place.centre - place.centre) - facing);
-        if hug.phase == HugPhase::Declined {
-            return Leaning::new(0.0, -DECLINING_TWIST * bearing.signum(), bearing.cos(), 0.0);
-        }
-        let shoulder = Part::LeftUpperArm as usize;
-        let above =
-            (ragdoll.animated[shoulder].translation.y - partner.frames[shoulder].translation.y) / height;
-        // Two characters would stoop for each other without end. Until the hug closes, its back has to stay in reach.
-        let stoops = f32::from(stands && partner.is_player)
-            * if hug.phase == HugPhase::Closed { 1.0 } else { EARLY_STOOP };
-        let sinking = (above - STOOP_THRESHOLD).clamp(0.0, MAX_STOOP)
-            * height
-            * smoothstep(NO_STOOP_BEARING, FULL_STOOP_BEARING, bearing.abs())
-            * stoops;
-        let hands = partner.palm(Side::Left).point.y.max(partner.palm(Side::Right).point.y);
-        let sinking =
-            sinking.min(ragdoll.animated[shoulder].translation.y - hands - ARMPIT * height).max(0.0);
-        let squaring = wrap_angle(facing - heading(ragdoll.animated[Part::Chest as usize].rotation));
-        let twist = (TWIST_SHARE * bearing + squaring).clamp(-MAX_TWIST, MAX_TWIST)
-            * smoothstep(NO_TWIST_BEARING, FULL_TWIST_BEARING, bearing.abs());
-        Leaning::new(sinking, twist, 0.0, 0.0)
-    }
-
-    fn step(
+    /// With no arm free, it neither turns nor steps for a hug.
+    fn follow_manner(
         &mut self,
         ragdoll: &RagdollView,
-        control: &mut ControlTarget,
-        hug: &HugRequest,
         context: &TouchContext,
-        partner: &BodySnapshot,
+        is_free: bool,
+        holds: bool,
+        control: &mut ControlTarget,
     ) {
-        let here = ragdoll.place;
-        let (way, is_declining) = (partner.place.centre - here.centre, hug.phase == HugPhase::Declined);
-        let goal = if is_declining && !std::mem::replace(&mut self.has_stepped_back, true) {
-            let centre = here.centre - way.normalize_or_zero() * STEP_BACK;
-            Some(FloorPose { centre, ..here }).filter(|_| context.floor_plan(ragdoll, &[]).can_stand(centre))
-        } else {
-            let turn = wrap_angle(yaw_of(way) - yaw_of(ragdoll.facing));
-            (hug.may_turn && !is_declining && turn.abs() > TURN_FROM && way.length() > STEPPING_ROOM)
-                .then_some(FloorPose { yaw: here.yaw + turn, ..here })
-        };
-        if let Some(goal) = goal.filter(|_| !control.is_walking() && !context.own.is_stepping) {
-            control
-                .locomotion
-                .set(Priority::Hug, LocomotionGoal { keeps_facing: true, ..LocomotionGoal::to(goal) });
+        /// It comes in by this share while the partner's arms are still closing.
+        const EARLY_CLOSENESS: f32 = 0.4;
+        /// In radians: how far it leans and turns away from a hug that it declines.
+        const RECOIL: f32 = 0.2;
+        const DECLINING_TWIST: f32 = 0.3;
+        let [mut closeness, mut recoil, mut twist] = [f32::from(holds), 0.0, 0.0];
+        if let Some((hug, partner)) = self.request.zip(context.partner) {
+            let way = flat(partner.place.centre - context.own.place.centre);
+            let bearing = wrap_angle(yaw_of(way) - yaw_of(ragdoll.facing));
+            self.rhythm = [hug.breath, hug.sway];
+            control.yields_to_hug |=
+                hug.phase != HugPhase::Declined && partner.is_player && way.length() < HOLDING_ROOM;
+            if hug.phase == HugPhase::Declined {
+                (recoil, twist) = (RECOIL * bearing.cos(), -DECLINING_TWIST * bearing.signum());
+            } else if is_free {
+                twist = twist_toward(ragdoll, bearing);
+                closeness = closeness.max(EARLY_CLOSENESS * f32::from(hug.is_closing));
+            }
+            if is_free && ragdoll.stands() {
+                self.footwork.meet(ragdoll, context, &hug, control);
+            }
         }
+        control.yields_to_hug |= self.embraced.is_some();
+        let is_parting = self.parting.is_some() && !holds;
+        let is_hugging = self.request.is_some_and(|hug| hug.phase == HugPhase::Closed);
+        let manner = &mut self.manner;
+        for (lag, wanted) in [
+            (&mut manner.closeness, closeness),
+            (&mut manner.hugging, f32::from(is_hugging)),
+            (&mut manner.parting, f32::from(is_parting)),
+            (&mut manner.recoil, recoil),
+            (&mut manner.twist, twist),
+        ] {
+            lag.follow(wanted, MANNER_LAG, context.dt);
+        }
+        let is_offering = self.request.is_some_and(|hug| hug.phase == HugPhase::Offered && !hug.is_closing);
+        let looked_at = context.partner.filter(|_| is_free && (is_offering || is_parting));
+        control
+            .gaze
+            .set(Priority::Hug, looked_at.map(|partner| GazeRequest { point: partner.eyes, weight: 1.0 }));
+        control.head_lock = control.head_lock.max(manner.closeness.value);
     }
 
-    /// Moves the character's head to the side that the partner's head leaves free.
-    fn keep_clear(&mut self, own: &BodySnapshot, meeting: Option<(&HugRequest, &BodySnapshot)>, dt: f32) {
-        /// The head and the chest return with this time constant, in seconds.
-        const RETURN_LAG: f32 = 0.3;
-        /// The chest makes room at this share of the head's rate.
-        const CHEST_RATE_SHARE: f32 = 0.4;
-        /// The chest and the head come forward again at no more than these many radians a second.
-        const CHEST_RETURN_SPEED: f32 = 0.3;
-        const HEAD_RETURN_SPEED: f32 = 0.5;
-        /// The head approaches its least angle aside at this rate, per second.
-        const SETTLING_RATE: f32 = 3.0;
-        let Some((hug, partner)) =
-            meeting.filter(|(hug, partner)| hug.phase != HugPhase::Declined && partner.is_player)
-        else {
-            self.straightening *= 1.0 - lag_step(RETURN_LAG, dt);
-            return self.shy *= 1.0 - lag_step(RETURN_LAG, dt);
-        };
-        let in_chest = own.frame(Part::Chest).inverse_transform_point(partner.eyes);
-        let missing = CHEST_ROOM - own.surface.hull_proxy(Part::Chest).distance(in_chest);
-        let rate = (CHEST_RATE_SHARE * missing * SHY_RATE).clamp(-CHEST_RETURN_SPEED, MAX_SHY_SPEED);
-        self.straightening = (self.straightening + rate * dt).clamp(0.0, MAX_STRAIGHTENING);
-        let (head, hull_proxy) = (own.frame(Part::Head), own.surface.hull_proxy(Part::Head));
-        let toward = flat(partner.place.centre - own.place.centre).normalize_or(Vec3::Z);
-        let room =
-            |ahead: f32| hull_proxy.distance(head.inverse_transform_point(partner.eyes - toward * ahead));
-        let missing = EYE_ROOM - room(0.0).min(room(FORESIGHT / 2.0)).min(room(FORESIGHT));
-        let (left, aside) = (Vec3::Y.cross(toward), self.shy.dot(Vec3::Y.cross(toward)));
-        // With the partner's head in the middle it goes left, as most do. It changes sides only for one that is clearly there.
-        let offset = (partner.eyes - own.frame(Part::Spine).translation).dot(left);
-        let sign =
-            if offset > HEAD_SIDE_THRESHOLD + HEAD_SIDE_HYSTERESIS * (aside / LEAST_SHY).clamp(-1.0, 1.0) {
-                -1.0
-            } else {
-                1.0
-            };
-        let least = if hug.phase == HugPhase::Closed { LEAST_SHY } else { 0.0 };
-        let (amount, back) = (sign * aside, -self.shy.dot(toward));
-        let rate = (missing * SHY_RATE).max(SETTLING_RATE * (least - amount)).min(MAX_SHY_SPEED);
-        // It draws back as well while that is not enough, and to get past the eyes to the other side.
-        let crowding = if amount < 0.0 { missing } else { LEAST_EYE_ROOM - room(0.0) };
-        let back =
-            (back + (crowding * SHY_RATE).clamp(-HEAD_RETURN_SPEED, MAX_SHY_SPEED) * dt).clamp(0.0, MAX_SHY);
-        self.shy = left * sign * (amount + rate * dt).min(MAX_SHY) - toward * back;
-    }
-
-    fn pose_trunk(&mut self, ragdoll: &RagdollView, control: &mut ControlTarget, content: &Content) {
-        /// The hips drop by this share of the shoulders' sinking.
-        const DROP_SHARE: f32 = 0.8;
-        /// The trunk bends by this many radians per body height of sinking.
-        const BEND_PER_SINKING: f32 = 1.7;
-        /// The trunk's bend and sway, and the head's tilt and yaw, take these multiples of the angle by which
-        /// the head gives way.
-        const AVOIDANCE_BEND: f32 = 0.25;
-        const AVOIDANCE_SWAY: f32 = 0.35;
-        const AVOIDANCE_TILT: f32 = 0.7;
-        const AVOIDANCE_YAW: f32 = 1.2;
+    fn pose_trunk(
+        &mut self,
+        ragdoll: &RagdollView,
+        context: &TouchContext,
+        player: Option<&BodySnapshot>,
+        control: &mut ControlTarget,
+    ) {
         /// The head turns further by this share of the trunk's twist.
         const HEAD_TWIST_SHARE: f32 = 0.3;
-        /// The weight of the stoop's knee direction grows by this much per metre of drop.
-        const WEIGHT_PER_DROP: f32 = 10.0;
-        /// The knees are fully parted, and the back is fully braced, after these many metres of sinking.
-        const SPLAY_RAMP: f32 = 0.15;
-        const BRACE_RAMP: f32 = 0.05;
-        /// The back is not braced below this weight, from 0 to 1.
+        /// The back is fully braced once the posture is this far from the clip's, and not at all below the share after that.
+        const BRACE_RAMP: f32 = 0.15;
         const MIN_BRACING: f32 = 0.01;
-        let blueprint = &ragdoll.blueprint;
-        let mut target = control.pose();
-        let body = PlanningBody::new(blueprint, target.frames(), Some(content));
-        let ([sinking, twist, recoil, hugging], [breath, sway]) =
-            (self.leaning.value.to_array(), self.rhythm);
-        let shy = body.place.rotation().inverse() * self.shy;
-        // A bend alone would put its head where the partner is, so the knees do most of it.
-        let trunk = Trunk {
-            drop: DROP_SHARE * sinking,
-            bend: BEND_PER_SINKING * sinking / blueprint.height - RECOIL * recoil - BREATH * breath * hugging
-                + AVOIDANCE_BEND * shy.z
-                - self.straightening,
-            sway: SWAY * sway * hugging + AVOIDANCE_SWAY * shy.x,
-            twist,
-            ..Trunk::default()
+        let support = match (ragdoll.stands(), context.own.is_stepping) {
+            (false, _) => Support::Seated,
+            (true, true) => Support::Stepping,
+            (true, false) => Support::Standing,
         };
-        let mut frames = body.pose(&trunk);
-
-        let turn = Quat::from_scaled_axis(
-            Vec3::Y.cross(self.shy) * AVOIDANCE_TILT
-                + Vec3::Y * (HEAD_TWIST_SHARE * twist + AVOIDANCE_YAW * shy.x),
-        );
-        let head = turn * frames[Part::Head as usize].rotation;
-        body.turn_head(&mut frames, head);
-        body.write(&frames, &mut target, (trunk.drop * WEIGHT_PER_DROP).min(1.0));
-        for side in Side::BOTH.into_iter().filter(|_| sinking > 1e-3) {
-            let splay = Quat::from_rotation_y(side.sign() * SPLAY * smoothstep(0.0, SPLAY_RAMP, sinking));
-            target.plant(side, target.part(side.foot()), splay * target.pole(side.leg()));
+        let (mut pose, mut goals) = (control.pose(), std::mem::take(&mut self.goals));
+        let body = PlanningBody::new(&ragdoll.blueprint, pose.frames(), Some(context.content));
+        let (twist, is_posed) = (self.manner.twist.value, !self.is_idle());
+        let head_turn = self.manner.head_turn.value + Vec3::Y * HEAD_TWIST_SHARE * twist;
+        let mut ik =
+            UpperBodyIk::pose(&body, &mut pose, support, self.posture.value, twist, head_turn, &mut goals);
+        let mut preferred = UpperBodyPosture::zeros();
+        preferred[Dof::Bend as usize] = -self.manner.recoil.value;
+        let head_turn = match player {
+            Some(player) => self.fit_to_player(ragdoll, context, player, &mut ik, preferred, control),
+            None => {
+                (self.solution, self.watch, self.clearances) =
+                    (preferred, Default::default(), Default::default());
+                Vec3::ZERO
+            }
+        };
+        self.manner.head_turn.follow(head_turn, MANNER_LAG, context.dt);
+        self.posture.follow(self.solution, POSTURE_LAG, context.dt);
+        self.goals = goals;
+        if !is_posed {
+            return;
         }
-        control.set_pose(target);
-        let bracing = smoothstep(0.0, BRACE_RAMP, sinking).max(hugging);
-        [Part::Spine, Part::Chest]
-            .into_iter()
-            .filter(|_| bracing > MIN_BRACING)
-            .for_each(|part| control.brace(part, bracing));
+        let (hugging, [breath, sway]) = (self.manner.hugging.value, self.rhythm);
+        let facing = body.place.rotation();
+        pose.turn(Part::Spine, facing * SWAY * sway * hugging);
+        pose.turn(Part::Chest, facing * BREATH * breath * hugging);
+        control.set_pose(pose);
+        let bracing = smoothstep(0.0, BRACE_RAMP, self.posture.value.norm()).max(hugging);
+        for part in [Part::Spine, Part::Chest, Part::Head].into_iter().filter(|_| bracing > MIN_BRACING) {
+            control.brace(part, bracing);
+        }
     }
 
-    fn open_arm(
+    /// Solves the posture beside a player, and steps if that is not enough. Gives the head's turn.
+    fn fit_to_player(
         &mut self,
         ragdoll: &RagdollView,
-        control: &mut ControlTarget,
         context: &TouchContext,
-        side: Side,
-        way: Option<ArmPlacement>,
-    ) {
-        /// An open palm follows its goal with this time constant, in seconds.
-        const PALM_LAG: f32 = 0.15;
-        /// The effort is divided by no less than this number, which bounds the cap as the arm starts to open.
-        const MIN_EFFORT_DIVISOR: f32 = 0.05;
-        let (opening, palm) = (&mut self.opening[side as usize], &mut self.palms[side as usize]);
-        *opening = move_toward(
-            *opening,
-            f32::from(way.is_some()),
-            context.dt / (if way.is_none() { LOWERING_TIME } else { OPENING_TIME }),
-        );
-        let base = ragdoll.animated;
-        let blueprint = &ragdoll.blueprint;
-        if *opening == 0.0 {
-            return *palm = None;
+        player: &BodySnapshot,
+        ik: &mut UpperBodyIk,
+        mut preferred: UpperBodyPosture,
+        control: &mut ControlTarget,
+    ) -> Vec3 {
+        /// In radians: the angles between the two bodies over which a hug gets to be face to face, and the bearings over which it
+        /// stops being from behind.
+        const FACING: [f32; 2] = [1.3, 0.8];
+        const BEHIND: [f32; 2] = [2.5, 1.9];
+        /// In radians: the back rounds, the head tips toward the partner's, and one that lies on their chest turns aside.
+        const CURL: f32 = 0.08;
+        const NESTLE: f32 = 0.16;
+        const CHEEK_ON_CHEST: f32 = 0.75;
+        /// It comes down to the height of a player who comes between these distances from its chest, in metres.
+        const STOOPING: [f32; 2] = [0.8, 0.3];
+        let (own, dt) = (context.own, context.dt);
+        let shape = self.watch.follow(own, player, control.root(), dt);
+        let is_partner = context.partner.is_some_and(|partner| partner.id == player.id);
+        let is_offering = is_partner
+            && self.request.is_some_and(|hug| hug.phase == HugPhase::Offered)
+            && self.parting.is_none();
+        let closeness = self.manner.closeness.value * f32::from(is_partner);
+        let ahead = smoothstep(BEHIND[0], BEHIND[1], own.bearing_of(player).abs());
+        let facing = ahead * smoothstep(FACING[0], FACING[1], own.facing.angle_between(-player.facing));
+        // Two who are face to face stay so while one of them is a little to the side.
+        let toward = own.toward(player).lerp(-player.facing, facing).normalize_or(own.facing);
+        let mut goals = Goals { ik, surface: &own.surface, player: &shape, toward };
+        let head_side = goals.head_side();
+        let head_room = EYE_ROOM + (PARTING_ROOM - EYE_ROOM) * self.manner.parting.value;
+        let distances = eye_distances(own, player.eyes);
+        goals.clear_eyes(distances, &mut self.clearances, head_room, is_offering, dt);
+        // One that does not answer a hug only leans back from it.
+        let dodging = goals.crowding()
+            * (1.0 - self.manner.parting.value)
+            * f32::from(self.request.is_some() || !self.is_held);
+        goals.pass_head(head_side, dodging.max(closeness * facing));
+        goals.hold_head_back(smoothstep(0.5, 0.0, closeness));
+        let on_chest = goals.head_on_chest();
+        if closeness > AT_REST {
+            goals.meet_chests(closeness * ahead);
+            goals.lean_in(closeness * facing);
+            goals.stay_in_hands(&mut self.nearest_hands, closeness * facing);
+            preferred[Dof::Curl as usize] = CURL * closeness * facing;
+        } else {
+            self.nearest_hands = [None; 2];
         }
-        let mut target = control.pose();
-        let body = PlanningBody::new(blueprint, base, context.limits());
-        let arm = ArmSolver::new(&body, &context.own.surface, &target.frames(), side);
-        if let Some(wanted) =
-            way.zip(context.partner).map(|(way, partner)| palm_goal(&arm, way, context.own, partner))
-        {
-            *palm = Some(palm.map_or(wanted, |palm| palm.lerp(wanted, lag_step(PALM_LAG, context.dt))));
+        let distance = flat(player.eyes - own.place.centre).length()
+            - own.surface.hull_proxy(Part::Chest).half_extents().z;
+        let stooping =
+            ahead * closeness.max(f32::from(is_offering) * smoothstep(STOOPING[0], STOOPING[1], distance));
+        if stooping > AT_REST {
+            goals.match_height(stooping);
+            goals.ik.stooping = smoothstep(0.0, 0.5, stooping);
+            soften(ragdoll, own, player, control);
         }
-        let (Some(palm), weight) = (*palm, smoothstep(0.0, 1.0, *opening)) else { return };
-        let frames = arm
-            .solve(&PalmGoal { on: palm.moved(arm.chest), fingers: None }, Elbow::Down, OPEN_SWIVEL)
-            .frames;
-        side.arm()
-            .into_iter()
-            .zip(frames)
-            .for_each(|(part, frame)| target.set_rotation(part, frame.rotation));
-        target.curl_fingers(side, [OPEN_CURL; 5], 1.0);
-        control.blend(&target, PartSet::of(side.arm()), weight);
-        control.claim_arm(side, EFFORT / weight.max(MIN_EFFORT_DIVISOR));
-        side.arm().into_iter().for_each(|part| control.brace(part, weight));
+        self.solution = ik.solve(&preferred, self.solution, false);
+        let is_hugging = self.request.is_some_and(|hug| hug.phase != HugPhase::Declined)
+            || self.parting.is_some()
+            || self.is_held;
+        if ragdoll.stands() {
+            let stand = Stand {
+                ik,
+                preferred: &preferred,
+                solution: self.solution,
+                player: &shape,
+                head_side,
+                is_hugging,
+                is_offering,
+                eye_room: distances.into_iter().fold(f32::MAX, f32::min),
+            };
+            self.footwork.relieve(
+                ragdoll,
+                &TouchContext { partner: Some(player), ..*context },
+                &stand,
+                control,
+            );
+        }
+        Vec3::new(0.0, CHEEK_ON_CHEST * on_chest, NESTLE) * head_side.sign() * closeness * facing
     }
 }
 
-/// Returns an open palm's goal, in the chest's space.
-fn palm_goal(arm: &ArmSolver, way: ArmPlacement, own: &BodySnapshot, partner: &BodySnapshot) -> SurfacePoint {
-    /// A palm that covers the partner's hand lies this many metres outside that hand's palm.
-    const HAND_THICKNESS: f32 = 0.04;
-    /// The farther arm turns by this share of the partner's bearing.
-    const FAR_ARM_SHARE: f32 = 0.6;
-    /// At most this many radians of the partner's bearing count.
-    const MAX_BEARING: f32 = 1.3;
-    /// The hand follows this share of the difference in shoulder height, which is limited to this range in
-    /// arm lengths.
-    const RISE_SHARE: f32 = 0.7;
-    const MIN_RISE: f32 = -0.4;
-    const MAX_RISE: f32 = 0.2;
-    /// An open palm is this share of the arm's length from the shoulder.
-    const OPEN_REACH: f32 = 0.93;
-    /// The surface that an open palm would lie on faces this way: outward, up and forward.
-    const OPEN_NORMAL: Vec3 = Vec3::new(0.9, -0.1, -0.4);
-    let (chest, mirror) = (own.frame(Part::Chest), Vec3::new(arm.side.sign(), 1.0, 1.0));
-    if let ArmPlacement::OnHand(held) = way {
-        let palm = chest.inverse_transform_point(partner.palm(held).point);
-        let outward = (flat(palm).normalize_or_zero() + Vec3::Z).normalize_or(Vec3::Z);
-        return SurfacePoint { point: palm + outward * HAND_THICKNESS, normal: outward };
+/// In a hug the spine sways, and the chest breathes, by these rotation vectors in the place's space.
+const SWAY: Vec3 = Vec3::new(0.0, 0.04, -0.03);
+const BREATH: Vec3 = Vec3::new(-0.022, 0.0, 0.0);
+
+/// The radians by which the trunk turns left toward a partner at `bearing`.
+fn twist_toward(ragdoll: &RagdollView, bearing: f32) -> f32 {
+    const MAX_TWIST: f32 = 0.6;
+    /// The trunk twists by this share of the bearing.
+    const TWIST_SHARE: f32 = 0.7;
+    /// The twist fades out between these two bearings.
+    const NO_TWIST_BEARING: f32 = 3.0;
+    const FULL_TWIST_BEARING: f32 = 2.2;
+    let squaring =
+        wrap_angle(yaw_of(ragdoll.facing) - heading(ragdoll.animated[Part::Chest as usize].rotation));
+    (TWIST_SHARE * bearing + squaring).clamp(-MAX_TWIST, MAX_TWIST)
+        * smoothstep(NO_TWIST_BEARING, FULL_TWIST_BEARING, bearing.abs())
+}
+
+/// Legs that bend lie along a low player's torso, and a head's hull, with its hair, on their shoulder. Both press in a little.
+fn soften(ragdoll: &RagdollView, own: &BodySnapshot, player: &BodySnapshot, control: &mut ControlTarget) {
+    let Some(torso) = player.handles[Part::Chest as usize] else { return };
+    for part in Side::BOTH.into_iter().flat_map(Side::leg).chain([Part::Head]) {
+        control.contacts.allow_penetration(ragdoll.handle(part), torso, HUG_PENETRATION);
     }
-    let toward = chest.rotation.inverse() * flat(partner.place.centre - own.place.centre);
-    // The nearer arm has to open far enough to let someone at its side in.
-    let share = if yaw_of(toward) * arm.side.sign() > 0.0 { 1.0 } else { FAR_ARM_SHARE };
-    let turn = Quat::from_rotation_y(share * yaw_of(toward).clamp(-MAX_BEARING, MAX_BEARING));
-    let rise = (partner.frame(Part::LeftUpperArm).translation.y
-        - own.frame(Part::LeftUpperArm).translation.y)
-        / arm.length();
-    let offset = turn
-        * ((if way == ArmPlacement::Under { OPEN_UNDER } else { OPEN_OVER }) * mirror
-            + Vec3::Y * RISE_SHARE * rise.clamp(MIN_RISE, MAX_RISE))
-        .normalize()
-        * OPEN_REACH
-        * arm.length();
-    SurfacePoint {
-        point: arm.chest.inverse_transform_point(arm.shoulder) + offset,
-        normal: turn * (OPEN_NORMAL * mirror).normalize(),
+    // Knees that step do not part, and would shove it off, so they go this many metres into the torso.
+    const KNEE_ROOM: f32 = 0.1;
+    if own.is_stepping {
+        PartSet::LEGS
+            .iter()
+            .for_each(|part| control.contacts.allow_penetration(ragdoll.handle(part), torso, KNEE_ROOM));
     }
 }

@@ -8,8 +8,6 @@ use crate::physics::BodyId;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum HugPhase {
-    /// A player is near, and may be coming for anything. It only minds its head.
-    Near,
     /// The arms are open.
     Offered,
     Closed,
@@ -68,8 +66,9 @@ pub(crate) struct HugRequest {
     pub arms: [Option<ArmPlacement>; 2],
     /// It may step round to face the partner.
     pub may_turn: bool,
-    /// In newtons: with how much the character is held, with how much its two arms together press back, and the most that they may.
-    pub pressure: f32,
+    /// The partner's arms are round it, and the hug has yet to start.
+    pub is_closing: bool,
+    /// In newtons: with how much its two arms together press back, and the most that they may.
     pub squeeze: f32,
     pub most_squeeze: f32,
     pub gesture: Option<GesturePlayback>,
@@ -86,7 +85,7 @@ impl HugRequest {
             phase,
             arms: [None; 2],
             may_turn: false,
-            pressure: 0.0,
+            is_closing: false,
             squeeze: 0.0,
             most_squeeze: 0.0,
             gesture: None,

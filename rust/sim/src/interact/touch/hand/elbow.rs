@@ -21,6 +21,8 @@ impl ReachingHand {
     ) -> ArmPose {
         /// The elbow swivels outward by at most this many radians.
         const MAX_SWIVEL: f32 = 1.4;
+        /// An arm that wraps round a body keeps its elbow low.
+        const MAX_WRAPPING_SWIVEL: f32 = 0.6;
         /// The forearm keeps this many metres clear of both bodies.
         const CLEARANCE: f32 = 0.01;
         /// A joint with fewer than this many radians to spare adds to a swivel's cost.
@@ -58,20 +60,23 @@ impl ReachingHand {
             (brushing + JOINT_COST * (JOINT_MARGIN - pose.spare).max(0.0), swivel, pose)
         };
         let (forearm, step) = (self.side.arm()[1], SWIVEL_SPEED * context.dt);
+        let is_wrapping = matches!(self.source, GoalSource::Wrap(..))
+            && context.partner.is_some_and(|partner| partner.is_player);
+        let most = if is_wrapping { MAX_WRAPPING_SWIVEL.max(self.swivel) } else { MAX_SWIVEL };
         let is_on_itself = context.world.contacts_of(context.own.id).any(|(part, contact)| {
             part == forearm
                 && contact.is_touching()
                 && contact.by.part_of(context.own.id).is_some_and(Part::is_torso)
         });
         if is_on_itself && self.overreach < 0.0 && self.error(context.own).length() < NEAR_GOAL {
-            self.swivel = (self.swivel + step).min(MAX_SWIVEL);
+            self.swivel = (self.swivel + step).min(most);
             self.least_swivel = self.swivel;
         }
         let now = attempt(self.swivel);
         let others = [-step, step]
             .into_iter()
             .map(|step| self.swivel + step)
-            .filter(|swivel| now.0 > 0.0 && (self.least_swivel..MAX_SWIVEL).contains(swivel));
+            .filter(|swivel| now.0 > 0.0 && (self.least_swivel..most).contains(swivel));
         let best = others
             .map(attempt)
             .min_by(|a, b| a.0.total_cmp(&b.0))

@@ -17,6 +17,7 @@ use crate::content::{ContactDef, Motion};
 use crate::control::navigation::FloorPlan;
 use crate::control::posing::{ArmSolver, PalmGoal, PlanningBody};
 use crate::core::math::{Pose, Vec3, lag_step, perpendicular, smoothstep};
+use crate::interact::eye_clearance::{FACE_TOUCH_ROOM, intrusion};
 use crate::rig::FingerCurls;
 use crate::{Part, PartSet, Side};
 
@@ -92,6 +93,8 @@ pub(super) struct ReachingHand {
     /// The newtons of effort that the arm holds back. A forearm has a shorter lever than a palm, and so presses harder.
     restraint: f32,
     clearance: f32,
+    /// Added to the goal on a player's head, to keep the hand out of their near plane.
+    stand_off: Vec3,
 
     skin_depth: Option<SkinDepth>,
     /// By how many metres the arm was too short in the last tick. Negative with length to spare.
@@ -148,6 +151,7 @@ impl ReachingHand {
             press: 0.0,
             restraint: 0.0,
             clearance: 0.0,
+            stand_off: Vec3::ZERO,
             skin_depth: None,
 
             shortfall: 0.0,
@@ -171,13 +175,6 @@ impl ReachingHand {
     pub fn part(&self) -> Option<Part> {
         let (GoalSource::Track(spots) | GoalSource::Wrap(spots, _)) = &self.source else { return None };
         spots.first().map(|spot| spot.part)
-    }
-
-    /// Whether the hand has had to settle for a place short of its zone.
-    pub fn falls_short(&self) -> bool {
-        /// A wrapping hand falls short once it has given up more than this many steps.
-        const SHORT_STEPS: f32 = 0.5;
-        matches!(self.source, GoalSource::Wrap(_, steps) if steps > SHORT_STEPS)
     }
 
     /// Follows the goal, `held_for` seconds after the touch has landed. A `replacement` takes the place of the touch's own motion.
@@ -235,7 +232,10 @@ impl ReachingHand {
         self.clearance += ((self.depth_of_skin(partner, on.point) - SINK).clamp(0.0, MAX_CLEARANCE)
             - self.clearance)
             * lag_step(CLEARANCE_LAG, dt);
-        self.goal.on = SurfacePoint { point: on.point + normal * self.def.gap.max(self.clearance), normal };
+        self.goal.on = SurfacePoint {
+            point: on.point + normal * self.def.gap.max(self.clearance) + self.stand_off,
+            normal,
+        };
     }
 
     /// How far the skin at `point` lies inside the partner's hulls.
@@ -401,8 +401,26 @@ impl ReachingHand {
             (to_target.inverse() * landed.frames[bone])
                 .append_translation(self.goal.on.point - to_target.inverse() * palm)
         });
+        if let Some(player) =
+            context.partner.filter(|partner| partner.is_player && self.part() == Some(Part::Head))
+        {
+            self.stand_off_from(player.eyes, own, lying, context.dt);
+        }
         self.close_fingers(context, target, lying[2], progress, log);
         lying
+    }
+
+    /// `lying` is the arm as it will be at its goal.
+    fn stand_off_from(&mut self, eyes: Vec3, own: &BodySnapshot, lying: [Pose; 3], dt: f32) {
+        /// The hand keeps this many metres farther off than the least that it may, and is moved by at most the second.
+        const MARGIN: f32 = 0.008;
+        const MAX_STAND_OFF: f32 = 0.08;
+        /// In seconds: how long it takes to give way, and to come back.
+        const LAG: f32 = 0.05;
+        const RETURN_LAG: f32 = 2.0;
+        let way_out = intrusion(&own.surface, self.side, lying, eyes, FACE_TOUCH_ROOM + MARGIN);
+        self.stand_off = (self.stand_off * (1.0 - lag_step(RETURN_LAG, dt)) + way_out * lag_step(LAG, dt))
+            .clamp_length_max(MAX_STAND_OFF);
     }
 
     /// Chooses how to get there, for a body that will have the `frames`. Gives the least time that it takes.
@@ -425,7 +443,8 @@ impl ReachingHand {
             (&PosedHulls::new(surface, frames), PartSet::ALL.without(PartSet::ARMS)),
             (&partner.volume(), solid),
         ];
+        let eyes = context.partner.filter(|partner| partner.is_player).map(|player| player.eyes);
         let reach = ReachPath::new(target, arm, &landed, self.goal.on, centre);
-        reach.time(*self.way.insert(reach.best_way(surface, bodies, level, self.way)))
+        reach.time(*self.way.insert(reach.best_way(surface, bodies, eyes, level, self.way)))
     }
 }

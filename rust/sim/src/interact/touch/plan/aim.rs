@@ -7,7 +7,7 @@ use crate::body::BodySnapshot;
 use crate::body::surface::{SkinAnchor, SurfacePoint, ZoneRay};
 use crate::content::{ContactDef, Content, Elbow, Motion, SideChoice, TouchDef};
 use crate::control::posing::{ArmSolver, PalmGoal};
-use crate::core::math::{Quat, Vec3, flat};
+use crate::core::math::{Quat, Vec3, flat, smoothstep};
 use crate::{Part, Side};
 
 /// A hand that goes round a body may settle for a place this many radians short of its zone.
@@ -95,19 +95,38 @@ impl ZoneAim {
     pub fn round(side: Side, height: f32, own: &BodySnapshot, partner: &BodySnapshot) -> Self {
         /// The hand lies between these shares of the way from the waist to the shoulders.
         const LOWEST_SHARE: f32 = 0.25;
-        const HIGHEST_SHARE: f32 = 0.87;
+        const HIGHEST_SHARE: f32 = 0.75;
         /// Each hand lies this many radians from straight behind, so that the two hands do not meet.
-        const APART: f32 = 0.6;
+        const APART: f32 = 0.4;
+        /// An arm that comes from well above their shoulders would cross their head, so its hand stays this many radians nearer the flank.
+        const FLANKING_FROM_ABOVE: f32 = 0.8;
+        const ABOVE: [f32; 2] = [0.22, 0.45];
+        /// A hand goes at most this many arm lengths above its shoulder.
+        const MAX_RISE: f32 = 0.35;
         let [low, high] = [[Part::Hips, Part::Spine], [Part::LeftUpperArm, Part::RightUpperArm]]
             .map(|parts| partner.frame(parts[0]).translation.midpoint(partner.frame(parts[1]).translation));
-        let share = ((height - low.y) / (high.y - low.y).max(1e-3)).clamp(LOWEST_SHARE, HIGHEST_SHARE);
-        let origin = low.lerp(high, share);
-        let part =
-            if origin.y > partner.frame(Part::Chest).translation.y { Part::Chest } else { Part::Spine };
+        // A short body reaches up to the waist, and one that cannot does with the hips or a thigh.
+        let [shoulder, elbow, wrist] = side.arm().map(|part| own.frame(part).translation);
+        let highest = shoulder.y + MAX_RISE * (shoulder.distance(elbow) + elbow.distance(wrist));
+        let share = |height: f32| (height - low.y) / (high.y - low.y).max(1e-3);
+        let share = share(height).clamp(LOWEST_SHARE, HIGHEST_SHARE).min(share(highest));
+        let left = Vec3::Y.cross(own.toward(partner)) * side.sign();
+        let thighs = Side::BOTH.map(|side| side.leg().map(|part| partner.frame(part).translation));
+        let thigh = if (thighs[0][0] - thighs[1][0]).dot(left) > 0.0 { Side::Left } else { Side::Right };
+        let (part, origin) = match low.lerp(high, share) {
+            origin if origin.y > partner.frame(Part::Chest).translation.y => (Part::Chest, origin),
+            origin if share > 0.0 => (Part::Spine, origin),
+            origin if origin.y > thighs[0][0].y => (Part::Hips, origin),
+            origin => {
+                let [hip, knee, _] = thighs[thigh as usize];
+                (thigh.leg()[0], hip.lerp(knee, ((hip.y - origin.y) / hip.distance(knee)).clamp(0.0, 1.0)))
+            }
+        };
         let away = flat(partner.frame(Part::Chest).translation - own.frame(Part::Chest).translation)
             .normalize_or(Vec3::Z);
+        let apart = APART + FLANKING_FROM_ABOVE * smoothstep(ABOVE[0], ABOVE[1], shoulder.y - high.y);
         let to_standing = partner.surface.frame(part) * partner.frame(part).inverse();
-        let direction = flat(to_standing.rotation * Quat::from_rotation_y(APART * side.sign()) * away)
+        let direction = flat(to_standing.rotation * Quat::from_rotation_y(apart * side.sign()) * away)
             .normalize_or(Vec3::Z);
         Self::along(ZoneRay { part, origin: to_standing * origin, direction }, side.other(), 1.0, partner)
     }

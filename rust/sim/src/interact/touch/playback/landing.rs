@@ -54,7 +54,7 @@ impl TouchPlayback {
             && context.own.blueprint.is_some();
         self.lean = context
             .partner
-            .filter(|_| leans)
+            .filter(|partner| leans && !partner.is_player)
             .map(|partner| Lean::new(context.own, partner, matches!(self.request.task, Task::Answer)));
         (self.phase, self.has_new_hands) = (TouchPhase::Reach, true);
     }

@@ -160,6 +160,14 @@ impl TouchPlayback {
         (1.0 - (1.0 - self.progress) / share).max(0.0)
     }
 
+    /// In a two-armed embrace of a player, the hug's posture takes the place of the planned one.
+    pub fn is_posed_by_hug(&self) -> bool {
+        let Request { def, task, allowed_movement, turn, .. } = &self.request;
+        let is_ordered = def.close.is_some() && self.plan.hands.len() > 1 && self.plan.mouth.is_none();
+        let may_lean = *allowed_movement < AllowedMovement::InPlace && *turn == 0.0;
+        self.holds_a_player && (matches!(task, Task::HugBack) || (is_ordered && may_lean))
+    }
+
     pub fn trunk(&self) -> Trunk {
         /// A crouch deepens by this share for each radian of extra bend.
         const DROP_PER_EXTRA_BEND: f32 = 0.8;

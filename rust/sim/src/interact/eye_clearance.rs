@@ -1,0 +1,64 @@
+//! Keeps a character's arms out of a player's near plane, whatever has posed them.
+
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::ControlTarget;
+use crate::body::surface::BodySurface;
+use crate::control::{Layer, LayerContext};
+use crate::core::math::{Pose, Vec3};
+use crate::{Part, Side};
+
+/// An arm keeps this many metres from the eyes. A hand that lies on the face comes as near as the second.
+const ARM_ROOM: f32 = 0.11;
+pub(crate) const FACE_TOUCH_ROOM: f32 = 0.075;
+
+/// The shoulder turns by at most this many radians in each of these passes.
+const MAX_TURN: f32 = 0.5;
+const PASSES: usize = 2;
+
+/// By how many metres an arm with these `frames` is within `room` of the eyes, and the direction that takes it out.
+pub(crate) fn intrusion(surface: &BodySurface, side: Side, frames: [Pose; 3], eyes: Vec3, room: f32) -> Vec3 {
+    let ways_out = side.arm().into_iter().zip(frames).map(|(part, frame)| {
+        let (hull, local) = (surface.hull_proxy(part), frame.inverse_transform_point(eyes));
+        let depth = hull.overlap(local, room);
+        if depth > 0.0 { frame.rotation * -hull.smooth_normal(local) * depth } else { Vec3::ZERO }
+    });
+    let (sum, deepest) =
+        ways_out.fold((Vec3::ZERO, 0f32), |(sum, most), way| (sum + way, most.max(way.length())));
+    sum.normalize_or_zero() * deepest
+}
+
+#[derive(Default)]
+pub(crate) struct ArmClearanceLayer {
+    /// The hands that are to lie on a player's head.
+    pub touches_face: [bool; 2],
+}
+
+impl Layer for ArmClearanceLayer {
+    fn is_idle(&self) -> bool {
+        true
+    }
+
+    fn apply(&mut self, context: &LayerContext, control: &mut ControlTarget) {
+        let is_near =
+            |own: &BodySnapshot, player: &BodySnapshot| player.eyes.distance(own.trunk[1]) < own.size;
+        for player in context.players() {
+            let Some(own) = context.body(context.ragdoll.id).filter(|own| is_near(own, player)) else {
+                continue;
+            };
+            let mut pose = control.pose();
+            // The arms hang from where the chest really is.
+            let eyes = pose.part(Part::Chest) * own.frame(Part::Chest).inverse_transform_point(player.eyes);
+            for side in Side::BOTH {
+                let room = if self.touches_face[side as usize] { FACE_TOUCH_ROOM } else { ARM_ROOM };
+                for _ in 0..PASSES {
+                    let way_out =
+                        intrusion(&own.surface, side, side.arm().map(|part| pose.part(part)), eyes, room);
+                    let lever = eyes + way_out.normalize_or_zero() * room - pose.position(side.arm()[0]);
+                    let turn = lever.cross(way_out) / lever.length_squared().max(room * room);
+                    pose.turn(side.arm()[0], turn.clamp_length_max(MAX_TURN));
+                }
+            }
+            control.set_pose(pose);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The steps that go with a hug, or get a character out of a player's way.
+
+use super::goals::EYE_WEIGHT;
+use super::player_shape::PlayerShape;
+use crate::Side;
+use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, RagdollView};
+use crate::control::posing::{UpperBodyIk, UpperBodyPosture};
+use crate::core::math::{Vec3, wrap_angle, yaw_of};
+use crate::interact::hug::{HugPhase, HugRequest};
+use crate::interact::touch::TouchContext;
+
+/// It steps round to face a partner beyond this bearing, in radians, while they are this many metres off.
+const TURN_FROM: f32 = 0.4;
+const TURNING_ROOM: f32 = 0.5;
+
+/// In metres: its step back from a hug that it declines, and how far it gets from the line of a player who walks into it.
+const STEP_BACK: f32 = 0.45;
+const SIDE_STEP: f32 = 0.5;
+
+/// A step has to save this many metres of strain.
+const SAVING: f32 = 0.09;
+
+/// It steps at once if leaning would leave the eyes this many metres short of their room.
+const URGENT_MISS: f32 = 0.025;
+/// They also have to be within the first of these distances, or the second for one who comes for a hug, or if the game or the stick brings the two together faster
+/// than the third, in m/s.
+const URGENT_ROOM: f32 = 0.11;
+const PASSING_ROOM: f32 = 0.22;
+const PASSING_SPEED: f32 = 0.5;
+
+/// A player who walks on once their eyes are within this many metres is not about to stop.
+const OVERRUN_ROOM: f32 = 0.06;
+
+/// It looks for a better place at intervals of the first seconds, and in a hug once both have stood for the second.
+const SEARCH_INTERVAL: f32 = 0.1;
+const SETTLING_TIME: f32 = 0.4;
+
+/// It steps only toward a player who is slower than this, in m/s, and this often in one hug.
+const STILL_SPEED: f32 = 0.3;
+const MOST_STEPS: u32 = 3;
+
+#[derive(Default)]
+pub(super) struct Footwork {
+    has_stepped_back: bool,
+    steps: u32,
+    /// Seconds until it next looks for a better place.
+    wait: f32,
+    settled_for: f32,
+}
+
+/// The body's posture where it stands, and what else a step depends on.
+pub(super) struct Stand<'a> {
+    pub ik: &'a UpperBodyIk<'a>,
+    pub preferred: &'a UpperBodyPosture,
+    pub solution: UpperBodyPosture,
+    pub player: &'a PlayerShape,
+    pub head_side: Side,
+    pub is_hugging: bool,
+    pub is_offering: bool,
+    /// From the eyes to the nearest part of the upper body, in metres.
+    pub eye_room: f32,
+}
+
+/// With `squares` it ends with its feet side by side, from where it can lean either way.
+fn go(control: &mut ControlTarget, goal: FloorPose, squares: bool) {
+    control
+        .locomotion
+        .set(Priority::Hug, LocomotionGoal { keeps_facing: true, squares, ..LocomotionGoal::to(goal) });
+}
+
+impl Footwork {
+    /// Turns to a partner who comes, or backs away from one whom it declines.
+    pub fn meet(
+        &mut self,
+        ragdoll: &RagdollView,
+        context: &TouchContext,
+        hug: &HugRequest,
+        control: &mut ControlTarget,
+    ) {
+        let Some(partner) = context.partner else { return };
+        let here = ragdoll.place;
+        let (way, is_declining) =
+            (partner.place.centre - context.own.place.centre, hug.phase == HugPhase::Declined);
+        let goal = if is_declining && !std::mem::replace(&mut self.has_stepped_back, true) {
+            let centre = here.centre - way.normalize_or_zero() * STEP_BACK;
+            Some(FloorPose { centre, ..here }).filter(|_| context.floor_plan(ragdoll, &[]).can_stand(centre))
+        } else {
+            let turn = wrap_angle(yaw_of(way) - yaw_of(ragdoll.facing));
+            (hug.may_turn && !is_declining && turn.abs() > TURN_FROM && way.length() > TURNING_ROOM)
+                .then_some(FloorPose { yaw: here.yaw + turn, ..here })
+        };
+        if let Some(goal) = goal.filter(|_| !control.is_walking() && !context.own.is_stepping) {
+            go(control, goal, !is_declining);
+        }
+    }
+
+    /// Steps where leaning is not enough: into a hug, or out of the way of a player who does not come for one.
+    pub fn relieve(
+        &mut self,
+        ragdoll: &RagdollView,
+        context: &TouchContext,
+        stand: &Stand,
+        control: &mut ControlTarget,
+    ) {
+        let Stand { ik, preferred, solution, player, head_side, is_hugging, is_offering, eye_room } = *stand;
+        self.wait -= context.dt;
+        self.steps *= u32::from(is_hugging);
+        let strain = ik.strain(preferred, &solution);
+        // Most who walk up to it are about to stop.
+        let toward = (player.eyes - ragdoll.place.centre).with_y(0.0).normalize_or(ragdoll.facing);
+        let is_driven = -player.driven_velocity.dot(toward) > PASSING_SPEED;
+        let is_overrun = -player.velocity.dot(toward) > STILL_SPEED && eye_room < OVERRUN_ROOM;
+        let is_passing = !is_hugging && (is_driven || is_overrun);
+        let room = if is_passing || is_offering { PASSING_ROOM } else { URGENT_ROOM };
+        // The step that it is taking may yet be enough.
+        let room = if control.locomotion.has(Priority::Hug) && !is_passing { OVERRUN_ROOM } else { room };
+        let is_crowded = eye_room < room && (is_passing || ik.misses(&solution, EYE_WEIGHT, URGENT_MISS));
+        let is_unsettled =
+            context.own.is_stepping || control.is_walking() || player.velocity.length() > STILL_SPEED;
+        self.settled_for = if is_unsettled { 0.0 } else { self.settled_for + context.dt };
+        let may_come_in = is_hugging && self.settled_for > SETTLING_TIME && self.steps < MOST_STEPS;
+        if self.wait > 0.0 || strain < SAVING || !(is_crowded || may_come_in) {
+            return;
+        }
+        self.wait = SEARCH_INTERVAL;
+        let stepped = ik.solve(preferred, ik.solve(preferred, solution, true), true);
+        if strain - ik.strain(preferred, &stepped) < SAVING {
+            return;
+        }
+        let (here, step) = (ragdoll.place, ik.step(&stepped));
+        let sidesteps = [head_side, head_side.other()].into_iter().filter(|_| is_passing).map(|side| {
+            let outward = Vec3::Y.cross(-player.velocity).normalize_or_zero() * side.sign();
+            outward * (SIDE_STEP - (here.centre - player.eyes).dot(outward)).max(0.0)
+        });
+        let floor_plan = context.floor_plan(ragdoll, &[]);
+        let mut places = sidesteps.chain([step]).map(|step| here.centre + step);
+        if let Some(centre) = places.find(|&centre| floor_plan.can_stand(centre)) {
+            self.steps += u32::from(!is_crowded);
+            go(control, FloorPose { centre, ..here }, is_hugging);
+        }
+    }
+}
