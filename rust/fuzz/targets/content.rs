@@ -5,7 +5,7 @@ use embrace_sim::content::{Content, Key, PropFile, TouchText, ZoneEntry};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut content = Content::default();
-    for name in ["a.touch.json", "a.zones.json", "a.grips.json", "a.limits.json"] {
+    for name in ["a.touch.json", "a.zones.json", "a.grips.json", "a.limits.json", "a.reactions.json"] {
         assert!(content.load(name, bytes).iter().all(|problem| problem.to_string().starts_with(name)));
     }
     for part in embrace_sim::Part::ALL.into_iter().filter_map(|part| content.range(part)) {

@@ -44,3 +44,7 @@ pub fn from_affine(affine: Affine3A) -> Transform3D {
 pub fn transform(pose: Pose) -> Transform3D {
     from_affine(Affine3A::from_rotation_translation(pose.rotation, pose.translation))
 }
+
+pub fn strings(list: &PackedStringArray) -> Vec<String> {
+    list.as_slice().iter().map(GString::to_string).collect()
+}

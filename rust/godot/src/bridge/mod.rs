@@ -5,6 +5,7 @@ mod attachments;
 pub mod background;
 pub mod clip;
 pub mod debug_renderer;
+pub mod face_shapes;
 mod hand_devices;
 mod head_mask;
 mod head_stripped_mesh;

@@ -4,7 +4,7 @@ use super::state::select;
 use super::undo::UndoAction;
 use super::{command_queue, widgets};
 use crate::bridge::trackers::{Tracked, XrRig};
-use crate::nodes::{ActiveRagdoll, HugDetector, PhysicsBody, TouchInteraction, child_of_type};
+use crate::nodes::{ActiveRagdoll, EmbraceFace, HugDetector, PhysicsBody, TouchInteraction, child_of_type};
 use godot::classes::{
     Button, EditorInterface, HBoxContainer, Skeleton3D, XrCamera3D, XrController3D, XrOrigin3D,
 };
@@ -23,7 +23,7 @@ impl OneClick {
         let character = widgets::button(
             &bar,
             "Make huggable",
-            "Adds an ActiveRagdoll, a TouchInteraction and a HugDetector.",
+            "Adds an ActiveRagdoll, a TouchInteraction, a HugDetector and an EmbraceFace.",
         );
         let player = widgets::button(
             &bar,
@@ -52,7 +52,7 @@ pub fn selected() -> Option<Gd<Node>> {
     nodes.front().filter(|node| nodes.len() == 1 && node.is_inside_tree())
 }
 
-/// The selected skeleton, or the selected model's only one, if it lacks any of the three nodes.
+/// The selected skeleton, or the selected model's only one, if it lacks any of the four nodes.
 fn bare_skeleton() -> Option<Gd<Skeleton3D>> {
     let skeleton = selected()?.try_cast::<Skeleton3D>().map(Some).unwrap_or_else(|model| {
         let found = model.find_children_ex("*").type_("Skeleton3D").owned(false).done();
@@ -62,6 +62,7 @@ fn bare_skeleton() -> Option<Gd<Skeleton3D>> {
     let is_whole = ragdoll.is_some_and(|ragdoll| {
         child_of_type::<TouchInteraction>(&ragdoll).is_some()
             && child_of_type::<HugDetector>(&ragdoll).is_some()
+            && child_of_type::<EmbraceFace>(&ragdoll).is_some()
     });
     (!is_whole).then_some(skeleton)
 }
@@ -90,6 +91,7 @@ fn make_huggable() -> Option<()> {
     let ragdoll = ensure::<ActiveRagdoll>(&bare_skeleton()?.upcast(), &mut record);
     ensure::<TouchInteraction>(&ragdoll, &mut record);
     ensure::<HugDetector>(&ragdoll, &mut record);
+    ensure::<EmbraceFace>(&ragdoll, &mut record);
     record.commit("Make huggable");
     select(&ragdoll);
     Some(())

@@ -4,6 +4,7 @@ mod active_ragdoll;
 mod breakable;
 mod cloth;
 mod debug_view;
+mod face;
 mod grip_marker;
 mod hug_detector;
 mod mounting;
@@ -22,6 +23,7 @@ pub use active_ragdoll::ActiveRagdoll;
 pub use breakable::{EmbraceBreakable, GRAIN_SHADER};
 pub use cloth::EmbraceCloth;
 use embrace_sim::body::surface::BodySurface;
+pub use face::EmbraceFace;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 pub use grip_marker::GripMarker;
@@ -52,7 +54,7 @@ fn parent_of_type<T: Inherits<Node>>(node: &Node) -> Result<Gd<T>, String> {
     parent.try_cast().map_err(|parent| fault(format!("{} \"{}\"", parent.get_class(), parent.get_name())))
 }
 
-/// The ragdoll that a `TouchInteraction` or a `HugDetector` works for. It has one of each.
+/// The ragdoll that a `TouchInteraction`, a `HugDetector` or an `EmbraceFace` works for. It has one of each.
 fn ragdoll_of<T: Inherits<Node>>(node: &Node) -> Result<Gd<ActiveRagdoll>, String> {
     let ragdoll: Gd<ActiveRagdoll> = parent_of_type(node)?;
     let first = child_of_type::<T>(&ragdoll.clone().upcast()).map(Gd::upcast::<Node>);

@@ -1,4 +1,4 @@
-//! The ragdoll that a `TouchInteraction` or a `HugDetector` works for.
+//! The ragdoll that a `TouchInteraction`, a `HugDetector` or an `EmbraceFace` works for.
 
 use super::{ActiveRagdoll, ragdoll_of};
 use crate::report::ErrorLatch;

@@ -7,6 +7,7 @@ mod signals;
 mod tick;
 
 use crate::bridge::{LevelStreamer, OwnerKind, background};
+use embrace_sim::core::math::Vec3;
 use embrace_sim::physics::{BodyId, Bounds, MirrorDetail, Owner};
 use embrace_sim::{Character, Event, Simulation};
 use godot::classes::World3D;
@@ -166,6 +167,11 @@ impl CharacterHandle {
         self.stage
             .upgrade()
             .inspect(|stage| signals::post_events(self.id, events, Some(emitter), &stage.borrow()));
+    }
+
+    /// Those of another body in the character's world.
+    pub fn eyes_of(&self, body: BodyId) -> Option<Vec3> {
+        self.stage.upgrade()?.borrow().sim.eyes(body)
     }
 
     /// Says which node the character holds.

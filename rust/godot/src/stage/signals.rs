@@ -7,7 +7,7 @@ use crate::report;
 use embrace_sim::body::BodyEvent;
 use embrace_sim::interact::touch::Refusal;
 use embrace_sim::physics::{BodyId, Owner};
-use embrace_sim::{Event, Part};
+use embrace_sim::{Event, Part, Side};
 use godot::prelude::*;
 
 /// A node is held by its id, since an earlier signal's handler may free it.
@@ -74,6 +74,11 @@ impl PendingSignal {
 
 fn name(text: &str) -> Argument {
     Argument::Value(StringName::from(text).to_variant())
+}
+
+/// Empty for the middle.
+fn side_name(side: Option<Side>) -> Argument {
+    name(side.map_or("", |side| side.pick("left", "right")))
 }
 
 /// Signals events that have come about between ticks. With an `emitter`, they are all that node's.
@@ -160,10 +165,19 @@ pub(super) fn translate(
             return emissions
                 .extend(toucher().map(|emitter| PendingSignal::refused(emitter, &touch, &refusal)));
         }
-        Event::Touched { zone, side, by } => (
+        Event::Touched { zone, side, by } => {
+            (toucher(), "touched", vec![name(&zone), side_name(side), partner(by)])
+        }
+        Event::TouchFelt { zone, side, by, gesture, force } => (
             toucher(),
-            "touched",
-            vec![name(&zone), name(side.map_or("", |side| side.pick("left", "right"))), partner(by)],
+            "touch_felt",
+            vec![
+                name(&zone),
+                side_name(side),
+                partner(by),
+                name(gesture.name()),
+                Argument::Value(force.to_variant()),
+            ],
         ),
         Event::Eyes { are_closed } => {
             (toucher(), "eyes_changed", vec![Argument::Value(are_closed.to_variant())])

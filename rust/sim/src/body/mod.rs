@@ -10,5 +10,5 @@ pub mod surface;
 
 use contact_log::ContactLog;
 pub use event::BodyEvent;
-pub(crate) use snapshot::USUAL_HEIGHT;
 pub use snapshot::{BodySnapshot, UnknownZone};
+pub(crate) use snapshot::{Grasp, USUAL_HEIGHT};

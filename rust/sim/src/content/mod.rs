@@ -1,4 +1,4 @@
-//! The JSON formats: touches, zones, grips and joint ranges. `docs/content.md` is their reference.
+//! The JSON formats: touches, zones, grips, reactions and joint ranges. `docs/content.md` is their reference.
 //!
 //! Files are in centimetres, degrees and seconds. What this module gives out is in SI units.
 
@@ -7,6 +7,7 @@ mod bone_name;
 mod grip;
 mod json;
 mod limits;
+mod reaction;
 mod spelling;
 mod touch;
 mod touch_text;
@@ -20,6 +21,7 @@ pub use json::MAX_FILE_BYTES;
 pub(crate) use json::decode;
 pub use limits::Ranges;
 use once_cell::sync::Lazy;
+pub use reaction::{BodyResponse, Disposition, Expression, ReactionRule, Reactions, TouchGesture};
 pub use spelling::{Catalogue, closest, fold};
 use std::fmt;
 pub use touch::{ContactDef, Elbow, Look, Motion, PostureKind, Reaction, SideChoice, TouchDef};
@@ -66,15 +68,17 @@ enum Kind {
     Zones,
     Grips,
     Limits,
+    Reactions,
 }
 
-const ENDINGS: [(&str, Kind); 8] = [
+const ENDINGS: [(&str, Kind); 9] = [
     (".touch.json", Kind::Touch),
     (".ulinteract", Kind::Touch),
     (".zones.json", Kind::Zones),
     (".ulzones", Kind::Zones),
     (".grips.json", Kind::Grips),
     (".ulgrips", Kind::Grips),
+    (".reactions.json", Kind::Reactions),
     (".limits.json", Kind::Limits),
     ("jointlimits.json", Kind::Limits),
 ];
@@ -104,12 +108,13 @@ pub struct Content {
     pub zones: Catalogue<ZoneDef>,
     pub grips: Catalogue<GripDef>,
     pub ranges: Ranges,
+    pub reactions: Reactions,
 }
 
 impl Default for Content {
     fn default() -> Self {
-        let (touches, zones, grips) = Default::default();
-        Self { touches, zones, grips, ranges: HUMAN_RANGES.clone() }
+        let (touches, zones, grips, reactions) = Default::default();
+        Self { touches, zones, grips, reactions, ranges: HUMAN_RANGES.clone() }
     }
 }
 
@@ -143,6 +148,7 @@ impl Content {
             Kind::Touch => touch::read(file).map(|touch| self.touches.extend([(name.to_owned(), touch)])),
             Kind::Zones => zone::read(file).map(|zones| self.zones.extend(zones)),
             Kind::Grips => grip::read(file).map(|grips| self.grips.extend(grips)),
+            Kind::Reactions => reaction::read(file).map(|rules| self.reactions.extend(rules)),
             Kind::Limits => limits::read(file).map(|joints| self.ranges.extend(joints)),
         };
         report(path, json::parse(bytes, add)).1

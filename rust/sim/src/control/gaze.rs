@@ -14,8 +14,11 @@ const MAX_ANGLES: Vec2 = Vec2::new(0.85, 0.6);
 /// The share of a look that the head makes.
 const HEAD_SHARE: f32 = 0.8;
 
+/// The weight of a request for which the head makes the whole look.
+pub(crate) const FULL_HEAD_TURN: f32 = 1.0 / HEAD_SHARE;
+
 /// It does not crane after something right at its face, in metres, or right behind it, as a cosine from straight ahead.
-const TOO_NEAR: Range<f32> = 0.2..0.4;
+const TOO_NEAR: Range<f32> = 0.12..0.25;
 const BEHIND: Range<f32> = -0.9..-0.5;
 
 /// In seconds.
@@ -44,6 +47,10 @@ impl GazeLayer {
     pub fn yaw(&self) -> f32 {
         self.angles.value.x
     }
+
+    fn look(&self) -> Quat {
+        Quat::from_rotation_y(self.angles.value.x) * Quat::from_rotation_x(self.angles.value.y)
+    }
 }
 
 impl Layer for GazeLayer {
@@ -59,15 +66,16 @@ impl Layer for GazeLayer {
         let (ragdoll, mut pose) = (context.ragdoll, control.pose());
         let [chest, head] = [Part::Chest, Part::Head].map(|part| ragdoll.animated[part as usize].rotation);
         let neck = chest.inverse() * head;
-        let head = Pose::from_parts(pose.position(Part::Head), pose.part(Part::Chest).rotation * neck);
+        let eyes = ragdoll.blueprint.surface.as_ref().map_or(Vec3::ZERO, |surface| surface.eyes);
+        let rotation = pose.part(Part::Chest).rotation * neck;
+        let head = Pose::from_parts(pose.position(Part::Head) + rotation * self.look() * eyes, rotation);
         self.angles.follow(
             request.map_or(Vec2::ZERO, |request| angles_toward(head, request)),
             LAG,
             context.dt,
         );
         // A tilt that an earlier layer has given the head stays on top of the look.
-        let look = Quat::from_rotation_y(self.angles.value.x) * Quat::from_rotation_x(self.angles.value.y);
-        let joint = neck * look * neck.inverse() * pose.joint_rotation(Part::Head);
+        let joint = neck * self.look() * neck.inverse() * pose.joint_rotation(Part::Head);
         let range = ragdoll.blueprint.range(Part::Head, context.content);
         pose.set_joint_rotation(
             Part::Head,

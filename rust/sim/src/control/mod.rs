@@ -11,7 +11,7 @@ pub(crate) mod navigation;
 pub(crate) mod posing;
 
 pub(crate) use balance::{BalanceLayer, SupportView};
-pub(crate) use gaze::GazeLayer;
+pub(crate) use gaze::{FULL_HEAD_TURN, GazeLayer};
 pub(crate) use idle::IdleLayer;
 pub(crate) use layer::TickContext;
 pub use layer::{Layer, LayerContext};

@@ -102,6 +102,11 @@ pub fn move_toward(value: f32, goal: f32, step: f32) -> f32 {
     value + (goal - value).clamp(-step, step)
 }
 
+/// A random number in a range.
+pub fn between(random: &mut fastrand::Rng, range: std::ops::Range<f32>) -> f32 {
+    range.start + random.f32() * (range.end - range.start)
+}
+
 /// `pose` with rounding drift taken out of its rotation.
 pub fn normalized(pose: Pose) -> Pose {
     Pose::from_parts(pose.translation, pose.rotation.normalize())

@@ -1,12 +1,15 @@
 //! A ragdoll together with what it does: its touches and its hugs.
 
 use crate::body::ragdoll::{Ragdoll, RagdollView};
+use crate::content::BodyResponse;
 use crate::control::{BalanceLayer, GazeLayer, IdleLayer, Layer, LayerContext, LeadLayer, TickContext};
 use crate::core::math::Pose;
 use crate::interact::eye_clearance::ArmClearanceLayer;
+use crate::interact::face::Face;
+use crate::interact::feeling::{TouchResponseLayer, TouchSensor};
 use crate::interact::hug::{HUG_TOUCH, HugParticipant, HugPhase, HugPostureLayer};
 use crate::interact::reaction::{ReactionLayer, ReactionRequest};
-use crate::interact::touch::{TouchContext, TouchSensor, Toucher};
+use crate::interact::touch::{TouchContext, Toucher};
 use crate::physics::{BodyId, Bounds, BoundsExt, World};
 use crate::{Event, Part, Side};
 
@@ -15,10 +18,15 @@ pub struct Character {
     pub toucher: Toucher,
     /// The host adds and removes this.
     pub hug: Option<HugParticipant>,
-    pub(crate) touch_sensor: TouchSensor,
+    /// Likewise.
+    pub face: Option<Face>,
+    /// Whether it may answer a hand with each of [`BodyResponse::ALL`].
+    pub responses: [bool; BodyResponse::ALL.len()],
+    pub(super) touch_sensor: TouchSensor,
+    pub(super) touch_response: TouchResponseLayer,
     idle: IdleLayer,
-    reaction: ReactionLayer,
-    hug_posture: HugPostureLayer,
+    pub(super) reaction: ReactionLayer,
+    pub(super) hug_posture: HugPostureLayer,
     arm_clearance: ArmClearanceLayer,
     gaze: GazeLayer,
     lead: LeadLayer,
@@ -36,7 +44,10 @@ impl Character {
             ragdoll,
             toucher,
             hug: None,
+            face: None,
+            responses: [true; _],
             touch_sensor,
+            touch_response: TouchResponseLayer::default(),
             idle,
             reaction,
             hug_posture,
@@ -51,13 +62,19 @@ impl Character {
 
     /// The layers, in the order in which they add to the control target.
     fn layers(&mut self) -> (&mut Ragdoll, impl Iterator<Item = &mut dyn Layer>) {
-        let posing: [&mut dyn Layer; _] =
-            [&mut self.idle, &mut self.reaction, &mut self.hug_posture, &mut self.toucher];
+        let posing: [&mut dyn Layer; _] = [
+            &mut self.idle,
+            &mut self.reaction,
+            &mut self.touch_response,
+            &mut self.hug_posture,
+            &mut self.toucher,
+        ];
+        let face = self.face.iter_mut().map(|face| face as &mut dyn Layer);
         let added = self.added_layers.iter_mut().map(|layer| &mut **layer as &mut dyn Layer);
         // These settle what the others have asked for.
         let owners: [&mut dyn Layer; _] =
             [&mut self.arm_clearance, &mut self.gaze, &mut self.lead, &mut self.balance];
-        (&mut self.ragdoll, posing.into_iter().chain(added).chain(owners))
+        (&mut self.ragdoll, posing.into_iter().chain(face).chain(added).chain(owners))
     }
 
     /// Adds a behaviour, which has its say after the touch, and before the gaze and balance.

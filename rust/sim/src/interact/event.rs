@@ -2,6 +2,7 @@
 
 use crate::Side;
 use crate::body::BodyEvent;
+use crate::content::TouchGesture;
 use crate::core::math::Pose;
 use crate::interact::hug::Gesture;
 use crate::interact::touch::{HandLimitation, Outcome, Refusal};
@@ -36,6 +37,14 @@ pub enum Event {
         zone: String,
         side: Option<Side>,
         by: BodyId,
+    },
+    /// `force` is in newtons.
+    TouchFelt {
+        zone: String,
+        side: Option<Side>,
+        by: BodyId,
+        gesture: TouchGesture,
+        force: f32,
     },
     Eyes {
         are_closed: bool,

@@ -1,8 +1,11 @@
 //! What a character does with others: its touches, its hugs and its reactions.
 
 pub(crate) mod character;
+mod character_senses;
 pub(crate) mod event;
 mod eye_clearance;
+pub mod face;
+pub(crate) mod feeling;
 pub mod hug;
 pub(crate) mod reaction;
 pub mod touch;

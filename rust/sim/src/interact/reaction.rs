@@ -3,7 +3,7 @@
 use crate::animation::Frames;
 use crate::body::ragdoll::{ControlTarget, GazeRequest, LocomotionGoal, Priority};
 use crate::content::{Reaction, TouchDef};
-use crate::control::posing::{PalmGoal, PlanningBody, Trunk, turn_arm};
+use crate::control::posing::{PalmGoal, PlanningBody, Trunk, startle, turn_arm};
 use crate::control::{Layer, LayerContext};
 use crate::core::math::{Pose, Quat, Vec3, flat, move_toward, smoothstep};
 use crate::physics::BodyId;
@@ -14,9 +14,6 @@ use std::sync::Arc;
 pub(crate) const BOW_TIME: f32 = 1.1;
 pub(crate) const RELAXING_TIME: f32 = 0.7;
 const REACTION_TIME: f32 = 0.6;
-
-/// Seconds after the contact at which a start is strongest.
-const STARTLE_PEAK: f32 = 0.2;
 
 /// Radians that the trunk recoils, and that the head goes back.
 const RECOIL: f32 = 0.2;
@@ -84,6 +81,13 @@ pub(crate) struct ReactionLayer {
     since_contact: f32,
 }
 
+impl ReactionLayer {
+    /// Whether it is reacting to a touch of that character's.
+    pub fn answers(&self, toucher: BodyId) -> bool {
+        self.request.as_ref().is_some_and(|request| request.from == toucher)
+    }
+}
+
 impl Layer for ReactionLayer {
     fn shift(&mut self, by: Pose) {
         self.request.iter_mut().for_each(|request| request.face = by * request.face);
@@ -146,9 +150,8 @@ impl Layer for ReactionLayer {
         let gaze =
             GazeRequest { point: last.face, weight: if last.is_on_head { HELD_HEAD_SHARE } else { 1.0 } };
         control.gaze.set(Priority::Reaction, (looks && has_landed).then_some(gaze));
-        let time = self.since_contact / STARTLE_PEAK;
         let startle =
-            (time * (1.0 - time).exp()).powi(2).max(SUSTAINED_STARTLE * smoothstep(0.0, 1.0, self.reacting));
+            startle(self.since_contact).max(SUSTAINED_STARTLE * smoothstep(0.0, 1.0, self.reacting));
         let away = body.place.rotation().inverse() * flat(body.place.centre - last.face).normalize_or_zero();
         let (recoil, head_back) = match last.def.reaction {
             Reaction::Flinch => (RECOIL * startle, 0.0),

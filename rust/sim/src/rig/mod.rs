@@ -5,6 +5,7 @@
 //! palms down every part's rotation is the identity.
 
 mod chains;
+mod eyes;
 mod fingers;
 mod hull;
 mod humanoid;
@@ -22,6 +23,7 @@ mod topology;
 
 use crate::Part;
 pub(crate) use chains::{ChainLink, pick_links};
+pub use eyes::EyeBone;
 pub use fingers::{Finger, FingerCurls};
 pub(crate) use hull::{fit_hulls, part_clouds, ring, wrap, wrap_sliced};
 pub use humanoid::Humanoid;

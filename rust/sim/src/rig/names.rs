@@ -140,6 +140,20 @@ pub(super) fn is_collarbone(name: &str) -> bool {
     words(name).iter().any(|word| ["shoulder", "clavicle", "collar"].iter().any(|own| word.ends_with(own)))
 }
 
+/// Whether it is the eyeball on that side, and not a lid, a brow or a control.
+pub(super) fn is_eye(name: &str, side: Side) -> bool {
+    let mut words = words(name);
+    words.retain(|word| {
+        !["l", "r", "left", "right", "def", "jnt", "joint", "bone", "bind"].contains(&word.as_str())
+    });
+    let joined = words.concat();
+    let is_helper = words.iter().any(|word| HELPERS.contains(&word.as_str()) || word == "master");
+    let is_named = read(name).side == Some(side)
+        && !is_helper
+        && ["eye", "eyeball"].iter().any(|own| joined.ends_with(own));
+    is_named || name == side.pick("左目", "右目")
+}
+
 /// Lower-case words, split at everything but letters and where the case rises.
 fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
@@ -181,6 +195,27 @@ mod tests {
                 ParsedName { role: Some(Role::LowerArm), side: Some(Side::Left) },
                 "{name}"
             );
+        }
+    }
+
+    #[test]
+    fn an_eyeball_is_told_from_what_lies_round_it() {
+        for name in [
+            "LeftEye",
+            "mixamorig:LeftEye",
+            "DEF-eye.L",
+            "J_Adj_L_FaceEye",
+            "CC_Base_L_Eye",
+            "lEye",
+            "eyeball_l",
+            "左目",
+        ] {
+            assert!(is_eye(name, Side::Left) && !is_eye(name, Side::Right), "{name}");
+        }
+        for name in
+            ["eyelid.L", "LeftEyebrow", "eye_target.L", "LeftEye_End", "eyes", "MCH-eye.L", "master_eye.L"]
+        {
+            assert!(!is_eye(name, Side::Left), "{name}");
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod characters;
 mod debug_view;
+mod feeling;
 mod hugging;
 mod lod;
 mod saving;
@@ -15,6 +16,7 @@ use crate::body::{BodyEvent, BodySnapshot};
 use crate::content::Content;
 use crate::control::TickContext;
 use crate::core::math::Vec3;
+use crate::interact::feeling::Sensation;
 use crate::interact::reaction::ReactionRequest;
 use crate::physics::{BodyId, Bounds, MirrorDetail, Owner, SceneryId, World};
 use crate::rig::SkeletonPose;
@@ -58,6 +60,7 @@ pub struct Simulation {
     // Scratch space, so that a steady tick allocates nothing.
     pending: Vec<Event>,
     body_events: Vec<BodyEvent>,
+    sensations: Vec<Sensation>,
     wanted: Vec<BodyId>,
     spare_poses: Vec<SkeletonPose>,
     reaction_requests: Vec<ReactionRequest>,
@@ -142,6 +145,17 @@ impl Simulation {
 
     pub fn character_mut(&mut self, id: BodyId) -> Option<&mut Character> {
         self.characters.find_mut(id)
+    }
+
+    /// Where a player's camera is, or a humanoid character's eyes are.
+    pub fn eyes(&self, id: BodyId) -> Option<Vec3> {
+        let of_character = || {
+            let ragdoll = &self.character(id)?.ragdoll;
+            Some(ragdoll.part_pose(&self.world, Part::Head) * ragdoll.blueprint().surface.as_ref()?.eyes)
+        };
+        self.player(id)
+            .and_then(|player| Some(player.trackers.origin * player.trackers.head?.translation))
+            .or_else(of_character)
     }
 
     /// A box round each body, and how closely the host has to mirror the scenery near it in the coming tick.
@@ -283,6 +297,8 @@ impl Simulation {
         }
         self.sense_touches(dt);
         self.share_hugs(dt);
+        self.advance_faces(dt);
+        self.mask_views(dt);
         awake(&mut self.characters)
             .for_each(|character| character.ragdoll.enter_low_lod(&mut self.world, dt));
     }
@@ -293,6 +309,7 @@ impl Simulation {
             |Character { ragdoll, toucher, .. }| {
                 Some(BodySnapshot {
                     is_hugging_back: toucher.is_hugging_back(),
+                    grasps: Side::BOTH.map(|side| toucher.grasp(side)),
                     ..ragdoll.snapshot(&self.world)?
                 })
             },

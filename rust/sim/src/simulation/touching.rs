@@ -4,8 +4,8 @@ use super::Simulation;
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{Activity, RagdollView};
 use crate::core::math::flat;
-use crate::interact::touch::{Order, Refusal, SURVEYED, TouchContext, Toucher, touched};
-use crate::physics::{BodyId, Bounds, BoundsExt, Owner};
+use crate::interact::touch::{Order, Refusal, SURVEYED, TouchContext, Toucher};
+use crate::physics::{BodyId, Bounds, BoundsExt};
 use crate::rig::SkeletonPose;
 use crate::{Character, Part};
 
@@ -118,24 +118,6 @@ impl Simulation {
             let pose = self.spare_poses.pop().unwrap_or_default();
             let snapshot = self.snapshot_in(id, pose);
             self.snapshots.extend(snapshot);
-        }
-    }
-
-    pub(super) fn sense_touches(&mut self, dt: f32) {
-        for index in 0..self.characters.len() {
-            let character = &mut self.characters[index];
-            if !character.toucher.is_attended || !character.is_awake() {
-                continue;
-            }
-            let id = character.ragdoll.id();
-            for (hand, part) in character.touch_sensor.landings(&self.world, id, dt) {
-                let Owner::Part(by, hand) = hand else { continue };
-                let palm = hand.side().zip(self.snapshot(by)).map(|(side, toucher)| toucher.palm(side).point);
-                let event = palm
-                    .zip(self.snapshot(id))
-                    .and_then(|(palm, body)| touched(&body, &self.content, by, part, palm));
-                self.events.extend(event.map(|event| (id, event)));
-            }
         }
     }
 }

@@ -115,6 +115,8 @@ pub struct ActiveRagdoll {
     #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
     proxy_layer: i64,
 
+    /// Draws itself after each pose.
+    pub face: Option<Gd<super::EmbraceFace>>,
     fitting: Fitting,
     /// Its parent, while it is in a simulation.
     joined_skeleton: Option<Gd<Skeleton3D>>,
@@ -480,7 +482,10 @@ impl ISkeletonModifier3D for ActiveRagdoll {
     }
 
     fn process_modification_with_delta(&mut self, _delta: f64) {
-        stage::monitors::timed(stage::monitors::Phase::Draw, || self.draw());
+        stage::monitors::timed(stage::monitors::Phase::Draw, || {
+            self.draw();
+            self.draw_face();
+        });
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

@@ -230,6 +230,14 @@ impl ActiveRagdoll {
         }
     }
 
+    pub(super) fn draw_face(&mut self) {
+        if let (Some(face), Some(skeleton)) =
+            (self.face.as_mut().filter(|face| face.is_instance_valid()), &mut self.joined_skeleton)
+        {
+            face.bind_mut().draw(skeleton);
+        }
+    }
+
     /// Follows any change to the rig or the profile, and gives the skeleton's place. `None` if there can be no ragdoll.
     fn keep_fitted(&mut self) -> Option<Similarity> {
         let fitted = self.fit();

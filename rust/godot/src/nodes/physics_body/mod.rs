@@ -2,6 +2,7 @@ mod avatar_body;
 mod default_body;
 mod recording;
 mod tick;
+mod view_mask;
 
 use super::part_proxy::{self, Proxies};
 use super::{ActiveRagdoll, if_alive, parent_of_type};
@@ -95,6 +96,10 @@ pub struct PhysicsBody {
     #[export]
     #[init(val = true)]
     ghost_hands: bool,
+    /// What covers the view while a character is in the camera's near plane. With no alpha, nothing does.
+    #[export]
+    #[init(val = Color::BLACK)]
+    view_mask_color: Color,
     /// The render layer of the avatar's head, which the player's camera leaves out. With none, it is seen.
     #[export(flags_3d_render)]
     #[init(val = DEFAULT_HEAD_LAYER)]
@@ -121,6 +126,7 @@ pub struct PhysicsBody {
     rig: Option<XrRig>,
     proxies: Proxies,
     dummy: Option<DefaultBody>,
+    view_mask: Option<view_mask::ViewMask>,
     avatar: Option<AvatarBody>,
     avatar_source: Option<AvatarSource>,
     /// Holders that are tied on in the next tick, each with its part if it is a character.
@@ -305,6 +311,12 @@ impl PhysicsBody {
         measured
             .map(|body| (self.eye_height, self.arm_length) = (body.eye_height(), body.arm_length()))
             .is_some()
+    }
+
+    /// How far the view is masked, from 0 to 1, because a character is in the camera's near plane.
+    #[func]
+    fn get_view_mask(&self) -> f32 {
+        self.read(|player, _| player.view_mask()).unwrap_or_default()
     }
 
     /// Writes what the trackers say in each tick to a file. A recording that is there already is kept under a

@@ -4,6 +4,7 @@ use super::PhysicsBody;
 use super::avatar_body::{AvatarBody, AvatarSource};
 use super::default_body::DefaultBody;
 use super::recording::ticks_per_second;
+use super::view_mask::ViewMask;
 use crate::bridge::OwnerKind;
 use crate::bridge::trackers::{Reading, Tracked, XrRig};
 use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
@@ -90,7 +91,28 @@ Err(format!(
                     replay.playback.sample().proportions
                 }),
             layers: Layers { layer: self.collision_layer as u32, mask: self.collision_mask as u32 },
+            near_plane: self
+                .camera()
+                .map_or(PlayerSettings::default().near_plane, |camera| camera.get_near()),
         }
+    }
+
+    fn camera(&self) -> Option<Gd<Camera3D>> {
+        self.rig.as_ref()?.node(Tracked::Head)?.clone().try_cast().ok()
+    }
+
+    fn mask_view(&mut self) {
+        let camera = self.camera().filter(|_| self.view_mask_color.a > 0.0 && self.replay.is_none());
+        self.view_mask.take_if(|mask| camera.as_ref().is_none_or(|camera| !mask.covers(camera)));
+        if let Some(camera) = camera.filter(|_| self.view_mask.is_none()) {
+            // This adds a node, which runs user code.
+            let guard = self.base_mut();
+            let mask = ViewMask::new(&camera);
+            drop(guard);
+            self.view_mask = Some(mask);
+        }
+        let color = self.view_mask_color.with_alpha(self.view_mask_color.a * self.get_view_mask());
+        self.view_mask.iter_mut().for_each(|mask| mask.show(color));
     }
 
     /// Ties on the holders that were attached since the last tick.
@@ -162,8 +184,7 @@ Err(format!(
     /// Follows the `skeleton` property.
     fn update_avatar(&mut self) {
         let skeleton = self.get_skeleton().filter(|skeleton| skeleton.is_inside_tree());
-        let head = skeleton.as_ref().and_then(|_| self.rig.as_ref()?.node(Tracked::Head).cloned());
-        let camera = head.and_then(|head| head.try_cast::<Camera3D>().ok());
+        let camera = skeleton.as_ref().and_then(|_| self.camera());
         let source = skeleton
             .as_ref()
             .map(|skeleton| AvatarSource::new(skeleton, camera.as_ref(), self.head_layer as u32));
@@ -268,6 +289,7 @@ impl Member for PhysicsBody {
             self.base_mut().set_process_internal(true);
         }
         self.update_avatar();
+        self.mask_view();
         self.use_grip_markers();
         if self.replay.is_none() && self.base().can_process() {
             self.vibrate();
@@ -280,7 +302,7 @@ impl Member for PhysicsBody {
 
     fn leave(&mut self) {
         self.membership.iter().for_each(|membership| membership.close_events(true));
-        (self.avatar_source, self.avatar) = (None, None);
+        (self.avatar_source, self.avatar, self.view_mask) = (None, None, None);
         self.membership.take().iter().for_each(|membership| self.proxies.clear(membership));
     }
 }

@@ -22,7 +22,29 @@ use held::Held;
 pub struct TouchInteraction {
     /// The blend shapes that close the eyes. With none, those named like `blink` or `eyes_closed` do.
     #[export]
-    eyelid_shapes: PackedStringArray,
+    pub eyelid_shapes: PackedStringArray,
+
+    /// Whether it leans into a hand that it welcomes, such as a pat on the head.
+    #[export_group(name = "Reactions", prefix = "react_")]
+    #[export]
+    #[init(val = true)]
+    react_lean_in: bool,
+    /// Whether it looks round at whoever touches it.
+    #[export]
+    #[init(val = true)]
+    react_look: bool,
+    /// Whether it flinches from a blow.
+    #[export]
+    #[init(val = true)]
+    react_flinch: bool,
+    /// Whether it steps back from a touch that it does not want.
+    #[export]
+    #[init(val = true)]
+    react_step_back: bool,
+    /// Whether it sweeps off a hand that it does not want, or draws its arm out from under one.
+    #[export]
+    #[init(val = true)]
+    react_move_hand_away: bool,
 
     /// How fast it walks. At 0 it goes at the usual pace for its size, or at that of its ragdoll's `walk_clip`.
     #[export_group(name = "Walking")]
@@ -84,6 +106,16 @@ impl TouchInteraction {
     /// A hand of the body `by` has landed on this character. `side` is `left`, `right`, or empty for a zone in the middle.
     #[signal]
     fn touched(zone: StringName, side: StringName, by: Option<Gd<Node3D>>);
+
+    /// A hand of the body `by` has made a `gesture`: `rest`, `stroke`, `pat`, `poke`, `squeeze`, `push` or `slap`. `force` is in newtons.
+    #[signal]
+    fn touch_felt(
+        zone: StringName,
+        side: StringName,
+        by: Option<Gd<Node3D>>,
+        gesture: StringName,
+        force: f32,
+    );
 
     /// A touch has closed the eyes, or opened them again.
     #[signal]

@@ -83,12 +83,20 @@ impl Member for TouchInteraction {
         let is_lost = self.wanted.take_if(is_gone).is_some()
             || self.held.as_ref().is_some_and(|held| held.node().is_none_or(|prop| !prop.is_inside_tree()));
         let debug = self.debug_switches();
+        let responses = [
+            self.react_lean_in,
+            self.react_look,
+            self.react_flinch,
+            self.react_step_back,
+            self.react_move_hand_away,
+        ];
         let are_closed = self.ragdoll_handle.edit(|character| {
             (character.toucher.debug, character.toucher.is_attended) = (debug, true);
             if is_lost {
                 character.toucher.drop_prop();
             }
-            character.toucher.has_eyes_closed()
+            character.responses = responses;
+            character.toucher.has_eyes_closed() && character.face.is_none()
         });
         let busy = self
             .ragdoll_handle

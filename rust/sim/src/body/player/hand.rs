@@ -2,10 +2,10 @@
 
 use super::arm::Arm;
 use super::grip::Grip;
-use super::tracker_drive::{HeldLoad, TrackerDrive};
+use super::tracker_drive::{HOLDING_STIFFNESS, HeldLoad, TrackerDrive};
 use super::{HandInput, Proportions};
 use crate::Side;
-use crate::body::BodyEvent;
+use crate::body::{BodyEvent, Grasp};
 use crate::core::math::{Pose, lag_step, move_toward};
 use crate::physics::{BodyId, Owner, SceneryId, World};
 use crate::rig::FingerCurls;
@@ -90,6 +90,19 @@ impl Hand {
 
     pub fn held(&self) -> Option<Owner> {
         self.grip.as_ref().map(|grip| grip.held).or(self.pinch.map(Owner::Scenery))
+    }
+
+    pub fn grasp(&self, world: &World, max_force: f32) -> Grasp {
+        /// A finger is out below the first curl, and in above the second.
+        const POINTING: [f32; 2] = [0.3, 0.55];
+        let [_, index, others @ ..] = self.curls;
+        let others = others.iter().sum::<f32>() / others.len() as f32;
+        Grasp {
+            curl: others,
+            is_pointing: index < POINTING[0] && others > POINTING[1],
+            held: self.held(),
+            force: (HOLDING_STIFFNESS * self.palm.lag(world)).min(max_force),
+        }
     }
 
     /// Whether the hand holds something now.

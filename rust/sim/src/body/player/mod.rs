@@ -27,6 +27,7 @@ mod tracker_drive;
 mod tracker_filter;
 mod tracking;
 mod tug;
+mod view_mask;
 
 use crate::body::ragdoll::Leader;
 use crate::body::{BodyEvent, ContactLog};
@@ -69,6 +70,8 @@ pub struct PlayerSettings {
     /// In real metres.
     pub proportions: Proportions,
     pub layers: Layers,
+    /// The camera's, in metres.
+    pub near_plane: f32,
 }
 
 impl Default for PlayerSettings {
@@ -82,6 +85,7 @@ impl Default for PlayerSettings {
             tug_break_distance: 0.5,
             proportions: Proportions::default(),
             layers: Layers::default(),
+            near_plane: 0.05,
         }
     }
 }
@@ -102,6 +106,7 @@ pub struct Player {
     hands: [Hand; 2],
     tugs: Tugs,
     hug_feedback: hug_feedback::HugFeedback,
+    view_mask: view_mask::ViewMask,
     touch_surface: Option<touch_surface::TouchSurface>,
     contact_log: ContactLog,
     /// What has happened since the last tick ended.
@@ -118,7 +123,7 @@ impl Player {
             let palm = tracking.hand(side).unwrap_or(proportions.resting_palm(stance.chest, side));
             Hand::new(world, id, side, [stance.chest, palm], &proportions)
         });
-        let (settings, tugs, hug_feedback, contact_log, events) = Default::default();
+        let (settings, tugs, hug_feedback, view_mask, contact_log, events) = Default::default();
         Self {
             settings,
             trackers,
@@ -133,6 +138,7 @@ impl Player {
             hands,
             tugs,
             hug_feedback,
+            view_mask,
             touch_surface: None,
             contact_log,
             events,

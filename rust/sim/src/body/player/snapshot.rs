@@ -53,6 +53,7 @@ impl Player {
             size: self.proportions.size,
             is_player: true,
             is_tracked: self.tracking.hands.map(|hand| hand.is_live()),
+            grasps: self.hands.each_ref().map(|hand| hand.grasp(world, self.settings.hand_max_force)),
             is_hugging_back: false,
         })
     }

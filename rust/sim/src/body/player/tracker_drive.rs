@@ -59,7 +59,7 @@ const LOST_FACTOR: f32 = 3.5;
 
 /// The stiffnesses of a hand that holds something: 2 kg sags by a centimetre. With two hands on one
 /// thing the wrists are looser, since the hands' positions turn it.
-const HOLDING_STIFFNESS: f32 = 2000.0;
+pub(super) const HOLDING_STIFFNESS: f32 = 2000.0;
 const ONE_HANDED_WRIST: f32 = 80.0;
 const TWO_HANDED_WRIST: f32 = 8.0;
 

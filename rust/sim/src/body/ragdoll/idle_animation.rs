@@ -7,7 +7,7 @@ use super::write_back::RenderSkeleton;
 use super::{Blueprint, Mode, Ragdoll};
 use crate::animation::BodyPose;
 use crate::animation::motion::{MotionModel, pelvis, time_unit};
-use crate::core::math::{Pose, Similarity, Vec3, flat, move_toward, smoothstep};
+use crate::core::math::{Pose, Similarity, Vec3, between, flat, move_toward, smoothstep};
 use crate::rig::{Humanoid, SkeletonPose};
 use crate::{Part, Side};
 use fastrand::Rng;
@@ -98,7 +98,7 @@ impl IdleAnimation {
             return;
         }
         let (model, unit) = (&MotionModel::fitted().idle, time_unit(leg_length));
-        let mut between = |range: Range<f32>| range.start + (range.end - range.start) * self.random.f32();
+        let mut between = |range: Range<f32>| between(&mut self.random, range);
         let sway_time = model.sway_period * unit;
         for ((phase, seconds), range) in
             self.cycles.iter_mut().zip([BREATH_TIME, 0.7 * sway_time..1.3 * sway_time])

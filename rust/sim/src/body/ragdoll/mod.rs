@@ -150,6 +150,7 @@ pub struct Ragdoll {
     /// The hand that it hangs by, and the rope to what that holds.
     hanging: Option<(Part, Tether)>,
     suspension: Option<suspension::Suspension>,
+    number: u32,
     lod: Lod,
     root_motion: RootMotion,
     render: RenderSkeleton,
@@ -224,6 +225,7 @@ impl Ragdoll {
             hanging: None,
             activity: Activity::Running,
             suspension: None,
+            number,
             lod: Lod::new(number),
             root_motion: RootMotion::new(clip.root()),
             render: RenderSkeleton::new(pose, &poses, number),
@@ -413,6 +415,15 @@ impl Ragdoll {
 
     pub fn has(&self, part: Part) -> bool {
         (part as usize) < self.parts.len()
+    }
+
+    pub(crate) fn handles(&self) -> impl Iterator<Item = PartHandle> {
+        self.parts.iter().copied()
+    }
+
+    /// What its random choices start from. It differs from that of the bodies which were made just before and after it.
+    pub(crate) fn seed(&self) -> u64 {
+        self.number.into()
     }
 
     pub(crate) fn handle(&self, part: Part) -> PartHandle {

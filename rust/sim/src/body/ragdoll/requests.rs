@@ -41,6 +41,10 @@ impl<T: Copy> Requests<T> {
         self.0.iter().rev().find_map(|request| *request)
     }
 
+    pub(crate) fn winner_above(&self, priority: Priority) -> Option<T> {
+        self.0[priority as usize + 1..].iter().rev().find_map(|request| *request)
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut().flatten()
     }

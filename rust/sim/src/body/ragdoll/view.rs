@@ -2,12 +2,12 @@
 
 use super::balance_status::Interruptions;
 use super::step::SETTLING_TIME;
-use super::{Blueprint, ControlTarget, FloorPose, Mode, Ragdoll, RagdollSettings};
+use super::{Blueprint, ControlTarget, FloorPose, Mode, Priority, Ragdoll, RagdollSettings};
 use crate::animation::Frames;
 use crate::animation::motion::{Gait, MotionModel, time_unit};
 use crate::body::ragdoll::{RopePull, State};
 use crate::core::math::{Vec3, flat};
-use crate::physics::{BodyId, FrameMotion, PartHandle};
+use crate::physics::{BodyId, FrameMotion, PartHandle, World};
 use crate::{Part, PartSet, Side};
 use std::sync::Arc;
 
@@ -108,6 +108,27 @@ impl Ragdoll {
                 * (ahead(Part::Hips) + ahead(Part::Chest) + ahead(Part::Head)),
         )
         .normalize_or(Vec3::Z)
+    }
+
+    /// How it moves over its floor, by its own steps or by the game's doing.
+    pub(crate) fn travel_velocity(&self, world: &World) -> Vec3 {
+        let hips = world.body(self.handle(Part::Hips));
+        let is_stepping = self.is_walking() && !self.is_low_lod();
+        if is_stepping {
+            hips.linvel() - self.floor_velocity(hips.translation())
+        } else {
+            self.root_motion.velocity
+        }
+    }
+
+    /// The point that a reaction, a hug or a touch has asked it to look at.
+    pub(crate) fn gaze_task(&self) -> Option<Vec3> {
+        self.target.gaze.winner_above(Priority::Ambient).map(|request| request.point)
+    }
+
+    /// Whether it has the use of its neck.
+    pub(crate) fn can_look(&self) -> bool {
+        self.mode != Mode::Limp && matches!(self.state(), State::Standing | State::Staggering)
     }
 
     /// True until the last step of a walk has settled.

@@ -9,7 +9,7 @@ use crate::body::ragdoll::{Blueprint, FloorPose};
 use crate::body::surface::{BodySurface, PosedHulls, SurfacePoint};
 use crate::content::{Catalogue, ZoneDef};
 use crate::core::math::{Pose, Vec3, flat};
-use crate::physics::{BodyId, PartHandle};
+use crate::physics::{BodyId, Owner, PartHandle};
 use crate::rig::SkeletonPose;
 use crate::{Part, Side};
 use std::sync::Arc;
@@ -17,6 +17,18 @@ pub use zones::UnknownZone;
 
 /// The height of a body of size 1, in metres.
 pub(crate) const USUAL_HEIGHT: f32 = 1.75;
+
+/// What a hand's fingers do.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Grasp {
+    /// From 0, open, to 1, a fist.
+    pub curl: f32,
+    /// Only the index finger is out.
+    pub is_pointing: bool,
+    pub held: Option<Owner>,
+    /// With how many newtons it pulls at that.
+    pub force: f32,
+}
 
 /// A body at one moment. Plain data.
 pub struct BodySnapshot {
@@ -48,9 +60,10 @@ pub struct BodySnapshot {
     pub(crate) palm_goals: [Vec3; 2],
     /// Whether each palm's goal is where the real hand is now.
     pub(crate) is_tracked: [bool; 2],
+    pub(crate) grasps: [Grasp; 2],
     /// Its arms are round someone only because that one hugs it.
     pub(crate) is_hugging_back: bool,
-    /// A player's camera, or roughly between a character's eyes.
+    /// A player's camera, or between a character's eyes.
     pub(crate) eyes: Vec3,
     /// The direction in which the camera or the face points.
     pub(crate) line_of_sight: Vec3,
@@ -74,17 +87,15 @@ impl BodySnapshot {
         frames: Frames,
         zones: Arc<Catalogue<ZoneDef>>,
     ) -> Option<Self> {
-        /// From the middle of the head's hull, in its radii.
-        const EYES: Vec3 = Vec3::new(0.0, 0.15, 0.4);
         /// A fall, or a clip's own travel, can leave the node behind. It is used within this share of the height.
         const NODE_RANGE: f32 = 0.15;
         let (surface, place) = (blueprint.surface.clone()?, blueprint.place(&frames));
-        let (head, node) = (surface.hull_proxy(Part::Head), flat(root.translation));
+        let node = flat(root.translation);
         let middle = |part: Part| frames[part as usize] * blueprint.part(part).mass.local_com;
         let palms = Side::BOTH.map(|side| middle(side.hand()));
         Some(Self {
             id: BodyId(0),
-            eyes: frames[Part::Head as usize] * (head.centre + EYES * head.radius),
+            eyes: frames[Part::Head as usize] * surface.eyes,
             line_of_sight: frames[Part::Head as usize].rotation * Vec3::Z,
             surface,
             zones,
@@ -106,6 +117,7 @@ impl BodySnapshot {
             palms,
             palm_goals: palms,
             is_tracked: [true; 2],
+            grasps: Default::default(),
             is_hugging_back: false,
             is_stepping: false,
             blueprint: None,

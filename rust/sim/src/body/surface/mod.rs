@@ -9,7 +9,7 @@ mod zone;
 use crate::animation::{BodyPose, Frames};
 use crate::core::math::{Pose, Quat, Similarity, Vec3};
 use crate::core::time_slicing::WorkBudget;
-use crate::rig::{Humanoid, SkeletonPose, Skin};
+use crate::rig::{EyeBone, Humanoid, SkeletonPose, Skin};
 use crate::{Part, PartSet, Side};
 pub(crate) use hand::HandShape;
 pub(crate) use hull_proxy::HullProxy;
@@ -30,6 +30,8 @@ pub struct BodySurface {
     pub(crate) hands: [HandShape; 2],
     /// Where each collarbone starts, in the chest's space.
     pub(crate) collars: [Option<Vec3>; 2],
+    /// Between the eyes, in the head's space.
+    pub(crate) eyes: Vec3,
 }
 
 impl BodySurface {
@@ -43,6 +45,8 @@ impl BodySurface {
     ) -> Self {
         /// Radians from level. Hanging arms clear the hips.
         const ARMS_DOWN: f32 = 1.45;
+        /// From the middle of the head's hull, in its radii.
+        const USUAL_EYES: Vec3 = Vec3::new(0.0, 0.15, 0.4);
         let mut standing = humanoid.skeleton().rest_pose(Similarity { scale, ..Similarity::IDENTITY });
         let mut posture = BodyPose::read(humanoid, &standing);
         let body = posture.part(Part::Hips).rotation;
@@ -59,8 +63,21 @@ impl BodySurface {
             _ => Some(SkinMesh::new(humanoid, skin.clone(), &standing, budget).await),
         };
         let (humanoid, hull_proxies) = (humanoid.clone(), hulls.map(HullProxy::new));
-        let mut surface =
-            Self { humanoid, height, standing, hull_proxies, skin_mesh, collars, hands: Default::default() };
+        let head = &hull_proxies[Part::Head as usize];
+        let eyes = match EyeBone::find(&humanoid) {
+            [Some(left), Some(right)] => left.position.midpoint(right.position) * scale,
+            _ => head.centre + USUAL_EYES * head.radius,
+        };
+        let mut surface = Self {
+            humanoid,
+            height,
+            standing,
+            hull_proxies,
+            skin_mesh,
+            collars,
+            eyes,
+            hands: Default::default(),
+        };
         surface.hands = Side::BOTH.map(|side| HandShape::new(&surface, side));
         surface
     }

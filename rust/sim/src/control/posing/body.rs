@@ -330,3 +330,10 @@ pub(crate) fn tilt_head(body: &PlanningBody, frames: &mut Frames, tilt: f32, pas
     let turn = Quat::from_rotation_y(if passes { 1.5 * tilt } else { 0.0 }) * Quat::from_rotation_z(-tilt);
     body.turn_head(frames, frames[Part::Head as usize].rotation * turn);
 }
+
+/// How strong a start is, from 0 to 1, this many seconds after what caused it.
+pub(crate) fn startle(seconds: f32) -> f32 {
+    /// It is strongest after this many seconds.
+    const PEAK: f32 = 0.2;
+    (seconds / PEAK * (1.0 - seconds / PEAK).exp()).powi(2)
+}

@@ -5,5 +5,5 @@ mod body;
 mod upper_body_ik;
 
 pub(crate) use arm::{ArmPose, ArmSolver, PalmGoal};
-pub(crate) use body::{PlanningBody, Trunk, tilt_head, turn_arm};
+pub(crate) use body::{PlanningBody, Trunk, startle, tilt_head, turn_arm};
 pub(crate) use upper_body_ik::{Dof, Goal, Support, UpperBodyIk, UpperBodyPosture};

@@ -9,6 +9,7 @@ mod detect;
 mod respond;
 
 use crate::body::BodySnapshot;
+use crate::content::Disposition;
 use crate::physics::{BodyId, ForceCap, World};
 use crate::{Event, Part, PartSet};
 use detect::DetectionContext;
@@ -66,6 +67,18 @@ pub struct Temperament {
     /// Seconds after which it lets go. With 0 it stays as long as the partner does.
     pub stay_time: f32,
     pub declines: bool,
+}
+
+impl Temperament {
+    pub fn disposition(&self) -> Disposition {
+        /// One who is less eager than this is reserved.
+        const WARM_FROM: f32 = 0.5;
+        match (self.declines, self.eagerness < WARM_FROM) {
+            (true, _) => Disposition::Aloof,
+            (false, true) => Disposition::Reserved,
+            (false, false) => Disposition::Warm,
+        }
+    }
 }
 
 impl Default for Temperament {

@@ -27,11 +27,9 @@ mod refusal;
 mod request;
 mod riding;
 
-mod touch_sensor;
-
-use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, Priority, RagdollView};
 use crate::body::saved_state::SavedCarry;
+use crate::body::{BodySnapshot, Grasp};
 use crate::content::Content;
 use crate::control::navigation::FloorPlan;
 pub use crate::control::navigation::SURVEYED;
@@ -50,7 +48,6 @@ use playback::{TouchPhase, TouchPlayback};
 pub use prop::Prop;
 pub use refusal::Refusal;
 use request::Task;
-pub(crate) use touch_sensor::{TouchSensor, touched};
 
 /// How a touch ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,6 +254,19 @@ impl Toucher {
                 )
         };
         self.playback.as_ref().filter(is_holding)?.request.partner
+    }
+
+    /// Whether a touch has a hand on its way or on its goal.
+    pub(crate) fn has_hands_out(&self) -> bool {
+        self.playback.as_ref().is_some_and(|playback| !playback.hands.is_empty())
+    }
+
+    pub(crate) fn grasp(&self, side: Side) -> Grasp {
+        let mut hands = self.playback.iter().flat_map(|playback| &playback.hands);
+        Grasp {
+            curl: hands.find(|hand| hand.side == side).map_or(0.0, |hand| hand.squeeze()),
+            ..Grasp::default()
+        }
     }
 
     pub(crate) fn touches_head_with(&self, side: Side) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::Side;
 use crate::content::Motion;
+use crate::core::math::between;
 use crate::interact::hug::{Gesture, GesturePlayback, Temperament};
 use fastrand::Rng;
 use std::ops::Range;
@@ -15,10 +16,6 @@ pub(super) struct GestureScheduler {
     /// The next one, and the seconds until it begins.
     next: (Gesture, f32),
     seen: Option<Gesture>,
-}
-
-fn between(random: &mut Rng, range: Range<f32>) -> f32 {
-    range.start + random.f32() * (range.end - range.start)
 }
 
 fn offer(random: &mut Rng, temperament: &Temperament) -> (Gesture, f32) {

@@ -130,6 +130,10 @@ fn nearest_player<'a>(tick: &LayerContext<'a>, own: &BodySnapshot) -> Option<&'a
 }
 
 impl HugPostureLayer {
+    pub fn is_parting(&self) -> bool {
+        self.parting.is_some()
+    }
+
     pub fn is_leaning(&self) -> bool {
         /// In metres and radians.
         const LEANING: f32 = 0.1;

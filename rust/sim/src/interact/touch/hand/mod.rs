@@ -171,6 +171,11 @@ impl ReachingHand {
         self.swivel
     }
 
+    /// From 0 to 1.
+    pub fn squeeze(&self) -> f32 {
+        self.gesture.squeeze
+    }
+
     /// The part that the hand lies on.
     pub fn part(&self) -> Option<Part> {
         let (GoalSource::Track(spots) | GoalSource::Wrap(spots, _)) = &self.source else { return None };

@@ -1,0 +1,56 @@
+//! What the characters feel and see after a step: the hands on them, and what their faces attend to.
+
+use super::Simulation;
+use crate::interact::feeling::zone_under;
+use crate::{Character, Event, Part};
+
+impl Simulation {
+    pub(super) fn sense_touches(&mut self, dt: f32) {
+        let mut felt = std::mem::take(&mut self.sensations);
+        for index in 0..self.characters.len() {
+            let character = &mut self.characters[index];
+            let (id, feels) = (character.ragdoll.id(), character.toucher.is_attended && character.is_awake());
+            let Some(own) = feels.then(|| self.bodies.iter().find(|body| body.id == id)).flatten() else {
+                continue;
+            };
+            character.feel(&self.world, own, &self.bodies, dt, &mut felt);
+            for touch in felt.drain(..) {
+                let Some(body) = self.snapshot(id) else { continue };
+                let Some((zone, side)) = zone_under(&body, &self.content, touch.part, touch.palm) else {
+                    continue;
+                };
+                self.characters[index].react(&self.content, &body, &touch, &zone);
+                let by = touch.by;
+                self.events.push((
+                    id,
+                    match touch.gesture {
+                        Some((gesture, force)) => Event::TouchFelt { zone, side, by, gesture, force },
+                        None => Event::Touched { zone, side, by },
+                    },
+                ));
+            }
+        }
+        self.sensations = felt;
+    }
+
+    pub(super) fn advance_faces(&mut self, dt: f32) {
+        let has_face =
+            |character: &&mut Character| character.face.is_some() && !character.ragdoll.is_suspended();
+        for character in self.characters.iter_mut().filter(has_face) {
+            let head = character.ragdoll.part_pose(&self.world, Part::Head).translation;
+            let players =
+                self.bodies.iter().rev().take_while(|body| body.is_player).map(|player| player.eyes);
+            let nearest =
+                players.min_by(|a, b| a.distance_squared(head).total_cmp(&b.distance_squared(head)));
+            character.advance_face(&self.world, nearest, dt);
+        }
+    }
+
+    /// Tells each player how near any character is to their near plane.
+    pub(super) fn mask_views(&mut self, dt: f32) {
+        for player in &mut self.players {
+            let awake = self.characters.iter().filter(|character| character.is_awake());
+            player.mask_view(&self.world, awake.flat_map(|character| character.ragdoll.handles()), dt);
+        }
+    }
+}
