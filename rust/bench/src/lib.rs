@@ -9,6 +9,7 @@ pub mod planning;
 pub mod rig;
 pub mod set_up;
 pub mod soft_bodies;
+pub mod touch_gestures;
 pub mod touches;
 pub mod zones;
 

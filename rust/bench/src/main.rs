@@ -1,12 +1,14 @@
 //! `embrace-bench RIG_FOLDER [NAME]` prints each benchmark's table, and fails if a figure misses its limit.
 //! `embrace-bench --search-gains FILE` writes the gains of stepping instead.
 
-use embrace_bench::{Result, drops, hugs, motion, planning, set_up, soft_bodies, touches, zones};
+use embrace_bench::{
+    Result, drops, hugs, motion, planning, set_up, soft_bodies, touch_gestures, touches, zones,
+};
 use std::path::Path;
 
 type Benchmark = fn(&Path) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 18] = [
+const BENCHMARKS: [(&str, Benchmark); 19] = [
     ("set_up", set_up::run),
     ("zones", zones::run),
     ("drops", |rigs| drops::run(rigs, 1000)),
@@ -21,6 +23,7 @@ const BENCHMARKS: [(&str, Benchmark); 18] = [
     ("hug_builds", hugs::builds::run),
     ("gestures", hugs::gestures::run),
     ("long_hugs", hugs::long::run),
+    ("touch_gestures", touch_gestures::run),
     ("planning", planning::run),
     ("soft_bodies", soft_bodies::run),
     ("some_touches", |rigs| touches::run(rigs, 5)),

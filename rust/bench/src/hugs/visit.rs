@@ -37,7 +37,7 @@ pub struct Visit {
 }
 
 /// About normal, with a deviation of 1 along each axis.
-fn jitter(random: &mut Rng) -> Vec3 {
+pub fn jitter(random: &mut Rng) -> Vec3 {
     Vec3::from_array([(); 3].map(|()| (0..3).map(|_| between(random, -1.0, 1.0)).sum()))
 }
 

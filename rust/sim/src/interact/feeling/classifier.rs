@@ -49,6 +49,14 @@ const POKE_TIME: f32 = 0.35;
 /// A tap with the edge of the hand is a pat if another follows within this many seconds, and else a poke.
 const REPEAT_TIME: f32 = 0.5;
 
+/// A hand has left once it has been off for the first seconds and has moved this many metres, or for the second seconds. Until
+/// then the body has only bounced off it.
+const LEAVING_TIMES: [f32; 2] = [0.06, 0.5];
+const LEAVING_DISTANCE: f32 = 0.025;
+
+/// A hand that came at the skin slower than this, in m/s, has not tapped it: the body has brushed against the hand.
+const TAP_SPEED: f32 = 0.15;
+
 /// Smooth the force and the path, in seconds.
 const FORCE_LAG: f32 = 0.06;
 const PATH_LAG: f32 = 0.04;
@@ -72,8 +80,8 @@ pub(super) struct HandSample {
     pub position: Vec3,
     pub velocity: Vec3,
     pub pressing: Option<Pressing>,
-    /// It has been off for longer than a bounce.
-    pub is_off: bool,
+    /// Seconds since it last touched.
+    pub off_for: f32,
     /// Its owner's other hand presses against it.
     pub is_opposed: bool,
 }
@@ -82,6 +90,8 @@ pub(super) struct HandSample {
 struct Stay {
     landing: Pressing,
     landing_speed: f32,
+    /// The part of that speed which is into the skin.
+    closing_speed: f32,
     landed_at: Vec3,
     /// The smoothed position, where the hand was last still, and for how many seconds.
     position: Vec3,
@@ -126,7 +136,7 @@ impl GestureClassifier {
             let is_brief = matches!(gesture, TouchGesture::Slap | TouchGesture::Poke);
             return Some((gesture, if is_brief { stay.peak_force } else { stay.force }));
         }
-        if let Some(stay) = self.stay.take_if(|_| sample.is_off) {
+        if let Some(stay) = self.stay.take_if(|stay| stay.is_over(sample)) {
             return self.brief_gesture(&stay).map(|gesture| (gesture, stay.peak_force));
         }
         self.last_tap.iter_mut().filter(|_| self.stay.is_none()).for_each(|tap| tap.0 += dt);
@@ -145,6 +155,7 @@ impl GestureClassifier {
             () if stay.slide.length() > BRIEF_STROKE_LENGTH.max(2.0 * stay.depth) => {
                 Some(TouchGesture::Stroke)
             }
+            () if stay.closing_speed < TAP_SPEED && stay.depth < STILL_RADIUS => return None,
             () if stay.has_fingers_first() => Some(TouchGesture::Poke),
             () if stay.depth > PUSH_DEPTH => Some(TouchGesture::Push),
             () if stay.landing.palm_faces > PALM_FIRST || self.last_tap.is_some() => Some(TouchGesture::Pat),
@@ -160,6 +171,7 @@ impl Stay {
         Self {
             landing,
             landing_speed: sample.velocity.length(),
+            closing_speed: sample.velocity.dot(landing.normal),
             landed_at: sample.position,
             position: sample.position,
             still_at: sample.position,
@@ -197,6 +209,11 @@ impl Stay {
         }
     }
 
+    fn is_over(&self, sample: &HandSample) -> bool {
+        sample.off_for
+            > LEAVING_TIMES[usize::from(sample.position.distance(self.position) < LEAVING_DISTANCE)]
+    }
+
     fn has_fingers_first(&self) -> bool {
         self.landing.fingers_lead > FINGERS_FIRST
             || (self.landing.grasp.is_pointing && self.landing.palm_faces < PALM_FIRST)
@@ -222,7 +239,10 @@ impl Stay {
         let is_recoiling = matches!(self.named, Some(Push | Slap | Poke | Squeeze));
         let slides = self.slide.length() > STROKE_LENGTH && self.age > SLAP_TIME;
         let gesture = match () {
-            () if is_closed || self.opposed_for > OPPOSED_TIME => Squeeze,
+            () if is_closed || self.opposed_for > OPPOSED_TIME => {
+                (self.still_for, self.hard_for) = (0.0, 0.0);
+                Squeeze
+            }
             () if self.named == Some(Slap) && self.age < LATER_REST_TIME => return None,
             () if slides && !is_recoiling && (self.named.is_some() || self.slide.length() > self.depth) => {
                 Stroke

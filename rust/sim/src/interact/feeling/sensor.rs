@@ -100,7 +100,7 @@ impl TouchSensor {
                 position: hand.position,
                 velocity: hand.velocity,
                 pressing: hand.pressing,
-                is_off: hand.off_for >= OFF_TIME,
+                off_for: hand.off_for,
                 is_opposed,
             };
             felt.extend(
