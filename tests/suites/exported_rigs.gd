@@ -159,7 +159,7 @@ func test_one_follows_a_clip_that_keys_every_bone():
 	await during(2.0, copy)
 	misses.clear()
 	await during(3.0, copy)
-	[dancer.ragdoll, dancer.touch, dancer.detector].map(func(node): node.free())
+	[dancer.ragdoll, dancer.touch, dancer.detector, dancer.face].map(func(node): node.free())
 	check_under(mean(misses), 0.05, "the mean distance of a drawn bone from the clip's")
 
 

@@ -77,14 +77,14 @@ func test_hugs_at_other_heights_distances_and_depths_are_answered():
 		if not await _meet(Actor.main(self) if trial % 3 else Actor.mannequin(self)):
 			return
 		_visitor.adjust = func(_side, grip): return grip.translated(shift * _visitor.closure / 3.0)
-		# Hands this deep in its back pull hard enough to draw a step.
-		await _check_whole_hug(distance, depth > 0.065)
+		# Hands this deep in its back draw a step, and it steps aside from eyes this near.
+		await _check_whole_hug(distance, depth > 0.065 or distance < 0.2)
 		clear()
 	notes.clear()
 
 
 func test_nodes_added_from_code_work_in_any_order():
-	for order in [[0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0], [3, 0, 5, 2, 4, 1]]:
+	for order in [[0, 1, 2, 3, 4, 5, 6], [6, 5, 4, 3, 2, 1, 0], [3, 0, 6, 5, 2, 4, 1]]:
 		var model = Node3D.new()
 		model.add_child(Mannequin.new())
 		var actor = Actor.new(model)
@@ -98,6 +98,7 @@ func test_nodes_added_from_code_work_in_any_order():
 			func(): actor.ragdoll.add_child(actor.touch),
 			func(): visitor.origin.add_child(visitor.body),
 			func(): ([visitor.camera] + visitor.controllers).map(visitor.origin.add_child),
+			func(): actor.ragdoll.add_child(actor.face),
 		]
 		for index in order:
 			additions[index].call()

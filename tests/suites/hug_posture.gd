@@ -67,7 +67,9 @@ func _check_comes_in(make):
 	visitor.lowering = HugMotion.EYE_HEIGHT - eyes
 	await visitor.move(visitor.stance.origin, HugMotion.HANGING, 0.5)
 	visitor.body.calibrate()
+	var felt = record(actor.touch.touch_felt)
 	check(await _play_hug(0.22, 0.07), "nothing comes within 7 cm of the eyes")
+	check_equal(felt.filter(func(touch): return touch[3] == &"slap"), [], "the slaps that it feels")
 	check_over(_lean_degrees(), 3.0, "its lean in degrees")
 	check_under(_head_ahead(), 0.1, "how far its head is ahead of the eyes")
 	check_equal(hands_on_back(), 2, "its hands on the back")

@@ -136,12 +136,13 @@ func test_pressure_is_a_known_squeeze_and_rises_with_depth():
 		return
 	await embrace(0.2)
 	var pressures = []
-	for depth in [0.0, 0.02, 0.04, 0.06, 0.08]:
-		await move_hands(1.0, func(_side, _time): return Vector3.BACK * (depth - 0.04))
+	# It gives to a pull, by over half of each step.
+	for depth in [0.0, 0.05, 0.1, 0.15, 0.2]:
+		await move_hands(1.5, func(_side, _time): return Vector3.BACK * (depth - 0.04))
 		pressures.append(actor.detector.get_pressure())
 	for index in 4:
-		check_over(pressures[index + 1], pressures[index] + 1.0, "the pressure 2 cm deeper")
-	note("at steps of 2 cm: %s N" % [pressures.map(roundi)])
+		check_over(pressures[index + 1], pressures[index] + 1.0, "the pressure 5 cm deeper")
+	note("at steps of 5 cm: %s N" % [pressures.map(roundi)])
 
 	for cap in [15.0, 30.0, 45.0]:
 		await meet(Actor.main)
@@ -149,7 +150,15 @@ func test_pressure_is_a_known_squeeze_and_rises_with_depth():
 		visitor.body.physical_arms = false
 		visitor.body.hand_max_force = cap
 		await embrace(0.16)
-		await move_hands(2.5, func(_side, time): return Vector3.BACK * minf(time, 1.0) * 0.16)
+		# It has leaned away from the eyes, so the palms go to where its back now is.
+		var ways = [0, 1].map(
+			func(side):
+				var blade = actor.touch.get_zone_transform("shoulder_blade", ["right", "left"][side])
+				return blade.origin - visitor.grip(side).origin
+		)
+		var press = func(side, time):
+			return ways[side] * minf(time, 1.0) + Vector3.BACK * clampf(time - 1.0, 0, 1) * 0.16
+		await move_hands(3.0, press)
 		var pressure = actor.detector.get_pressure()
 		check_between(pressure, 1.8 * cap, 2.2 * cap, "the pressure of two palms at their cap")
 		note("two palms of %d N read %.1f N" % [cap, pressure])

@@ -45,7 +45,7 @@ func test_it_keeps_up_at_a_stroll_and_at_a_brisk_walk_and_round_corners():
 				await _go(speed, 2.0)
 			await during(3.0)
 			_check_is_led("at %.1f m/s" % speed)
-			check_equal(actor.ragdoll.get_state(), &"standing", "its state at the end")
+			check_equal(actor.ragdoll.get_state(), &"standing", "its state after %.1f m/s" % speed)
 
 
 func test_the_grip_lasts_through_snap_turns_and_not_through_a_teleport():

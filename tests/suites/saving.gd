@@ -136,7 +136,7 @@ func test_a_packed_ragdoll_has_no_generated_profile_and_no_mass():
 	actor.model.scale = Vector3.ONE * 0.5
 	await during(0.3)
 	var copy = _copy(actor.ragdoll)
-	check_equal([copy.profile, copy.auto_mass, copy.get_child_count(true)], [null, true, 2], "it")
+	check_equal([copy.profile, copy.auto_mass, copy.get_child_count(true)], [null, true, 3], "it")
 	copy.free()
 	actor.ragdoll.profile.get_part("Head").strength = 0.5
 	actor.ragdoll.total_mass = 70.0

@@ -20,6 +20,7 @@ const STORIES = {
 	"_long_hug": ["HugDetector.gesture_made"],
 	"_unwanted_hug": ["HugDetector.hug_declined"],
 	"_shove": ["ActiveRagdoll.staggered", "ActiveRagdoll.fell", "ActiveRagdoll.got_up"],
+	"_rest_a_hand": ["TouchInteraction.touch_felt"],
 	"_grab": ["PhysicsBody.grabbed", "PhysicsBody.released"],
 	"_tug": ["PhysicsBody.tugged", "PhysicsBody.detached"],
 	"_replay": ["PhysicsBody.replay_finished"],
@@ -67,6 +68,14 @@ func _unwanted_hug(tick):
 func _shove(tick):
 	if tick < _tick_at(0.5):
 		_actor.ragdoll.apply_force("Chest", Vector3.FORWARD * 500.0)
+
+
+func _rest_a_hand(tick):
+	if tick == 0:
+		_visitor.stance.origin.z = 0.55
+		_visitor.pose()
+	var chest = _actor.touch.get_zone_transform("chest").origin
+	_visitor.put(1, chest + Vector3.BACK * 0.3 * (1.0 - smoothstep(0, 1, tick * tick_length())))
 
 
 func _grab(tick):

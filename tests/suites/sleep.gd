@@ -57,6 +57,8 @@ func _walk(seconds, speed = 1.0):
 func test_it_sleeps_alone_and_wakes_for_a_player_with_no_pop():
 	if not await _asleep():
 		return
+	# A face wakes it as soon as it turns its head to the player.
+	_actor.face.turn_head = false
 	var visitor = Visitor.new(self, Vector3(0, 0, 4)).enter()
 	var gaps = []
 	var watch = func():

@@ -193,6 +193,8 @@ func test_reactions_move_the_body():
 
 func test_a_mutual_touch_is_given_back_and_closes_the_eyes():
 	await pair()
+	# With a face, it would smile and only lower its lids.
+	actor.face.free()
 	var face = MeshInstance3D.new()
 	face.mesh = ArrayMesh.new()
 	for shape in ["Smile", "Fcl_EYE_Close"]:

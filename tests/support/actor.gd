@@ -1,6 +1,6 @@
 class_name Actor
 extends RefCounted
-## A character with the three nodes at their defaults. It stands at the origin and faces +Z.
+## A character with the four nodes at their defaults. It stands at the origin and faces +Z.
 
 const MAIN_RIG = "rigs/quaternius_ual_mannequin.gltf"
 const PARENTS = {
@@ -28,6 +28,7 @@ var skeleton
 var ragdoll = ActiveRagdoll.new()
 var touch = TouchInteraction.new()
 var detector = HugDetector.new()
+var face = EmbraceFace.new()
 
 
 ## The main rig playing its idle, or null if the test data is absent.
@@ -74,6 +75,7 @@ func _init(from_model):
 func equip():
 	ragdoll.add_child(touch)
 	ragdoll.add_child(detector)
+	ragdoll.add_child(face)
 	skeleton.add_child(ragdoll)
 
 

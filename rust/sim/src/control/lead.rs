@@ -38,7 +38,10 @@ const SIDEWAYS_PLAY: f32 = 0.15;
 /// It keeps this share of its height from their eyes.
 const PERSONAL_SPACE: f32 = 0.36;
 
-/// The rates at which it makes up for each of those three, per second.
+/// Within this share of its height of a leader who stands, a low hand does not draw it nearer.
+const BESIDE: f32 = 0.42;
+
+/// The rates at which it makes up for its trailing, its play and its personal space, per second.
 const CATCHING_UP: f32 = 2.2;
 const STEERING: f32 = 1.3;
 const GIVING_ROOM: f32 = 2.0;
@@ -107,13 +110,14 @@ impl LeadLayer {
             (length.powi(2) - (wrist.y - shoulder.y).powi(2)).max((LEAST_REACH * length).powi(2)).sqrt();
         let reach = flat(ragdoll.leaders[side as usize].map_or(wrist, |leader| leader.hand) - shoulder);
         let is_taut = reach.length() > most * if is_led { EASED } else { TAUT };
+        let from_leader =
+            ragdoll.leaders[side as usize].map(|leader| ragdoll.place.centre - flat(leader.eyes));
         if velocity.length() > WALKING && (is_led || is_taut || velocity.dot(reach) > 0.0) {
             // It keeps its shoulder a little behind the leader's hand, and goes their way.
             let way = velocity.normalize();
             let (ahead, aside) = (reach.dot(way) - TRAILING * length, reach.reject_from_normalized(way));
             let aside = aside - aside.clamp_length_max(SIDEWAYS_PLAY * length);
-            let from_leader = ragdoll.leaders[side as usize]
-                .map_or(Vec3::ZERO, |leader| ragdoll.place.centre - flat(leader.eyes));
+            let from_leader = from_leader.unwrap_or_default();
             let crowding = from_leader.normalize_or_zero()
                 * (PERSONAL_SPACE * ragdoll.blueprint.height - from_leader.length()).max(0.0);
             let wanted = velocity + way * ahead * CATCHING_UP + aside * STEERING + crowding * GIVING_ROOM;
@@ -121,7 +125,9 @@ impl LeadLayer {
             return (!is_ahead).then(|| LocomotionGoal::led(ragdoll.place, wanted, wanted + 0.5 * velocity));
         }
         let wanted = (reach - reach.clamp_length_max(COMFORTABLE * most)) * SLACK_EASING;
-        (is_drawn && is_taut).then(|| LocomotionGoal::led(ragdoll.place, wanted, reach))
+        let is_near_enough = from_leader.is_some_and(|way| way.length() < BESIDE * ragdoll.blueprint.height)
+            && reach.length() < EASED * length;
+        (is_drawn && is_taut && !is_near_enough).then(|| LocomotionGoal::led(ragdoll.place, wanted, reach))
     }
 
     /// Gives the velocity of whoever has a hand.

@@ -68,6 +68,8 @@ pub(super) struct Pressing {
     /// Into the body.
     pub normal: Vec3,
     pub is_on_head: bool,
+    /// It has gone round the body, and presses that toward its owner, as in a hug.
+    pub is_wrapped: bool,
     /// Cosines to that normal.
     pub fingers_lead: f32,
     pub palm_faces: f32,
@@ -103,6 +105,8 @@ struct Stay {
     least_curl: f32,
     force: f32,
     peak_force: f32,
+    /// In newton-seconds.
+    impulse: f32,
     /// In seconds.
     age: f32,
     hard_for: f32,
@@ -126,7 +130,7 @@ impl GestureClassifier {
         self.stay.as_ref().map_or(0.0, |stay| stay.age)
     }
 
-    /// Gives a gesture as it is told, with its force in newtons: the peak of a brief one, and the present force of any other.
+    /// Gives a gesture as it is told, with its force in newtons: the peak of a brief one, and of any other its present or its mean, if that is more.
     pub fn advance(&mut self, sample: &HandSample, dt: f32) -> Option<(TouchGesture, f32)> {
         if let Some(pressing) = sample.pressing {
             let stay = self.stay.get_or_insert_with(|| Stay::new(sample, pressing));
@@ -134,7 +138,10 @@ impl GestureClassifier {
             let gesture = stay.lasting_gesture(pressing).filter(|gesture| stay.named != Some(*gesture))?;
             (stay.named, self.last_tap) = (Some(gesture), None);
             let is_brief = matches!(gesture, TouchGesture::Slap | TouchGesture::Poke);
-            return Some((gesture, if is_brief { stay.peak_force } else { stay.force }));
+            return Some((
+                gesture,
+                if is_brief { stay.peak_force } else { stay.force.max(stay.impulse / stay.age) },
+            ));
         }
         if let Some(stay) = self.stay.take_if(|stay| stay.is_over(sample)) {
             return self.brief_gesture(&stay).map(|gesture| (gesture, stay.peak_force));
@@ -181,6 +188,7 @@ impl Stay {
             least_curl: landing.grasp.curl,
             force: 0.0,
             peak_force: 0.0,
+            impulse: 0.0,
             age: 0.0,
             hard_for: 0.0,
             opposed_for: 0.0,
@@ -200,6 +208,7 @@ impl Stay {
         }
         self.force += (pressing.force - self.force) * lag_step(FORCE_LAG, dt);
         self.peak_force = self.peak_force.max(pressing.force);
+        self.impulse += pressing.force * dt;
         self.least_curl = self.least_curl.min(pressing.grasp.curl);
         (self.age, self.still_for) = (self.age + dt, self.still_for + dt);
         self.hard_for = if self.force > PUSH_FORCE { self.hard_for + dt } else { 0.0 };
@@ -222,7 +231,8 @@ impl Stay {
     /// `pushes_on` says that the hand still presses hard.
     fn is_slap(&self, pushes_on: bool) -> bool {
         let may_be_other = self.has_fingers_first() || (pushes_on && !self.landing.is_on_head);
-        self.landing_speed > if may_be_other { SURE_SLAP_SPEED } else { SLAP_SPEED }
+        !self.landing.is_wrapped
+            && self.landing_speed > if may_be_other { SURE_SLAP_SPEED } else { SLAP_SPEED }
     }
 
     /// What the hand does while it is on the body.

@@ -3,7 +3,7 @@
 use super::classifier::{GestureClassifier, HandSample, Pressing};
 use crate::body::BodySnapshot;
 use crate::content::TouchGesture;
-use crate::core::math::{Vec3, lag_step};
+use crate::core::math::{Vec3, flat, lag_step};
 use crate::physics::{BodyId, Owner, World};
 use crate::{Part, Side};
 
@@ -112,6 +112,16 @@ impl TouchSensor {
     }
 }
 
+/// Whether a palm is beyond the middle of a body whose chest is close to its owner's.
+fn is_round(own: &BodySnapshot, other: &BodySnapshot, palm: Vec3) -> bool {
+    /// In metres at size 1.
+    const CLOSE: f32 = 0.45;
+    const BEYOND: f32 = 0.04;
+    let apart = flat(other.trunk[1] - own.trunk[1]);
+    apart.length() < CLOSE * own.size.max(other.size)
+        && (palm - own.trunk[1]).dot(apart.normalize_or_zero()) < -BEYOND * own.size
+}
+
 impl TrackedHand {
     fn new(own: &BodySnapshot, other: &BodySnapshot, side: Side) -> Self {
         let palm = other.palm(side).point;
@@ -170,6 +180,7 @@ impl TrackedHand {
                 .max(grasp.force * f32::from(held.is_some())),
             normal: to_root.rotation * normal,
             is_on_head: part == Part::Head,
+            is_wrapped: is_round(own, other, palm.point),
             fingers_lead: (other.frame(side.hand()).rotation * side.hand().axis()).dot(normal),
             palm_faces: palm.normal.dot(normal).abs(),
             grasp,
