@@ -11,9 +11,9 @@ func _initialize():
 	ground.position.y = -0.5
 	ground.use_collision = true
 	var model = load("res://rig.glb").instantiate()
-	var nodes = [ActiveRagdoll.new(), TouchInteraction.new(), HugDetector.new()]
-	nodes[0].add_child(nodes[1])
-	nodes[0].add_child(nodes[2])
+	var nodes = [ActiveRagdoll.new(), TouchInteraction.new(), HugDetector.new(), EmbraceFace.new()]
+	for node in nodes.slice(1):
+		nodes[0].add_child(node)
 	model.find_children("*", "Skeleton3D")[0].add_child(nodes[0])
 	var player = load("res://addons/embrace/scenes/player.tscn").instantiate()
 	for node in [_headset, ground, player, model]:

@@ -29,7 +29,9 @@ func _miss(title, point):
 
 func _looks_with(shape):
 	var looks = actor.model.find_children("*", "MeshInstance3D", true, false)
-	return looks.filter(func(look): return look.mesh is ArrayMesh and look.find_blend_shape_by_name(shape) >= 0)
+	return looks.filter(
+		func(look): return look.mesh is ArrayMesh and look.find_blend_shape_by_name(shape) >= 0
+	)
 
 
 func _shape(title):
@@ -72,7 +74,11 @@ func _shoot_face():
 
 ## How often `values` rise through a half.
 func _peaks(values):
-	return range(1, values.size()).filter(func(at): return values[at - 1] < 0.5 and values[at] >= 0.5).size()
+	return (
+		range(1, values.size())
+		. filter(func(at): return values[at - 1] < 0.5 and values[at] >= 0.5)
+		. size()
+	)
 
 
 func test_it_meets_the_eyes_of_a_near_player_looks_away_and_blinks():
@@ -116,7 +122,9 @@ func test_a_rig_without_eyes_looks_with_its_head():
 	if not await _meet_face(Actor.main):
 		return
 	var misses = []
-	await during(20.0, func(_share): misses.append(_miss("DEF-head", visitor.camera.global_position)))
+	await during(
+		20.0, func(_share): misses.append(_miss("DEF-head", visitor.camera.global_position))
+	)
 	misses.sort()
 	check_under(misses[misses.size() / 2], 8.0, "the head's median miss")
 
@@ -128,7 +136,9 @@ func test_a_look_at_modifier_aims_true_under_long_hair():
 	actor.skeleton.add_child(modifier)
 	actor.skeleton.move_child(modifier, 0)
 	modifier.bone_name = "Head"
-	for place in [Vector3(1.5, 1.6, 1.2), Vector3(-1.5, 1.6, 1.2), Vector3(0.5, 2.6, 2), Vector3(0, 0.6, 2)]:
+	for place in [
+		Vector3(1.5, 1.6, 1.2), Vector3(-1.5, 1.6, 1.2), Vector3(0.5, 2.6, 2), Vector3(0, 0.6, 2)
+	]:
 		modifier.target_node = _marker(place).get_path()
 		await during(1.5)
 		var head = _drawn[modifier.bone]
@@ -177,7 +187,9 @@ func test_it_finds_the_shapes_of_vrm_and_of_vroid():
 			for shape in 4:
 				most[shape] = maxf(most[shape], _shape(titles[shape]))
 		await during(8.0, watch)
-		check_equal(most.map(func(value): return value > 0.5), [true, true, true, false], str(titles))
+		check_equal(
+			most.map(func(value): return value > 0.5), [true, true, true, false], str(titles)
+		)
 
 
 func test_a_user_maps_other_shapes_and_is_told_of_a_wrong_name():

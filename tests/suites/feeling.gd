@@ -17,7 +17,9 @@ func _hover(zone, side = "left", make = Actor.mannequin, is_poking = false):
 	var skin = actor.touch.get_zone_transform(zone, side)
 	_outward = skin.basis.z.normalized()
 	var from = (_outward.slide(Vector3.UP) + Vector3.BACK * 0.3).normalized()
-	visitor.stance = Transform3D(Basis.looking_at(-from), skin.origin.slide(Vector3.UP) + from * 0.55)
+	visitor.stance = Transform3D(
+		Basis.looking_at(-from), skin.origin.slide(Vector3.UP) + from * 0.55
+	)
 	visitor.pose()
 	await during(1.0)
 	skin = actor.touch.get_zone_transform(zone, side)
@@ -59,7 +61,9 @@ func _check_felt(zone, gesture):
 
 
 func _turn():
-	return actor.ragdoll.get_part_transform("Head").basis.z.signed_angle_to(Vector3.BACK, Vector3.DOWN)
+	return actor.ragdoll.get_part_transform("Head").basis.z.signed_angle_to(
+		Vector3.BACK, Vector3.DOWN
+	)
 
 
 func _shoot():
@@ -165,4 +169,6 @@ func test_a_reserved_character_moves_a_hand_away():
 			await during(0.35, func(_share): errors.append(visitor.error(1)))
 			if moves:
 				_shoot()
-		check_between(errors.max(), 0.05 if moves else 0.0, 1.0 if moves else 0.04, "the hand's move")
+		check_between(
+			errors.max(), 0.05 if moves else 0.0, 1.0 if moves else 0.04, "the hand's move"
+		)

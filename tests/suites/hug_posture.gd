@@ -78,13 +78,22 @@ func _check_comes_in(make):
 	)
 	check_under(elbows.max(), 0.05, "its higher elbow above the shoulder")
 	check_under(elbows.min(), -0.1, "its lower elbow above the shoulder")
-	note("lean %.1f°, head %.3f m ahead, elbows %.2v" % [_lean_degrees(), _head_ahead(), Vector2(elbows[0], elbows[1])])
+	note(
+		(
+			"lean %.1f°, head %.3f m ahead, elbows %.2v"
+			% [_lean_degrees(), _head_ahead(), Vector2(elbows[0], elbows[1])]
+		)
+	)
 	await _part()
 	var head = actor.ragdoll.get_part_transform("Head")
 	var lips = actor.touch.get_zone_transform("lips")
 	var to_eyes = visitor.camera.global_position - head.origin
 	check_over(_head_ahead(), 0.25, "how far it has drawn its head back")
-	check_under(lips.basis.z.slide(Vector3.UP).angle_to(to_eyes.slide(Vector3.UP)), 0.5, "how far it looks past the player")
+	check_under(
+		lips.basis.z.slide(Vector3.UP).angle_to(to_eyes.slide(Vector3.UP)),
+		0.5,
+		"how far it looks past the player"
+	)
 
 
 func test_our_mannequin_comes_in():
@@ -105,3 +114,63 @@ func test_the_mannequiny_comes_in():
 
 func test_the_rig_with_long_hair_comes_in():
 	await _check_comes_in(_maker.callv(FULL_HUMANOIDS.readyplayerme))
+
+
+func test_rigs_with_big_heads_or_no_elbows_hug_with_what_they_have():
+	for rig in [["rigs/kaykit_knight.glb", "Idle", 0.7], ["rigs/kenney_soldier.glb", "idle", 1.9]]:
+		if not await meet(_maker.callv(rig)):
+			return
+		var height = actor.at("Chest").y
+		visitor.adjust = func(_side, grip):
+			return grip.translated(Vector3.UP * (height - 1.2) * minf(visitor.closure, 1.0) * 0.6)
+		check(await _play_hug(0.3, 0.05), "it stays out of the near plane")
+		check(actor.detector.is_hugging(), "it is hugged")
+		for hand in Visitor.HANDS:
+			check_over(actor.at(hand).z - actor.at("Chest").z, 0.05, "its hand's way forward")
+		check_equal(actor.ragdoll.get_state(), &"standing", "its state")
+
+
+func test_it_hugs_a_player_who_kneels_or_sits_on_the_floor():
+	for lowering in [0.45, 0.75]:
+		if not await meet(Actor.main):
+			return
+		var height = actor.at("Head").y
+		visitor.lowering = lowering
+		await visitor.move(visitor.stance.origin, HugMotion.HANGING, 1.0)
+		visitor.adjust = func(_side, grip):
+			return grip.translated(Vector3.UP * 0.05 * visitor.closure)
+		check(await _play_hug(0.25, 0.05), "it stays out of the near plane")
+		check_over(height - actor.at("Head").y, lowering / 3, "how far its head has come down")
+		check_over(hands_on_back(), 2 if lowering < 0.5 else 1, "its hands on the back")
+		check_equal(ended, [], "the ends")
+
+
+func test_it_hugs_from_beside_the_player_on_a_sofa():
+	var seated = func(test):
+		Scenery.block(test, Vector3(1.8, 0.44, 0.4), Vector3(0, 0.22, -0.38))
+		return Actor.from_file(test, Actor.MAIN_RIG, "Sitting_Idle_Loop")
+	for side in [1, -1]:
+		if not await meet(seated, side * 1.3):
+			return
+		visitor.lowering = HugMotion.EYE_HEIGHT - actor.at("Head").y - EYES_ABOVE_HEAD_BONE
+		await visitor.move(visitor.stance.origin, HugMotion.HANGING, 1.0)
+		var hips = actor.at("Hips")
+		await embrace(0.3)
+		await during(1.0)
+		snap(Vector3(0, 0.9, -0.2), 0.7, visitor.camera)
+		check_over(hands_on_back(), 1, "its hands on the back")
+		check_under(actor.at("Hips").distance_to(hips), 0.08, "how far it has slid on its seat")
+		check_equal([ended.size(), visitor.body.get_view_mask()], [0, 0.0], "the ends and the mask")
+
+
+func test_it_starts_no_hug_on_a_player_whose_arms_hang():
+	for make in [Actor.mannequin, _maker.callv(["rigs/kaykit_knight.glb", "Idle", 0.7])]:
+		if not await meet(make):
+			return
+		var touches = record(actor.touch.started)
+		for bearing in [0.0, 0.6, -1.2]:
+			visitor.stance.basis = Basis(Vector3.UP, bearing)
+			var chest = actor.at("Chest").slide(Vector3.UP)
+			await visitor.move(chest + Vector3.BACK * 0.2, HugMotion.HANGING, 1.0)
+			await during(2.0)
+		check_equal([started, touches], [[], []], "the hugs and the touches")

@@ -153,7 +153,9 @@ func test_pressure_is_a_known_squeeze_and_rises_with_depth():
 		# It has leaned away from the eyes, so the palms go to where its back now is.
 		var ways = [0, 1].map(
 			func(side):
-				var blade = actor.touch.get_zone_transform("shoulder_blade", ["right", "left"][side])
+				var blade = actor.touch.get_zone_transform(
+					"shoulder_blade", ["right", "left"][side]
+				)
 				return blade.origin - visitor.grip(side).origin
 		)
 		var press = func(side, time):

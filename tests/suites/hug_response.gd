@@ -18,6 +18,24 @@ func _drawn_hand(skeleton, side):
 	return skeleton.global_transform * skeleton.get_bone_global_pose(bone)
 
 
+## By how much the bones of the two's limbs are nearer each other than limbs 9 cm thick could be.
+func _limb_overlap(other):
+	var bones = Actor.PARENTS.keys().filter(
+		func(part): return "Left" in Actor.PARENTS[part] or "Right" in Actor.PARENTS[part]
+	)
+	var least = INF
+	for own in bones:
+		for theirs in bones:
+			var points = Geometry3D.get_closest_points_between_segments(
+				actor.at(own),
+				actor.at(Actor.PARENTS[own]),
+				other.at(theirs),
+				other.at(Actor.PARENTS[theirs])
+			)
+			least = minf(least, points[0].distance_to(points[1]))
+	return 0.09 - least
+
+
 func test_it_opens_its_arms_reaches_the_back_and_lets_go_in_time():
 	for make in [Actor.main, Actor.mannequin]:
 		if not await meet(make):
@@ -284,6 +302,7 @@ func test_two_characters_hug_and_both_detectors_report_it():
 	)
 	for who in [actor, other]:
 		check_over(who.detector.get_pressure(), 5.0, "the pressure")
+	check_under(_limb_overlap(other), 0.02, "how deep their limbs are in each other")
 	actor.touch.stop()
 	await during(3.0)
 	check_equal([started.size(), ended.size(), theirs[1].size()], [1, 1, 1], "the starts and ends")

@@ -8,6 +8,7 @@ const GIVEN = {
 	"ragdoll": "ActiveRagdoll",
 	"toucher": "TouchInteraction",
 	"detector": "HugDetector",
+	"face": "EmbraceFace",
 	"walker": "EmbraceWalker",
 	"leash_end": "Node3D",
 	"direction": "Vector3",

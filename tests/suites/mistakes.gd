@@ -9,6 +9,7 @@ func test_a_node_in_the_wrong_place_says_where_it_belongs():
 		"ActiveRagdoll": "Skeleton3D",
 		"TouchInteraction": "ActiveRagdoll",
 		"HugDetector": "ActiveRagdoll",
+		"EmbraceFace": "ActiveRagdoll",
 	}
 	for type in homes:
 		var node = ClassDB.instantiate(type)

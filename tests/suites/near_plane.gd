@@ -92,6 +92,8 @@ func test_it_goes_round_a_player_that_the_game_walks_it_through():
 func test_the_view_is_masked_inside_one_that_cannot_give_way():
 	await _begin(Actor.mannequin, 0.6)
 	actor.ragdoll.mode = ActiveRagdoll.MODE_KINEMATIC
+	visitor.lowering = 0.7
+	await visitor.set_arms(HugMotion.HANGING, 0.5)
 	await _drive(0.5, 1.2, func(step): visitor.origin.position.z -= step)
 	check_over(_check_is_never_seen_from_inside("held still"), 0.1, "the seconds that are masked")
 	await _drive(1.0, 0.6, func(step): visitor.origin.position.z += step)
@@ -99,7 +101,7 @@ func test_the_view_is_masked_inside_one_that_cannot_give_way():
 
 
 func test_a_hand_on_the_face_stays_out_of_the_near_plane():
-	for make in [Actor.mannequin, Actor.main]:
+	for make in [Actor.mannequin, Actor.main, Actor.from_file.bind("rigs/mesh2motion_female.glb")]:
 		for touch in ["touch_cheek", "pat_head", "stroke_hair", "hug"]:
 			if not await _begin(make, 0.75):
 				return

@@ -5,6 +5,7 @@ const NODES = [
 	"ActiveRagdoll",
 	"TouchInteraction",
 	"HugDetector",
+	"EmbraceFace",
 	"PhysicsBody",
 	"EmbraceWalker",
 	"GripMarker",

@@ -50,14 +50,17 @@ fn locate(scene: &mut Scene, id: BodyId, (zone, side): &(ZoneDef, Side)) -> Surf
 }
 
 impl Landing {
-    /// Of the hands and the sides that the contact may have taken, it measures the pair that is nearest.
-    pub fn new(scene: &mut Scene, def: &ContactDef) -> Self {
+    /// Of the hands, the sides and the zones that the contact may have taken, it measures the pair that is nearest.
+    pub fn new(scene: &mut Scene, touch: &TouchDef, def: &ContactDef) -> Self {
         let zone = |name: &str| scene.sim.content.zones.get(name).expect("a shipped zone").clone();
         let own = if def.is_mouth { zone("lips") } else { palm() };
-        let other = if def.meets { own.clone() } else { zone(&def.zone) };
+        let taken = if touch.interlaces() { &touch.contacts } else { std::slice::from_ref(def) };
+        let others: Vec<ZoneDef> =
+            taken.iter().map(|def| if def.meets { own.clone() } else { zone(&def.zone) }).collect();
+        let others = others.iter().flat_map(|other| Side::BOTH.map(|side| (other.clone(), side)));
+        let own = &own;
         let hands = Side::BOTH.into_iter().filter(|&side| def.hand.side().is_none_or(|named| named == side));
-        let pairs =
-            hands.flat_map(|hand| Side::BOTH.map(|side| ((own.clone(), hand), (other.clone(), side))));
+        let pairs = hands.flat_map(|hand| others.clone().map(move |other| ((own.clone(), hand), other)));
         let apart = pairs.map(|(own, other)| {
             (locate(scene, TOUCHER, &own).point.distance(locate(scene, PARTNER, &other).point), own, other)
         });

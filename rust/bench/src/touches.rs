@@ -5,11 +5,13 @@ use crate::landing::{Landing, PARTNER, TOUCHER, judge_posture};
 use crate::rig::Rig;
 use crate::{Result, in_parallel};
 use embrace_sim::authoring::{DT, Scene};
+use embrace_sim::body::BodySnapshot;
 use embrace_sim::body::ragdoll::State;
 use embrace_sim::content::Content;
 use embrace_sim::core::math::{Pose, Quat, Vec3};
 use embrace_sim::interact::touch::{Order, Outcome};
 use embrace_sim::{Event, Part, Side};
+use rapier3d::parry::query::contact;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -60,6 +62,8 @@ pub struct Trial {
     /// How far a palm or a fingertip is inside a hull, and a joint past its range, at worst through the hold.
     pub depth: f32,
     pub excess: f32,
+    /// How far a limb of the one is inside a limb of the other, likewise.
+    pub limb_overlap: f32,
 }
 
 /// Each toucher, and each partner at each scale.
@@ -84,7 +88,7 @@ pub fn cases<'a>(touch: &'a str, rigs: &'a [[Rig; 3]]) -> Vec<Case<'a>> {
 pub fn run(folder: &Path, stride: usize) -> Result<bool> {
     let (content, rigs, mut is_met) = (shipped_content()?, load_rigs(folder)?, true);
     println!(
-        "| Touch | Landed | Refused | Inexact | Failed | In a hull, mm: median, most | Past a range, most |\n|---|---|---|---|---|---|---|"
+        "| Touch | Landed | Refused | Inexact | Failed | In a hull, mm: median, most | Past a range, most | Limbs overlap, mm: median, most |\n|---|---|---|---|---|---|---|---|"
     );
     for (touch, _) in content.touches.iter() {
         let chosen: Vec<Case> = cases(touch, &rigs).into_iter().step_by(stride).collect();
@@ -111,9 +115,10 @@ pub fn print_row(touch: &str, trials: &[Trial]) -> bool {
     };
     let ([depth, deepest], [_, excess]) =
         (spread(|trial| trial.depth * 1e3), spread(|trial| trial.excess.to_degrees()));
+    let [overlap, most_overlap] = spread(|trial| trial.limb_overlap * 1e3);
     let share = 100.0 * landed as f32 / trials.len() as f32;
     println!(
-        "| `{touch}` | {share:.1}% | {refused} | {inexact} | {failed} | {depth:.0}, {deepest:.0} | {excess:.1}° |"
+        "| `{touch}` | {share:.1}% | {refused} | {inexact} | {failed} | {depth:.0}, {deepest:.0} | {excess:.1}° | {overlap:.0}, {most_overlap:.0} |"
     );
     share >= 90.0 && inexact + failed == 0 && deepest <= 5.0 && excess <= 2.0
 }
@@ -126,7 +131,7 @@ pub fn try_case(case: &Case, content: &Arc<Content>, mut watch: impl FnMut(&mut 
         scene.part(TOUCHER, Part::Hips).translation.y,
     );
     let order = Order::Touch { name: case.touch, in_place: false };
-    let mut trial = Trial { verdict: Verdict::Landed, depth: 0.0, excess: 0.0 };
+    let mut trial = Trial { verdict: Verdict::Landed, depth: 0.0, excess: 0.0, limb_overlap: 0.0 };
     if let Err(refusal) = scene.sim.start(TOUCHER, order, Some(PARTNER)) {
         return Trial { verdict: Verdict::Refused(refusal.to_string()), ..trial };
     }
@@ -152,8 +157,10 @@ pub fn try_case(case: &Case, content: &Arc<Content>, mut watch: impl FnMut(&mut 
             return trial;
         }
         if happened(|event| matches!(event, Event::TouchContactMade { .. })) {
-            (landings, held) =
-                (def.contacts.iter().map(|contact| Landing::new(&mut scene, contact)).collect(), Some(0.0));
+            (landings, held) = (
+                def.contacts.iter().map(|contact| Landing::new(&mut scene, def, contact)).collect(),
+                Some(0.0),
+            );
         }
         let Some(seconds) = held.filter(|seconds| *seconds < def.hold.unwrap_or(HOLD)) else { continue };
         held = Some(seconds + DT);
@@ -169,6 +176,17 @@ pub fn try_case(case: &Case, content: &Arc<Content>, mut watch: impl FnMut(&mut 
     Trial { verdict: Verdict::Failed("no end".into()), ..trial }
 }
 
+/// The deepest overlap of two bodies' arms and legs, in metres. Hands may lie on them, and are left out.
+pub fn limb_overlap(own: &BodySnapshot, other: &BodySnapshot) -> f32 {
+    let limbs = || Side::BOTH.into_iter().flat_map(|side| side.arm().into_iter().take(2).chain(side.leg()));
+    let depth = |(first, second): (Part, Part)| {
+        let shapes =
+            [own.surface.hull_proxy(first), other.surface.hull_proxy(second)].map(|hull| &*hull.shape);
+        Some(-contact(&own.frame(first), shapes[0], &other.frame(second), shapes[1], 0.0).ok()??.dist)
+    };
+    limbs().flat_map(|first| limbs().map(move |second| (first, second))).filter_map(depth).fold(0.0, f32::max)
+}
+
 fn measure_strain(scene: &mut Scene, trial: &mut Trial) {
     if let [Some(own), Some(partner)] = [TOUCHER, PARTNER].map(|id| scene.sim.snapshot(id)) {
         trial.depth = Side::BOTH
@@ -176,6 +194,7 @@ fn measure_strain(scene: &mut Scene, trial: &mut Trial) {
             .flat_map(|side| own.fingertips(side).chain([own.palm(side).point]))
             .map(|point| partner.depth(point))
             .fold(trial.depth, f32::max);
+        trial.limb_overlap = trial.limb_overlap.max(limb_overlap(&own, &partner));
     }
     let (blueprint, clip) = (scene.ragdoll(TOUCHER).blueprint(), scene.animated(TOUCHER));
     let Ok(humanoid) = &blueprint.humanoid else { return };

@@ -7,7 +7,7 @@ func test_one_click_makes_an_instanced_model_huggable():
 	var plain = await save()
 	await make_huggable()
 	var names = find("ActiveRagdoll").get_children().map(func(child): return str(child.name))
-	check_equal(names, ["TouchInteraction", "HugDetector"], "the ragdoll's children")
+	check_equal(names, ["TouchInteraction", "HugDetector", "EmbraceFace"], "its children")
 	await select(scene().get_child(0))
 	check(not control("Make huggable").visible, "it is not offered twice")
 	await undo()

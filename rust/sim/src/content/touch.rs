@@ -231,3 +231,12 @@ fn read_contact(own: Object, file: Object) -> Result<ContactDef> {
     }
     Ok(contact)
 }
+
+impl TouchDef {
+    /// Whether it is an embrace of two, with one arm over the other's and one under.
+    pub fn interlaces(&self) -> bool {
+        self.mutual
+            && self.close.is_some()
+            && matches!(&self.contacts[..], [first, second] if first.elbow != second.elbow)
+    }
+}

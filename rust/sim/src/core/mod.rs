@@ -8,3 +8,4 @@ pub(crate) mod time_slicing;
 pub(crate) mod weld;
 
 pub(crate) use disjoint_sets::DisjointSets;
+pub(crate) mod velocity_estimate;

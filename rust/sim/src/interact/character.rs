@@ -7,6 +7,7 @@ use crate::core::math::Pose;
 use crate::interact::eye_clearance::ArmClearanceLayer;
 use crate::interact::face::Face;
 use crate::interact::feeling::{TouchResponseLayer, TouchSensor};
+use crate::interact::give_way::GiveWayLayer;
 use crate::interact::hug::{HUG_TOUCH, HugParticipant, HugPhase, HugPostureLayer};
 use crate::interact::reaction::{ReactionLayer, ReactionRequest};
 use crate::interact::touch::{TouchContext, Toucher};
@@ -25,6 +26,7 @@ pub struct Character {
     pub(super) touch_sensor: TouchSensor,
     pub(super) touch_response: TouchResponseLayer,
     idle: IdleLayer,
+    give_way: GiveWayLayer,
     pub(super) reaction: ReactionLayer,
     pub(super) hug_posture: HugPostureLayer,
     arm_clearance: ArmClearanceLayer,
@@ -49,6 +51,7 @@ impl Character {
             touch_sensor,
             touch_response: TouchResponseLayer::default(),
             idle,
+            give_way: GiveWayLayer::default(),
             reaction,
             hug_posture,
             arm_clearance,
@@ -64,6 +67,7 @@ impl Character {
     fn layers(&mut self) -> (&mut Ragdoll, impl Iterator<Item = &mut dyn Layer>) {
         let posing: [&mut dyn Layer; _] = [
             &mut self.idle,
+            &mut self.give_way,
             &mut self.reaction,
             &mut self.touch_response,
             &mut self.hug_posture,
@@ -142,7 +146,10 @@ impl Character {
         (self.hug_posture.embraced, self.hug_posture.is_kissing) =
             (self.toucher.embraced_player(), self.toucher.is_kissing());
         self.hug_posture.is_held = self.hug.as_ref().is_some_and(HugParticipant::is_held);
-        self.arm_clearance.touches_face = Side::BOTH.map(|side| self.toucher.touches_head_with(side));
+        self.give_way.expects_hug =
+            self.hug_posture.request.is_some_and(|hug| hug.phase != HugPhase::Declined);
+        self.hug_posture.is_giving_way = self.give_way.is_passing();
+        self.arm_clearance.on_face = Side::BOTH.map(|side| self.toucher.on_head(side));
         let context = LayerContext {
             ragdoll: &view,
             content,

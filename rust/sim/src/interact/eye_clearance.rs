@@ -29,8 +29,8 @@ pub(crate) fn intrusion(surface: &BodySurface, side: Side, frames: [Pose; 3], ey
 
 #[derive(Default)]
 pub(crate) struct ArmClearanceLayer {
-    /// The hands that are to lie on a player's head.
-    pub touches_face: [bool; 2],
+    /// From 0 to 1: how nearly each hand lies on a player's head.
+    pub on_face: [f32; 2],
 }
 
 impl Layer for ArmClearanceLayer {
@@ -49,7 +49,7 @@ impl Layer for ArmClearanceLayer {
             // The arms hang from where the chest really is.
             let eyes = pose.part(Part::Chest) * own.frame(Part::Chest).inverse_transform_point(player.eyes);
             for side in Side::BOTH {
-                let room = if self.touches_face[side as usize] { FACE_TOUCH_ROOM } else { ARM_ROOM };
+                let room = ARM_ROOM + (FACE_TOUCH_ROOM - ARM_ROOM) * self.on_face[side as usize];
                 for _ in 0..PASSES {
                     let way_out =
                         intrusion(&own.surface, side, side.arm().map(|part| pose.part(part)), eyes, room);

@@ -6,6 +6,7 @@ pub(crate) mod event;
 mod eye_clearance;
 pub mod face;
 pub(crate) mod feeling;
+mod give_way;
 pub mod hug;
 pub(crate) mod reaction;
 pub mod touch;

@@ -1,7 +1,7 @@
 //! The one place where solid contact is switched off or softened. Bodies ask, and the world settles their requests
 //! before it steps: passing through wins over any penetration, and the deepest penetration over the others.
 
-use super::{BodyId, Owner, PartHandle, World};
+use super::{BodyId, Clasp, Owner, PartHandle, World};
 use crate::PartSet;
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
@@ -33,6 +33,7 @@ enum Rule {
     PassThroughNewProps,
     Penetration { other: PartHandle, depth: f32 },
     Cap(ForceCap),
+    Clasp(Clasp),
 }
 
 impl ContactRules {
@@ -72,6 +73,12 @@ impl ContactRules {
         self.0.push((part, Rule::Cap(cap)));
     }
 
+    /// The two parts pass through each other while they are clasped, since their hulls bridge the fingers.
+    pub fn clasp(&mut self, clasp: Clasp) {
+        self.pass_through(clasp.parts[0], clasp.parts[1].body, 0.0);
+        self.0.push((clasp.parts[0], Rule::Clasp(clasp)));
+    }
+
     pub fn append(&mut self, other: &mut Self) {
         self.0.append(&mut other.0);
     }
@@ -79,7 +86,7 @@ impl ContactRules {
 
 impl World {
     pub(super) fn apply_contact_rules(&mut self) {
-        let Self { physics, filter, new_twins, contact_rules, .. } = self;
+        let Self { physics, filter, new_twins, contact_rules, clasps, .. } = self;
         for (part, rule) in contact_rules.0.drain(..) {
             let Some(own) = physics.colliders.get(part.collider) else { continue };
             let colliders_of =
@@ -104,7 +111,9 @@ impl World {
                     filter.penetrations.push(([part.collider, other.collider], depth));
                 }
                 Rule::Cap(cap) => filter.force_caps.push(cap),
+                Rule::Clasp(clasp) => clasps.requested.push(clasp),
             }
         }
+        self.tie_clasps();
     }
 }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod carrier;
+mod clasps;
 mod contact_pairs;
 mod contact_rules;
 mod contacts;
@@ -25,6 +26,7 @@ use crate::{Part, PartSet};
 pub use bounds::{BoundingVolume, Bounds, BoundsExt};
 pub(crate) use carrier::motion_between;
 pub use carrier::{Carrier, FrameMotion};
+pub(crate) use clasps::Clasp;
 pub(crate) use contact_rules::{ContactRules, ForceCap};
 pub use contacts::Contact;
 use contacts::Contacts;
@@ -80,6 +82,7 @@ pub struct World {
     /// A fixed body, for what is tied to nothing else.
     pub(crate) ground: RigidBodyHandle,
     pub(crate) contact_rules: ContactRules,
+    clasps: clasps::Clasps,
     filter: Filter,
     constraints: solver::Constraints,
     has_removed_bodies: bool,
@@ -119,6 +122,7 @@ impl Default for World {
             physics,
             ground,
             contact_rules: ContactRules::default(),
+            clasps: Default::default(),
             filter,
             contacts,
             scenery,

@@ -50,7 +50,11 @@ impl Simulation {
     pub(super) fn mask_views(&mut self, dt: f32) {
         for player in &mut self.players {
             let awake = self.characters.iter().filter(|character| character.is_awake());
-            player.mask_view(&self.world, awake.flat_map(|character| character.ragdoll.handles()), dt);
+            let parts = awake.flat_map(|Character { ragdoll, .. }| {
+                let is_arm = |part: Part| part.is_arm() && ragdoll.blueprint().humanoid.is_ok();
+                ragdoll.handles().zip(Part::ALL.map(is_arm))
+            });
+            player.mask_view(&self.world, parts, dt);
         }
     }
 }

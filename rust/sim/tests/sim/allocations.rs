@@ -65,6 +65,7 @@ fn people(count: usize) -> Scene {
         let id = scene.add(&blueprint, blueprint.skeleton.rest_pose(root), None);
         let character = scene.sim.character_mut(id).unwrap();
         (character.hug, character.toucher.is_attended) = (Some(HugParticipant::default()), true);
+        character.face_mut();
     }
     scene
 }

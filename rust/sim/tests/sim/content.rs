@@ -1,4 +1,7 @@
-use embrace_sim::content::{BoneName, Content, Landmark, MAX_FILE_BYTES, Motion, PropFile, Reaction};
+use embrace_sim::content::{
+    BodyResponse, BoneName, Content, Disposition, Landmark, MAX_FILE_BYTES, Motion, PropFile, Reaction,
+    TouchGesture,
+};
 use embrace_sim::{Part, Side};
 
 const PAT: &str = "{\n\"zone\": \"forearm\",\n\"motion\": \"pat\",\n\"reaction\": \"headBack\",\n\"closeEyes\": true,\n\"gap\": 2,\n\"label\": \"Café\"\n}";
@@ -32,7 +35,7 @@ fn the_shipped_files_load_without_a_remark_and_in_si_units() {
         [20, 32, 3]
     );
     let hug = content.touches.get("hug").unwrap();
-    assert_eq!((hug.close, hug.hold), (Some(0.2), None));
+    assert_eq!((hug.close, hug.hold), (Some(0.24), None));
     assert_eq!(content.grips.get("trigger").unwrap().curls(), [0.8, 0.0, 0.8, 0.8, 0.8]);
     for contact in content.touches.iter().flat_map(|(_, touch)| &touch.contacts) {
         assert!(contact.meets || content.zones.get(&contact.zone).is_some(), "{}", contact.zone);
@@ -165,4 +168,36 @@ fn a_props_file_gives_its_grips_and_its_twin_and_its_other_keys_are_ignored() {
         (file.twin.as_deref(), &file.clips[..]),
         (Some("lantern__rig"), &[("Hang".to_owned(), 2.0)][..])
     );
+}
+
+#[test]
+fn a_games_reactions_win_over_the_shipped_ones_or_replace_them_by_name() {
+    let responses = |content: &Content, gesture, zone, disposition| {
+        content.reactions.find(gesture, zone, disposition).unwrap().responses.clone()
+    };
+    let mut content = shipped();
+    assert_eq!(responses(&content, TouchGesture::Pat, "head_top", Disposition::Warm), [BodyResponse::LeanIn]);
+    let text = r#"{"ticklish": {"gestures": "Stroke", "zones": ["headTop"], "do": "flinch"}, "Caress": {"zones": "ear"}}"#;
+    assert_eq!(content.load("mine.reactions.json", text.as_bytes()), []);
+    assert_eq!(
+        responses(&content, TouchGesture::Stroke, "head_top", Disposition::Aloof),
+        [BodyResponse::Flinch]
+    );
+    assert_eq!(responses(&content, TouchGesture::Pat, "head_top", Disposition::Warm), [BodyResponse::Look]);
+    assert_eq!(responses(&content, TouchGesture::Pat, "ear", Disposition::Warm), []);
+}
+
+#[test]
+fn a_broken_reaction_names_its_line_and_the_choices() {
+    for (text, words) in [
+        ("{\"a\": {\n\"do\": \"giggle\"}}", "\"lean_in\""),
+        ("{\"a\": {\n\"gestures\": [\"pat\", 3]}}", "line 2"),
+        ("{\"a\": {\n\"pleased\": 2}}", "from 0 to 1"),
+    ] {
+        let message = fault("mine.reactions.json", text);
+        assert!(
+            ["mine.reactions.json", "line 2", words].iter().all(|words| message.contains(words)),
+            "{message}"
+        );
+    }
 }

@@ -41,7 +41,7 @@ pub struct TouchInteraction {
     #[export]
     #[init(val = true)]
     react_step_back: bool,
-    /// Whether it sweeps off a hand that it does not want, or draws its arm out from under one.
+    /// Whether it lifts off a hand that it does not want, or draws its arm out from under one.
     #[export]
     #[init(val = true)]
     react_move_hand_away: bool,

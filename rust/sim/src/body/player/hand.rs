@@ -208,7 +208,8 @@ impl Hand {
             parts.iter().any(|own| Some(*own) == part) || (Some(on) == self.held() && on.body().is_none())
         };
         let felt = world.contacts().iter().filter(|contact| is_felt(contact.on.part_of(id), contact.on));
-        self.felt_force = felt.map(|contact| contact.normal_force).sum();
+        self.felt_force =
+            felt.map(|contact| contact.normal_force).sum::<f32>() + world.clasp_force(self.palm.handle);
 
         let is_free = !self.palm.is_blocked && self.held().is_none() && self.palm.lag(world) < DRAWN_LAG;
         self.freedom = if is_free { move_toward(self.freedom, 1.0, dt / SETTLE_TIME) } else { 0.0 };

@@ -247,6 +247,9 @@ impl TrackerDrive {
     pub fn sense(&mut self, world: &World, id: BodyId, parts: &[Part], dt: f32) {
         (self.is_blocked, self.is_pressing) = (false, false);
         self.softness = move_toward(self.softness, 0.0, dt / STIFFEN_TIME);
+        if world.is_clasped(self.handle) {
+            (self.is_blocked, self.softness) = (true, 1.0);
+        }
         for (part, contact) in world.contacts_of(id).filter(|(part, _)| parts.contains(part)) {
             self.is_blocked |= contact.normal_force > 0.0;
             self.is_pressing |= contact.normal_force > 0.0 && part == parts[0];

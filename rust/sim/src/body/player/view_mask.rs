@@ -4,15 +4,18 @@ use super::Player;
 use crate::core::math::{Vec3, move_toward, smoothstep};
 use crate::physics::{Bounds, BoundsExt, PartHandle, World};
 
-/// The eyes, and the near plane's middle and its edges at 45°, in the headset's space and in units of that plane's distance.
-const PROBES: [Vec3; 6] = [
-    Vec3::ZERO,
+/// Each eye, and the near plane's middle and its edges at 45°, in the headset's space and in units of that plane's distance.
+const PROBES: [Vec3; 7] = [
+    Vec3::new(0.6, 0.0, 0.0),
+    Vec3::new(-0.6, 0.0, 0.0),
     Vec3::new(0.0, 0.0, -1.0),
     Vec3::new(1.0, 0.0, -1.0),
     Vec3::new(-1.0, 0.0, -1.0),
     Vec3::new(0.0, 1.0, -1.0),
     Vec3::new(0.0, -1.0, -1.0),
 ];
+
+const CENTRAL_PROBES: usize = 3;
 
 /// The mask begins once a hull is within this many metres of any of them, and is full as it gets there.
 const MARGIN: f32 = 0.008;
@@ -27,8 +30,8 @@ const LIFTING_TIME: f32 = 0.15;
 #[derive(Default)]
 pub(super) struct ViewMask {
     weight: f32,
-    /// From the nearest hull in the last tick, if one was in range.
-    clearance: Option<f32>,
+    /// From the eyes to the nearest hull in the last tick, if one was in range.
+    distance: Option<f32>,
 }
 
 impl Player {
@@ -37,27 +40,34 @@ impl Player {
         self.view_mask.weight
     }
 
-    /// `parts` are the characters'.
-    pub(crate) fn mask_view(&mut self, world: &World, parts: impl Iterator<Item = PartHandle>, dt: f32) {
+    /// `parts` are the characters', each with whether it is of an arm. One of those at the edge of the view hides too little to mask.
+    pub(crate) fn mask_view(
+        &mut self,
+        world: &World,
+        parts: impl Iterator<Item = (PartHandle, bool)>,
+        dt: f32,
+    ) {
         let (head, near) = (self.tracking.head(), self.settings.near_plane);
         let reach = Bounds::around(head.translation, RANGE + near);
-        let solids =
-            parts.map(|part| world.solid(part)).filter(|solid| solid.rough_bounds().gap(&reach) <= 0.0);
-        let clearances = solids.filter_map(|solid| {
-            // No probe is nearer than this, which saves asking the others.
-            let least = solid.distance_to(head.translation) - near * std::f32::consts::SQRT_2;
-            let probed = || {
-                PROBES.iter().map(|probe| solid.distance_to(head * (*probe * near))).fold(f32::MAX, f32::min)
-            };
-            (least < RANGE).then(|| if least > 2.0 * MARGIN { least } else { probed() })
-        });
-        let clearance = clearances.reduce(f32::min);
-        let mask = &mut self.view_mask;
-        let closing = std::mem::replace(&mut mask.clearance, clearance)
-            .zip(clearance)
-            .map_or(0.0, |(last, now)| last - now);
-        let wanted =
-            clearance.map_or(0.0, |now| smoothstep(MARGIN, 0.0, now - LEAD_TICKS * closing.max(0.0)));
+        let solids = parts
+            .map(|(part, is_arm)| (world.solid(part), is_arm))
+            .filter(|(solid, _)| solid.rough_bounds().gap(&reach) <= 0.0);
+        let near_solids = solids.map(|(solid, is_arm)| (solid.distance_to(head.translation), solid, is_arm));
+        let (mask, mut nearest, mut wanted) = (&mut self.view_mask, None, 0f32);
+        for (distance, solid, is_arm) in near_solids {
+            nearest = Some(distance.min(nearest.unwrap_or(distance)));
+            let lead = LEAD_TICKS * mask.distance.map_or(0.0, |last| (last - distance).max(0.0));
+            // No probe is nearer than this, which saves asking them.
+            if distance - near * std::f32::consts::SQRT_2 - lead < MARGIN {
+                let probes = &PROBES[..if is_arm { CENTRAL_PROBES } else { PROBES.len() }];
+                let clearance = probes
+                    .iter()
+                    .map(|probe| solid.distance_to(head * (*probe * near)))
+                    .fold(f32::MAX, f32::min);
+                wanted = wanted.max(smoothstep(MARGIN, 0.0, clearance - lead));
+            }
+        }
+        mask.distance = nearest;
         mask.weight = move_toward(mask.weight, 0.0, dt / LIFTING_TIME).max(wanted);
     }
 }

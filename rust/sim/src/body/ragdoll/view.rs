@@ -71,6 +71,13 @@ impl RagdollView {
         !matches!(self.state, State::Fallen | State::GettingUp)
     }
 
+    /// Whether the game moves its root across the floor. Steps of its own would then leave that behind.
+    pub(crate) fn is_moved_by_game(&self) -> bool {
+        /// In m/s.
+        const LEAST_SPEED: f32 = 0.15;
+        flat(self.root_velocity).length() > LEAST_SPEED
+    }
+
     /// How it walks forward.
     pub(crate) fn gait(&self) -> &Gait {
         self.gait.as_deref().unwrap_or(&MotionModel::fitted().forward)

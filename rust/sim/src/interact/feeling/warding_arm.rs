@@ -1,4 +1,4 @@
-//! Moves an unwanted hand away: an arm that is touched draws back, and for a touch anywhere else the nearer hand sweeps it off.
+//! Moves an unwanted hand away: an arm that is touched draws back, and for a touch anywhere else the nearer hand takes it by the wrist and lifts it off.
 
 use super::Sensation;
 use crate::animation::BodyPose;
@@ -9,42 +9,61 @@ use crate::content::Elbow;
 use crate::control::LayerContext;
 use crate::control::posing::{ArmSolver, PalmGoal, PlanningBody};
 use crate::core::math::{Vec3, flat, smoothstep};
+use crate::physics::{BodyId, Clasp};
 use crate::{Part, PartSet, Side};
 
-/// In seconds from its start: the hand has got to theirs, has swept it off, begins to come down, and is down.
+/// In seconds from its start: the hand has got to theirs, has moved it off, lets go, and is down.
 const REACHED: f32 = 0.6;
-const SWEPT: f32 = 1.1;
-const LOWERING: f32 = 1.3;
-pub(super) const WARDING_TIME: f32 = 1.9;
+const MOVED: f32 = 1.2;
+const LOWERING: f32 = 1.5;
+pub(super) const WARDING_TIME: f32 = 2.1;
 
-/// In metres at size 1: how far to the inside of their palm and off the skin it starts, and how far it sweeps outward and off.
-const START: [f32; 2] = [0.09, 0.06];
-const SWEEP: [f32; 2] = [0.26, 0.12];
+/// In metres at size 1: the palm lies this far from the middle of their wrist, and moves that this far outward, down and off the skin.
+const WRIST_RADIUS: f32 = 0.03;
+const MOVE: Vec3 = Vec3::new(0.12, -0.06, 0.2);
+
+/// It takes hold from within this many metres, and its fingers close this far.
+const GRASP_RANGE: f32 = 0.12;
+const GRASP_CURL: f32 = 0.6;
 
 /// An arm that is touched draws its wrist this many arm lengths toward the chest.
 const WITHDRAWAL: f32 = 0.55;
 
 /// What the arm pushes with, in newtons.
-const EFFORT: f32 = 30.0;
+const EFFORT: f32 = 45.0;
 
 pub(super) struct WardingArm {
     side: Side,
     is_touched: bool,
-    /// Their palm, and the way out of the skin there, in the chest's space.
-    hand: SurfacePoint,
+    by: BodyId,
+    hand: Side,
+    /// Their wrist until it is taken, and the way out of the skin, in the chest's space.
+    wrist: SurfacePoint,
 }
 
 impl WardingArm {
     pub fn new(own: &BodySnapshot, touch: &Sensation) -> Self {
-        let hand =
+        let wrist =
             SurfacePoint { point: touch.palm, normal: -touch.normal }.moved(own.frame(Part::Chest).inverse());
-        let nearer = if hand.point.x > 0.0 { Side::Left } else { Side::Right };
+        let nearer = if wrist.point.x > 0.0 { Side::Left } else { Side::Right };
         let touched = touch.part.side().filter(|_| touch.part.is_arm());
-        Self { side: touched.unwrap_or(nearer), is_touched: touched.is_some(), hand }
+        Self {
+            side: touched.unwrap_or(nearer),
+            is_touched: touched.is_some(),
+            by: touch.by,
+            hand: touch.hand,
+            wrist,
+        }
     }
 
     /// `time` is in seconds since it began.
-    pub fn apply(&self, context: &LayerContext, own: &BodySnapshot, time: f32, control: &mut ControlTarget) {
+    pub fn apply(
+        &mut self,
+        context: &LayerContext,
+        own: &BodySnapshot,
+        time: f32,
+        control: &mut ControlTarget,
+    ) {
         /// The effort is divided by no less than this number, which bounds the cap as the arm sets out.
         const MIN_EFFORT_DIVISOR: f32 = 0.05;
         if !control.may_use_arm(self.side, Priority::Reaction) {
@@ -58,7 +77,15 @@ impl WardingArm {
         if self.is_touched {
             self.withdraw(&arm, &mut pose);
         } else {
-            self.sweep(&arm, own.size, smoothstep(REACHED, SWEPT, time), &mut pose);
+            let is_holding = self.hold_wrist(context, own, time, control);
+            self.lift_off(&arm, own.size, smoothstep(REACHED, MOVED, time), &mut pose);
+            pose.curl_fingers(
+                self.side,
+                [GRASP_CURL; 5],
+                f32::from(is_holding)
+                    * smoothstep(REACHED, MOVED, time).sqrt()
+                    * smoothstep(LOWERING, MOVED, time).sqrt(),
+            );
         }
         control.blend(&pose, PartSet::of(self.side.arm()), weight);
         control.claim_arm(self.side, EFFORT / weight.max(MIN_EFFORT_DIVISOR));
@@ -73,17 +100,46 @@ impl WardingArm {
         pose.reach(self.side, wrist, arm.chest.rotation * Vec3::new(0.0, -1.0, -1.0));
     }
 
-    fn sweep(&self, arm: &ArmSolver, size: f32, swept: f32, pose: &mut BodyPose) {
-        let hand = self.hand.moved(arm.chest);
-        let off = flat(hand.normal).normalize_or(arm.chest.rotation * Vec3::Z);
+    /// Follows their wrist until it is taken, and gives whether it is held.
+    fn hold_wrist(
+        &mut self,
+        context: &LayerContext,
+        own: &BodySnapshot,
+        time: f32,
+        control: &mut ControlTarget,
+    ) -> bool {
+        let Some((other, held)) =
+            context.body(self.by).and_then(|other| Some((other, other.handles[self.hand.hand() as usize]?)))
+        else {
+            return false;
+        };
+        let (wrist, palm) = (other.frame(self.hand.hand()).translation, own.palm(self.side));
+        let local = own.frame(Part::Chest).inverse_transform_point(wrist);
+        if time < REACHED && local.distance(self.wrist.point) < GRASP_RANGE {
+            self.wrist.point = local;
+        }
+        let is_holding = (REACHED..LOWERING).contains(&time) && palm.point.distance(wrist) < GRASP_RANGE;
+        if is_holding {
+            let parts = [context.ragdoll.handle(self.side.hand()), held];
+            let points = [palm.point + palm.normal * WRIST_RADIUS * own.size, wrist];
+            let anchors =
+                [0, 1].map(|end| context.world.pose(parts[end]).inverse_transform_point(points[end]));
+            control.contacts.clasp(Clasp { parts, anchors, max_force: EFFORT });
+        }
+        is_holding
+    }
+
+    fn lift_off(&self, arm: &ArmSolver, size: f32, moved: f32, pose: &mut BodyPose) {
+        let wrist = self.wrist.moved(arm.chest);
+        let off = flat(wrist.normal).normalize_or(arm.chest.rotation * Vec3::Z);
         let outward =
             arm.outward().reject_from_normalized(off).normalize_or(arm.chest.rotation * Vec3::NEG_Z);
-        let point = hand.point
-            + (outward * (SWEEP[0] * swept - START[0]) + off * (START[1] + SWEEP[1] * swept)) * size;
-        // The back of the hand leads.
-        let goal =
-            PalmGoal { on: SurfacePoint { point, normal: (outward + off).normalize_or(off) }, fingers: None };
-        let frames = arm.solve(&goal, Elbow::Down, 0.0).frames;
+        let way = outward * MOVE.x + Vec3::Y * MOVE.y + off * MOVE.z;
+        // The palm comes from the outside and from above.
+        let outward = (outward + Vec3::Y).normalize();
+        let point = wrist.point + (outward * WRIST_RADIUS + way * moved) * size;
+        let goal = PalmGoal { on: SurfacePoint { point, normal: outward }, fingers: None };
+        let frames = arm.solve(&goal, Elbow::Out, 0.0).frames;
         self.side
             .arm()
             .into_iter()

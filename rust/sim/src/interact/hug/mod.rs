@@ -8,6 +8,8 @@
 mod detect;
 mod respond;
 
+pub(crate) use respond::head_side;
+
 use crate::body::BodySnapshot;
 use crate::content::Disposition;
 use crate::physics::{BodyId, ForceCap, World};

@@ -5,8 +5,13 @@ use super::penetration::FLESH;
 use super::playback::TouchPhase;
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, RagdollView};
+use crate::core::math::smoothstep;
 use crate::physics::World;
 use crate::{Part, PartSet, Side};
+
+/// Arms on their way round each other may brush this many metres deep, until this share of the reach. They would catch otherwise.
+const ARM_BRUSHING: f32 = 0.06;
+const SETTLING: f32 = 0.8;
 
 impl Toucher {
     pub(super) fn exclude_collisions(
@@ -79,14 +84,23 @@ impl Toucher {
             pass(PartSet::ALL, PartSet::ARMS);
             pass(PartSet::ARMS, PartSet::ALL);
         }
-        // In an embrace, arms slide over each other and knees past each other.
-        if playback.request.def.close.is_some() || playback.plan.mouth.is_some() {
-            let limbs = legs.iter().chain(PartSet::ARMS.iter()).collect();
-            pass(limbs, limbs);
-        }
         // Knees go farther forward on the way down than where they end.
         if playback.plan.trunk.kneel > 0.0 || playback.plan.trunk.drop > 0.0 {
             pass(legs, legs);
+        }
+        // In an embrace, arms slide over each other and knees past each other, as flesh gives way. A hand slips through any gap.
+        if playback.request.def.close.is_some() || playback.plan.mouth.is_some() {
+            let hands = PartSet::of(Side::BOTH.map(Side::hand));
+            pass(hands, PartSet::ARMS);
+            pass(PartSet::ARMS, hands);
+            let on_the_way = ARM_BRUSHING * smoothstep(1.0, SETTLING, playback.progress);
+            let limbs = || legs.iter().chain(PartSet::ARMS.iter());
+            for own in limbs() {
+                let depth = if own.is_arm() { FLESH.max(on_the_way) } else { FLESH };
+                for other in limbs().filter_map(|other| partner.handles[other as usize]) {
+                    contacts.allow_penetration(ragdoll.handle(own), other, depth);
+                }
+            }
         }
     }
 }

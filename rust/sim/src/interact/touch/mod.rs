@@ -8,10 +8,9 @@
 mod carry;
 mod collision_exclusions;
 mod debug_switches;
-
 mod guidance;
 mod hand;
-
+mod interlacing;
 pub(crate) mod motion;
 mod mouth;
 mod orders;
@@ -22,7 +21,6 @@ mod playback;
 mod pose_output;
 mod prop;
 mod reach;
-
 mod refusal;
 mod request;
 mod riding;
@@ -34,7 +32,7 @@ use crate::content::Content;
 use crate::control::navigation::FloorPlan;
 pub use crate::control::navigation::SURVEYED;
 use crate::control::{Layer, LayerContext};
-use crate::core::math::{Pose, Vec3, move_toward};
+use crate::core::math::{Pose, Vec3, move_toward, smoothstep};
 use crate::interact::hug::HugRequest;
 use crate::interact::reaction::ReactionRequest;
 use crate::physics::{BodyId, SceneryId, World};
@@ -269,9 +267,17 @@ impl Toucher {
         }
     }
 
-    pub(crate) fn touches_head_with(&self, side: Side) -> bool {
-        let mut hands = self.playback.iter().flat_map(|playback| &playback.hands);
-        hands.any(|hand| hand.side == side && hand.part() == Some(Part::Head))
+    /// From 0 to 1: how nearly a hand lies on the partner's head.
+    pub(crate) fn on_head(&self, side: Side) -> f32 {
+        /// As a share of its way there.
+        const ARRIVING: f32 = 0.85;
+        let is_for_head = |playback: &&TouchPlayback| {
+            playback.hands.iter().any(|hand| hand.side == side && hand.part() == Some(Part::Head))
+        };
+        self.playback
+            .as_ref()
+            .filter(is_for_head)
+            .map_or(0.0, |playback| smoothstep(ARRIVING, 1.0, playback.hand_progress()))
     }
 
     pub(crate) fn is_kissing(&self) -> bool {

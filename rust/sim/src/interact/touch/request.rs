@@ -1,7 +1,7 @@
 //! A touch that has been asked for, and the search for a way to make it.
 
 use super::plan::{AllowedMovement, ContactGoal, MovementTier, Plan, PlanSearch};
-use super::{Prop, Refusal, TouchContext};
+use super::{Prop, Refusal, TouchContext, interlacing};
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{FloorPose, RagdollView};
 use crate::content::{Content, TouchDef};
@@ -98,9 +98,8 @@ impl Request {
         own: &BodySnapshot,
         partner: &BodySnapshot,
     ) -> Result<(), Refusal> {
-        let contact_goals = self
-            .def
-            .contacts
+        let contacts = interlacing::contacts(&self.def, own, partner);
+        let contact_goals = contacts
             .iter()
             .map(|contact| ContactGoal::of(&self.def, contact, content, own, partner, self.turn));
         (self.contact_goals, self.partner) = (contact_goals.collect::<Result<_, _>>()?, Some(partner.id));

@@ -1,11 +1,10 @@
-//! The steps that go with a hug, or get a character out of a player's way.
+//! The steps that go with a hug, or give a player's eyes the room that leaning cannot.
 
 use super::goals::EYE_WEIGHT;
 use super::player_shape::PlayerShape;
-use crate::Side;
 use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, RagdollView};
 use crate::control::posing::{UpperBodyIk, UpperBodyPosture};
-use crate::core::math::{Vec3, wrap_angle, yaw_of};
+use crate::core::math::{wrap_angle, yaw_of};
 use crate::interact::hug::{HugPhase, HugRequest};
 use crate::interact::touch::TouchContext;
 
@@ -13,23 +12,19 @@ use crate::interact::touch::TouchContext;
 const TURN_FROM: f32 = 0.4;
 const TURNING_ROOM: f32 = 0.5;
 
-/// In metres: its step back from a hug that it declines, and how far it gets from the line of a player who walks into it.
+/// In metres: its step back from a hug that it declines.
 const STEP_BACK: f32 = 0.45;
-const SIDE_STEP: f32 = 0.5;
 
 /// A step has to save this many metres of strain.
 const SAVING: f32 = 0.09;
 
 /// It steps at once if leaning would leave the eyes this many metres short of their room.
 const URGENT_MISS: f32 = 0.025;
-/// They also have to be within the first of these distances, or the second for one who comes for a hug, or if the game or the stick brings the two together faster
-/// than the third, in m/s.
-const URGENT_ROOM: f32 = 0.11;
-const PASSING_ROOM: f32 = 0.22;
-const PASSING_SPEED: f32 = 0.5;
 
-/// A player who walks on once their eyes are within this many metres is not about to stop.
-const OVERRUN_ROOM: f32 = 0.06;
+/// They also have to be within these many metres: as a rule, for one who comes for a hug, and while it is already taking a step.
+const URGENT_ROOM: f32 = 0.11;
+const ARRIVING_ROOM: f32 = 0.22;
+const STEPPING_ROOM: f32 = 0.06;
 
 /// It looks for a better place at intervals of the first seconds, and in a hug once both have stood for the second.
 const SEARCH_INTERVAL: f32 = 0.1;
@@ -54,7 +49,6 @@ pub(super) struct Stand<'a> {
     pub preferred: &'a UpperBodyPosture,
     pub solution: UpperBodyPosture,
     pub player: &'a PlayerShape,
-    pub head_side: Side,
     pub is_hugging: bool,
     pub is_offering: bool,
     /// From the eyes to the nearest part of the upper body, in metres.
@@ -94,7 +88,7 @@ impl Footwork {
         }
     }
 
-    /// Steps where leaning is not enough: into a hug, or out of the way of a player who does not come for one.
+    /// Steps where leaning is not enough: into a hug, or away from a player's eyes.
     pub fn relieve(
         &mut self,
         ragdoll: &RagdollView,
@@ -102,19 +96,16 @@ impl Footwork {
         stand: &Stand,
         control: &mut ControlTarget,
     ) {
-        let Stand { ik, preferred, solution, player, head_side, is_hugging, is_offering, eye_room } = *stand;
+        let Stand { ik, preferred, solution, player, is_hugging, is_offering, eye_room } = *stand;
         self.wait -= context.dt;
         self.steps *= u32::from(is_hugging);
         let strain = ik.strain(preferred, &solution);
-        // Most who walk up to it are about to stop.
-        let toward = (player.eyes - ragdoll.place.centre).with_y(0.0).normalize_or(ragdoll.facing);
-        let is_driven = -player.driven_velocity.dot(toward) > PASSING_SPEED;
-        let is_overrun = -player.velocity.dot(toward) > STILL_SPEED && eye_room < OVERRUN_ROOM;
-        let is_passing = !is_hugging && (is_driven || is_overrun);
-        let room = if is_passing || is_offering { PASSING_ROOM } else { URGENT_ROOM };
-        // The step that it is taking may yet be enough.
-        let room = if control.locomotion.has(Priority::Hug) && !is_passing { OVERRUN_ROOM } else { room };
-        let is_crowded = eye_room < room && (is_passing || ik.misses(&solution, EYE_WEIGHT, URGENT_MISS));
+        let room = match () {
+            () if control.locomotion.has(Priority::Hug) => STEPPING_ROOM,
+            () if is_offering => ARRIVING_ROOM,
+            () => URGENT_ROOM,
+        };
+        let is_crowded = eye_room < room && ik.misses(&solution, EYE_WEIGHT, URGENT_MISS);
         let is_unsettled =
             context.own.is_stepping || control.is_walking() || player.velocity.length() > STILL_SPEED;
         self.settled_for = if is_unsettled { 0.0 } else { self.settled_for + context.dt };
@@ -127,14 +118,8 @@ impl Footwork {
         if strain - ik.strain(preferred, &stepped) < SAVING {
             return;
         }
-        let (here, step) = (ragdoll.place, ik.step(&stepped));
-        let sidesteps = [head_side, head_side.other()].into_iter().filter(|_| is_passing).map(|side| {
-            let outward = Vec3::Y.cross(-player.velocity).normalize_or_zero() * side.sign();
-            outward * (SIDE_STEP - (here.centre - player.eyes).dot(outward)).max(0.0)
-        });
-        let floor_plan = context.floor_plan(ragdoll, &[]);
-        let mut places = sidesteps.chain([step]).map(|step| here.centre + step);
-        if let Some(centre) = places.find(|&centre| floor_plan.can_stand(centre)) {
+        let (here, centre) = (ragdoll.place, ragdoll.place.centre + ik.step(&stepped));
+        if context.floor_plan(ragdoll, &[]).can_stand(centre) {
             self.steps += u32::from(!is_crowded);
             go(control, FloorPose { centre, ..here }, is_hugging);
         }

@@ -29,7 +29,7 @@ const SOLID_WEIGHT: f32 = 3.0;
 const ASIDE_WEIGHT: f32 = 2.0;
 
 /// The side to which a head goes that is `offset` metres to the left of the partner's eyes.
-pub(super) fn head_side(offset: f32) -> Side {
+pub(crate) fn head_side(offset: f32) -> Side {
     /// With the eyes this near to straight ahead, in metres, the head goes left, as most do.
     const LEFT_BIAS: f32 = 0.035;
     if offset > -LEFT_BIAS { Side::Left } else { Side::Right }

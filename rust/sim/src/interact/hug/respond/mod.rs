@@ -9,6 +9,8 @@ mod player_shape;
 mod posture;
 mod request;
 
+pub(crate) use goals::head_side;
+
 use super::detect::{Encounter, EncounterPhase, HugDetector, raised};
 use crate::body::BodySnapshot;
 use crate::core::math::{Vec3, flat, lag_step};

@@ -2,7 +2,8 @@
 
 use crate::Part;
 use crate::body::BodySnapshot;
-use crate::core::math::{Pose, Vec3, lag_step};
+use crate::core::math::{Pose, Vec3};
+use crate::core::velocity_estimate::VelocityEstimate;
 use crate::physics::BodyId;
 
 /// A player's body where their trackers have it, which the simulated one may be kept from.
@@ -10,8 +11,6 @@ pub(super) struct PlayerShape {
     pub eyes: Vec3,
     /// Of the eyes, against the character.
     pub velocity: Vec3,
-    /// The part of that which is not from the player's own steps.
-    pub driven_velocity: Vec3,
     pub skull: Vec3,
     pub torso: Pose,
     pub palms: [Vec3; 2],
@@ -25,12 +24,11 @@ impl PlayerShape {
     pub const SKULL_RADIUS: f32 = 0.085;
 
     /// `carry` takes the snapshot to where the character's root is now.
-    fn new(player: &BodySnapshot, carry: Pose, [velocity, driven_velocity]: [Vec3; 2]) -> Self {
+    fn new(player: &BodySnapshot, carry: Pose, velocity: Vec3) -> Self {
         const EYES_TO_SKULL: f32 = 0.055;
         Self {
             eyes: carry * player.eyes,
             velocity,
-            driven_velocity,
             skull: carry * (player.eyes - player.line_of_sight * EYES_TO_SKULL * player.size),
             torso: carry * Pose::from_parts(player.chest_goal, player.frame(Part::Chest).rotation),
             palms: player.palm_goals.map(|palm| carry * palm),
@@ -49,28 +47,12 @@ impl PlayerShape {
 
 /// Follows a player's eyes from tick to tick.
 #[derive(Default)]
-pub(super) struct PlayerWatch {
-    /// Where they were: in the space of the character's root, and in that of the player's origin.
-    last: Option<(BodyId, [Vec3; 2])>,
-    velocities: [Vec3; 2],
-}
+pub(super) struct PlayerWatch(VelocityEstimate<BodyId>);
 
 impl PlayerWatch {
     /// `root` is where the character's is now, which a vehicle may have moved since the snapshots.
     pub fn follow(&mut self, own: &BodySnapshot, player: &BodySnapshot, root: Pose, dt: f32) -> PlayerShape {
-        /// In seconds.
-        const LAG: f32 = 0.1;
-        /// A faster move is a teleport, in m/s.
-        const MAX_SPEED: f32 = 8.0;
-        let eyes = [own.root, player.root].map(|space| space.inverse_transform_point(player.eyes));
-        let last = self.last.replace((player.id, eyes)).filter(|last| last.0 == player.id);
-        self.velocities = [0, 1].map(|space| {
-            let velocity =
-                last.map(|last| (eyes[space] - last.1[space]) / dt).filter(|it| it.length() < MAX_SPEED);
-            velocity.map_or(Vec3::ZERO, |velocity| self.velocities[space].lerp(velocity, lag_step(LAG, dt)))
-        });
-        let (velocity, walked) =
-            (root.rotation * self.velocities[0], player.root.rotation * self.velocities[1]);
-        PlayerShape::new(player, root * own.root.inverse(), [velocity, velocity - walked])
+        let velocity = self.0.follow(Some((player.id, own.root.inverse_transform_point(player.eyes))), dt);
+        PlayerShape::new(player, root * own.root.inverse(), root.rotation * velocity)
     }
 }

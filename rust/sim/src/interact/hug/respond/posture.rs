@@ -58,6 +58,8 @@ pub(crate) struct HugPostureLayer {
     pub is_held: bool,
     /// A kiss takes its head nearer to the eyes than it would go otherwise.
     pub is_kissing: bool,
+    /// Another layer has its feet.
+    pub is_giving_way: bool,
     manner: Manner,
     posture: DoubleLag<UpperBodyPosture>,
     solution: UpperBodyPosture,
@@ -310,13 +312,12 @@ impl HugPostureLayer {
         let is_hugging = self.request.is_some_and(|hug| hug.phase != HugPhase::Declined)
             || self.parting.is_some()
             || self.is_held;
-        if ragdoll.stands() {
+        if ragdoll.stands() && !self.is_giving_way && !ragdoll.is_moved_by_game() {
             let stand = Stand {
                 ik,
                 preferred: &preferred,
                 solution: self.solution,
                 player: &shape,
-                head_side,
                 is_hugging,
                 is_offering,
                 eye_room: distances.into_iter().fold(f32::MAX, f32::min),

@@ -4,9 +4,10 @@ use super::{GoalSource, ReachingHand};
 use crate::animation::Frames;
 use crate::body::BodySnapshot;
 use crate::body::surface::PosedHulls;
+use crate::content::Elbow;
 use crate::control::posing::{ArmPose, ArmSolver, PalmGoal};
 use crate::core::math::{Pose, Vec3};
-use crate::interact::touch::TouchContext;
+use crate::interact::touch::{TouchContext, interlacing};
 use crate::{Part, PartSet};
 
 impl ReachingHand {
@@ -29,6 +30,8 @@ impl ReachingHand {
         const JOINT_MARGIN: f32 = 0.05;
         /// Each radian inside the joint margin costs as much as this many metres of overlap.
         const JOINT_COST: f32 = 0.5;
+        /// A metre of overlap with another character's arm costs as much as this many of any other.
+        const CROSSING_COST: f32 = 3.0;
         /// The elbow is lifted off the character's own torso only while the palm is within this many metres
         /// of its goal.
         const NEAR_GOAL: f32 = 0.1;
@@ -47,6 +50,8 @@ impl ReachingHand {
             } else {
                 PartSet::ARMS
             });
+        let wrapped = context.partner.filter(|_| matches!(self.source, GoalSource::Wrap(..)));
+        let embraced = wrapped.filter(|partner| !partner.is_player);
         let attempt = |swivel: f32| {
             let pose = arm.solve(goal, self.def.elbow, swivel);
             let depth = |&(centre, radius): &(Vec3, f32)| {
@@ -57,11 +62,22 @@ impl ReachingHand {
                         .map_or(0.0, |other| other.overlap(solid, to_world * centre, radius + CLEARANCE))
             };
             let brushing: f32 = surface.hull_proxy(self.side.arm()[1]).balls.iter().map(depth).sum();
-            (brushing + JOINT_COST * (JOINT_MARGIN - pose.spare).max(0.0), swivel, pose)
+            let crossing = embraced.map_or(0.0, |partner| {
+                interlacing::crossing(
+                    surface,
+                    self.side,
+                    [0, 1].map(|bone| to_world * pose.frames[bone]),
+                    partner,
+                )
+            });
+            (
+                brushing + CROSSING_COST * crossing + JOINT_COST * (JOINT_MARGIN - pose.spare).max(0.0),
+                swivel,
+                pose,
+            )
         };
         let (forearm, step) = (self.side.arm()[1], SWIVEL_SPEED * context.dt);
-        let is_wrapping = matches!(self.source, GoalSource::Wrap(..))
-            && context.partner.is_some_and(|partner| partner.is_player);
+        let is_wrapping = wrapped.is_some_and(|partner| partner.is_player);
         let most = if is_wrapping { MAX_WRAPPING_SWIVEL.max(self.swivel) } else { MAX_SWIVEL };
         let is_on_itself = context.world.contacts_of(context.own.id).any(|(part, contact)| {
             part == forearm
@@ -71,6 +87,10 @@ impl ReachingHand {
         if is_on_itself && self.overreach < 0.0 && self.error(context.own).length() < NEAR_GOAL {
             self.swivel = (self.swivel + step).min(most);
             self.least_swivel = self.swivel;
+        }
+        if let Some(partner) = embraced.filter(|_| self.def.elbow == Elbow::Out) {
+            self.least_swivel = interlacing::least_swivel(self.side, context.own, partner);
+            self.swivel = self.swivel.max(self.least_swivel);
         }
         let now = attempt(self.swivel);
         let others = [-step, step]

@@ -1,6 +1,7 @@
 //! The reach and the hold: when a touch has landed, when it tries again, and when it gives up.
 
 use super::{MIN_PHASE, TouchPhase, TouchPlayback};
+use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, RagdollView};
 use crate::core::math::Vec3;
 use crate::interact::hug::Lean;
@@ -27,6 +28,9 @@ const RETRIES: u32 = 2;
 const ONE_HAND_SETTLING: f32 = 0.07;
 /// Likewise for two hands, the lips or a posture.
 const OTHER_SETTLING: f32 = 0.3;
+
+/// Arms that lie on the partner's may keep a palm from its place. After this many seconds the embrace does without.
+const INTERLACING_PATIENCE: f32 = 0.8;
 
 /// If it has not landed this many seconds after its reach, it lets go and plans once more.
 const HOPELESS_TIME: f32 = 1.3;
@@ -86,6 +90,7 @@ impl TouchPlayback {
             if self.off_for > CAUGHT_TIME
                 && self.retries < RETRIES
                 && !matches!(self.request.task, Task::HugBack)
+                && !self.interlaces()
                 && self.hands.iter().any(is_caught)
             {
                 (self.is_drawing_back, self.retries, self.off_for) = (true, self.retries + 1, 0.0);
@@ -93,7 +98,8 @@ impl TouchPlayback {
             let has_landed = |hand: &ReachingHand| {
                 hand.has_landed(context) || (is_led && hand.error(own).length() < LED_LANDING_DISTANCE)
             };
-            let is_there = self.hands.iter().all(has_landed)
+            let makes_do = self.interlaces() && self.off_for > INTERLACING_PATIENCE && !self.is_off_goal(own);
+            let is_there = (makes_do || self.hands.iter().all(has_landed))
                 && self.mouth.as_ref().is_none_or(|mouth| mouth.has_landed(own));
             self.settled_for = if is_there { self.settled_for + dt } else { 0.0 };
             if is_there
@@ -122,13 +128,7 @@ impl TouchPlayback {
             return;
         }
         self.held_for += dt;
-        let errors = self
-            .hands
-            .iter()
-            .map(|hand| hand.error(own))
-            .chain(self.mouth.as_ref().map(|mouth| mouth.error(own)));
-        self.off_for =
-            if errors.map(Vec3::length).any(|error| error > OFF_GOAL) { self.off_for + dt } else { 0.0 };
+        self.off_for = if self.is_off_goal(own) { self.off_for + dt } else { 0.0 };
         if is_led {
             return;
         }
@@ -137,6 +137,19 @@ impl TouchPlayback {
         } else if self.request.def.hold.is_some_and(|hold| self.held_for > hold) {
             self.end(Outcome::Completed);
         }
+    }
+
+    /// Whether its arms go over and under another character's.
+    pub fn interlaces(&self) -> bool {
+        self.request.def.interlaces() && !self.holds_a_player
+    }
+
+    /// An embrace goes on while one hand has the partner's back, since the other may lie on their arm.
+    fn is_off_goal(&self, own: &BodySnapshot) -> bool {
+        let hands = self.hands.iter().map(|hand| hand.error(own));
+        let mut errors = hands.chain(self.mouth.as_ref().map(|mouth| mouth.error(own)));
+        let is_off = |error: Vec3| error.length() > OFF_GOAL;
+        if self.interlaces() { errors.all(is_off) } else { errors.any(is_off) }
     }
 
     fn failure(&self) -> Outcome {
