@@ -156,11 +156,13 @@ func test_hold_time_sets_when_a_hug_starts():
 
 func test_contact_never_moves_the_origin_or_the_camera():
 	await _meet(Actor.mannequin(self))
-	await _visitor.hug(_actor, 0.05)
+	var forces = []
+	var feel = func(_share = 0.0): forces.append(_visitor.body.get_contact_force(&"Chest").length())
+	await _visitor.move(Vector3.BACK * 0.05, HugMotion.OPEN, 1.0, feel)
+	await _visitor.set_arms(HugMotion.CLOSED, 0.7, feel)
 	var camera = _visitor.camera.global_transform
-	var force = _visitor.body.get_contact_force(&"Chest").length()
-	await during(2.0)
-	check_over(force, 20.0, "the force on the torso")
+	await during(2.0, feel)
+	check_over(forces.max(), 20.0, "the force on the torso")
 	check_equal(_visitor.origin.global_transform, Transform3D(), "the origin")
 	check_equal(_visitor.camera.global_transform, camera, "the camera")
 	check_over(_actor.at("Hips").y, 0.85, "the hips' height")

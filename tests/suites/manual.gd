@@ -42,7 +42,7 @@ func _run(script):
 	var walker = EmbraceWalker.new()
 	visitor.origin.add_child(walker)
 	var values = [visitor.body, visitor.body, actor.ragdoll, actor.touch, actor.detector]
-	values += [walker, actor.model, Vector3.ZERO]
+	values += [actor.face, walker, actor.model, Vector3.ZERO]
 	for index in values.size():
 		node.set(GIVEN.keys()[index], values[index])
 	for child in [visitor.origin, actor.model]:

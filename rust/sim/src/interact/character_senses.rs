@@ -57,7 +57,9 @@ impl Character {
         for &response in &rule.responses {
             let is_allowed =
                 self.responses[response as usize] && (!is_expected || response == BodyResponse::Flinch);
-            if is_allowed && !self.reaction.answers(touch.by) {
+            let is_too_late =
+                response == BodyResponse::MoveHandAway && !self.touch_sensor.is_on_skin(touch.by, touch.hand);
+            if is_allowed && !is_too_late && !self.reaction.answers(touch.by) {
                 self.touch_response.begin(response, own, touch);
             }
         }

@@ -140,7 +140,7 @@ impl GiveWayLayer {
         let aside = *self.aside.insert(
             kept.or_else(|| [nearer, -nearer].into_iter().find(is_free)).filter(|_| ragdoll.stands())?,
         );
-        if kept.is_none() && !ragdoll.is_moved_by_game() {
+        if kept.is_none() && !ragdoll.is_moved_by_game() && !control.balance.is_clip_stepping {
             let goal =
                 LocomotionGoal::to(FloorPose { centre: ragdoll.place.centre + step(aside), ..ragdoll.place });
             control.locomotion.set(Priority::Hug, LocomotionGoal { keeps_facing: true, ..goal });

@@ -30,8 +30,8 @@ const LIFTING_TIME: f32 = 0.15;
 #[derive(Default)]
 pub(super) struct ViewMask {
     weight: f32,
-    /// From the eyes to the nearest hull in the last tick, if one was in range.
-    distance: Option<f32>,
+    /// How far the nearest hull had come into range in the last tick.
+    intrusion: f32,
 }
 
 impl Player {
@@ -53,10 +53,10 @@ impl Player {
             .map(|(part, is_arm)| (world.solid(part), is_arm))
             .filter(|(solid, _)| solid.rough_bounds().gap(&reach) <= 0.0);
         let near_solids = solids.map(|(solid, is_arm)| (solid.distance_to(head.translation), solid, is_arm));
-        let (mask, mut nearest, mut wanted) = (&mut self.view_mask, None, 0f32);
+        let (mask, mut deepest, mut wanted) = (&mut self.view_mask, 0f32, 0f32);
         for (distance, solid, is_arm) in near_solids {
-            nearest = Some(distance.min(nearest.unwrap_or(distance)));
-            let lead = LEAD_TICKS * mask.distance.map_or(0.0, |last| (last - distance).max(0.0));
+            deepest = deepest.max(RANGE - distance);
+            let lead = LEAD_TICKS * (RANGE - distance - mask.intrusion).max(0.0);
             // No probe is nearer than this, which saves asking them.
             if distance - near * std::f32::consts::SQRT_2 - lead < MARGIN {
                 let probes = &PROBES[..if is_arm { CENTRAL_PROBES } else { PROBES.len() }];
@@ -67,7 +67,7 @@ impl Player {
                 wanted = wanted.max(smoothstep(MARGIN, 0.0, clearance - lead));
             }
         }
-        mask.distance = nearest;
+        mask.intrusion = deepest;
         mask.weight = move_toward(mask.weight, 0.0, dt / LIFTING_TIME).max(wanted);
     }
 }

@@ -56,6 +56,11 @@ impl TouchSensor {
         self.hands.iter().any(|hand| (hand.last.by, hand.last.hand) == (by, side) && hand.off_for < OFF_TIME)
     }
 
+    /// Likewise in this very tick.
+    pub fn is_on_skin(&self, by: BodyId, side: Side) -> bool {
+        self.hands.iter().any(|hand| (hand.last.by, hand.last.hand) == (by, side) && hand.pressing.is_some())
+    }
+
     /// A hand that has been on the body for less than `seconds`.
     pub fn new_hand(&self, seconds: f32) -> Option<Vec3> {
         let is_new = |hand: &&TrackedHand| hand.off_for < OFF_TIME && hand.classifier.age() < seconds;
@@ -112,14 +117,16 @@ impl TouchSensor {
     }
 }
 
-/// Whether a palm is beyond the middle of a body whose chest is close to its owner's.
-fn is_round(own: &BodySnapshot, other: &BodySnapshot, palm: Vec3) -> bool {
+/// Whether a hand is beyond the middle of a body whose chest is close to its owner's, or both hands are beside that.
+fn is_round(own: &BodySnapshot, other: &BodySnapshot, side: Side) -> bool {
     /// In metres at size 1.
-    const CLOSE: f32 = 0.45;
+    const CLOSE: f32 = 0.5;
     const BEYOND: f32 = 0.04;
-    let apart = flat(other.trunk[1] - own.trunk[1]);
-    apart.length() < CLOSE * own.size.max(other.size)
-        && (palm - own.trunk[1]).dot(apart.normalize_or_zero()) < -BEYOND * own.size
+    const BESIDE: f32 = -0.08;
+    let (toward, distance) = flat(own.trunk[1] - other.trunk[1]).normalize_and_length();
+    let beyond = other.palm_goals.map(|palm| (palm - own.trunk[1]).dot(toward) / own.size);
+    distance < CLOSE * own.size.max(other.size)
+        && (beyond[side as usize] > BEYOND || beyond[0].min(beyond[1]) > BESIDE)
 }
 
 impl TrackedHand {
@@ -180,7 +187,7 @@ impl TrackedHand {
                 .max(grasp.force * f32::from(held.is_some())),
             normal: to_root.rotation * normal,
             is_on_head: part == Part::Head,
-            is_wrapped: is_round(own, other, palm.point),
+            is_wrapped: is_round(own, other, side),
             fingers_lead: (other.frame(side.hand()).rotation * side.hand().axis()).dot(normal),
             palm_faces: palm.normal.dot(normal).abs(),
             grasp,

@@ -19,10 +19,18 @@ fn shoulder_height(body: &BodySnapshot, side: Side) -> f32 {
 
 /// The touch's contacts. The taller of two has both arms as the touch has its upper one, and the shorter as it has the lower one.
 pub(super) fn contacts(def: &TouchDef, own: &BodySnapshot, partner: &BodySnapshot) -> Vec<ContactDef> {
+    if def.interlaces() && partner.is_player {
+        // A raised elbow would pass before their eyes.
+        return def
+            .contacts
+            .iter()
+            .map(|contact| ContactDef { elbow: Elbow::Down, ..contact.clone() })
+            .collect();
+    }
     let [left, right] = Side::BOTH.map(|side| shoulder_height(own, side) - shoulder_height(partner, side));
     let rise = left.midpoint(right);
     let elbow = if rise > 0.0 { Elbow::Out } else { Elbow::Down };
-    let are_alike = def.interlaces() && !partner.is_player && rise.abs() > SAME_HEIGHT;
+    let are_alike = def.interlaces() && rise.abs() > SAME_HEIGHT;
     let model = def.contacts.iter().find(|contact| are_alike && contact.elbow == elbow);
     def.contacts
         .iter()

@@ -173,7 +173,7 @@ impl HugPostureLayer {
                 twist = twist_toward(ragdoll, bearing);
                 closeness = closeness.max(EARLY_CLOSENESS * f32::from(hug.is_closing));
             }
-            if is_free && ragdoll.stands() {
+            if is_free && ragdoll.stands() && !control.balance.is_clip_stepping {
                 self.footwork.meet(ragdoll, context, &hug, control);
             }
         }
@@ -312,7 +312,11 @@ impl HugPostureLayer {
         let is_hugging = self.request.is_some_and(|hug| hug.phase != HugPhase::Declined)
             || self.parting.is_some()
             || self.is_held;
-        if ragdoll.stands() && !self.is_giving_way && !ragdoll.is_moved_by_game() {
+        if ragdoll.stands()
+            && !self.is_giving_way
+            && !ragdoll.is_moved_by_game()
+            && !control.balance.is_clip_stepping
+        {
             let stand = Stand {
                 ik,
                 preferred: &preferred,
