@@ -116,6 +116,8 @@ impl GiveWayLayer {
         let [distance, time] = match () {
             () if ragdoll.is_moved_by_game() => SWERVING,
             () if self.is_on_the_stick && !self.expects_hug => FROM_THE_STICK,
+            // The hug's posture makes room for a player who leans in on their own feet.
+            () if self.expects_hug && !self.is_on_the_stick => return None,
             () => FROM_A_WALK,
         };
         let (offset, width) = (ragdoll.place.centre - flat(player.eyes), passing_distance(own, player));
