@@ -1,4 +1,4 @@
-//! Keeps a character's arms out of a player's near plane, whatever has posed them.
+//! Keeps a character out of a player's near plane, whatever has posed it: its arms go round the eyes, and the player's head pushes on what still comes too near.
 
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::ControlTarget;
@@ -25,6 +25,22 @@ pub(crate) fn intrusion(surface: &BodySurface, side: Side, frames: [Pose; 3], ey
     let (sum, deepest) =
         ways_out.fold((Vec3::ZERO, 0f32), |(sum, most), way| (sum + way, most.max(way.length())));
     sum.normalize_or_zero() * deepest
+}
+
+/// The force with which a player's head pushes on a `part` of a body of this `mass`. The head is no collider, since the camera cannot give way.
+pub(crate) fn head_push(own: &BodySnapshot, part: Part, mass: f32, eyes: Vec3) -> Vec3 {
+    /// In metres: how far it reaches for the trunk and the head, and for a limb.
+    const ROOMS: [f32; 2] = [0.085, 0.07];
+    /// In newtons for each kilogram: for a metre of depth, and at most.
+    const STIFFNESS: f32 = 250.0;
+    const MAX_FORCE: f32 = 7.0;
+    /// A limb gets this share of that.
+    const LIMB_SHARE: f32 = 0.1;
+    let (hull, frame, is_limb) = (own.surface.hull_proxy(part), own.frame(part), part.side().is_some());
+    let local = frame.inverse_transform_point(eyes);
+    let depth = hull.overlap(local, ROOMS[usize::from(is_limb)]);
+    let force = (STIFFNESS * depth).min(MAX_FORCE) * mass * if is_limb { LIMB_SHARE } else { 1.0 };
+    if depth > 0.0 { frame.rotation * -hull.smooth_normal(local) * force } else { Vec3::ZERO }
 }
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 pub(crate) mod character;
 mod character_senses;
 pub(crate) mod event;
-mod eye_clearance;
+pub(crate) mod eye_clearance;
 pub mod face;
 pub(crate) mod feeling;
 mod give_way;

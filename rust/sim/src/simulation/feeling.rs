@@ -1,6 +1,9 @@
 //! What the characters feel and see after a step: the hands on them, and what their faces attend to.
 
 use super::Simulation;
+use crate::body::BodySnapshot;
+use crate::body::ragdoll::State;
+use crate::interact::eye_clearance::head_push;
 use crate::interact::feeling::zone_under;
 use crate::{Character, Event, Part};
 
@@ -43,6 +46,26 @@ impl Simulation {
             let nearest =
                 players.min_by(|a, b| a.distance_squared(head).total_cmp(&b.distance_squared(head)));
             character.advance_face(&self.world, nearest, dt);
+        }
+    }
+
+    /// A character that lies is left where it is, and one that kisses has to come nearer.
+    pub(super) fn push_with_heads(&mut self) {
+        for player in self.bodies.iter().filter(|body| body.is_player) {
+            let is_near =
+                |own: &&BodySnapshot| !own.is_player && own.trunk[1].distance(player.eyes) < own.size;
+            for own in self.bodies.iter().filter(is_near) {
+                let Some(Character { ragdoll, toucher, .. }) = self.characters.find_mut(own.id) else {
+                    continue;
+                };
+                if toucher.is_kissing() || matches!(ragdoll.state(), State::Fallen | State::GettingUp) {
+                    continue;
+                }
+                for part in Part::ALL.into_iter().filter(|part| !part.is_leg()) {
+                    ragdoll
+                        .apply_force(part, head_push(own, part, ragdoll.blueprint().total_mass, player.eyes));
+                }
+            }
         }
     }
 

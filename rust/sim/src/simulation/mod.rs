@@ -298,6 +298,7 @@ impl Simulation {
         self.sense_touches(dt);
         self.share_hugs(dt);
         self.advance_faces(dt);
+        self.push_with_heads();
         self.mask_views(dt);
         awake(&mut self.characters)
             .for_each(|character| character.ragdoll.enter_low_lod(&mut self.world, dt));

@@ -7,7 +7,7 @@ use super::body::{BEND_SHARES, CURL_SHARES, SWAY_SHARES};
 use super::{PlanningBody, Trunk};
 use crate::animation::{BodyPose, Frames};
 use crate::body::USUAL_HEIGHT;
-use crate::core::math::{Pose, Quat, Vec3, flat};
+use crate::core::math::{Pose, Quat, Vec3, flat, smoothstep};
 use crate::{Part, Side};
 use rapier3d::na::{SMatrix, SVector};
 
@@ -174,9 +174,15 @@ impl<'a> UpperBodyIk<'a> {
         /// The share of its full tiptoe that it can hold, and of its legs' length that it crouches and steps by.
         const TIPTOE: f32 = 0.6;
         const CROUCH: f32 = 0.4;
-        const STEPPING_CROUCH: f32 = 0.3;
+        const STEPPING_CROUCH: f32 = 0.12;
         const MAX_STEP: f32 = 0.35;
-        let crouch = if self.support == Support::Stepping { STEPPING_CROUCH } else { CROUCH };
+        /// A large body is weaker for its weight, and would sink in a deep crouch. Between these sizes it gives up this share.
+        const LARGE: [f32; 2] = [1.0, 1.25];
+        const LARGE_LOSS: f32 = 0.35;
+        let crouch = match self.support {
+            Support::Stepping => STEPPING_CROUCH,
+            _ => CROUCH * (1.0 - LARGE_LOSS * smoothstep(LARGE[0], LARGE[1], self.size)),
+        };
         let legs = f32::from(self.support != Support::Seated);
         let stoop = legs * self.stooping;
         let shift = self.size * f32::from(self.support == Support::Standing);
