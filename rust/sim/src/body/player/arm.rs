@@ -162,14 +162,26 @@ impl Arm {
         let elbow_error =
             world.pose(bodies.segments[1]).translation.distance(self.reach[0].segments[1].translation);
         let holds_palm_back = is_blocked && !ends[1].is_pressing && ends[1].lag(world) > SNAG_DISTANCE;
-        bodies.snagged_for =
-            if elbow_error > SNAG_DISTANCE || holds_palm_back || bodies.snagged_for > SNAG_TIME {
-                bodies.snagged_for + dt
-            } else {
-                0.0
-            };
+        bodies.snagged_for = if elbow_error > SNAG_DISTANCE
+            || holds_palm_back
+            || (bodies.snagged_for > SNAG_TIME && !is_on_person)
+        {
+            bodies.snagged_for + dt
+        } else {
+            0.0
+        };
         // An arm that came back just ahead of its torso would leap twice.
         let is_due = bodies.snagged_for > SNAG_TIME && !ends[0].may_soon_return();
+        // One that is round a person stays there while its pose is inside them.
+        let has_room = || {
+            let places = self.reach[1].segments.map(|pose| carry.motion.inverse() * pose);
+            bodies
+                .segments
+                .into_iter()
+                .zip(places)
+                .all(|(part, place)| world.is_in_the_clear(part, place, place.translation))
+        };
+        let is_due = is_due && (!is_on_person || holds_palm_back || has_room());
         let recall = is_due || ends.iter().any(|end| end.was_recalled);
         let max_force = FORCE_SHARE * hand_max_force;
         bodies.yielding = if is_blocked { 1.0 } else { (bodies.yielding - dt / STIFFEN_TIME).max(0.0) };
