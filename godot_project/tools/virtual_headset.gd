@@ -37,6 +37,11 @@ func move_hand(side: int, grip: Transform3D) -> void:
 	_publish(_hands[side], &"grip", grip)
 
 
+## Presses a controller's grip button, from 0 to 1.
+func squeeze(side: int, amount: float) -> void:
+	controller(side).set_input(&"grip", amount)
+
+
 func controller(side: int) -> XRControllerTracker:
 	return _hands[side]
 

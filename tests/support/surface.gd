@@ -3,7 +3,7 @@ class_name Surface
 
 const ADDON = "res://addons/embrace"
 const INTERNAL = ["EmbraceBoneTap", "EmbraceDispatcher", "EmbraceOverrides"]
-const SCRIPTS = ["scenes/gesture_menu.gd", "scenes/player.gd"]
+const SCRIPTS = ["scenes/gesture_menu.gd", "scenes/player.gd", "embrace_names.gd"]
 ## The folders whose files a game may name.
 const FOLDERS = ["scenes", "temperaments", "tools", "schemas", "shaders", "content/touches"]
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 /// The benchmarks that are scripts in `tests/benchmarks`.
-const IN_GODOT: [&str; 7] = ["frames", "hitches", "capes", "breaking", "talking", "scaling", "soak"];
+const IN_GODOT: [&str; 8] =
+    ["frames", "hitches", "capes", "breaking", "talking", "scaling", "soak", "companion"];
 
 /// Those of them that time the library.
 const TIMED: [&str; 6] = ["frames", "hitches", "capes", "breaking", "talking", "scaling"];

@@ -3,6 +3,7 @@
 mod appearance;
 mod attachments;
 pub mod background;
+mod body_tracker;
 pub mod clip;
 pub mod debug_renderer;
 pub mod face_shapes;

@@ -109,6 +109,7 @@ pub fn describe(prop: &Gd<Node3D>) -> Option<Prop> {
         bounds: drawn.or_else(solid).unwrap_or(Bounds::around(Vec3::ZERO, DEFAULT_RADIUS)),
         grips: marks(prop),
         mass: prop.clone().try_cast::<RigidBody3D>().map_or(DEFAULT_MASS, |body| body.get_mass()),
+        is_loose: prop.clone().try_cast::<RigidBody3D>().is_ok_and(|body| !body.is_freeze_enabled()),
         pieces: all_of::<CollisionObject3D>(prop).iter().map(|body| scenery_id(body.get_rid())).collect(),
     })
 }

@@ -1,5 +1,6 @@
 //! Finds the nodes that a player's body follows, and reads them.
 
+use super::body_tracker::BodyTracker;
 use super::hand_devices::{BadPose, HandDevices, NamedTracker, has_position};
 use crate::convert::{pose, similarity};
 use embrace_sim::Side;
@@ -56,6 +57,7 @@ pub struct XrRig {
     headset: NamedTracker<XrPositionalTracker>,
     head_pose: StringName,
     hands: [HandDevices; 2],
+    body: BodyTracker,
 }
 
 impl XrRig {
@@ -68,6 +70,7 @@ impl XrRig {
             headset: NamedTracker::new("head"),
             head_pose: "default".into(),
             hands: Side::BOTH.map(HandDevices::new),
+            body: BodyTracker::new(),
         }
     }
 
@@ -143,7 +146,10 @@ impl XrRig {
             Some(HandInput { grip: in_metres(input.grip), ..input })
         });
         let (scale, head) = (world_scale * place.scale, head.map(in_metres));
-        Reading { trackers: Some(Trackers { origin: place.pose, scale, head, hands }), ..reading }
+        // The body tracker is the headset's wearer's.
+        let is_worn = self.followed[Tracked::Head as usize].as_ref().is_some_and(|head| head.is_camera);
+        let joints = if is_worn { self.body.read([world_scale, place.scale]) } else { Default::default() };
+        Reading { trackers: Some(Trackers { origin: place.pose, scale, head, hands, joints }), ..reading }
     }
 
     fn read_head(&mut self) -> Result<Option<Pose>, BadPose> {

@@ -69,6 +69,10 @@ impl HugDetector {
     #[signal]
     fn hug_declined(partner: Option<Gd<Node3D>>);
 
+    /// The character has lowered its arms, since `partner` has not taken up its invitation.
+    #[signal]
+    fn invitation_lapsed(partner: Option<Gd<Node3D>>);
+
     /// The partner's hands have begun to `hold`, `rub`, `pat` or `squeeze`.
     #[signal]
     fn gesture_detected(gesture: StringName, partner: Option<Gd<Node3D>>);
@@ -149,11 +153,13 @@ impl HugDetector {
     }
 
     /// Turns to the nearest player within 4 m, or else character, and holds its arms open for up to 8 s.
+    /// Returns false if nobody is there, they allow no hug, or it is down, in a hug already or not to `respond`.
     #[func]
-    fn invite(&mut self) {
+    fn invite(&mut self) -> bool {
         ragdoll_of::<Self>(&self.base()).into_iter().for_each(|mut ragdoll| _ = ragdoll.bind_mut().join());
         self.gather(0.0);
-        self.participant(hug::HugParticipant::invite);
+        let Ok(mut ragdoll) = ragdoll_of::<Self>(&self.base()) else { return false };
+        ragdoll.bind_mut().join().is_some_and(|membership| membership.stage_mut().sim.invite(membership.id))
     }
 
     /// Ends the hug, or withdraws an invitation. No new one starts until the partner has let go too.

@@ -120,6 +120,17 @@ pub(super) fn translate(
             (own, "contact_started", contact(part, other))
         }
         Event::Body(BodyEvent::ContactEnded { part, other }) => (own, "contact_ended", contact(part, other)),
+        Event::Body(BodyEvent::Impacted { part, other, position, normal, speed }) => (
+            own,
+            "impacted",
+            vec![
+                part_name(Owner::Part(id, part)),
+                node(other),
+                vector(position),
+                vector(normal),
+                Argument::Value(speed.to_variant()),
+            ],
+        ),
         Event::Body(BodyEvent::Grabbed { part, other }) => (own, "grabbed", contact(part, other)),
         Event::Body(BodyEvent::Released { part, other }) => (own, "released", contact(part, other)),
         Event::Body(BodyEvent::Tugged { by, force }) => {
@@ -165,9 +176,11 @@ pub(super) fn translate(
             return emissions
                 .extend(toucher().map(|emitter| PendingSignal::refused(emitter, &touch, &refusal)));
         }
-        Event::Touched { zone, side, by } => {
-            (toucher(), "touched", vec![name(&zone), side_name(side), partner(by)])
-        }
+        Event::Touched { zone, side, by } => (
+            if stage.sim.player(id).is_some() { own } else { toucher() },
+            "touched",
+            vec![name(&zone), side_name(side), partner(by)],
+        ),
         Event::TouchFelt { zone, side, by, gesture, force } => (
             toucher(),
             "touch_felt",
@@ -179,6 +192,12 @@ pub(super) fn translate(
                 Argument::Value(force.to_variant()),
             ],
         ),
+        Event::HandOffered { touch, side, by } => {
+            (toucher(), "hand_offered", vec![name(touch), side_name(Some(side)), partner(by)])
+        }
+        Event::HandHoldStarted { partner: id } => (toucher(), "hand_hold_started", vec![partner(id)]),
+        Event::HandHoldEnded { partner: id } => (toucher(), "hand_hold_ended", vec![partner(id)]),
+        Event::InvitationLapsed { partner: id } => (detector(), "invitation_lapsed", vec![partner(id)]),
         Event::Eyes { are_closed } => {
             (toucher(), "eyes_changed", vec![Argument::Value(are_closed.to_variant())])
         }

@@ -14,6 +14,14 @@ pub enum BodyEvent {
         part: Part,
         other: Owner,
     },
+    /// `normal` points out of `other`, and `speed` is along that.
+    Impacted {
+        part: Part,
+        other: Owner,
+        position: Vec3,
+        normal: Vec3,
+        speed: f32,
+    },
     Grabbed {
         part: Part,
         other: Owner,

@@ -1,5 +1,6 @@
 //! The two kinds of simulated body, and how one sees another.
 
+mod consent;
 mod contact_log;
 mod event;
 pub mod player;
@@ -8,6 +9,7 @@ pub(crate) mod saved_state;
 mod snapshot;
 pub mod surface;
 
+pub use consent::Consent;
 use contact_log::ContactLog;
 pub use event::BodyEvent;
 pub use snapshot::{BodySnapshot, UnknownZone};

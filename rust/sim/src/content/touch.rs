@@ -232,6 +232,13 @@ fn read_contact(own: Object, file: Object) -> Result<ContactDef> {
     Ok(contact)
 }
 
+impl ContactDef {
+    /// Whether hands that meet do so raised and palm to palm, and not low and side by side.
+    pub fn meets_high(&self) -> bool {
+        self.motion == Motion::Strike || self.elbow == Elbow::Out
+    }
+}
+
 impl TouchDef {
     /// Whether it is an embrace of two, with one arm over the other's and one under.
     pub fn interlaces(&self) -> bool {

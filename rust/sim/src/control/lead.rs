@@ -74,7 +74,10 @@ impl Layer for LeadLayer {
         let mut goal = None;
         if ragdoll.needs_balance {
             let [left, right] = Side::BOTH.map(|side| self.follow_hand(context, control, side, is_led));
-            goal = right.or(left).or_else(|| follow_rope(ragdoll, ragdoll.rope_pull?, is_led));
+            goal = right
+                .or(left)
+                .filter(|_| control.leading_pace.is_none())
+                .or_else(|| follow_rope(ragdoll, ragdoll.rope_pull?, is_led));
         }
         control.locomotion.set(Priority::Pulled, goal);
     }
@@ -93,6 +96,7 @@ impl LeadLayer {
         let weight = ragdoll.blueprint.total_mass * STANDARD_GRAVITY;
         let is_drawn = side.arm()[1..].iter().any(|&part: &Part| {
             world.is_held(ragdoll.handle(part))
+                || ragdoll.leaders[side as usize].is_some()
                 || flat(ragdoll.applied_forces[part as usize]).length() > ARM_DRAWING_FORCE * weight
         });
         let slack = &mut self.slack_arms[side as usize];

@@ -8,7 +8,10 @@ use crate::interact::eye_clearance::ArmClearanceLayer;
 use crate::interact::face::Face;
 use crate::interact::feeling::{TouchResponseLayer, TouchSensor};
 use crate::interact::give_way::GiveWayLayer;
+use crate::interact::hand_hold::HandHoldLayer;
 use crate::interact::hug::{HUG_TOUCH, HugParticipant, HugPhase, HugPostureLayer};
+use crate::interact::offered_hand::OfferWatch;
+use crate::interact::personal_space::PersonalSpaceLayer;
 use crate::interact::reaction::{ReactionLayer, ReactionRequest};
 use crate::interact::touch::{TouchContext, Toucher};
 use crate::physics::{BodyId, Bounds, BoundsExt, World};
@@ -23,6 +26,9 @@ pub struct Character {
     pub face: Option<Face>,
     /// Whether it may answer a hand with each of [`BodyResponse::ALL`].
     pub responses: [bool; BodyResponse::ALL.len()],
+    pub hand_hold: HandHoldLayer,
+    pub(crate) offer_watch: OfferWatch,
+    personal_space: PersonalSpaceLayer,
     pub(super) touch_sensor: TouchSensor,
     pub(super) touch_response: TouchResponseLayer,
     idle: IdleLayer,
@@ -48,6 +54,9 @@ impl Character {
             hug: None,
             face: None,
             responses: [true; _],
+            hand_hold: HandHoldLayer::default(),
+            offer_watch: OfferWatch::default(),
+            personal_space: PersonalSpaceLayer,
             touch_sensor,
             touch_response: TouchResponseLayer::default(),
             idle,
@@ -71,7 +80,9 @@ impl Character {
             &mut self.reaction,
             &mut self.touch_response,
             &mut self.hug_posture,
+            &mut self.hand_hold,
             &mut self.toucher,
+            &mut self.personal_space,
         ];
         let face = self.face.iter_mut().map(|face| face as &mut dyn Layer);
         let added = self.added_layers.iter_mut().map(|layer| &mut **layer as &mut dyn Layer);
@@ -102,9 +113,24 @@ impl Character {
     pub fn close_events(&mut self, is_leaving: bool, events: &mut Vec<Event>) {
         self.hug.iter_mut().for_each(|hug| hug.detector.close_events(events));
         self.toucher.close_events(events);
+        self.release_hand(events);
         let mut of_body = Vec::new();
         self.ragdoll.close_events(is_leaving, &mut of_body);
         events.extend(of_body.into_iter().map(Event::Body));
+    }
+
+    /// Stops its order, or with none lets go of a hand.
+    pub fn stop(&mut self) {
+        if self.toucher.current().is_none() {
+            self.hand_hold.let_go();
+        }
+        self.toucher.stop();
+    }
+
+    /// Ends any holding of hands, and reports that.
+    pub fn release_hand(&mut self, events: &mut Vec<Event>) {
+        self.hand_hold.end();
+        events.append(&mut self.hand_hold.events);
     }
 
     /// The bodies that it has to see in the coming tick.
@@ -161,6 +187,9 @@ impl Character {
             bystanders,
         };
         self.answer(&context, reaction, events);
+        self.toucher.pass_hand_on(&context).into_iter().for_each(|joined| self.hand_hold.begin(joined));
+        (self.hand_hold.busy, self.hand_hold.leads) =
+            (Side::BOTH.map(|side| self.toucher.uses(side)), self.toucher.is_walking_on_its_own());
         let (ragdoll, layers) = self.layers();
         layers.for_each(|layer| layer.reserve(ragdoll.target_mut()));
         let (ragdoll, layers) = self.layers();
@@ -177,6 +206,7 @@ impl Character {
                 self.ragdoll.target_mut().contacts.cap_force(view.handle(Part::Chest), cap);
             }
         }
+        events.append(&mut self.hand_hold.events);
         events.append(&mut self.toucher.events);
     }
 

@@ -33,7 +33,15 @@ impl Character {
     }
 
     /// Answers a gesture on a `zone` as the content's rules say.
-    pub(crate) fn react(&mut self, content: &Content, own: &BodySnapshot, touch: &Sensation, zone: &str) {
+    /// Unless the hand `is_touchable`, it steps back rather than move that away.
+    pub(crate) fn react(
+        &mut self,
+        content: &Content,
+        own: &BodySnapshot,
+        touch: &Sensation,
+        zone: &str,
+        is_touchable: bool,
+    ) {
         let disposition =
             self.hug.as_ref().map_or(Disposition::Warm, |hug| hug.settings.temperament.disposition());
         let Some(rule) =
@@ -43,8 +51,13 @@ impl Character {
         };
         // Hands that hug it, or that it has reached for, are no surprise. Another character's touch brings its own reaction.
         let is_expected = self.hug.as_ref().is_some_and(|hug| hug.is_held() || hug.request().is_some())
+            || self.hand_hold.partner() == Some(touch.by) && touch.part.is_arm()
             || self.toucher.current().is_some_and(|current| current.1 == Some(touch.by))
                 && self.toucher.has_hands_out();
+        // A high five is no blow.
+        if is_expected && touch.part.is_arm() {
+            return;
+        }
         if is_expected && !rule.responses.contains(&BodyResponse::Flinch) {
             return;
         }
@@ -55,6 +68,8 @@ impl Character {
                 .for_each(|(expression, strength)| face.express(expression, strength));
         }
         for &response in &rule.responses {
+            let needs_touch = response == BodyResponse::MoveHandAway && !touch.part.is_arm();
+            let response = if needs_touch && !is_touchable { BodyResponse::StepBack } else { response };
             let is_allowed =
                 self.responses[response as usize] && (!is_expected || response == BodyResponse::Flinch);
             let is_too_late =

@@ -46,6 +46,21 @@ pub enum Event {
         gesture: TouchGesture,
         force: f32,
     },
+    /// A player holds out the hand on their `side`, for the touch of that name.
+    HandOffered {
+        touch: &'static str,
+        side: Side,
+        by: BodyId,
+    },
+    HandHoldStarted {
+        partner: BodyId,
+    },
+    HandHoldEnded {
+        partner: BodyId,
+    },
+    InvitationLapsed {
+        partner: BodyId,
+    },
     Eyes {
         are_closed: bool,
     },

@@ -11,6 +11,7 @@ use crate::core::double_lag::DoubleLag;
 use crate::core::math::{Pose, Vec3, flat};
 use crate::core::velocity_estimate::VelocityEstimate;
 use crate::interact::hug::head_side;
+use crate::interact::personal_space::kept_distance;
 use crate::interact::touch::TouchContext;
 use crate::physics::BodyId;
 
@@ -67,7 +68,7 @@ impl Layer for GiveWayLayer {
         let distance = |player: &&BodySnapshot| flat(player.eyes).distance(ragdoll.place.centre);
         let nearest = tick
             .players()
-            .filter(|player| distance(player) < RANGE)
+            .filter(|player| distance(player) < RANGE + player.personal_space())
             .min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let pair = nearest
             .and_then(|player| Some((tick.body(ragdoll.id)?, player)))
@@ -120,6 +121,7 @@ impl GiveWayLayer {
             () if self.expects_hug && !self.is_on_the_stick => return None,
             () => FROM_A_WALK,
         };
+        let distance = distance + player.personal_space() / size * f32::from(ragdoll.is_moved_by_game());
         let (offset, width) = (ragdoll.place.centre - flat(player.eyes), passing_distance(own, player));
         let (ahead, beside) = (offset.dot(way), offset.reject_from_normalized(way));
         let is_level = (player.eyes.y - own.trunk[1].y).abs() < own.surface.height / 2.0;
@@ -156,5 +158,5 @@ fn passing_distance(own: &BodySnapshot, player: &BodySnapshot) -> f32 {
     /// Half the width of a usual chest, in metres.
     const USUAL_CHEST: f32 = 0.18;
     let extra = (own.surface.hull_proxy(Part::Chest).half_extents().x - USUAL_CHEST * own.size).max(0.0);
-    PASSING_DISTANCE * own.size.midpoint(player.size) + extra
+    (PASSING_DISTANCE * own.size.midpoint(player.size)).max(kept_distance(own, player)) + extra
 }

@@ -28,6 +28,8 @@ pub(super) struct ContactPair {
     /// False if it is only reported.
     pub is_solid: bool,
     pub friction: f32,
+    /// At its nearest point and before the step, in m/s.
+    pub closing_speed: f32,
     /// Which cap it shares with other pairs, and that cap in newtons.
     pub cap: Option<(usize, f32)>,
 }
@@ -176,7 +178,13 @@ impl ContactPairs {
                 point.surface_velocity = if own == 1 { sliding } else { -sliding };
             }
         }
+        let nearest = self.points[start..].iter().min_by(|a, b| a.distance.total_cmp(&b.distance));
+        let closing = |point: &ContactPoint| {
+            (bodies[0].velocity_at_point(point.position) - bodies[1].velocity_at_point(point.position))
+                .dot(point.normal)
+        };
         Some(ContactPair {
+            closing_speed: nearest.map_or(0.0, closing),
             colliders: handles,
             bodies: body_handles,
             owners,

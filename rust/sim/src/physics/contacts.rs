@@ -24,11 +24,20 @@ pub struct Contact {
     pub normal: Vec3,
     /// The gap before the step, negative for an overlap. Pairs up to 2 cm apart are listed.
     pub distance: f32,
+    /// How fast the two neared each other before the step, in m/s.
+    closing_speed: f32,
 }
 
 impl Contact {
     pub fn is_touching(&self) -> bool {
         self.normal_force > 0.0 || self.distance < TOUCH_DISTANCE
+    }
+
+    /// The speed with which the two have struck each other in this step. Zero for a contact that only rests or slides.
+    pub fn impact_speed(&self) -> f32 {
+        /// In m/s.
+        const LEAST_SPEED: f32 = 0.3;
+        self.closing_speed * f32::from(self.normal_force > 0.0 && self.closing_speed > LEAST_SPEED)
     }
 
     fn reversed(self) -> Self {
@@ -88,5 +97,6 @@ fn sum_up(pair: &ContactPair, points: &[ContactPoint]) -> Option<Contact> {
         point: nearest.position,
         normal: -nearest.normal,
         distance: nearest.distance,
+        closing_speed: pair.closing_speed,
     })
 }

@@ -22,7 +22,9 @@ impl Simulation {
                 let Some((zone, side)) = zone_under(&body, &self.content, touch.part, touch.palm) else {
                     continue;
                 };
-                self.characters[index].react(&self.content, &body, &touch, &zone);
+                let is_touchable =
+                    self.bodies.iter().all(|other| other.id != touch.by || other.allows_hand_at(touch.palm));
+                self.characters[index].react(&self.content, &body, &touch, &zone, is_touchable);
                 let by = touch.by;
                 self.events.push((
                     id,
@@ -31,6 +33,29 @@ impl Simulation {
                         None => Event::Touched { zone, side, by },
                     },
                 ));
+            }
+        }
+        self.sensations = felt;
+    }
+
+    pub(super) fn sense_players_touches(&mut self, dt: f32) {
+        let mut felt = std::mem::take(&mut self.sensations);
+        for index in 0..self.player_sensors.len() {
+            let (id, sensor) = &mut self.player_sensors[index];
+            let id = *id;
+            let Some(own) = self.bodies.iter().find(|body| body.id == id) else { continue };
+            sensor.sense(&self.world, own, &self.bodies, dt, &mut felt);
+            for touch in felt.drain(..).filter(|touch| touch.gesture.is_none()) {
+                // A hand that the player's own has come to has not touched them.
+                let is_meant = self.character(touch.by).is_none_or(|by| {
+                    by.toucher.uses(touch.hand) || by.hand_hold.partner().is_some() || !touch.part.is_arm()
+                });
+                let zone = is_meant
+                    .then(|| self.snapshot(id))
+                    .flatten()
+                    .and_then(|body| zone_under(&body, &self.content, touch.part, touch.palm));
+                self.events
+                    .extend(zone.map(|(zone, side)| (id, Event::Touched { zone, side, by: touch.by })));
             }
         }
         self.sensations = felt;

@@ -3,6 +3,7 @@
 mod characters;
 mod debug_view;
 mod feeling;
+mod hands;
 mod hugging;
 mod lod;
 mod saving;
@@ -12,11 +13,11 @@ mod touching;
 use crate::Side;
 use crate::body::player::{Player, Trackers};
 use crate::body::ragdoll::{Blueprint, Ragdoll};
-use crate::body::{BodyEvent, BodySnapshot};
+use crate::body::{BodyEvent, BodySnapshot, Grasp};
 use crate::content::Content;
 use crate::control::TickContext;
 use crate::core::math::Vec3;
-use crate::interact::feeling::Sensation;
+use crate::interact::feeling::{Sensation, TouchSensor};
 use crate::interact::reaction::ReactionRequest;
 use crate::physics::{BodyId, Bounds, MirrorDetail, Owner, SceneryId, World};
 use crate::rig::SkeletonPose;
@@ -57,6 +58,8 @@ pub struct Simulation {
     /// Where each body stands, or is about to.
     bystanders: Vec<(BodyId, Vec3)>,
     events: Vec<(BodyId, Event)>,
+    /// What each player feels of the characters' hands.
+    player_sensors: Vec<(BodyId, TouchSensor)>,
     // Scratch space, so that a steady tick allocates nothing.
     pending: Vec<Event>,
     body_events: Vec<BodyEvent>,
@@ -71,6 +74,7 @@ impl Simulation {
     /// Adds a player, in place of any body that has this id.
     pub fn add_player(&mut self, id: BodyId, trackers: Trackers) {
         self.remove(id);
+        self.player_sensors.push((id, TouchSensor::default()));
         self.players.push(Player::new(&mut self.world, id, trackers));
     }
 
@@ -84,6 +88,7 @@ impl Simulation {
 
     pub fn remove(&mut self, id: BodyId) {
         self.remove_soft(id);
+        self.player_sensors.retain(|sensor| sensor.0 != id);
         self.bodies.retain(|body| body.id != id);
         for player in self.players.extract_if(.., |player| player.id() == id) {
             player.remove(&mut self.world);
@@ -227,6 +232,7 @@ impl Simulation {
                 .for_each(|jump| character.shift(jump));
         }
         self.players.iter_mut().for_each(|player| player.refit(&mut self.world));
+        self.end_forbidden_holds();
         self.gather_snapshots(&wanted);
         self.wanted = wanted;
         for player in &mut self.players {
@@ -239,6 +245,9 @@ impl Simulation {
             }
         }
         for character in awake(&mut self.characters) {
+            if let Some((arm, leader)) = character.hand_hold.leader(&self.bodies) {
+                character.ragdoll.leaders[arm as usize] = Some(leader);
+            }
             character.ragdoll.begin_tick(&mut self.world, dt);
         }
         self.tie_soft(dt);
@@ -291,11 +300,23 @@ impl Simulation {
                 (&mut character.hug, self.bodies.iter().find(|body| body.id == id), is_resting)
             {
                 let is_busy = character.toucher.is_busy();
-                hug.sense(&self.world, own, &self.bodies, is_busy, dt, &mut self.pending);
+                let (snapshots, bystanders) = Default::default();
+                let context = TickContext {
+                    world: &self.world,
+                    content: &self.content,
+                    bodies: &self.bodies,
+                    snapshots,
+                    bystanders,
+                    dt,
+                };
+                hug.sense(context, own, is_busy, &mut self.pending);
             }
             self.events.extend(self.pending.drain(..).map(|event| (id, event)));
         }
         self.sense_touches(dt);
+        self.sense_players_touches(dt);
+        self.notice_offers(dt);
+        self.hand_props_over();
         self.share_hugs(dt);
         self.advance_faces(dt);
         self.push_with_heads();
@@ -307,10 +328,15 @@ impl Simulation {
     fn snapshot_bodies(&mut self) {
         self.bodies.clear();
         self.bodies.extend(awake(&mut self.characters).filter_map(
-            |Character { ragdoll, toucher, .. }| {
+            |Character { ragdoll, toucher, hand_hold, .. }| {
+                let grasp = |side: Side| {
+                    let joined = hand_hold.joined().filter(|joined| joined.own == side);
+                    let held = joined.map(|joined| Owner::Part(joined.partner, joined.theirs.hand()));
+                    Grasp { held: held.or(toucher.grasp(side).held), ..toucher.grasp(side) }
+                };
                 Some(BodySnapshot {
                     is_hugging_back: toucher.is_hugging_back(),
-                    grasps: Side::BOTH.map(|side| toucher.grasp(side)),
+                    grasps: Side::BOTH.map(grasp),
                     ..ragdoll.snapshot(&self.world)?
                 })
             },

@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{Activity, RagdollView};
 use crate::core::math::flat;
-use crate::interact::touch::{Order, Refusal, SURVEYED, TouchContext, Toucher};
+use crate::interact::touch::{Order, Prop, Refusal, SURVEYED, TouchContext, Toucher};
 use crate::physics::{BodyId, Bounds, BoundsExt};
 use crate::rig::SkeletonPose;
 use crate::{Character, Part};
@@ -43,9 +43,18 @@ impl Simulation {
 
     /// Has character `id` carry out an order, from the next tick on or once any other touch has let go.
     pub fn start(&mut self, id: BodyId, order: Order, target: Option<BodyId>) -> Result<(), Refusal> {
+        let target = match &order {
+            Order::PickUp(prop) | Order::Take(prop) => self.holder_of(prop, id),
+            _ => target,
+        };
         self.with_touch_context(id, target, |toucher, context, ragdoll| {
             toucher.start(order, context, ragdoll)
         })
+    }
+
+    /// Puts a prop straight into a character's hands.
+    pub fn hold(&mut self, id: BodyId, prop: Prop) -> Result<(), Refusal> {
+        self.with_touch_context(id, None, |toucher, context, ragdoll| toucher.hold(prop, context, ragdoll))
     }
 
     /// Whether it could.

@@ -153,6 +153,10 @@ pub struct ActiveRagdoll {
 
 #[godot_api]
 impl ActiveRagdoll {
+    /// `part` has struck `other`, or been struck, at `speed` m/s. `normal` points out of `other`. Both vectors are in world space.
+    #[signal]
+    fn impacted(part: StringName, other: Option<Gd<Node>>, position: Vector3, normal: Vector3, speed: f32);
+
     /// `part` began to touch `other`. `other_part` is empty unless `other` is an Embrace body.
     #[signal]
     fn contact_started(part: StringName, other: Option<Gd<Node>>, other_part: StringName);

@@ -1,4 +1,5 @@
 mod avatar_body;
+mod consent;
 mod default_body;
 mod recording;
 mod tick;
@@ -74,6 +75,21 @@ pub struct PhysicsBody {
     #[init(val = PlayerSettings::default().tug_break_distance)]
     tug_break_distance: f32,
 
+    /// Whether characters may touch, hug or hold the player. Turning it off ends whatever is under way.
+    #[export_group(name = "Consent")]
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    allow_touch: bool,
+    /// The zones that no character may touch. One on the trunk or an upper arm rules out hugs too.
+    #[export]
+    #[var(set)]
+    forbidden_zones: Array<StringName>,
+    /// The radius round the player that characters keep out of. With any, they touch only a hand that is held out of it.
+    #[export(range = (0.0, 2.0, 0.01, suffix = "m"))]
+    #[var(set)]
+    personal_space: f32,
+
     /// The height of the player's eyes when they stand, in real metres. `calibrate` sets it.
     #[export_group(name = "Size")]
     #[export(range = (0.7, 2.4, 0.01, suffix = "m"))]
@@ -135,6 +151,8 @@ pub struct PhysicsBody {
     replay: Option<Replay>,
     headless_for: f32,
     error_latch: ErrorLatch,
+    /// About `forbidden_zones`.
+    zone_caution: ErrorLatch,
     base: Base<Node3D>,
 }
 
@@ -147,6 +165,14 @@ impl PhysicsBody {
     /// `part` no longer touches `other`, which is null if it has been freed.
     #[signal]
     fn contact_ended(part: StringName, other: Option<Gd<Node>>, other_part: StringName);
+
+    /// `part` has struck `other`, or been struck, at `speed` m/s. `normal` points out of `other`. Both vectors are in world space.
+    #[signal]
+    fn impacted(part: StringName, other: Option<Gd<Node>>, position: Vector3, normal: Vector3, speed: f32);
+
+    /// A hand of the body `by` has landed on the player. `side` is `left`, `right`, or empty for a zone in the middle.
+    #[signal]
+    fn touched(zone: StringName, side: StringName, by: Option<Gd<Node3D>>);
 
     /// The hand `part` took hold of `other`. `other_part` is empty unless that is an `ActiveRagdoll`.
     #[signal]
@@ -186,6 +212,25 @@ impl PhysicsBody {
     #[func]
     fn get_skeleton(&self) -> Option<Gd<Skeleton3D>> {
         if_alive(&self.skeleton)
+    }
+
+    #[func]
+    fn set_allow_touch(&mut self, value: bool) {
+        self.allow_touch = value;
+        self.share_consent();
+    }
+
+    #[func]
+    fn set_forbidden_zones(&mut self, value: Array<StringName>) {
+        self.forbidden_zones = value;
+        self.share_consent();
+    }
+
+    #[func]
+    fn set_personal_space(&mut self, value: f32) {
+        self.personal_space =
+            report::sane(&self.node(), "personal_space", value, self.personal_space, [0.0, 3.0]);
+        self.share_consent();
     }
 
     #[func]
@@ -245,7 +290,7 @@ impl PhysicsBody {
     }
 
     /// Has `LeftHand` or `RightHand` take hold of the nearest prop or character's part within 5 cm.
-    /// Returns whether it holds something now. If not, it goes on trying for a tenth of a second.
+    /// Returns whether it holds something now, or is being handed it. If not, it goes on trying for a tenth of a second.
     #[func]
     fn grab(&mut self, part: StringName) -> bool {
         self.with_hand(&part, |player, world, side| player.grab(world, side)).unwrap_or_default()
@@ -366,10 +411,11 @@ impl PhysicsBody {
         self.to_gd().upcast()
     }
 
-    /// Under the player's chest, at the height of their origin.
+    /// Under the player's chest, on the floor.
     pub fn floor_position(&self) -> Option<embrace_sim::core::math::Vec3> {
-        let chest = self.read(|player, world| player.part_pose(world, Part::Chest))??;
-        Some(chest.translation.with_y(self.base().get_global_position().y))
+        let (chest, floor) =
+            self.read(|player, world| (player.part_pose(world, Part::Chest), player.floor_height()))?;
+        Some(chest?.translation.with_y(self.base().get_global_position().y + floor))
     }
 
     fn read<T>(&self, read: impl FnOnce(&Player, &World) -> T) -> Option<T> {

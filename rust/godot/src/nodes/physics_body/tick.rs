@@ -73,6 +73,7 @@ Err(format!(
             });
             self.membership = Some(membership);
         }
+        self.share_consent();
         self.membership.as_ref()
     }
 

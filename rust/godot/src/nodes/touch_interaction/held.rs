@@ -14,6 +14,8 @@ pub struct Held {
     /// Its transform without its pose, which is its scale.
     stretch: Transform3D,
     twin: Option<RiggedTwin>,
+    parent: Option<InstanceId>,
+    was_frozen: bool,
 }
 
 impl Held {
@@ -22,11 +24,24 @@ impl Held {
         let place = node.get_global_transform();
         let stretch =
             pose(place).map_or(Basis::IDENTITY, |pose| transform(pose.inverse()).basis * place.basis);
-        Self { stretch: Transform3D::new(stretch, Vector3::ZERO), twin: RiggedTwin::of(&node), node }
+        Self {
+            stretch: Transform3D::new(stretch, Vector3::ZERO),
+            twin: RiggedTwin::of(&node),
+            parent: parent_of(&node),
+            was_frozen: is_frozen(&node),
+            node,
+        }
     }
 
     pub fn node(&self) -> Option<Gd<Node3D>> {
         self.node.is_instance_valid().then(|| self.node.clone())
+    }
+
+    /// Whether a script has taken it, by freezing it or giving it another parent.
+    pub fn is_claimed(&mut self) -> bool {
+        let Some(node) = self.node() else { return false };
+        let was_frozen = std::mem::replace(&mut self.was_frozen, is_frozen(&node));
+        (self.was_frozen && !was_frozen) || (node.is_inside_tree() && parent_of(&node) != self.parent)
     }
 
     pub fn twin(&mut self) -> Option<&mut RiggedTwin> {
@@ -62,6 +77,14 @@ impl Held {
             body.set_sleeping(false);
         }
     }
+}
+
+fn parent_of(node: &Gd<Node3D>) -> Option<InstanceId> {
+    node.get_parent().map(|parent| parent.instance_id())
+}
+
+fn is_frozen(node: &Gd<Node3D>) -> bool {
+    node.clone().try_cast::<RigidBody3D>().is_ok_and(|body| body.is_freeze_enabled())
 }
 
 fn set_mode(body: &Gd<RigidBody3D>, mode: BodyMode) {

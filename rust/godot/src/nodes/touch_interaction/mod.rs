@@ -7,7 +7,7 @@ mod twin;
 
 use super::{RagdollHandle, ragdoll_of, zones};
 use crate::{report, stage};
-use embrace_sim::interact::touch::Order;
+use embrace_sim::interact::touch::{Order, Refusal};
 use eyelids::Eyelids;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -23,6 +23,10 @@ pub struct TouchInteraction {
     /// The blend shapes that close the eyes. With none, those named like `blink` or `eyes_closed` do.
     #[export]
     pub eyelid_shapes: PackedStringArray,
+
+    /// Whether it shakes a hand that is held out to it, and slaps one that is raised, without being told to.
+    #[export]
+    answer_offers: bool,
 
     /// Whether it leans into a hand that it welcomes, such as a pat on the head.
     #[export_group(name = "Reactions", prefix = "react_")]
@@ -74,6 +78,8 @@ pub struct TouchInteraction {
     /// The prop that it is on its way to, and the one that it has.
     wanted: Option<Gd<Node3D>>,
     held: Option<Held>,
+    /// The character that is to take its prop, once that is held out.
+    receiver: Option<Gd<TouchInteraction>>,
     /// What it walks to or follows.
     walk_target: Option<navigation::WalkTarget>,
     eyelids: Eyelids,
@@ -82,7 +88,7 @@ pub struct TouchInteraction {
 
 #[godot_api]
 impl TouchInteraction {
-    /// The character has begun, with its steps if it needs any. `touch` is also `move_to`, `follow`, `pick_up` or `put_down`.
+    /// The character has begun, with its steps if it needs any. `touch` is also `move_to`, `follow`, `pick_up`, `take`, `give` or `put_down`.
     #[signal]
     fn started(touch: StringName);
 
@@ -95,7 +101,7 @@ impl TouchInteraction {
     #[signal]
     fn contact_made(touch: StringName);
 
-    /// It has let go, and made any step back. `outcome` is `completed`, `stopped`, `target_lost` or `blocked`.
+    /// It has let go, and made any step back. `outcome` is `completed`, `stopped`, `target_lost`, `blocked` or `not_allowed`.
     #[signal]
     fn finished(touch: StringName, outcome: StringName);
 
@@ -117,6 +123,18 @@ impl TouchInteraction {
         force: f32,
     );
 
+    /// The player `by` holds out the hand on their `side`, for the `touch` `handshake` or `high_five`.
+    #[signal]
+    fn hand_offered(touch: StringName, side: StringName, by: Option<Gd<Node3D>>);
+
+    /// The character and a player are hand in hand, whoever has taken whose.
+    #[signal]
+    fn hand_hold_started(partner: Option<Gd<Node3D>>);
+
+    /// They have let go. `partner` is null if it has been freed.
+    #[signal]
+    fn hand_hold_ended(partner: Option<Gd<Node3D>>);
+
     /// A touch has closed the eyes, or opened them again.
     #[signal]
     fn eyes_changed(closed: bool);
@@ -125,7 +143,7 @@ impl TouchInteraction {
     #[signal]
     fn prop_taken(prop: Option<Gd<Node3D>>);
 
-    /// It has let go of the prop, which is null if it has been freed. Unless it is `returned`, it was dropped.
+    /// It has let go of the prop, which is null if it has been freed. Unless it is `returned`, it was dropped or taken from it.
     #[signal]
     fn prop_released(prop: Option<Gd<Node3D>>, returned: bool);
 
@@ -158,10 +176,28 @@ impl TouchInteraction {
         vdict! { "code" => &StringName::from(code), "message" => message }
     }
 
-    /// Lets go, or stops walking. `finished` follows.
+    /// Lets go, or stops walking. `finished` follows. With nothing else to stop, it lets go of a hand.
     #[func]
     fn stop(&self) {
-        self.edit(|character| character.toucher.stop());
+        self.edit(|character| character.stop());
+    }
+
+    /// Takes a player's hand and keeps it, so that either can lead the other. Returns false if it is refused.
+    #[func(gd_self)]
+    fn take_hand(this: Gd<Self>, target: Option<Gd<Node>>) -> bool {
+        orders::give(&this, "hold_hand", Ok(Order::TakeHand), target)
+    }
+
+    /// Lets go of a player's hand, and goes on with any walk. A player who grips its hand keeps that.
+    #[func]
+    fn release_hand(&self) {
+        self.edit(|character| character.hand_hold.let_go());
+    }
+
+    /// The player with whom it is hand in hand, or null.
+    #[func]
+    fn get_hand_partner(&self) -> Option<Gd<Node3D>> {
+        stage::body_node(self.edit(|character| character.hand_hold.partner())??)
     }
 
     /// Walks up to a body or to any other node, and faces it from 0.7 m. Returns false if it is refused.
@@ -189,20 +225,52 @@ impl TouchInteraction {
 
     /// Fetches a `Node3D`, or the nearest handheld prop of that name within 3 m. Returns false if it is refused.
     #[func(gd_self)]
-    fn pick_up(mut this: Gd<Self>, prop_or_name: Variant) -> bool {
-        let found = orders::find_prop(&this, &prop_or_name);
-        let node = found.as_ref().ok().map(|found| found.0.clone());
-        let has_begun = orders::give(&this, "pick_up", found.map(|found| Order::PickUp(found.1)), None);
+    fn pick_up(this: Gd<Self>, prop_or_name: Variant) -> bool {
+        orders::fetch(this, "pick_up", Order::PickUp, &prop_or_name)
+    }
+
+    /// Takes a prop from the hand of whoever has it, and follows that hand. Returns false if it is refused.
+    #[func(gd_self)]
+    fn take(this: Gd<Self>, prop: Variant) -> bool {
+        orders::fetch(this, "take", Order::Take, &prop)
+    }
+
+    /// Puts a prop straight into its hand, from wherever that is. Returns false if it is refused.
+    #[func(gd_self)]
+    fn hold(this: Gd<Self>, prop: Variant) -> bool {
+        orders::hold(this, &prop)
+    }
+
+    /// Walks up to a body, holds its prop out, and lets go once they have that. Returns false if it is refused.
+    #[func(gd_self)]
+    fn give(mut this: Gd<Self>, target: Option<Gd<Node>>) -> bool {
+        let receiver =
+            target.clone().and_then(|target| super::child_of_type(&target.try_cast::<Node3D>().ok()?));
+        let has_begun = orders::give_walk(this.clone(), "give", |_| Order::Give, target);
         if has_begun {
-            this.bind_mut().wanted = node;
+            this.bind_mut().receiver = receiver;
         }
         has_begun
+    }
+
+    /// Opens its hand, and lets the prop fall.
+    #[func(rename = drop)]
+    fn drop_prop(&mut self) {
+        self.edit(|character| character.toucher.drop_prop());
+        self.let_go();
+    }
+
+    /// Stands the prop at a transform in world space, within 3 m. Returns false if it is refused.
+    #[func(gd_self)]
+    fn put_down_at(this: Gd<Self>, transform: Transform3D) -> bool {
+        let order = crate::convert::pose(transform).map(|pose| Order::PutDown(Some(pose)));
+        orders::give(&this, "put_down", order.ok_or(Refusal::BadPlace), None)
     }
 
     /// Takes the prop back to where it stood. Returns false if it is refused.
     #[func(gd_self)]
     fn put_down(this: Gd<Self>) -> bool {
-        orders::give(&this, "put_down", Ok(Order::PutDown), None)
+        orders::give(&this, "put_down", Ok(Order::PutDown(None)), None)
     }
 
     /// The prop that it holds, or null.

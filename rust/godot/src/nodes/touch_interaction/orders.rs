@@ -49,7 +49,42 @@ pub fn check(this: &Gd<TouchInteraction>, order: Order, target: Option<Gd<Node>>
     with_sim(this, order, target, |stage, id, order, target| stage.sim.check(id, order, target))
 }
 
-pub fn find_prop(this: &Gd<TouchInteraction>, prop_or_name: &Variant) -> Result<(Gd<Node3D>, Prop), Refusal> {
+/// Likewise for an order that goes for a prop.
+pub fn fetch(
+    mut this: Gd<TouchInteraction>,
+    name: &str,
+    order: fn(Prop) -> Order<'static>,
+    prop_or_name: &Variant,
+) -> bool {
+    // Only `take` is meant for what another character has.
+    let found = find_prop(&this, prop_or_name).and_then(|found| {
+        let is_anothers = name != "take" && prop::is_held(&found.0) && this.bind().held.is_none();
+        if is_anothers { Err(Refusal::BadProp) } else { Ok(found) }
+    });
+    let node = found.as_ref().ok().map(|found| found.0.clone());
+    let has_begun = give(&this, name, found.map(|found| order(found.1)), None);
+    if has_begun {
+        this.bind_mut().wanted = node;
+    }
+    has_begun
+}
+
+pub fn hold(mut this: Gd<TouchInteraction>, prop_or_name: &Variant) -> bool {
+    let held = find_prop(&this, prop_or_name).and_then(|(node, prop)| {
+        let mut ragdoll =
+            ragdoll_of::<TouchInteraction>(&this.clone().upcast::<Node>()).map_err(|_| Refusal::NoBody)?;
+        let mut ragdoll = ragdoll.bind_mut();
+        let membership = ragdoll.join().ok_or(Refusal::NoBody)?;
+        membership.stage_mut().sim.hold(membership.id, prop).map(|()| node)
+    });
+    match &held {
+        Ok(node) => this.bind_mut().restore_held(Some(node.clone())),
+        Err(refusal) => PendingSignal::refused(this.instance_id(), "hold", refusal).emit(),
+    }
+    held.is_ok()
+}
+
+fn find_prop(this: &Gd<TouchInteraction>, prop_or_name: &Variant) -> Result<(Gd<Node3D>, Prop), Refusal> {
     let own: Gd<Node3D> =
         Some(this.clone().upcast::<Node3D>()).filter(|own| own.is_inside_tree()).ok_or(Refusal::NoBody)?;
     let node = match prop_or_name.get_type() {
@@ -58,8 +93,7 @@ pub fn find_prop(this: &Gd<TouchInteraction>, prop_or_name: &Variant) -> Result<
         }
         _ => prop_or_name.try_to::<Gd<Node3D>>().map_err(|_| Refusal::BadProp)?,
     };
-    let is_free =
-        !node.is_ancestor_of(&own) && node != own && (!prop::is_held(&node) || this.bind().held.is_some());
+    let is_free = !node.is_ancestor_of(&own) && node != own;
     prop::describe(&node).filter(|_| is_free).map(|prop| (node, prop)).ok_or(Refusal::BadProp)
 }
 
@@ -89,13 +123,17 @@ fn with_sim(
     let lag = level.floor_lag(&sim.world, Bounds::around(here, 0.0));
     match &mut order {
         Order::MoveTo(point) | Order::Follow(point) => *point = lag * *point,
-        Order::PickUp(prop) => prop.pose = lag * prop.pose,
-        Order::Touch { .. } | Order::PutDown => {}
+        Order::PickUp(Prop { pose, .. }) | Order::Take(Prop { pose, .. }) | Order::PutDown(Some(pose)) => {
+            *pose = lag * *pose
+        }
+        Order::Touch { .. } | Order::PutDown(None) | Order::Give | Order::TakeHand => {}
     }
     let goal = match &order {
         Order::MoveTo(point) | Order::Follow(point) => *point,
-        Order::PickUp(prop) => prop.pose.translation,
-        Order::Touch { .. } | Order::PutDown => here,
+        Order::PickUp(Prop { pose, .. }) | Order::Take(Prop { pose, .. }) | Order::PutDown(Some(pose)) => {
+            pose.translation
+        }
+        Order::Touch { .. } | Order::PutDown(None) | Order::Give | Order::TakeHand => here,
     };
     if Engine::singleton().is_in_physics_frame() || !crate::settings::is_physics_threaded() {
         let region = Bounds::around(here, SURVEYED)

@@ -1,8 +1,9 @@
 //! What a `TouchInteraction` does in each physics tick.
 
 use super::{Held, TouchInteraction};
+use crate::bridge::prop;
 use crate::bridge::skeleton::skinned_meshes;
-use crate::convert::vec3;
+use crate::convert::{pose, vec3};
 use crate::nodes::ragdoll_of;
 use crate::stage::{self, CharacterHandle, GatherOrder, Member, PendingSignal};
 use embrace_sim::Character;
@@ -37,7 +38,7 @@ impl TouchInteraction {
         }
     }
 
-    fn let_go(&mut self) {
+    pub(super) fn let_go(&mut self) {
         let Some(held) = self.held.take() else { return };
         let prop = held.node().map(|prop| prop.instance_id());
         let at =
@@ -58,7 +59,7 @@ impl TouchInteraction {
         ));
     }
 
-    /// For a character that has been restored with this prop in its hands, or with none.
+    /// For a character that has been restored or set up with this prop in its hands, or with none.
     pub fn restore_held(&mut self, prop: Option<Gd<Node3D>>) {
         if self.get_held() != prop {
             self.let_go();
@@ -82,7 +83,9 @@ impl Member for TouchInteraction {
         let is_gone = |prop: &mut Gd<Node3D>| !prop.is_instance_valid() || !prop.is_inside_tree();
         let is_lost = self.wanted.take_if(is_gone).is_some()
             || self.held.as_ref().is_some_and(|held| held.node().is_none_or(|prop| !prop.is_inside_tree()));
-        let debug = self.debug_switches();
+        let is_claimed = self.held.as_mut().is_some_and(Held::is_claimed);
+        let wanted_pose = self.wanted.as_ref().and_then(|prop| pose(prop.get_global_transform()));
+        let (debug, answers_offers) = (self.debug_switches(), self.answer_offers);
         let responses = [
             self.react_lean_in,
             self.react_look,
@@ -95,7 +98,13 @@ impl Member for TouchInteraction {
             if is_lost {
                 character.toucher.drop_prop();
             }
-            character.responses = responses;
+            if is_claimed {
+                character.toucher.hand_over();
+            }
+            if let Some(pose) = wanted_pose {
+                character.toucher.track_prop(pose, character.ragdoll.floor_velocity(pose.translation) * dt);
+            }
+            (character.responses, character.toucher.answers_offers) = (responses, answers_offers);
             character.toucher.has_eyes_closed() && character.face.is_none()
         });
         let busy = self
@@ -121,8 +130,19 @@ impl Member for TouchInteraction {
             return;
         }
         let Some(pose) = self.ragdoll_handle.edit(|own| own.toucher.held_pose()).flatten() else {
+            self.wanted.take_if(|_| self.ragdoll_handle.edit(|own| own.toucher.is_fetching()) == Some(false));
             return self.let_go();
         };
+        // The character that it takes the prop from lets go first.
+        if self.held.is_none()
+            && self.wanted.as_ref().is_some_and(|prop| prop.is_instance_valid() && prop::is_held(prop))
+        {
+            return;
+        }
+        let is_offering = self.ragdoll_handle.edit(|own| own.toucher.is_offering_prop()) == Some(true);
+        if let Some(mut receiver) = self.receiver.take_if(|_| is_offering).filter(Gd::is_instance_valid) {
+            receiver.call_deferred("take", vslice![self.get_held()]);
+        }
         let (mut held, wanted) =
             (self.held.take(), self.wanted.take().filter(|prop| prop.is_instance_valid()));
         let is_new = held.is_none();
@@ -159,6 +179,7 @@ impl Member for TouchInteraction {
     fn leave(&mut self) {
         self.ragdoll_handle.close_events(self.base().instance_id(), |character, events| {
             character.toucher.close_events(events);
+            character.release_hand(events);
             character.toucher.drop_prop();
             character.toucher.is_attended = false;
         });

@@ -65,7 +65,7 @@ struct Bodies {
 
 impl Arm {
     pub fn new(side: Side, chest: Pose, palm: Pose, proportions: &Proportions) -> Self {
-        let reach = [ArmEstimate::solve(side, chest, palm, proportions); 2];
+        let reach = [ArmEstimate::solve(side, chest, palm, None, proportions); 2];
         Self { side, reach, anchors: [Vec3::ZERO; 2], radii: [0.0; 2], bodies: None }
     }
 
@@ -86,10 +86,17 @@ impl Arm {
     }
 
     /// Solves the pose for the end of the coming step.
-    pub fn aim(&mut self, carry: &FrameMotion, chest: Pose, palm: Pose, proportions: &Proportions) {
+    pub fn aim(
+        &mut self,
+        carry: &FrameMotion,
+        chest: Pose,
+        palm: Pose,
+        elbow: Option<Vec3>,
+        proportions: &Proportions,
+    ) {
         let last =
             ArmEstimate { segments: self.reach[1].segments.map(|pose| carry.jumped(pose)), ..self.reach[1] };
-        self.reach = [last, ArmEstimate::solve(self.side, chest, palm, proportions)];
+        self.reach = [last, ArmEstimate::solve(self.side, chest, palm, elbow, proportions)];
         let shoulder = chest.inverse_transform_point(self.reach[1].segments[0].translation);
         self.anchors = [shoulder, proportions.hand_frame(Pose::IDENTITY, self.side).translation];
         self.radii = Proportions::ARM_RADII.map(|radius| radius * proportions.size);

@@ -11,6 +11,9 @@ const HAND_SWIVEL: f32 = 0.65;
 /// An arm is never quite straight, so that its elbow does not snap at full stretch.
 const MAX_EXTENSION: f32 = 0.99;
 
+/// In metres.
+const STRAIGHT_ARM: f32 = 0.01;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ArmEstimate {
     /// The anatomical frames of the upper arm, at the shoulder, and the forearm, at the elbow.
@@ -20,7 +23,14 @@ pub(super) struct ArmEstimate {
 }
 
 impl ArmEstimate {
-    pub fn solve(side: Side, chest: Pose, palm: Pose, proportions: &Proportions) -> Self {
+    /// The elbow points toward a `tracked` one.
+    pub fn solve(
+        side: Side,
+        chest: Pose,
+        palm: Pose,
+        tracked: Option<Vec3>,
+        proportions: &Proportions,
+    ) -> Self {
         let hand = proportions.hand_frame(palm, side);
         let (wrist, fingers) = (hand.translation, hand.rotation * side.hand().axis());
         let shoulder = chest * proportions.joint(side.arm()[0]);
@@ -32,6 +42,10 @@ impl ArmEstimate {
         let hanging = arm.pole(along, 0.0);
         // The forearm tends to line up with the hand.
         let swivel = Quat::from_axis_angle(along, -HAND_SWIVEL * fingers.dot(along.cross(hanging)));
-        Self { segments: arm.solve(wrist, swivel * hanging), lengths: arm.lengths }
+        // A straight arm's elbow says nothing of the way that it points.
+        let pole = tracked.map_or(swivel * hanging, |elbow| {
+            (elbow - arm.shoulder).reject_from_normalized(along) + hanging * STRAIGHT_ARM
+        });
+        Self { segments: arm.solve(wrist, pole), lengths: arm.lengths }
     }
 }

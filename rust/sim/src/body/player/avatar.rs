@@ -56,9 +56,8 @@ impl Avatar {
         self.pose.refresh(humanoid.skeleton());
 
         let mut body = BodyPose::read(humanoid, &self.pose);
-        let standing = drawn_pose.feet[0].rotation.slerp(drawn_pose.feet[1].rotation, 0.5);
-        for (part, share) in [(Part::Hips, 0.6), (Part::Spine, 0.9), (Part::Chest, 1.0)] {
-            body.set_rotation(part, standing.slerp(drawn_pose.chest.rotation, share));
+        for (part, share) in [(Part::Hips, 0.0), (Part::Spine, 0.75), (Part::Chest, 1.0)] {
+            body.set_rotation(part, drawn_pose.hips.slerp(drawn_pose.chest.rotation, share));
         }
         body.set_rotation(Part::Head, drawn_pose.head.rotation * Quat::from_rotation_y(std::f32::consts::PI));
         let shift = drawn_pose.chest * proportions.joint(Part::Head) - body.position(Part::Head);

@@ -4,12 +4,15 @@ use super::arm_estimate::ArmEstimate;
 use super::{Player, Trackers};
 use crate::Side;
 use crate::animation::ik::{LegIk, TwoBone};
-use crate::core::math::{Pose, Vec3};
+use crate::core::math::{Pose, Quat, Vec3};
 use crate::physics::World;
 use crate::rig::FingerCurls;
 
 /// A ghost shows the real hand once that is this far from the simulated one, in metres at size 1.
 const GHOST_DISTANCE: f32 = 0.08;
+
+/// The hips of one who stands are turned this share of the way from the feet to the chest.
+const HIP_SHARE: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct DrawnPose {
@@ -17,6 +20,7 @@ pub struct DrawnPose {
     pub head: Pose,
     /// Anatomical frames.
     pub chest: Pose,
+    pub hips: Quat,
     pub hands: [Pose; 2],
     pub ghosts: [Option<Pose>; 2],
     pub feet: [Pose; 2],
@@ -64,8 +68,13 @@ impl Player {
             real[side as usize].filter(is_far).map(|real| proportions.hand_frame(real, side))
         });
         let arms = self.hands.each_ref().map(|hand| {
-            let ArmEstimate { segments: [upper, lower], lengths } =
-                ArmEstimate::solve(hand.side, chest, palms[hand.side as usize], proportions);
+            let ArmEstimate { segments: [upper, lower], lengths } = ArmEstimate::solve(
+                hand.side,
+                chest,
+                palms[hand.side as usize],
+                newest.joints.elbows[hand.side as usize].map(|elbow| newest.origin * elbow),
+                proportions,
+            );
             let (root, target) = (upper.translation, hands[hand.side as usize].translation);
             // An arm that is bent round something takes the longer way.
             let elbow = lower.translation + hand.arm.deflection(world);
@@ -76,16 +85,21 @@ impl Player {
                 .lerp(wrap.pole, wrap.weight);
             TwoBone { root, target, pole, upper_length, lower_length }.solve()
         });
-        let feet = self.gait.feet.map(|foot| carried * self.rider.carry.motion * foot);
+        let feet = self.gait.drawn_feet.map(|foot| carried * self.rider.carry.motion * foot);
         let knees = Side::BOTH.map(|side| {
             let (root, foot) = (chest * proportions.joint(side.leg()[0]), feet[side as usize]);
             let length = proportions.shin_length().max(0.5 * root.distance(foot.translation));
             LegIk::with_lengths(side, [length; 2]).solve(root, foot.translation, knee_pole(side, foot)).middle
         });
+        let stepping = (carried * self.rider.carry.motion).rotation * self.gait.heading();
+        let guessed =
+            stepping.slerp(chest.rotation, HIP_SHARE + (1.0 - HIP_SHARE) * self.gait.placed_weight());
+        let hips = newest.joints.hips.map_or(guessed, |hips| newest.origin.rotation * hips.rotation);
         let curls = self.hands.each_ref().map(|hand| hand.curls);
         DrawnPose {
             head,
             chest,
+            hips,
             hands,
             ghosts,
             feet,

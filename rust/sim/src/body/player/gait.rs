@@ -2,7 +2,7 @@
 
 use super::Proportions;
 use crate::animation::swing_foot;
-use crate::core::math::{Pose, Quat, Vec3, flat, lag_step, turn_between};
+use crate::core::math::{Pose, Quat, Vec3, flat, lag_step, move_toward, smoothstep, turn_between};
 use crate::physics::{FrameMotion, PartHandle, World};
 use crate::{Part, Side};
 
@@ -18,20 +18,23 @@ const STANDING_STEP_TIME: f32 = 0.42;
 const RUNNING_STEP_TIME: f32 = 0.2;
 const RUNNING_SPEED: f32 = 3.5;
 
-/// The ground is looked for this far above and below the origin's floor.
+/// The ground is looked for this far above and below the floor.
 const GROUND_RANGE: f32 = 0.45;
 
 /// What the player stands on, and how.
 pub(super) struct FloorFrame {
-    /// The height of the origin's floor.
+    /// The floor's height.
     pub floor: f32,
     /// The torso's heading.
     pub facing: Quat,
 }
 
 pub(super) struct Gait {
-    /// The ankles' anatomical frames.
-    pub feet: [Pose; 2],
+    /// The ankles' anatomical frames, as they step and as they are drawn.
+    feet: [Pose; 2],
+    pub drawn_feet: [Pose; 2],
+    /// The pose, from the chest, that a posture or a tracker gives each foot, and its weight.
+    placed: [(Pose, f32); 2],
     /// The foot that is in the air, where it left from, and the share of its step that is done.
     swing: Option<(Side, Pose, f32)>,
     /// The point on the floor that the body is over, and its smoothed velocity over the ground.
@@ -41,7 +44,38 @@ pub(super) struct Gait {
 
 impl Gait {
     pub fn new() -> Self {
-        Self { feet: [Pose::IDENTITY; 2], swing: None, centre: None, velocity: Vec3::ZERO }
+        Self {
+            feet: [Pose::IDENTITY; 2],
+            drawn_feet: [Pose::IDENTITY; 2],
+            placed: Default::default(),
+            swing: None,
+            centre: None,
+            velocity: Vec3::ZERO,
+        }
+    }
+
+    /// How far the legs have left their gait, from 0 to 1.
+    pub fn placed_weight(&self) -> f32 {
+        self.placed[0].1.min(self.placed[1].1)
+    }
+
+    /// The way that the stepping feet face.
+    pub fn heading(&self) -> Quat {
+        self.feet[0].rotation.slerp(self.feet[1].rotation, 0.5)
+    }
+
+    /// Takes each foot that has a `place` there, in place of its steps.
+    pub fn place_feet(&mut self, places: [Option<Pose>; 2], chest: Vec3, dt: f32) {
+        /// In seconds: the time in which a foot leaves its gait, and the lag with which it follows its place.
+        const BLEND_TIME: f32 = 0.3;
+        const LAG: f32 = 0.04;
+        for (side, (place, (offset, weight))) in places.into_iter().zip(&mut self.placed).enumerate() {
+            let step = if *weight > 0.0 { lag_step(LAG, dt) } else { 1.0 };
+            *offset = place.map_or(*offset, |place| offset.lerp(&place.append_translation(-chest), step));
+            *weight = move_toward(*weight, f32::from(place.is_some()), dt / BLEND_TIME);
+            self.drawn_feet[side] =
+                self.feet[side].lerp(&offset.append_translation(chest), smoothstep(0.0, 1.0, *weight));
+        }
     }
 
     pub fn advance(

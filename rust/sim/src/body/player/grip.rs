@@ -7,7 +7,7 @@ use super::tracker_drive::HeldLoad;
 use crate::Side;
 use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3, lag_step};
 use crate::physics::drive::WeldJoint;
-use crate::physics::{Owner, PartHandle, World};
+use crate::physics::{Owner, PartHandle, SceneryId, World};
 use crate::rig::{Finger, FingerCurls};
 use rapier3d::prelude::*;
 
@@ -30,10 +30,26 @@ pub(super) struct Grip {
     pub marked: Option<Pose>,
 }
 
+fn is_free(world: &World, body: RigidBodyHandle) -> bool {
+    world.physics.bodies.get(body).is_some_and(|body| body.is_dynamic() && body.is_enabled())
+}
+
 impl Grip {
-    /// Takes hold of the nearest thing. `wrist` is the hand's anatomical frame.
-    pub fn take(world: &mut World, palm: PartHandle, side: Side, wrist: Pose, size: f32) -> Option<Self> {
-        let (held, body) = world.nearest_movable(palm, REACH * size)?;
+    /// Takes hold of the `claimed` prop once that is free, or without one of the nearest thing. `wrist` is the hand's anatomical frame.
+    pub fn take(
+        world: &mut World,
+        palm: PartHandle,
+        side: Side,
+        wrist: Pose,
+        size: f32,
+        claimed: Option<SceneryId>,
+    ) -> Option<Self> {
+        let (held, body) = match claimed {
+            Some(prop) => {
+                (Owner::Scenery(prop), world.scenery_body(prop).filter(|&body| is_free(world, body))?)
+            }
+            None => world.nearest_movable(palm, REACH * size)?,
+        };
         let joint = WeldJoint::new(world, palm, body);
         let curl_limits = Finger::ALL.map(|finger| {
             let is_clear = |curl: &f32| {
@@ -68,11 +84,11 @@ impl Grip {
 
     /// False once the thing is gone, or has been frozen.
     pub fn is_intact(&self, world: &World) -> bool {
-        world.physics.bodies.get(self.body).is_some_and(|body| body.is_dynamic() && body.is_enabled())
+        is_free(world, self.body)
     }
 
     /// The thing, if it goes wherever the player does: it is loose, and the hands on it can lift it.
-    pub fn loose_prop(&self, world: &World, lift: f32) -> Option<crate::physics::SceneryId> {
+    pub fn loose_prop(&self, world: &World, lift: f32) -> Option<SceneryId> {
         match self.held {
             Owner::Scenery(id)
                 if world.is_loose(id)

@@ -18,6 +18,13 @@ const RELEASE_SQUEEZE: f32 = 0.35;
 /// thing that is still arriving.
 const GRAB_PATIENCE: f32 = 0.1;
 
+/// A character's prop gets this long to come free, in seconds.
+const HAND_OVER_PATIENCE: f32 = 0.3;
+
+/// An impact is felt as this many newtons for each m/s, which fade in this many seconds.
+const BLOW_FORCE: f32 = 50.0;
+const BLOW_LAG: f32 = 0.04;
+
 /// A hand that is kept this far from its controller, in metres, lets go.
 const BREAK_DISTANCE: f32 = 0.75;
 
@@ -54,11 +61,16 @@ pub(super) struct Hand {
     /// The cloth or rope that it holds, and the nearest that it could, with the distance.
     pinch: Option<SceneryId>,
     pub offer: Option<(SceneryId, f32)>,
+    /// A character's prop that is within its reach, and one that it has closed on and waits for.
+    pub offered_prop: Option<SceneryId>,
+    pub claimed_prop: Option<SceneryId>,
     pub curls: FingerCurls,
     /// 1 draws the hand on the newest tracker pose, and 0 on the simulated palm.
     pub freedom: f32,
     /// The summed force of the contacts on the palm and the forearm, in newtons.
     pub felt_force: f32,
+    /// What a recent impact adds to that.
+    pub blow: f32,
     is_squeezing: bool,
     grabbing_for: f32,
     kept_back_for: f32,
@@ -79,6 +91,9 @@ impl Hand {
             grip: None,
             pinch: None,
             offer: None,
+            offered_prop: None,
+            claimed_prop: None,
+            blow: 0.0,
             curls: HandInput::from_controller(palm, 0.0, 0.0).curls,
             freedom: 1.0,
             felt_force: 0.0,
@@ -105,7 +120,7 @@ impl Hand {
         }
     }
 
-    /// Whether the hand holds something now.
+    /// Whether the hand holds something now, or is being handed it.
     pub fn grab(
         &mut self,
         world: &mut World,
@@ -114,29 +129,33 @@ impl Hand {
     ) -> bool {
         self.grabbing_for = GRAB_PATIENCE;
         self.try_grab(world, proportions, events);
-        self.held().is_some()
+        self.held().is_some() || self.claimed_prop.is_some()
     }
 
     fn try_grab(&mut self, world: &mut World, proportions: &Proportions, events: &mut Vec<BodyEvent>) {
         if self.held().is_none() {
             let wrist = proportions.hand_frame(world.pose(self.palm.handle), self.side);
-            self.grip = Grip::take(world, self.palm.handle, self.side, wrist, proportions.size);
+            if self.claimed_prop.is_none() && self.offered_prop.is_some() {
+                (self.claimed_prop, self.grabbing_for) = (self.offered_prop, HAND_OVER_PATIENCE);
+            }
+            self.grip =
+                Grip::take(world, self.palm.handle, self.side, wrist, proportions.size, self.claimed_prop);
             // A cape is grabbed before the back under it.
-            if let Some((thing, _)) =
-                self.offer.filter(|_| self.held().is_none_or(|held| held.body().is_some()))
-            {
+            if let Some((thing, _)) = self.offer.filter(|_| {
+                self.claimed_prop.is_none() && self.held().is_none_or(|held| held.body().is_some())
+            }) {
                 self.grip.take().into_iter().for_each(|grip| grip.release(world));
                 (self.pinch, self.palm.load) = (Some(thing), Some(SOFT_LOAD));
             }
             events.extend(self.held().map(|other| BodyEvent::Grabbed { part: self.side.hand(), other }));
         }
         if self.held().is_some() {
-            self.grabbing_for = 0.0;
+            (self.grabbing_for, self.claimed_prop) = (0.0, None);
         }
     }
 
     pub fn release(&mut self, world: &mut World, events: &mut Vec<BodyEvent>) {
-        (self.grabbing_for, self.palm.load) = (0.0, None);
+        (self.grabbing_for, self.claimed_prop, self.palm.load) = (0.0, None, None);
         events.extend(self.held().map(|other| BodyEvent::Released { part: self.side.hand(), other }));
         self.pinch = None;
         self.grip.take().into_iter().for_each(|grip| grip.release(world));
@@ -203,13 +222,17 @@ impl Hand {
     pub fn sense(&mut self, world: &World, id: BodyId, input: Option<&HandInput>, dt: f32) {
         let parts = [self.side.hand(), self.side.arm()[1]];
         self.palm.sense(world, id, &parts, dt);
-        self.offer = None;
+        (self.offer, self.offered_prop) = (None, None);
+        self.claimed_prop.take_if(|_| self.grabbing_for <= 0.0);
         let is_felt = |part, on: Owner| {
             parts.iter().any(|own| Some(*own) == part) || (Some(on) == self.held() && on.body().is_none())
         };
         let felt = world.contacts().iter().filter(|contact| is_felt(contact.on.part_of(id), contact.on));
-        self.felt_force =
-            felt.map(|contact| contact.normal_force).sum::<f32>() + world.clasp_force(self.palm.handle);
+        let (force, speed) = felt.fold((0.0, 0f32), |(force, speed), contact| {
+            (force + contact.normal_force, speed.max(contact.impact_speed()))
+        });
+        self.felt_force = force + world.clasp_force(self.palm.handle);
+        self.blow = (self.blow * (1.0 - lag_step(BLOW_LAG, dt))).max(BLOW_FORCE * speed);
 
         let is_free = !self.palm.is_blocked && self.held().is_none() && self.palm.lag(world) < DRAWN_LAG;
         self.freedom = if is_free { move_toward(self.freedom, 1.0, dt / SETTLE_TIME) } else { 0.0 };

@@ -113,6 +113,6 @@ impl Player {
         };
         let steady = amplitude(self.hands[side as usize].felt_force + weight * usual / 2.0);
         let in_hug = (steady * (STEADY + BREATH * breath)).max(amplitude(PAT_GAIN * (held - usual)));
-        steady + (in_hug - steady) * weight
+        (steady + (in_hug - steady) * weight).max(amplitude(self.hands[side as usize].blow))
     }
 }

@@ -17,6 +17,7 @@ mod grip_markers;
 mod hand;
 mod hug_feedback;
 mod playback;
+mod posture;
 mod proportions;
 mod recording;
 mod snapshot;
@@ -30,7 +31,7 @@ mod tug;
 mod view_mask;
 
 use crate::body::ragdoll::Leader;
-use crate::body::{BodyEvent, ContactLog};
+use crate::body::{BodyEvent, Consent, ContactLog};
 use crate::core::math::{Pose, Quat, Vec3};
 use crate::physics::{
     BodyId, BoundingVolume, Bounds, BoundsExt, Hull, Layers, Owner, PartHandle, Rider, SceneryId, World,
@@ -48,12 +49,13 @@ pub use playback::Playback;
 pub use proportions::Proportions;
 use rapier3d::prelude::RigidBodyHandle;
 pub use recording::{MAX_RECORDING_BYTES, Recording, Sample};
+use std::sync::Arc;
 use torso_estimate::TorsoEstimate;
 use tracker_drive::TrackerDrive;
 pub use tracker_filter::HandSource;
 use tracker_filter::TrackerFilter;
-pub use tracking::Trackers;
 use tracking::Tracking;
+pub use tracking::{TrackedJoints, Trackers};
 use tug::Tugs;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,12 +96,15 @@ pub struct Player {
     pub settings: PlayerSettings,
     /// The poses for the coming tick. The host sets them, as a rule through [`Self::track`].
     pub trackers: Trackers,
+    /// `None` while the player allows everything.
+    pub consent: Option<Arc<Consent>>,
     id: BodyId,
     /// In world metres.
     proportions: Proportions,
     filter: TrackerFilter,
     tracking: Tracking,
     stance: TorsoEstimate,
+    posture: posture::PostureEstimate,
     gait: Gait,
     rider: Rider,
     torso: TrackerDrive,
@@ -127,11 +132,13 @@ impl Player {
         Self {
             settings,
             trackers,
+            consent: None,
             id,
             proportions,
             filter: TrackerFilter::default(),
             tracking,
             stance,
+            posture: Default::default(),
             gait: Gait::new(),
             rider: Rider::default(),
             torso,
@@ -155,6 +162,11 @@ impl Player {
 
     pub fn proportions(&self) -> &Proportions {
         &self.proportions
+    }
+
+    /// How far the floor under the body is above the origin, in metres.
+    pub fn floor_height(&self) -> f32 {
+        self.posture.floor
     }
 
     /// Takes what the runtime reports at the start of a tick.
@@ -189,7 +201,8 @@ impl Player {
     /// The box round the body, the ground under it, and where it is going.
     pub fn bounds(&self, world: &World) -> Bounds {
         let head = self.trackers.head.unwrap_or(self.tracking.local_head).translation;
-        let underfoot = self.trackers.origin * head.with_y(0.0);
+        // The floor may be below the origin, as far as the legs reach.
+        let underfoot = self.trackers.origin * head.with_y((head.y - self.proportions.eye_height()).min(0.0));
         let wanted = self
             .trackers
             .world_positions()
@@ -260,6 +273,16 @@ impl Player {
     pub(crate) fn offer(&mut self, side: Side, thing: SceneryId, distance: f32) {
         let offer = &mut self.hands[side as usize].offer;
         *offer = offer.filter(|other| other.1 < distance).or(Some((thing, distance)));
+    }
+
+    /// Says that a hand could take a prop from a character's before the next step.
+    pub(crate) fn offer_prop(&mut self, side: Side, prop: SceneryId) {
+        self.hands[side as usize].offered_prop = Some(prop);
+    }
+
+    /// The prop that a hand has closed on, and that its holder has yet to give up.
+    pub(crate) fn claimed_prop(&self, side: Side) -> Option<SceneryId> {
+        self.hands[side as usize].claimed_prop
     }
 
     /// Frees the torso from each holder that `is_meant`.

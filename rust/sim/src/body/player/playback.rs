@@ -23,14 +23,14 @@ impl Playback {
         let between = |from: Pose, to: Option<Pose>| {
             to.map_or(from, |to| normalized(from.lerp(&to, self.share as f32)))
         };
-        let Trackers { origin, scale, head, hands } = from.trackers;
+        let Trackers { origin, scale, head, hands, joints } = from.trackers;
         let hands = [0, 1].map(|side| {
             let grip = to.trackers.hands[side].map(|hand| hand.grip);
             hands[side].map(|hand| HandInput { grip: between(hand.grip, grip), ..hand })
         });
         let (origin, head) =
             (between(origin, Some(to.trackers.origin)), head.map(|head| between(head, to.trackers.head)));
-        Sample { trackers: Trackers { origin, scale, head, hands }, ..from }
+        Sample { trackers: Trackers { origin, scale, head, hands, joints }, ..from }
     }
 
     /// Goes on by one tick of this rate. False if the recording is over.

@@ -51,7 +51,7 @@ fn columns() -> Vec<String> {
 impl Sample {
     /// Adds its line to `text`.
     pub fn write(&self, text: &mut String) {
-        let (Trackers { origin, scale, head, hands }, Proportions { size, arm_size }) =
+        let (Trackers { origin, scale, head, hands, .. }, Proportions { size, arm_size }) =
             (self.trackers, self.proportions);
         let of_pose = |pose: Option<Pose>| {
             let numbers = pose.map(|pose| (pose.translation.to_array(), pose.rotation.to_array()));
@@ -88,7 +88,7 @@ impl Sample {
         };
         let hands = [hand()?, hand()?];
         Ok(Self {
-            trackers: Trackers { origin, scale, head, hands },
+            trackers: Trackers { origin, scale, head, hands, ..Trackers::default() },
             proportions: Proportions { size, arm_size },
         })
     }

@@ -52,6 +52,7 @@ impl Player {
             facing: self.stance.facing() * Vec3::Z,
             size: self.proportions.size,
             is_player: true,
+            consent: self.consent.clone(),
             is_tracked: self.tracking.hands.map(|hand| hand.is_live()),
             grasps: self.hands.each_ref().map(|hand| hand.grasp(world, self.settings.hand_max_force)),
             is_hugging_back: false,

@@ -33,7 +33,18 @@ impl Player {
         self.board_floor(world);
         self.hug_feedback.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
         self.fit_touch_surface();
-        self.stance.advance(&self.tracking, &self.proportions, dt);
+        // The level is still where it was before this tick's motion.
+        let origin_height = self.tracking.origin.translation.y - self.rider.carry.motion.translation.y;
+        let placed = self.rider.carry.motion.inverse() * carry.whole() * self.stance.chest;
+        self.posture.advance(
+            world,
+            self.torso.handle,
+            &self.tracking,
+            (placed, origin_height),
+            &self.proportions,
+            dt,
+        );
+        self.stance.advance(&self.tracking, &self.posture, &self.proportions, dt);
         self.update_grips(world, &carry, dt);
 
         if self.tracking.leap.is_some() {
@@ -65,13 +76,17 @@ impl Player {
             world,
             self.torso.handle,
             &carry,
-            FloorFrame {
-                floor: self.tracking.origin.translation.y - self.rider.carry.motion.translation.y,
-                facing: self.stance.facing(),
-            },
+            FloorFrame { floor: origin_height + self.posture.floor, facing: self.stance.facing() },
             &self.proportions,
             dt,
         );
+        let (chest, to_level) =
+            (world.pose(self.torso.handle), self.rider.carry.motion.inverse() * self.tracking.origin);
+        let resting = self.posture.feet(chest, self.stance.facing(), origin_height, &self.proportions);
+        let feet = [0, 1].map(|side| {
+            self.tracking.joints.feet[side].map(|foot| to_level * foot).or(resting.map(|feet| feet[side]))
+        });
+        self.gait.place_feet(feet, chest.translation, dt);
     }
 
     /// The origin carries the body. The floor only has to be known, so that what else is on it is taken to move along.
@@ -158,7 +173,7 @@ impl Player {
             budget(max_force, WRIST_LEVER),
             dt,
         );
-        hand.arm.aim(carry, chest, palm, &self.proportions);
+        hand.arm.aim(carry, chest, palm, self.tracking.elbow(side), &self.proportions);
         if self.settings.physical_arms && hand.arm.handles().next().is_none() {
             hand.arm.add_bodies(world, self.id, [self.torso.handle, hand.palm.handle]);
         }

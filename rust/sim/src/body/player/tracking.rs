@@ -2,7 +2,7 @@
 
 use super::{HandInput, Proportions};
 use crate::Side;
-use crate::core::math::{Pose, Vec3, normalized, turn_between};
+use crate::core::math::{Pose, Quat, Vec3, normalized, turn_between};
 use crate::physics::{Carrier, FrameMotion};
 
 /// A head whose speed changes by this much in one tick, in m/s or rad/s, has not moved by itself.
@@ -25,11 +25,28 @@ pub struct Trackers {
     /// `None` while not tracked.
     pub head: Option<Pose>,
     pub hands: [Option<HandInput>; 2],
+    pub joints: TrackedJoints,
+}
+
+/// What a body tracker gives, as anatomical frames.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TrackedJoints {
+    pub hips: Option<Pose>,
+    pub chest: Option<Quat>,
+    pub elbows: [Option<Vec3>; 2],
+    /// At the ankles.
+    pub feet: [Option<Pose>; 2],
 }
 
 impl Default for Trackers {
     fn default() -> Self {
-        Self { origin: Pose::IDENTITY, scale: 1.0, head: None, hands: [None; 2] }
+        Self {
+            origin: Pose::IDENTITY,
+            scale: 1.0,
+            head: None,
+            hands: [None; 2],
+            joints: TrackedJoints::default(),
+        }
     }
 }
 
@@ -97,6 +114,7 @@ pub(super) struct Tracking {
     /// The head's move and turn in the last tick.
     head_step: [Vec3; 2],
     pub hands: [HandTrack; 2],
+    pub joints: TrackedJoints,
     /// Set in a tick in which all the poses leapt, as in a recentre: the leap, in the origin's space.
     pub leap: Option<Pose>,
 }
@@ -112,6 +130,7 @@ impl Tracking {
             hands: trackers
                 .hands
                 .map(|hand| HandTrack { local: hand.map(|hand| hand.grip), ..HandTrack::default() }),
+            joints: trackers.joints,
             leap: None,
         }
     }
@@ -123,6 +142,7 @@ impl Tracking {
             head.translation - self.local_head.translation,
             turn_between(self.local_head.rotation, head.rotation),
         ];
+        self.joints = trackers.joints;
         self.leap = self.find_leap(trackers, head, step, holding, dt);
         (self.origin, self.scale, self.local_head, self.head_step) =
             (trackers.origin, trackers.scale, head, step);
@@ -169,6 +189,10 @@ impl Tracking {
 
     pub fn head(&self) -> Pose {
         self.origin * self.local_head
+    }
+
+    pub fn elbow(&self, side: Side) -> Option<Vec3> {
+        self.joints.elbows[side as usize].map(|elbow| self.origin * elbow)
     }
 
     pub fn hand(&self, side: Side) -> Option<Pose> {

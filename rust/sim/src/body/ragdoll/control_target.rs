@@ -24,6 +24,8 @@ pub struct ControlTarget {
     pub(crate) contacts: ContactRules,
     /// It lets a hugger move it, and hardly leans against them.
     pub yields_to_hug: bool,
+    /// Set while it leads someone by the hand: the share of its speed at which they keep up.
+    pub(crate) leading_pace: Option<f32>,
     pub(crate) support: BalanceCommand,
     pub(crate) balance: BalanceStatus,
     pub(super) hand_over: Option<f32>,
@@ -66,6 +68,7 @@ impl ControlTarget {
             arms: Default::default(),
             contacts: ContactRules::default(),
             yields_to_hug: false,
+            leading_pace: None,
             support: BalanceCommand::NONE,
             balance: BalanceStatus::default(),
             hand_over: None,
@@ -75,7 +78,8 @@ impl ControlTarget {
 
     pub(super) fn reset(&mut self, clip: BodyPose, support: BalanceCommand) {
         (self.pose, self.support) = (clip, support);
-        (self.motors, self.gaze, self.head_lock, self.arms, self.yields_to_hug) = Default::default();
+        (self.motors, self.gaze, self.head_lock, self.arms, self.yields_to_hug, self.leading_pace) =
+            Default::default();
     }
 
     /// The pose that the motors will aim for, as far as the earlier layers have made it.

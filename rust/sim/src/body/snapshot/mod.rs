@@ -37,6 +37,8 @@ pub struct BodySnapshot {
     /// The zones that only this body has.
     pub(crate) zones: Arc<Catalogue<ZoneDef>>,
     pub(crate) is_player: bool,
+    /// `None` for a body that allows everything.
+    pub(crate) consent: Option<Arc<super::Consent>>,
     /// The parts that can be felt. A player's one torso stands for the hips and the spine too.
     pub(crate) handles: [Option<PartHandle>; Part::COUNT],
     /// The skeleton as it is drawn, if anything needs the skin. Without it, the skin moves rigidly with the parts.
@@ -100,6 +102,7 @@ impl BodySnapshot {
             surface,
             zones,
             is_player: false,
+            consent: None,
             handles: [None; Part::COUNT],
             skin_pose: None,
             frames,
@@ -154,6 +157,15 @@ impl BodySnapshot {
                     * surface.standing.global(bone).pose.inverse_transform_point(at_rest),
             )
         })
+    }
+
+    /// The palm where a player's real hand is, which the simulated one may be kept from.
+    pub(crate) fn real_palm(&self, side: Side) -> SurfacePoint {
+        let palm = self.palm(side);
+        SurfacePoint {
+            point: palm.point + self.palm_goals[side as usize] - self.palms[side as usize],
+            ..palm
+        }
     }
 
     pub fn palm(&self, side: Side) -> SurfacePoint {

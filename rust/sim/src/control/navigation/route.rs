@@ -189,11 +189,12 @@ impl FloorPlan<'_> {
         &self,
         from: Vec3,
         point: Vec3,
+        distance: f32,
         partner: Option<&BodySnapshot>,
     ) -> Option<(FloorPose, Vec<Vec3>)> {
         /// Radians round the point from the straight way, in the order in which they are tried.
         const BEARINGS: [f32; 6] = [0.0, 0.8, -0.8, 1.6, -1.6, 3.1];
-        let away = flat(from - point).clamp_length_max(FACING_DISTANCE);
+        let away = flat(from - point).clamp_length_max(distance);
         let centres = BEARINGS.map(|bearing| flat(point) + Quat::from_rotation_y(bearing) * away);
         centres.into_iter().filter(|&centre| self.can_stand(centre)).find_map(|centre| {
             let route = self.route(from, centre, partner.map(|partner| (partner, &partner.frames)))?;

@@ -13,6 +13,9 @@ const OFF_TIME: f32 = 0.12;
 /// A hand is followed within this many metres of the chest, at size 1, so that its speed is known as it lands.
 const RANGE: f32 = 1.6;
 
+/// A palm within this many metres of a player's head is on it.
+const ON_HEAD: f32 = 0.05;
+
 /// Smooths a hand's velocity, in seconds.
 const VELOCITY_LAG: f32 = 0.025;
 
@@ -82,10 +85,12 @@ impl TouchSensor {
         let touches = |other: &BodySnapshot| {
             world.contacts_of(own.id).any(|(_, contact)| contact.by.body() == Some(other.id))
         };
-        let is_followed = |other: &&BodySnapshot| other.is_player || touches(other);
+        let is_followed = |other: &&BodySnapshot| other.is_player || own.is_player || touches(other);
         self.hands.retain(|hand| {
             let other = bodies.iter().filter(is_near).find(|other| other.id == hand.last.by);
-            other.is_some_and(|other| other.is_player || hand.off_for < GestureClassifier::MEMORY)
+            other.is_some_and(|other| {
+                other.is_player || own.is_player || hand.off_for < GestureClassifier::MEMORY
+            })
         });
         for other in bodies.iter().filter(is_near).filter(is_followed) {
             for side in Side::BOTH {
@@ -178,6 +183,14 @@ impl TrackedHand {
         let (palm, grasp) = (other.palm(side), other.grasps[side as usize]);
         let held = grasp.held.and_then(|held| held.part_of(own.id));
         let strongest = contacts().max_by(|a, b| a.1.normal_force.total_cmp(&b.1.normal_force));
+        // A player's head is no collider.
+        let on_head = || {
+            own.surface
+                .hull_proxy(Part::Head)
+                .overlap(own.frame(Part::Head).inverse_transform_point(palm.point), ON_HEAD)
+                > 0.0
+        };
+        let held = held.or((own.is_player && on_head()).then_some(Part::Head));
         let touched =
             strongest.map(|(part, contact)| (part, contact.normal)).or(held.map(|part| (part, palm.normal)));
         self.pressing = touched.map(|(part, normal)| Pressing {
@@ -198,6 +211,7 @@ impl TrackedHand {
             return None;
         };
         self.last = Sensation { part, palm: palm.point, normal, ..self.last };
-        (std::mem::take(&mut self.off_for) >= OFF_TIME && strongest.is_some()).then_some(self.last)
+        (std::mem::take(&mut self.off_for) >= OFF_TIME && (strongest.is_some() || own.is_player))
+            .then_some(self.last)
     }
 }

@@ -118,7 +118,9 @@ impl WardingArm {
         if time < REACHED && local.distance(self.wrist.point) < GRASP_RANGE {
             self.wrist.point = local;
         }
-        let is_holding = (REACHED..LOWERING).contains(&time) && palm.point.distance(wrist) < GRASP_RANGE;
+        let is_holding = (REACHED..LOWERING).contains(&time)
+            && other.allows_hand_at(wrist)
+            && palm.point.distance(wrist) < GRASP_RANGE;
         if is_holding {
             let parts = [context.ragdoll.handle(self.side.hand()), held];
             let points = [palm.point + palm.normal * WRIST_RADIUS * own.size, wrist];

@@ -8,11 +8,12 @@
 mod detect;
 mod respond;
 
-pub(crate) use respond::head_side;
+pub(crate) use respond::{guest, head_side};
 
 use crate::body::BodySnapshot;
 use crate::content::Disposition;
-use crate::physics::{BodyId, ForceCap, World};
+use crate::control::TickContext;
+use crate::physics::{BodyId, ForceCap};
 use crate::{Event, Part, PartSet};
 use detect::DetectionContext;
 use respond::{HugResponse, INVITING_RANGE};
@@ -134,7 +135,7 @@ impl HugParticipant {
     }
 
     /// Offers a hug from the next tick on.
-    pub fn invite(&mut self) {
+    pub(crate) fn invite(&mut self) {
         self.response.is_invitation_due = true;
     }
 
@@ -173,11 +174,9 @@ impl HugParticipant {
     /// `is_busy` says that the character's arms are on someone of its own accord.
     pub(crate) fn sense(
         &mut self,
-        world: &World,
+        TickContext { world, content, bodies, dt, .. }: TickContext,
         own: &BodySnapshot,
-        bodies: &[BodySnapshot],
         is_busy: bool,
-        dt: f32,
         events: &mut Vec<Event>,
     ) {
         if self.detector.is_let_go_due && !self.response.is_invitation_due {
@@ -188,6 +187,11 @@ impl HugParticipant {
         let context =
             DetectionContext { world, own, bodies, settings: &self.settings, hugs_back, is_answering, dt };
         self.detector.sense(&context, events);
-        self.response.advance(&self.detector, own, bodies, &self.settings, dt, events);
+        let was_closed =
+            self.request().filter(|request| request.phase == HugPhase::Closed).map(|request| request.partner);
+        self.response.advance(&self.detector, &context, content, events);
+        if bodies.iter().any(|body| Some(body.id) == was_closed && !body.allows_embrace(content)) {
+            self.let_go();
+        }
     }
 }

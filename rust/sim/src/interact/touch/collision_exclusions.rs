@@ -60,6 +60,17 @@ impl Toucher {
                 .for_each(|part| contacts.pass_through(ragdoll.handle(part), body, SEPARATION_MARGIN));
         }
 
+        // Two hands on one small thing would catch on each other.
+        for (hand, holder) in
+            hands().zip(partner.filter(|_| handled.is_some() || self.is_giving()).into_iter().cycle())
+        {
+            let theirs = Side::BOTH
+                .into_iter()
+                .flat_map(|side| side.arm().into_iter().skip(1))
+                .filter_map(|part| holder.handles[part as usize]);
+            contacts.pass_between(hand.side.arm()[1..].iter().map(|&part| ragdoll.handle(part)), theirs);
+        }
+
         let Some((playback, partner)) =
             self.playback.as_ref().zip(partner).filter(|(_, partner)| !partner.is_player)
         else {

@@ -7,9 +7,11 @@
 
 mod carry;
 mod collision_exclusions;
+mod context;
 mod debug_switches;
 mod guidance;
 mod hand;
+mod handling;
 mod interlacing;
 pub(crate) mod motion;
 mod mouth;
@@ -26,18 +28,17 @@ mod request;
 mod riding;
 
 use crate::body::ragdoll::{ControlTarget, Priority, RagdollView};
-use crate::body::saved_state::SavedCarry;
 use crate::body::{BodySnapshot, Grasp};
-use crate::content::Content;
-use crate::control::navigation::FloorPlan;
 pub use crate::control::navigation::SURVEYED;
 use crate::control::{Layer, LayerContext};
-use crate::core::math::{Pose, Vec3, move_toward, smoothstep};
+use crate::core::math::{Pose, Vec3, smoothstep};
+use crate::interact::hand_hold::JoinedHands;
 use crate::interact::hug::HugRequest;
 use crate::interact::reaction::ReactionRequest;
-use crate::physics::{BodyId, SceneryId, World};
+use crate::physics::{BodyId, Owner};
 use crate::{Event, Part, PartSet, Side};
 use carry::CarriedProp;
+pub(crate) use context::TouchContext;
 pub use debug_switches::{DebugSwitches, HandLimitation};
 pub use guidance::Guidance;
 pub use orders::{Order, PROP_RANGE};
@@ -55,6 +56,8 @@ pub enum Outcome {
     TargetLost,
     /// Something kept it from its place or its hand from its goal, or brushed the hand away.
     Blocked,
+    /// The player has withdrawn their consent.
+    NotAllowed,
 }
 
 impl Outcome {
@@ -64,73 +67,8 @@ impl Outcome {
             Self::Stopped => "stopped",
             Self::TargetLost => "target_lost",
             Self::Blocked => "blocked",
+            Self::NotAllowed => "not_allowed",
         }
-    }
-}
-
-static UNGUIDED: Guidance =
-    Guidance { speed: None, target: None, path: Vec::new(), is_approach_external: false, has_arrived: false };
-
-/// What a touch sees in one tick.
-#[derive(Clone, Copy)]
-pub(crate) struct TouchContext<'a> {
-    pub world: &'a World,
-    pub content: &'a Content,
-    pub own: &'a BodySnapshot,
-    pub partner: Option<&'a BodySnapshot>,
-    /// Where each body of the world stands, or is about to.
-    pub bystanders: &'a [(BodyId, Vec3)],
-    pub debug: DebugSwitches,
-    pub guidance: &'a Guidance,
-    /// The partner's parts that the hands may sink into.
-    pub entered: PartSet,
-    pub dt: f32,
-}
-
-impl<'a> TouchContext<'a> {
-    /// `None` unless the character has a snapshot of itself.
-    pub fn new(context: &LayerContext<'a>, partner: Option<BodyId>) -> Option<Self> {
-        Some(Self::between(
-            context,
-            context.snapshot(context.ragdoll.id)?,
-            partner.and_then(|id| context.snapshot(id)),
-        ))
-    }
-
-    pub fn between(
-        context: &LayerContext<'a>,
-        own: &'a BodySnapshot,
-        partner: Option<&'a BodySnapshot>,
-    ) -> Self {
-        let LayerContext { world, content, bystanders, dt, .. } = *context;
-        Self {
-            world,
-            content,
-            own,
-            partner,
-            bystanders,
-            debug: DebugSwitches::default(),
-            guidance: &UNGUIDED,
-            entered: PartSet::default(),
-            dt,
-        }
-    }
-
-    /// `ignored` are no obstacle.
-    pub fn floor_plan(&self, ragdoll: &RagdollView, ignored: &'a [SceneryId]) -> FloorPlan<'a> {
-        FloorPlan {
-            world: self.world,
-            probe: ragdoll.handle(Part::Hips),
-            ignored,
-            bystanders: self.bystanders,
-            pair: [Some(self.own.id), self.partner.map(|partner| partner.id)],
-            floor: ragdoll.blueprint.lowest(&ragdoll.animated),
-            height: self.own.surface.height,
-        }
-    }
-
-    pub fn limits(&self) -> Option<&Content> {
-        (!self.debug.ignores_limits).then_some(self.content)
     }
 }
 
@@ -140,6 +78,8 @@ pub struct Toucher {
     pub guidance: Guidance,
     /// Set while the character has a node that takes orders. Only then does it feel zones.
     pub is_attended: bool,
+    /// It shakes a hand that is held out to it, and slaps one that is raised.
+    pub answers_offers: bool,
     /// Set while it is being hugged.
     pub(crate) hug: Option<HugRequest>,
     playback: Option<TouchPlayback>,
@@ -170,16 +110,6 @@ impl Toucher {
         self.playback.is_some() || self.next.is_some()
     }
 
-    /// Where the prop that it carries is.
-    pub fn held_pose(&self) -> Option<Pose> {
-        self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.pose)
-    }
-
-    /// Where the last prop that it let go of was put back. `None` if that was dropped.
-    pub fn returned_to(&self) -> Option<Pose> {
-        self.returned_to
-    }
-
     /// Stops, and reports at once the end of all that it has begun. The body goes on letting go.
     pub fn close_events(&mut self, events: &mut Vec<Event>) {
         self.stop();
@@ -195,33 +125,8 @@ impl Toucher {
         );
     }
 
-    pub(crate) fn save(&self, root: Pose) -> Option<SavedCarry> {
-        self.carry.as_ref().filter(|carry| !carry.is_dropped).map(|carry| carry.save(root))
-    }
-
-    /// Forgets any touch, and holds `carried` or nothing.
-    pub(crate) fn restore(
-        &mut self,
-        carried: Option<(&SavedCarry, Prop)>,
-        root: Pose,
-        events: &mut Vec<Event>,
-    ) {
-        self.close_events(events);
-        (self.playback, self.returned_to) = (None, None);
-        self.carry = carried.map(|(saved, prop)| CarriedProp::restore(saved, prop, root));
-    }
-
-    /// The prop that it carries, as it was when it took that.
-    pub(crate) fn prop(&self) -> Option<&Prop> {
-        self.carry.as_ref().map(|carry| &carry.prop)
-    }
-
     pub fn has_eyes_closed(&self) -> bool {
         self.has_eyes_closed
-    }
-
-    pub fn holds_with(&self, side: Side) -> bool {
-        self.carry.iter().flat_map(|carry| &carry.hands).any(|hand| hand.side == side)
     }
 
     pub(crate) fn is_hugging_back(&self) -> bool {
@@ -259,10 +164,48 @@ impl Toucher {
         self.playback.as_ref().is_some_and(|playback| !playback.hands.is_empty())
     }
 
+    /// Whether a touch has need of that hand.
+    pub(crate) fn uses(&self, side: Side) -> bool {
+        let playback = self.playback.iter().filter(|playback| playback.outcome.is_none());
+        self.holds_with(side) || playback.flat_map(|playback| &playback.hands).any(|hand| hand.side == side)
+    }
+
+    /// Whether it has a walk to make that is to no touch.
+    pub(crate) fn is_walking_on_its_own(&self) -> bool {
+        let latest = self.next.as_ref().or(self.playback.as_ref());
+        latest.is_some_and(|playback| {
+            playback.outcome.is_none() && matches!(playback.request.task, Task::MoveTo)
+        })
+    }
+
+    /// A touch that rests on a player's hand goes on hand in hand if it was meant to, or if either of them sets off.
+    pub(crate) fn pass_hand_on(&mut self, tick: &LayerContext) -> Option<JoinedHands> {
+        /// The player has set off once they have gone this many metres since the touch was planned.
+        const SETTING_OFF: f32 = 0.25;
+        let leads = self.is_walking_on_its_own();
+        let playback = self
+            .playback
+            .as_mut()
+            .filter(|playback| playback.phase == TouchPhase::Hold && playback.holds_a_player)?;
+        let ([hand], player) = (&playback.hands[..], tick.body(playback.request.partner?)?) else {
+            return None;
+        };
+        let theirs = Side::BOTH.into_iter().find(|side| hand.part() == Some(side.hand()))?;
+        let has_set_off = playback.has_partner_moved(player, SETTING_OFF)
+            || player.grasps[theirs as usize].held.is_some_and(|held| held.body() == Some(tick.ragdoll.id));
+        let joined = JoinedHands { partner: player.id, own: hand.side, theirs };
+        let goes_on = leads || (playback.outcome.is_none() && (playback.request.keeps_hand || has_set_off));
+        goes_on.then(|| playback.end_in_place()).map(|()| joined)
+    }
+
     pub(crate) fn grasp(&self, side: Side) -> Grasp {
-        let mut hands = self.playback.iter().flat_map(|playback| &playback.hands);
+        let hand = self.playback.iter().flat_map(|playback| &playback.hands).find(|hand| hand.side == side);
+        let partner = self.playback.as_ref().and_then(|playback| playback.request.partner);
+        let clasped =
+            hand.and_then(|hand| hand.greeting.met.filter(|_| hand.greeting.is_clasped)).zip(partner);
         Grasp {
-            curl: hands.find(|hand| hand.side == side).map_or(0.0, |hand| hand.squeeze()),
+            curl: hand.map_or(0.0, |hand| hand.squeeze()),
+            held: clasped.map(|(theirs, partner)| Owner::Part(partner, theirs.hand())),
             ..Grasp::default()
         }
     }
@@ -301,19 +244,6 @@ impl Toucher {
     pub fn stop(&mut self) {
         self.cancelled.extend(self.next.take().map(|next| next.request.name.to_string()));
         self.playback.iter_mut().for_each(|playback| playback.end(Outcome::Stopped));
-    }
-
-    /// Opens the hands that hold a prop, wherever they are. Any order that concerns the prop stops.
-    pub fn drop_prop(&mut self) {
-        if self
-            .playback
-            .iter()
-            .chain(&self.next)
-            .any(|playback| matches!(playback.request.task, Task::PickUp(..) | Task::PutDown(_)))
-        {
-            self.stop();
-        }
-        self.carry.iter_mut().for_each(|carry| carry.is_dropped = true);
     }
 
     fn queue(&mut self, playback: TouchPlayback) {
@@ -359,43 +289,6 @@ impl Toucher {
         }
     }
 
-    /// Passes the hands between the touch and the carry, as a prop is taken and put back.
-    fn handle_prop(&mut self, context: &TouchContext, ragdoll: &RagdollView) {
-        /// The hands let go of a dropped prop over this many seconds.
-        const LETTING_GO_TIME: f32 = 0.6;
-        let mut lifted = None;
-        if let Some(playback) = &mut self.playback {
-            let is_done =
-                playback.phase == TouchPhase::Release && playback.outcome == Some(Outcome::Completed);
-            match &playback.request.task {
-                Task::PickUp(prop, _) if is_done && !playback.hands.is_empty() => {
-                    let taking = plan::Plan { place: ragdoll.place, ..playback.plan.clone() };
-                    self.carry = Some(CarriedProp::new(
-                        prop.clone(),
-                        std::mem::take(&mut playback.hands),
-                        context.own,
-                        ragdoll,
-                        taking,
-                    ));
-                    self.returned_to = None;
-                }
-                Task::PutDown(_) if is_done && self.carry.is_some() => {
-                    self.returned_to = self.carry.as_ref().map(|carry| carry.prop.pose);
-                    playback.hands = self.carry.take().map_or(Default::default(), |carry| carry.hands);
-                }
-                _ => {}
-            }
-            lifted = matches!(playback.request.task, Task::PickUp(..) | Task::PutDown(_))
-                .then_some(1.0 - playback.progress);
-        }
-        let Some(carry) = &mut self.carry else { return };
-        carry.lifted = lifted.unwrap_or(1.0);
-        if carry.is_dropped {
-            carry.grasp = move_toward(carry.grasp, 0.0, context.dt / LETTING_GO_TIME);
-            self.carry.take_if(|carry| carry.grasp == 0.0);
-        }
-    }
-
     fn report(&mut self, mut log: Vec<HandLimitation>) {
         /// The eyes close beyond this progress of the reach, from 0 to 1.
         const EYES_CLOSE_PROGRESS: f32 = 0.7;
@@ -417,11 +310,13 @@ impl Toucher {
         self.log = log;
         let is_over =
             |playback: &mut TouchPlayback| playback.phase == TouchPhase::Over && playback.presence == 0.0;
-        if let Some(playback) = self.playback.take_if(is_over) {
-            self.logged.clear();
-            self.penetrations.clear();
-            events.extend((!playback.is_reported).then(|| playback.finished()));
-        }
+        self.playback.take_if(is_over).into_iter().for_each(|playback| self.close(playback));
+    }
+
+    fn close(&mut self, playback: TouchPlayback) {
+        self.logged.clear();
+        self.penetrations.clear();
+        self.events.extend((!playback.is_reported).then(|| playback.finished()));
     }
 }
 
@@ -448,7 +343,13 @@ impl Layer for Toucher {
         );
         let LayerContext { ragdoll, world, dt, .. } = *tick;
         let Some(alone) = TouchContext::new(tick, None) else { return };
-        if let Some(next) = self.next.take_if(|_| self.playback.is_none()) {
+        let is_free = self.playback.as_ref().is_none_or(|playback| playback.phase >= TouchPhase::Retreat);
+        if let Some(mut next) = self.next.take_if(|_| is_free) {
+            if let Some(last) = self.playback.take() {
+                control.locomotion.cancel_up_to(Priority::Touch);
+                next.presence = last.presence;
+                self.close(last);
+            }
             self.events.push(Event::TouchStarted { touch: next.request.name.to_string() });
             self.playback = Some(next);
         }

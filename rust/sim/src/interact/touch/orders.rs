@@ -1,5 +1,6 @@
 //! What a character can be asked to do with its hands.
 
+use super::carry::CarriedProp;
 use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, ZoneAim};
 use super::playback::TouchPlayback;
 use super::request::{MAX_DISTANCE, Request, Task, is_brought};
@@ -7,14 +8,18 @@ use super::{Prop, Refusal, TouchContext, Toucher};
 use crate::Side;
 use crate::body::ragdoll::{RagdollView, State};
 use crate::content::{ContactDef, Elbow, Look, TouchDef};
-use crate::core::math::{Quat, Vec3, flat};
+use crate::core::math::{Pose, Quat, Vec3, flat};
 use crate::interact::hug::{ArmPlacement, HugRequest};
+use crate::interact::offered_hand::is_held_out;
 use crate::interact::reaction::ReactionRequest;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
 /// A prop is fetched from up to this far, in metres.
 pub const PROP_RANGE: f32 = 3.0;
+
+/// The touch with which a character takes a hand.
+const HAND_TOUCH: &str = "hold_hand";
 
 pub enum Order<'a> {
     Touch {
@@ -25,8 +30,14 @@ pub enum Order<'a> {
     MoveTo(Vec3),
     /// The partner, or else the guidance's target, which is now at this point.
     Follow(Vec3),
+    /// Both take the prop from the partner's hand, if there is one, and differ only in name.
     PickUp(Prop),
-    PutDown,
+    Take(Prop),
+    /// At this pose, or else where it stood.
+    PutDown(Option<Pose>),
+    Give,
+    /// Takes a player's hand, and keeps it.
+    TakeHand,
 }
 
 impl Toucher {
@@ -55,9 +66,35 @@ impl Toucher {
         };
         let full_hands = Side::BOTH.map(|side| self.holds_with(side));
         let carried = self.carry.as_ref().map_or(Vec::new(), |carry| carry.prop.pieces.clone());
+        let fetching = if matches!(order, Order::Take(_)) { "take" } else { "pick_up" };
         let request = match order {
             Order::Touch { name, .. } => {
                 Request { full_hands, carried, ..touch(name, context, ragdoll, allowed_movement)? }
+            }
+            Order::TakeHand if context.partner.is_none_or(|partner| !partner.is_player) => {
+                return Err(Refusal::BadTarget);
+            }
+            Order::TakeHand => Request {
+                full_hands,
+                carried,
+                keeps_hand: true,
+                ..touch(HAND_TOUCH, context, ragdoll, allowed_movement)?
+            },
+            Order::Give => {
+                self.held_pose().ok_or(Refusal::NothingHeld)?;
+                let partner = context
+                    .partner
+                    .filter(|partner| partner.id != context.own.id)
+                    .ok_or(Refusal::BadTarget)?;
+                let def = TouchDef { look: Look::Face, hold: None, ..handling };
+                let request = Request {
+                    partner: Some(partner.id),
+                    full_hands,
+                    carried,
+                    ..Request::plain("give", def, Task::Give, allowed_movement)
+                };
+                let plan = request.plan_giving(context, ragdoll, partner)?;
+                return Ok((request, plan));
             }
             Order::MoveTo(_) | Order::Follow(_) if allowed_movement != AllowedMovement::Walks => {
                 return Err(Refusal::NotStanding);
@@ -83,8 +120,10 @@ impl Toucher {
                 )?;
                 return Ok((request, plan));
             }
-            Order::PickUp(_) if self.carry.is_some() => return Err(Refusal::HandsFull),
-            Order::PickUp(prop) => {
+            Order::PickUp(_) | Order::Take(_) if self.held_pose().is_some() => {
+                return Err(Refusal::HandsFull);
+            }
+            Order::PickUp(prop) | Order::Take(prop) => {
                 let by_m = flat(prop.pose.translation - context.own.node_position).length() - PROP_RANGE;
                 if by_m > 0.0 {
                     return Err(Refusal::TooFar { by_m });
@@ -95,19 +134,21 @@ impl Toucher {
                     .unzip();
                 Request {
                     contact_goals,
-                    ..Request::plain("pick_up", handling, Task::PickUp(prop, curls), allowed_movement)
+                    partner: context.partner.map(|holder| holder.id),
+                    ..Request::plain(fetching, handling, Task::PickUp(prop, curls), allowed_movement)
                 }
             }
-            Order::PutDown => {
-                let carry = self.carry.as_ref().ok_or(Refusal::NothingHeld)?;
+            Order::PutDown(pose) => {
+                let carry =
+                    self.carry.as_ref().filter(|carry| !carry.is_dropped).ok_or(Refusal::NothingHeld)?;
+                let prop = Prop { pose: pose.unwrap_or(carry.prop.pose), ..carry.prop.clone() };
+                let by_m = flat(prop.pose.translation - context.own.node_position).length() - PROP_RANGE;
+                if by_m > 0.0 && pose.is_some() {
+                    return Err(Refusal::TooFar { by_m });
+                }
                 Request {
-                    contact_goals: carry.contact_goals(),
-                    ..Request::plain(
-                        "put_down",
-                        handling,
-                        Task::PutDown(carry.prop.clone()),
-                        allowed_movement,
-                    )
+                    contact_goals: carry.contact_goals(prop.pose),
+                    ..Request::plain("put_down", handling, Task::PutDown(prop), allowed_movement)
                 }
             }
         };
@@ -117,7 +158,7 @@ impl Toucher {
             return Err(Refusal::NotStanding);
         }
         let plan = request.plan(context, ragdoll, allowed_movement).or_else(|refusal| match &self.carry {
-            Some(carry) if matches!(request.task, Task::PutDown(_)) => {
+            Some(carry) if request.prop().is_some_and(|prop| prop.pose == carry.prop.pose) => {
                 carry.way_back(&request, context, ragdoll).ok_or(refusal)
             }
             _ => Err(refusal),
@@ -143,6 +184,28 @@ impl Toucher {
     ) -> Result<(), Refusal> {
         let (request, plan) = self.consider(order, context, ragdoll)?;
         self.queue(TouchPlayback::new(request, plan, ragdoll.place, context.partner));
+        Ok(())
+    }
+
+    /// Has a prop in its hands from the next tick on.
+    pub(crate) fn hold(
+        &mut self,
+        prop: Prop,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+    ) -> Result<(), Refusal> {
+        if self.held_pose().is_some() {
+            return Err(Refusal::HandsFull);
+        }
+        if !ragdoll.is_upright() {
+            return Err(Refusal::NotStanding);
+        }
+        let mut carry = CarriedProp::placed(prop, context, ragdoll)?;
+        carry.aim(context.own, ragdoll.place, ragdoll.blueprint.lowest(&ragdoll.animated), None);
+        if self.is_fetching() || carry.hands.iter().any(|hand| self.uses(hand.side)) {
+            self.stop();
+        }
+        (self.carry, self.returned_to) = (Some(carry), None);
         Ok(())
     }
 
@@ -217,7 +280,7 @@ impl Toucher {
         let mut meetings =
             Side::BOTH.into_iter().filter_map(|side| Some((side, reaction_request.meetings[side as usize]?)));
         request.contact_goals.retain_mut(|contact_goal| match contact_goal.aim {
-            Aim::Meet => meetings
+            Aim::Meet(_) => meetings
                 .next()
                 .map(|(side, goal)| {
                     (contact_goal.def.hand, contact_goal.aim) = (side.into(), Aim::Fixed([Some(goal); 2]))
@@ -245,9 +308,16 @@ fn touch(
 ) -> Result<Request, Refusal> {
     /// The partner's front is tested this many metres beyond the embrace's distance.
     const FRONT_MARGIN: f32 = 0.1;
+    /// In metres.
+    const OFFER_MARGIN: f32 = 0.5;
     let mut request = Request::named(name, context.content, Task::Touch, allowed_movement)?;
     let partner = context.partner.filter(|partner| partner.id != context.own.id).ok_or(Refusal::BadTarget)?;
-    let by_m = partner.node_position.distance(context.own.node_position) - MAX_DISTANCE;
+    // It steps up to a hand that is held out to it.
+    let is_offered = request.def.contacts.iter().any(|contact| contact.meets && !contact.is_mouth)
+        && Side::BOTH.into_iter().any(|side| is_held_out(context.own, partner, side));
+    let by_m = partner.node_position.distance(context.own.node_position)
+        - MAX_DISTANCE
+        - OFFER_MARGIN * f32::from(is_offered);
     if by_m > 1e-3 && !is_brought(context, allowed_movement) {
         return Err(Refusal::TooFar { by_m });
     }

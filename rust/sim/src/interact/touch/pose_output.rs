@@ -62,6 +62,7 @@ impl Toucher {
             playback.pose_trunk(context, ragdoll, control);
             let progress = playback.hand_progress();
             for hand in &mut playback.hands {
+                hand.clasp_greeted(context, ragdoll, playback.outcome.is_none(), control);
                 let force = match (playback.phase, squeeze) {
                     (TouchPhase::Reach | TouchPhase::Hold, _) if progress > CORRECTION_START => {
                         hand.correct(context, forces, squeeze.is_some())
@@ -81,7 +82,9 @@ impl Toucher {
             lying[Part::Head as usize] = playback.mouth.as_ref().map(|mouth| mouth.lying(context.own));
         }
         if let Some(carry) = &mut self.carry {
-            carry.aim(context.own, ragdoll.place, ragdoll.blueprint.lowest(&ragdoll.animated));
+            let offer = self.playback.as_ref().filter(|playback| matches!(playback.request.task, Task::Give));
+            let offer = offer.map(|playback| (context.partner, playback.progress));
+            carry.aim(context.own, ragdoll.place, ragdoll.blueprint.lowest(&ragdoll.animated), offer);
             let weight = carry.prop.mass
                 * STANDARD_GRAVITY
                 * smoothstep(0.0, LOAD_RAMP, carry.lifted)
@@ -160,7 +163,7 @@ impl TouchPlayback {
         let (gesture, is_only) = (hug.and_then(|hug| hug.gesture), self.hands.len() == 1);
         for (hand, partner) in self.hands.iter_mut().zip(partner.into_iter().cycle()) {
             let gesture = gesture.map(|gesture| gesture.gesture(hand.side, is_only));
-            hand.aim(partner, self.held_for, hovering.or(gesture), context.dt);
+            hand.aim(context, partner, self.held_for, hovering.or(gesture));
         }
         if self.outcome.is_some() {
             return;

@@ -1,13 +1,14 @@
 //! Where a prop is taken hold of.
 
-use super::Refusal;
 use super::plan::{Aim, ContactGoal};
+use super::{Refusal, TouchContext};
 use crate::Part;
 use crate::body::BodySnapshot;
+use crate::body::ragdoll::RagdollView;
 use crate::body::surface::SurfacePoint;
 use crate::content::{ContactDef, Content, GripMark, SideChoice};
 use crate::control::posing::{ArmSolver, PalmGoal};
-use crate::core::math::{Pose, Vec3, flat};
+use crate::core::math::{Pose, Vec3, arc, flat};
 use crate::physics::{Bounds, SceneryId};
 use crate::rig::FingerCurls;
 
@@ -28,7 +29,9 @@ pub struct Prop {
     pub bounds: Bounds,
     pub grips: Vec<GripMark>,
     pub mass: f32,
-    /// Its colliders.
+    /// It is a rigid body that nothing has frozen, so a player can hold it.
+    pub is_loose: bool,
+    /// Its colliders, its own first.
     pub pieces: Vec<SceneryId>,
 }
 
@@ -84,6 +87,35 @@ impl PropAim {
 }
 
 impl Prop {
+    /// From its box at `pose` to a point, in metres.
+    pub(crate) fn distance(&self, pose: Pose, point: Vec3) -> f32 {
+        let local = pose.inverse_transform_point(point);
+        local.distance(local.clamp(self.bounds.mins, self.bounds.maxs))
+    }
+
+    /// As it would stand on whatever is under it, upright unless it is held far from that.
+    pub(super) fn set_down(self, context: &TouchContext, ragdoll: &RagdollView) -> Self {
+        /// A prop whose top is within this cosine of straight up was meant to be upright.
+        const NEARLY_UPRIGHT: f32 = 0.6;
+        let up = self.pose.rotation * Vec3::Y;
+        let rotation =
+            if up.y > NEARLY_UPRIGHT { arc(up, Vec3::Y) * self.pose.rotation } else { self.pose.rotation };
+        let (centre, floor) = (self.pose * self.bounds.center(), ragdoll.blueprint.lowest(&ragdoll.animated));
+        let half_height = (rotation.inverse() * Vec3::Y).abs().dot(self.bounds.half_extents());
+        let under = centre - Vec3::Y * self.bounds.half_extents().length();
+        let ground = context
+            .world
+            .ground_under(ragdoll.handle(Part::Hips), under, under.y - floor)
+            .map_or(floor, |ground| ground.point.y);
+        Self {
+            pose: Pose::from_parts(
+                centre.with_y(ground + half_height) - rotation * self.bounds.center(),
+                rotation,
+            ),
+            ..self
+        }
+    }
+
     /// What each hand aims at, and how its fingers close there.
     pub(super) fn contact_goals(
         &self,

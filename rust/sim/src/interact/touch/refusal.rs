@@ -21,6 +21,7 @@ pub enum Refusal {
     },
     MissingPart(Part),
     BadTarget,
+    BadPlace,
     NoBody,
     NotStanding,
     TooFar {
@@ -49,6 +50,7 @@ pub enum Refusal {
         by_kg: f32,
     },
     NothingHeld,
+    NotAllowed,
 }
 
 impl Refusal {
@@ -59,7 +61,7 @@ impl Refusal {
             Self::UnknownZone { .. } => "unknown_zone",
             Self::MissingZone { .. } => "missing_zone",
             Self::MissingPart(_) => "missing_part",
-            Self::BadTarget => "bad_target",
+            Self::BadTarget | Self::BadPlace => "bad_target",
             Self::NoBody => "no_body",
             Self::NotStanding => "not_standing",
             Self::TooFar { .. } => "too_far",
@@ -72,6 +74,7 @@ impl Refusal {
             Self::NoProp { .. } => "no_prop",
             Self::TooHeavy { .. } => "too_heavy",
             Self::NothingHeld => "nothing_held",
+            Self::NotAllowed => "not_allowed",
         }
     }
 }
@@ -107,6 +110,7 @@ impl fmt::Display for Refusal {
                 f,
                 "The target must be a working PhysicsBody or another humanoid ActiveRagdoll in the same world."
             ),
+            Self::BadPlace => write!(f, "The transform is mirrored, flattened or not finite."),
             Self::NoBody => write!(f, "This node has no working, humanoid ActiveRagdoll as its parent."),
             Self::NotStanding => write!(f, "The character is not free to move on its feet."),
             Self::TooFar { by_m } => {
@@ -139,6 +143,7 @@ impl fmt::Display for Refusal {
             }
             Self::TooHeavy { by_kg } => write!(f, "The prop is {by_kg:.1} kg too heavy."),
             Self::NothingHeld => write!(f, "The character holds nothing."),
+            Self::NotAllowed => write!(f, "The player does not allow this touch."),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! A touch that has been asked for, and the search for a way to make it.
 
-use super::plan::{AllowedMovement, ContactGoal, MovementTier, Plan, PlanSearch};
+use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, PlanSearch};
 use super::{Prop, Refusal, TouchContext, interlacing};
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{FloorPose, RagdollView};
 use crate::content::{Content, TouchDef};
-use crate::control::navigation::{FACING_DISTANCE, FloorPlan, remaining_path};
+use crate::control::navigation::{FloorPlan, remaining_path};
 use crate::control::posing::PlanningBody;
 use crate::core::math::{Vec3, flat, yaw_of};
 use crate::physics::{BodyId, Owner, SceneryId};
@@ -34,7 +34,10 @@ pub(super) enum Task {
     MoveTo,
     Follow,
     PickUp(Prop, Vec<FingerCurls>),
+    /// The prop's pose is where it is to stand.
     PutDown(Prop),
+    /// Holds its prop out until the partner has that.
+    Give,
 }
 
 #[derive(Clone)]
@@ -52,6 +55,8 @@ pub(super) struct Request {
     pub entered: PartSet,
     /// An embrace comes from this many radians round the partner from its front, and its zones turn with it.
     pub turn: f32,
+    /// It goes on hand in hand, once it has the partner's.
+    pub keeps_hand: bool,
 }
 
 impl Request {
@@ -73,6 +78,7 @@ impl Request {
             carried,
             entered,
             turn: 0.0,
+            keeps_hand: false,
         }
     }
 
@@ -108,6 +114,27 @@ impl Request {
         Ok(())
     }
 
+    /// Refuses what the partner does not let be done to them.
+    pub fn check_consent(&self, content: &Content, partner: Option<&BodySnapshot>) -> Result<(), Refusal> {
+        let Some(partner) = partner.filter(|partner| partner.consent.is_some()) else { return Ok(()) };
+        let allows = |goal: &ContactGoal| match &goal.aim {
+            Aim::Zone(_) if self.def.close.is_some() && !partner.allows_embrace(content) => false,
+            Aim::Zone(sides) => sides.iter().all(|zone| {
+                let name = if goal.def.meets { "lips" } else { &goal.def.zone };
+                partner.allows_zone(
+                    name,
+                    zone.ray.part,
+                    zone.surface_point(&partner.frames, false).point,
+                    content,
+                )
+            }),
+            Aim::Meet(_) | Aim::Fixed(_) | Aim::Prop(_) => {
+                partner.allows_hand_at(goal.about(partner.eyes, &partner.frames).point)
+            }
+        };
+        if self.contact_goals.iter().all(allows) { Ok(()) } else { Err(Refusal::NotAllowed) }
+    }
+
     pub fn prop(&self) -> Option<&Prop> {
         if let Task::PickUp(prop, _) | Task::PutDown(prop) = &self.task { Some(prop) } else { None }
     }
@@ -125,28 +152,40 @@ impl Request {
     ) -> Result<Plan, Refusal> {
         let (floor_plan, here) = (self.floor_plan(context, ragdoll), ragdoll.place.centre);
         let facing = |centre: Vec3| FloorPose { centre, yaw: yaw_of(point - centre) };
-        let on_mesh =
-            remaining_path(&context.guidance.path, here.with_y(floor_plan.floor), point, FACING_DISTANCE)
-                .and_then(|mut corners| Some((facing(corners.pop()?), corners)));
+        let distance = context.facing_distance();
+        let on_mesh = remaining_path(&context.guidance.path, here.with_y(floor_plan.floor), point, distance)
+            .and_then(|mut corners| Some((facing(corners.pop()?), corners)));
         // A game that makes the walk may know a way that Embrace does not.
         let straight = || {
-            Some((facing(flat(point).move_towards(here, FACING_DISTANCE)), Vec::new()))
+            Some((facing(flat(point).move_towards(here, distance)), Vec::new()))
                 .filter(|_| context.guidance.is_approach_external)
         };
-        let found =
-            on_mesh.or_else(|| floor_plan.route_up_to(here, point, context.partner)).or_else(straight);
+        let found = on_mesh
+            .or_else(|| floor_plan.route_up_to(here, point, distance, context.partner))
+            .or_else(straight);
         let (place, route) = found.ok_or(Refusal::NoRoom { by_m: None })?;
-        let (trunk, mouth, hands, bow) = Default::default();
-        Ok(Plan {
-            place,
-            movement: MovementTier::Walk,
-            route: Some(route),
-            trunk,
-            mouth,
-            hands,
-            bow,
-            relaxes: false,
-        })
+        Ok(Plan::walk(place, Some(route)))
+    }
+
+    /// The plan for coming near enough to hold a prop out to the partner.
+    pub fn plan_giving(
+        &self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        partner: &BodySnapshot,
+    ) -> Result<Plan, Refusal> {
+        /// It stays where it is within this many metres beyond the usual distance, and this bearing in radians.
+        const NEAR_ENOUGH: f32 = 0.2;
+        const FACING: f32 = 0.6;
+        let by_m =
+            partner.place.centre.distance(ragdoll.place.centre) - context.facing_distance() - NEAR_ENOUGH;
+        match self.allowed_movement {
+            AllowedMovement::Walks if by_m > 0.0 || context.own.bearing_of(partner).abs() > FACING => {
+                self.plan_walk(context, ragdoll, partner.place.centre)
+            }
+            _ if by_m > NEAR_ENOUGH => Err(Refusal::TooFar { by_m: by_m - NEAR_ENOUGH }),
+            _ => Ok(Plan::walk(ragdoll.place, None)),
+        }
     }
 
     pub fn plan(
@@ -155,6 +194,7 @@ impl Request {
         ragdoll: &RagdollView,
         allowed_movement: AllowedMovement,
     ) -> Result<Plan, Refusal> {
+        self.check_consent(context.content, context.partner)?;
         let is_far = |partner: &&BodySnapshot| partner.place.centre.distance(ragdoll.place.centre) > FAR;
         if let Some(partner) =
             context.partner.filter(|_| is_brought(context, allowed_movement)).filter(is_far)

@@ -35,7 +35,8 @@ impl Request {
                 Aim::Prop(PropAim::Beside { centre, axes, .. }) => {
                     (*centre, *axes) = (by * *centre, axes.map(|axis| by.rotation * axis));
                 }
-                Aim::Zone(_) | Aim::Meet => {}
+                Aim::Meet(Some(point)) => *point = by * *point,
+                Aim::Zone(_) | Aim::Meet(None) => {}
             }
         }
     }

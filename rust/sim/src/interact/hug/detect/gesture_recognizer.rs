@@ -27,6 +27,8 @@ const REST_TIME: f32 = 0.6;
 
 /// A stroke with more than this share of its length off the skin is no rub.
 const OFF_SKIN: f32 = 0.65;
+/// A pat goes on down to this share, since the held body moves under the hand.
+const STILL_OFF_SKIN: f32 = 0.25;
 
 /// In a squeeze the hands go this many metres deeper than usual, and press with this many newtons, for this many seconds.
 /// Hands that find no purchase have to go twice as deep.
@@ -82,16 +84,16 @@ impl Path {
         self.farthest.distance(self.from)
     }
 
-    fn kind(&self) -> Stroke {
+    fn kind(&self, is_patting: bool) -> Stroke {
         match (self.farthest - self.from).normalize_or_zero().dot(self.normal) {
-            off if off.abs() < OFF_SKIN => Stroke::Along,
+            off if off.abs() < if is_patting { STILL_OFF_SKIN } else { OFF_SKIN } => Stroke::Along,
             _ if self.moving_for - self.still_for > PAT_STROKE => Stroke::Slow,
             off if off > 0.0 => Stroke::Off,
             _ => Stroke::On,
         }
     }
 
-    fn follow(&mut self, point: Vec3, dt: f32) -> Option<Gesture> {
+    fn follow(&mut self, point: Vec3, is_patting: bool, dt: f32) -> Option<Gesture> {
         /// A second stroke along the surface makes a rub once it is this many metres long.
         const MIN_RUB_STROKE: f32 = 1.3 * MIN_STROKE;
         self.at = self.at.lerp(point, lag_step(PATH_LAG, dt));
@@ -102,11 +104,11 @@ impl Path {
             (self.farthest, self.still_for) = (self.at, 0.0);
             let is_rub = self.length() > MIN_RUB_STROKE
                 && self.last == Some(Stroke::Along)
-                && self.kind() == Stroke::Along;
+                && self.kind(is_patting) == Stroke::Along;
             return is_rub.then_some(Gesture::Rub);
         }
         if is_long && reached < self.length() - TURN_BACK {
-            let (before, kind) = (self.last, self.kind());
+            let (before, kind) = (self.last, self.kind(is_patting));
             *self = Self { at: self.at, last: Some(kind), ..Self::new(self.farthest, self.normal) };
             return matches!(
                 (before, kind),
@@ -176,7 +178,7 @@ impl GestureRecognizer {
             let path = self.paths[side].get_or_insert(Path::new(self.moved[side], normal));
             path.normal = path.normal.lerp(normal, lag_step(NORMAL_LAG, dt)).normalize_or_zero();
             let before = path.at;
-            let gesture = path.follow(self.moved[side], dt);
+            let gesture = path.follow(self.moved[side], self.current == Some(Gesture::Pat), dt);
             self.depth +=
                 if arm.wrap > IDLE_ARM { (before - path.at).dot(path.normal) / wrapping } else { 0.0 };
             gesture.filter(|_| arm.wrap > IDLE_ARM)

@@ -11,8 +11,9 @@ mod request;
 
 pub(crate) use goals::head_side;
 
-use super::detect::{Encounter, EncounterPhase, HugDetector, raised};
+use super::detect::{DetectionContext, Encounter, EncounterPhase, HugDetector, raised};
 use crate::body::BodySnapshot;
+use crate::content::Content;
 use crate::core::math::{Vec3, flat, lag_step};
 use crate::interact::hug::{HugSettings, Style};
 use crate::physics::BodyId;
@@ -130,16 +131,27 @@ fn ways(
     })
 }
 
+/// Whom an invitation goes to: the nearest player in range, or else the nearest character. None is made to a player who allows no hug.
+pub(crate) fn guest<'a>(
+    own: &BodySnapshot,
+    bodies: impl Iterator<Item = &'a BodySnapshot>,
+    content: &Content,
+) -> Option<&'a BodySnapshot> {
+    let distance = |other: &BodySnapshot| other.trunk[1].distance(own.trunk[1]);
+    let near = bodies.filter(|other| other.id != own.id && distance(other) < INVITING_RANGE);
+    near.min_by(|a, b| b.is_player.cmp(&a.is_player).then(distance(a).total_cmp(&distance(b))))
+        .filter(|guest| guest.allows_embrace(content))
+}
+
 impl HugResponse {
     pub fn advance(
         &mut self,
         detector: &HugDetector,
-        own: &BodySnapshot,
-        bodies: &[BodySnapshot],
-        settings: &HugSettings,
-        dt: f32,
+        context: &DetectionContext,
+        content: &Content,
         events: &mut Vec<Event>,
     ) {
+        let DetectionContext { own, bodies, settings, dt, .. } = *context;
         let find = |id: BodyId| bodies.iter().find(|body| body.id == id);
         // Two who answered each other's answers would never part.
         let is_tentative = detector.score() > TENTATIVE * settings.threshold;
@@ -156,7 +168,7 @@ impl HugResponse {
             // It opens its arms again only for someone who comes anew.
             (self.open_for, self.coming_for, self.is_inviting) = (PARTING, PATIENCE, false);
         } else if std::mem::take(&mut self.is_invitation_due) && hug.is_none() {
-            partner = Self::guest(own, bodies);
+            partner = guest(own, bodies.iter(), content);
             (self.open_for, self.is_inviting) = (INVITATION, true);
         }
         let hesitation = HESITATION
@@ -165,7 +177,11 @@ impl HugResponse {
         if hug.is_some() || (self.coming_for > hesitation && self.coming_for < PATIENCE) {
             (partner, self.open_for) = (coming, self.open_for.max(LINGERING));
         }
-        let Some(partner) = partner.filter(|_| self.open_for > 0.0 && settings.respond) else {
+        let Some(partner) = partner
+            .filter(|partner| self.open_for > 0.0 && settings.respond && partner.allows_embrace(content))
+        else {
+            let invited = before.filter(|before| self.is_inviting && before.phase == HugPhase::Offered);
+            events.extend(invited.map(|before| Event::InvitationLapsed { partner: before.partner }));
             (self.gestures, self.is_inviting, self.has_declined) = (None, false, false);
             return;
         };
@@ -208,16 +224,9 @@ impl HugResponse {
         self.request = Some(request);
     }
 
-    /// The nearest player in range, or else the nearest character.
-    fn guest<'a>(own: &BodySnapshot, bodies: &'a [BodySnapshot]) -> Option<&'a BodySnapshot> {
-        let distance = |other: &BodySnapshot| other.trunk[1].distance(own.trunk[1]);
-        let near = bodies.iter().filter(|other| other.id != own.id && distance(other) < INVITING_RANGE);
-        near.min_by(|a, b| b.is_player.cmp(&a.is_player).then(distance(a).total_cmp(&distance(b))))
-    }
-
     /// Withdraws an invitation.
     pub fn close_arms(&mut self) {
-        (self.open_for, self.coming_for) = (0.0, PATIENCE);
+        (self.open_for, self.coming_for, self.is_inviting) = (0.0, PATIENCE, false);
     }
 
     fn hold(

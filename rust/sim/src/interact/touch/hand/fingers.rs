@@ -30,7 +30,10 @@ impl ReachingHand {
         const BLEND_RAMP: f32 = 0.6;
         /// A finger's curl changes by at most this much in a tick, where 1 is a full curl.
         const STEP: f32 = 0.04;
-        let volume = context.partner.filter(|_| !context.debug.ignores_hull).map(BodySnapshot::volume);
+        let volume = context
+            .partner
+            .filter(|_| !context.debug.ignores_hull && !self.greeting.is_clasped)
+            .map(BodySnapshot::volume);
         let (solid, radius) =
             (PartSet::ALL.without(context.entered), FINGER_RADIUS * context.own.surface.height);
         let palm_depth = volume.as_ref().map_or(0.0, |volume| volume.overlap(solid, self.goal.on.point, 0.0));

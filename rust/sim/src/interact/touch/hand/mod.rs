@@ -5,6 +5,7 @@
 
 mod elbow;
 mod fingers;
+mod greeting;
 
 use super::motion::{HandMotion, gesture};
 use super::plan::{Landing, WRAP_STEP};
@@ -16,7 +17,7 @@ use crate::body::surface::{PosedHulls, SkinAnchor, SurfacePoint};
 use crate::content::{ContactDef, Motion};
 use crate::control::navigation::FloorPlan;
 use crate::control::posing::{ArmSolver, PalmGoal, PlanningBody};
-use crate::core::math::{Pose, Vec3, lag_step, perpendicular, smoothstep};
+use crate::core::math::{Pose, Vec3, lag_step, perpendicular};
 use crate::interact::eye_clearance::{FACE_TOUCH_ROOM, intrusion};
 use crate::rig::FingerCurls;
 use crate::{Part, PartSet, Side};
@@ -95,7 +96,9 @@ pub(super) struct ReachingHand {
     clearance: f32,
     /// Added to the goal on a player's head, to keep the hand out of their near plane.
     stand_off: Vec3,
-
+    pub greeting: greeting::Greeting,
+    /// How far it was on its way in the last tick, from 0 to 1.
+    progress: f32,
     skin_depth: Option<SkinDepth>,
     /// By how many metres the arm was too short in the last tick. Negative with length to spare.
     shortfall: f32,
@@ -153,7 +156,8 @@ impl ReachingHand {
             clearance: 0.0,
             stand_off: Vec3::ZERO,
             skin_depth: None,
-
+            greeting: Default::default(),
+            progress: 0.0,
             shortfall: 0.0,
             overreach: 0.0,
             curled: [0.0; 5],
@@ -183,20 +187,19 @@ impl ReachingHand {
     }
 
     /// Follows the goal, `held_for` seconds after the touch has landed. A `replacement` takes the place of the touch's own motion.
-    pub fn aim(&mut self, partner: &BodySnapshot, held_for: f32, replacement: Option<HandMotion>, dt: f32) {
-        /// The goal takes the normal of the player's palm if its cosine to the agreed normal is above this.
-        const MIN_PALM_ALIGNMENT: f32 = 0.6;
-        /// These are the time constants, in seconds, with which the goal follows a player's palm, the
-        /// surface's normal and the clearance.
-        const MEETING_LAG: f32 = 0.08;
+    pub fn aim(
+        &mut self,
+        context: &TouchContext,
+        partner: &BodySnapshot,
+        held_for: f32,
+        replacement: Option<HandMotion>,
+    ) {
+        /// The time constants, in seconds, with which the goal follows the surface's normal and the clearance.
         const NORMAL_LAG: f32 = 0.02;
         const CLEARANCE_LAG: f32 = 0.05;
         /// A wrapping hand gives up this many steps a second for each metre that the arm is short.
         const WRAP_RATE: f32 = 130.0;
-        /// A hand that is offered begins to go to the other's once that is this near, in metres,
-        const GREETING_BEGINS: f32 = 0.3;
-        /// and is there from this distance on.
-        const GREETING_ENDS: f32 = 0.18;
+        let (dt, lift) = (context.dt, self.gesture.lift);
         self.gesture = replacement.unwrap_or_else(|| gesture(&self.def, held_for));
         let on = match &mut self.source {
             GoalSource::Track(spots) => {
@@ -211,25 +214,9 @@ impl ReachingHand {
                 }
             }
             GoalSource::Meeting(agreed) if partner.is_player => {
-                let [left, right] = Side::BOTH.map(|side| partner.palm(side));
-                let palm = if left.point.distance(agreed.on.point) < right.point.distance(agreed.on.point) {
-                    left
-                } else {
-                    right
-                };
-                let met = SurfacePoint {
-                    normal: if palm.normal.dot(agreed.on.normal) > MIN_PALM_ALIGNMENT {
-                        palm.normal
-                    } else {
-                        agreed.on.normal
-                    },
-                    ..palm
-                };
-                let wanted = agreed.on.lerp(
-                    met,
-                    smoothstep(GREETING_BEGINS, GREETING_ENDS, palm.point.distance(agreed.on.point)),
-                );
-                return self.goal.on = self.goal.on.lerp(wanted, lag_step(MEETING_LAG, dt));
+                let agreed = agreed.on;
+                self.gesture.lift = lift;
+                return self.greet(context, partner, agreed, held_for);
             }
             GoalSource::Meeting(_) | GoalSource::Given => return,
         };
@@ -273,8 +260,7 @@ impl ReachingHand {
     }
 
     pub fn has_landed(&self, context: &TouchContext) -> bool {
-        /// Two palms have met within these distances in metres, for a player's palm and for a character's.
-        const PLAYER_MEETING_GAP: f32 = 0.025;
+        /// The palms of two characters have met within this many metres.
         const CHARACTER_MEETING_GAP: f32 = 0.005;
         /// The landing gap is multiplied by this for a hand that presses on a player.
         const PRESSING_SLACK: f32 = 2.0;
@@ -283,10 +269,11 @@ impl ReachingHand {
         let (error, normal) = (self.error(context.own), self.goal.on.normal);
         let own = context.own.palm(self.side);
         let is_met = match (&self.source, context.partner) {
+            (GoalSource::Meeting(_), Some(player)) if player.is_player => {
+                return self.has_met(context, player);
+            }
             (GoalSource::Meeting(_), Some(partner)) => Side::BOTH.iter().any(|&side| {
-                partner.palm(side).point.distance(own.point)
-                    < if partner.is_player { PLAYER_MEETING_GAP } else { CHARACTER_MEETING_GAP }
-                        + self.def.gap
+                partner.palm(side).point.distance(own.point) < CHARACTER_MEETING_GAP + self.def.gap
             }),
             _ => true,
         };
@@ -371,6 +358,7 @@ impl ReachingHand {
         const SHORTFALL_PER_DIP: f32 = 0.2;
         /// A joint is reported as limiting once it is stopped by more than this many radians.
         const LIMIT_TOLERANCE: f32 = 0.01;
+        self.progress = progress;
         let frames = target.frames();
         let (arm, own) = (ArmSolver::new(body, &context.own.surface, &frames, self.side), context.own);
         let to_target = arm.chest * own.frame(Part::Chest).inverse();

@@ -5,9 +5,10 @@ use super::super::prop::PropAim;
 use crate::animation::Frames;
 use crate::body::BodySnapshot;
 use crate::body::surface::{SkinAnchor, SurfacePoint, ZoneRay};
-use crate::content::{ContactDef, Content, Elbow, Motion, SideChoice, TouchDef};
+use crate::content::{ContactDef, Content, SideChoice, TouchDef};
 use crate::control::posing::{ArmSolver, PalmGoal};
 use crate::core::math::{Quat, Vec3, flat, smoothstep};
+use crate::interact::offered_hand::is_held_out;
 use crate::{Part, Side};
 
 /// A hand that goes round a body may settle for a place this many radians short of its zone.
@@ -34,8 +35,8 @@ pub(in crate::interact::touch) struct ZoneAim {
 pub(in crate::interact::touch) enum Aim {
     /// Two, if the side depends on where the body stands.
     Zone(Vec<ZoneAim>),
-    /// Halfway to the other's hand.
-    Meet,
+    /// Where a player holds their hand out, or else halfway to the other's hand.
+    Meet(Option<Vec3>),
     /// A palm's place that is settled already, for each side.
     Fixed([Option<PalmGoal>; 2]),
     Prop(PropAim),
@@ -157,7 +158,7 @@ impl ContactGoal {
         turn: f32,
     ) -> Result<Self, Refusal> {
         if def.meets && !def.is_mouth {
-            return Ok(Self { def: def.clone(), aim: Aim::Meet });
+            return Ok(Self::meet(def, own, partner));
         }
         let name = if def.meets { "lips" } else { &def.zone };
         let wrap = touch.close.map_or(0.0, |_| if def.side == SideChoice::Far { -1.0 } else { 1.0 });
@@ -180,10 +181,23 @@ impl ContactGoal {
         Ok(Self { def: def.clone(), aim: Aim::Zone(sides) })
     }
 
-    /// Takes note of how the skin lies now.
-    pub fn refresh(&mut self, partner: &BodySnapshot) {
-        if let Aim::Zone(sides) = &mut self.aim {
-            sides.iter_mut().for_each(|zone| zone.refresh(partner));
+    /// A left hand that is offered alone is shaken with the left.
+    fn meet(def: &ContactDef, own: &BodySnapshot, partner: &BodySnapshot) -> Self {
+        let usual = def.hand.side().unwrap_or(Side::Right);
+        let offered = [usual, usual.other()].into_iter().find(|&side| is_held_out(own, partner, side));
+        let hand = offered.filter(|_| def.hand.side().is_some()).map_or(def.hand, SideChoice::from);
+        Self {
+            def: ContactDef { hand, ..def.clone() },
+            aim: Aim::Meet(offered.map(|side| partner.real_palm(side).point)),
+        }
+    }
+
+    /// Takes note of how the skin lies now, and of where an offered hand is.
+    pub fn refresh(&mut self, own: &BodySnapshot, partner: &BodySnapshot) {
+        match &mut self.aim {
+            Aim::Zone(sides) => sides.iter_mut().for_each(|zone| zone.refresh(partner)),
+            Aim::Meet(_) => *self = Self::meet(&self.def, own, partner),
+            Aim::Fixed(_) | Aim::Prop(_) => {}
         }
     }
 
@@ -195,14 +209,9 @@ impl ContactGoal {
         Some(pick(self.def.side, distance).pick(left, right))
     }
 
-    /// Whether hands that meet do so raised and palm to palm, and not low and side by side.
-    pub fn meets_high(&self) -> bool {
-        self.def.motion == Motion::Strike || self.def.elbow == Elbow::Out
-    }
-
     /// The other's hand that meets this one.
     pub fn met_by(&self, side: Side) -> Side {
-        if matches!(self.def.hand, SideChoice::Left | SideChoice::Right) || !self.meets_high() {
+        if matches!(self.def.hand, SideChoice::Left | SideChoice::Right) || !self.def.meets_high() {
             side
         } else {
             side.other()
@@ -216,7 +225,8 @@ impl ContactGoal {
         let chest = partner[Part::Chest as usize];
         match &self.aim {
             Aim::Zone(_) => self.zone(from, partner).map(|zone| zone.surface_point(partner, false)),
-            Aim::Meet => {
+            Aim::Meet(Some(point)) => Some(SurfacePoint { point: *point, normal: chest.rotation * Vec3::Z }),
+            Aim::Meet(None) => {
                 Some(SurfacePoint { point: Vec3::Z * MEETING_DISTANCE, normal: Vec3::Z }.moved(chest))
             }
             Aim::Fixed(goals) => {
@@ -234,7 +244,7 @@ impl ContactGoal {
                 on: self.zone(arm.shoulder, partner)?.surface_point(partner, falls_short),
                 fingers: None,
             },
-            Aim::Meet => {
+            Aim::Meet(_) => {
                 PalmGoal { on: self.meeting(arm.side, arm.shoulder, arm.length(), partner), fingers: None }
             }
             Aim::Fixed(goals) => goals[arm.side as usize]?,
@@ -262,7 +272,7 @@ impl ContactGoal {
         let lengths = [length, shoulder.distance(elbow) + elbow.distance(wrist)];
         let toward = flat(shoulder - from).normalize_or(Vec3::Z);
         let heights = |share: f32| [from.y + share * lengths[0], shoulder.y + share * lengths[1]];
-        let (height, normal) = if self.meets_high() {
+        let (height, normal) = if self.def.meets_high() {
             let ([own, other], [own_most, other_most]) = (heights(HIGH_RISE), heights(MAX_HIGH_RISE));
             // The taller one's palm faces down a little, which spares both wrists.
             let slope =
@@ -272,6 +282,11 @@ impl ContactGoal {
             let ([own, other], [own_least, other_least]) = (heights(-LOW_DROP), heights(-MAX_LOW_DROP));
             (own.midpoint(other).max(own_least).max(other_least), Vec3::Y.cross(toward) * side.sign())
         };
+        if let Aim::Meet(Some(point)) = self.aim {
+            let toward = flat(point - from).normalize_or(toward).midpoint(toward).normalize_or(toward);
+            let normal = if self.def.meets_high() { -toward } else { Vec3::Y.cross(toward) * side.sign() };
+            return SurfacePoint { point, normal };
+        }
         // Each comes as far as it can at that height.
         let [own, other] = [0, 1].map(|index| {
             ((PALM_REACH * lengths[index]).powi(2) - (height - heights(0.0)[index]).powi(2)).max(1e-3).sqrt()

@@ -44,7 +44,7 @@ impl PlanSearch<'_> {
         let (places, trunks) = self.options();
         let arm = ArmSolver::new(&self.body, &self.own.surface, &self.body.base, Side::Left);
         let span = arm.span();
-        let meeting = self.contact_goals.iter().find(|contact_goal| matches!(contact_goal.aim, Aim::Meet));
+        let meeting = self.contact_goals.iter().find(|contact_goal| matches!(contact_goal.aim, Aim::Meet(_)));
         let walks = self.allowed_movement == AllowedMovement::Walks;
         // Each trunk on the feet as they stand, and then each on squared feet.
         let bodies = [&self.body].into_iter().chain(walks.then_some(squared));
@@ -116,7 +116,7 @@ impl PlanSearch<'_> {
                     let point = contact_goal.meeting(side, shoulder, arm.length(), &self.others).point;
                     let stretch = shoulder.distance(point)
                         / (arm.length()
-                            + arm.palm.length() * if contact_goal.meets_high() { 0.5 } else { 1.0 });
+                            + arm.palm.length() * if contact_goal.def.meets_high() { 0.5 } else { 1.0 });
                     if stretch > 1.0 {
                         note(Miss((stretch - REPORTED_MEETING_STRETCH) * span, Cause::Reach));
                         continue;

@@ -51,6 +51,15 @@ pub(super) struct Plan {
     pub relaxes: bool,
 }
 
+impl Plan {
+    /// For an order with no contact.
+    pub fn walk(place: FloorPose, route: Option<Vec<Vec3>>) -> Self {
+        let (trunk, mouth, hands, bow) = Default::default();
+        let movement = if route.is_some() { MovementTier::Walk } else { MovementTier::Stay };
+        Self { place, movement, route, trunk, mouth, hands, bow, relaxes: false }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Candidate {
     place: FloorPose,

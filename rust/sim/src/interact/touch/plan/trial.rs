@@ -140,7 +140,7 @@ impl PlanSearch<'_> {
             return Ok(());
         };
         for (_, contact_goal, side) in
-            self.sides(shoulders).filter(|(_, contact_goal, _)| matches!(contact_goal.aim, Aim::Meet))
+            self.sides(shoulders).filter(|(_, contact_goal, _)| matches!(contact_goal.aim, Aim::Meet(None)))
         {
             let arm = ArmSolver::new(&self.body, &self.own.surface, frames, side);
             let point = contact_goal.meeting(side, arm.shoulder, arm.length(), &self.others).point;
@@ -158,7 +158,7 @@ impl PlanSearch<'_> {
                 (&self.own.surface, frames, &partner.surface),
                 (&partner.surface, &self.others, &self.own.surface),
             ] {
-                let room = if contact_goal.meets_high() { HIGH_MEETING_ROOM } else { LOW_MEETING_ROOM }
+                let room = if contact_goal.def.meets_high() { HIGH_MEETING_ROOM } else { LOW_MEETING_ROOM }
                     * other.height;
                 within(
                     PosedHulls::new(surface, frames).overlap(
@@ -269,7 +269,7 @@ impl PlanSearch<'_> {
             balls(bone).map(|(centre, radius)| volume.overlap(of, centre, radius - give)).fold(0.0, f32::max)
         };
         if let Some(partner) = self.partner {
-            let moves_its_arms = self.def.close.is_some() || matches!(contact_goal.aim, Aim::Meet);
+            let moves_its_arms = self.def.close.is_some() || matches!(contact_goal.aim, Aim::Meet(_));
             let solid = PartSet::ALL.without(self.entered).without(if moves_its_arms {
                 PartSet::ARMS
             } else {

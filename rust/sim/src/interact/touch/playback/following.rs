@@ -3,7 +3,7 @@
 use super::TouchPlayback;
 use crate::Event;
 use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, RagdollView};
-use crate::control::navigation::Walk;
+use crate::control::navigation::{FACING_DISTANCE, Walk};
 use crate::core::math::{Vec3, flat, lag_step, wrap_angle, yaw_of};
 use crate::interact::touch::{Outcome, TouchContext};
 
@@ -58,7 +58,8 @@ impl TouchPlayback {
             (receding.clamp(0.0, fastest) - self.following.speed) * lag_step(SPEED_LAG, context.dt);
 
         let has_moved = flat(point).distance(self.planned_for.centre) > MOVED;
-        let is_due = if self.walk.is_some() { has_moved } else { way.length() > SETTING_OUT };
+        let setting_out = SETTING_OUT + context.facing_distance() - FACING_DISTANCE;
+        let is_due = if self.walk.is_some() { has_moved } else { way.length() > setting_out };
         if is_due && self.age > PLANNING_INTERVAL {
             (self.age, self.planned_for.centre) = (0.0, flat(point));
             if let Ok(plan) = self.request.plan_walk(context, ragdoll, point) {
@@ -74,7 +75,7 @@ impl TouchPlayback {
                 LocomotionGoal::to(FloorPose { yaw: yaw_of(way), ..ragdoll.place }),
             ));
         }
-        let keeping_up = self.following.speed + CATCHING_UP * (way.length() - SETTING_OUT);
+        let keeping_up = self.following.speed + CATCHING_UP * (way.length() - setting_out);
         let speed = if self.following.speed > STOPPED {
             keeping_up.clamp(0.4 * usual, usual.max(fastest))
         } else {

@@ -3,18 +3,35 @@
 use super::{MIN_PHASE, TouchPhase, TouchPlayback};
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, RagdollView};
+use crate::content::Motion;
 use crate::core::math::Vec3;
 use crate::interact::hug::Lean;
 use crate::interact::touch::hand::ReachingHand;
 use crate::interact::touch::mouth::Mouth;
-use crate::interact::touch::plan::{AllowedMovement, Landing};
+use crate::interact::touch::plan::{AllowedMovement, Landing, MovementTier};
 use crate::interact::touch::request::Task;
 use crate::interact::touch::{Outcome, TouchContext};
 
-/// Seconds for which it tries to land, waits for a player's hand, and bears being kept off its goal.
+/// Seconds for which it tries to land, waits for the other's hand or lips, and bears being kept off its goal.
 const LANDING_PATIENCE: f32 = 2.5;
 const MEETING_PATIENCE: f32 = 4.0;
 const HOLDING_PATIENCE: f32 = 0.7;
+
+/// It holds a prop out for this many seconds.
+const GIVING_PATIENCE: f32 = 8.0;
+
+/// It offers a player its hand until the first seconds after it began, but for the second at least. Then it lets go.
+const OFFER_TIME: f32 = 2.6;
+const LEAST_OFFER_TIME: f32 = 0.8;
+
+/// Hands may meet from this progress of the reach on.
+const ARRIVING: f32 = 0.8;
+
+/// A slap of two hands is over after this many seconds.
+const SLAP_TIME: f32 = 0.3;
+
+/// A hand takes a prop from another's within this many metres of its goal.
+const HAND_OVER_DISTANCE: f32 = 0.03;
 
 /// A hand that is this far from its goal, in metres, is off it.
 const OFF_GOAL: f32 = 0.12;
@@ -77,6 +94,9 @@ impl TouchPlayback {
         const LED_LANDING_DISTANCE: f32 = 0.05;
         let (own, dt, is_led) =
             (context.own, context.dt, matches!(self.request.task, Task::Answer | Task::HugBack));
+        if self.holds_a_player && self.meets() {
+            return self.greet(context);
+        }
         if self.phase == TouchPhase::Reach {
             if self.is_drawing_back && self.hand_progress() < RETRY_PROGRESS {
                 (self.is_drawing_back, self.has_new_hands) = (false, true);
@@ -95,8 +115,12 @@ impl TouchPlayback {
             {
                 (self.is_drawing_back, self.retries, self.off_for) = (true, self.retries + 1, 0.0);
             }
+            let is_handed = self.request.prop().is_some()
+                && (context.partner.is_some() || self.prop_drift.length() > HAND_OVER_DISTANCE);
             let has_landed = |hand: &ReachingHand| {
-                hand.has_landed(context) || (is_led && hand.error(own).length() < LED_LANDING_DISTANCE)
+                hand.has_landed(context)
+                    || (is_handed && hand.error(own).length() < HAND_OVER_DISTANCE)
+                    || (is_led && hand.error(own).length() < LED_LANDING_DISTANCE)
             };
             let makes_do = self.interlaces() && self.off_for > INTERLACING_PATIENCE && !self.is_off_goal(own);
             let is_there = (makes_do || self.hands.iter().all(has_landed))
@@ -112,8 +136,7 @@ impl TouchPlayback {
             let waits = self.meets();
             let may_start_over = self.request.allowed_movement == AllowedMovement::Walks
                 && !self.starts_over
-                && !(waits && self.holds_a_player)
-                && matches!(self.request.task, Task::Touch);
+                && matches!(self.request.task, Task::Touch | Task::PickUp(..));
             if may_start_over
                 && !is_there
                 && self.off_for > HOPELESS_TIME * (1.0 + self.mouth.iter().count() as f32)
@@ -132,10 +155,44 @@ impl TouchPlayback {
         if is_led {
             return;
         }
-        if self.off_for > HOLDING_PATIENCE {
+        if matches!(self.request.task, Task::Give) && self.held_for > GIVING_PATIENCE {
+            self.end(Outcome::Blocked);
+        } else if self.off_for > HOLDING_PATIENCE {
             self.end(self.failure());
         } else if self.request.def.hold.is_some_and(|hold| self.held_for > hold) {
             self.end(Outcome::Completed);
+        }
+    }
+
+    /// The reach and the hold of a hand that meets a player's, which comes and goes as they please.
+    fn greet(&mut self, context: &TouchContext) {
+        let slaps = self.hands.iter().any(|hand| hand.def.motion == Motion::Strike);
+        if self.phase == TouchPhase::Hold {
+            self.held_for += context.dt;
+            let is_let_go = self.hands.iter().any(|hand| !hand.def.meets_high() && !hand.greeting.is_clasped);
+            let hold = if slaps { Some(SLAP_TIME) } else { self.request.def.hold };
+            if (is_let_go && self.progress >= 1.0) || hold.is_some_and(|hold| self.held_for > hold) {
+                self.end(Outcome::Completed);
+            }
+            return;
+        }
+        self.off_for += context.dt * f32::from(self.progress >= 1.0);
+        let is_answered = self.hands.iter().any(|hand| hand.greeting.met.is_some());
+        if self.progress > ARRIVING && self.hands.iter().all(|hand| hand.has_landed(context)) {
+            (self.phase, self.off_for) = (TouchPhase::Hold, 0.0);
+        } else if is_answered
+            && self.off_for > HOLDING_PATIENCE
+            && self.request.allowed_movement == AllowedMovement::Walks
+            && self.retries < RETRIES
+            && !self.starts_over
+        {
+            // Their hand is out of reach from here.
+            (self.starts_over, self.is_drawing_back, self.off_for) = (true, true, 0.0);
+        } else if self.off_for > if is_answered { LANDING_PATIENCE } else { LEAST_OFFER_TIME }
+            && self.elapsed > OFFER_TIME
+        {
+            self.end(Outcome::Blocked);
+            self.movement = MovementTier::Stay;
         }
     }
 

@@ -18,7 +18,7 @@ use crate::body::ragdoll::{ControlTarget, FloorPose, Priority, RagdollView};
 use crate::body::surface::SurfacePoint;
 use crate::control::navigation::Walk;
 use crate::control::posing::Trunk;
-use crate::core::math::{Pose, lag_step, move_toward, smoothstep};
+use crate::core::math::{Pose, Vec3, lag_step, move_toward, smoothstep};
 use crate::interact::hug::Lean;
 use crate::interact::reaction::ReactionRequest;
 use crate::{Event, Part, Side};
@@ -84,6 +84,10 @@ pub(super) struct TouchPlayback {
     home: FloorPose,
     planned_for: FloorPose,
     movement: MovementTier,
+    /// How far its prop has moved since then.
+    prop_drift: Vec3,
+    /// Seconds since it began, whatever has been planned since.
+    elapsed: f32,
 }
 
 impl TouchPlayback {
@@ -121,6 +125,8 @@ impl TouchPlayback {
             is_drawing_back: false,
             starts_over: false,
             home,
+            prop_drift: Vec3::ZERO,
+            elapsed: 0.0,
             planned_for: partner.map_or(home, |partner| partner.place),
         }
     }
@@ -137,6 +143,30 @@ impl TouchPlayback {
 
     pub fn end(&mut self, outcome: Outcome) {
         self.outcome.get_or_insert(outcome);
+    }
+
+    /// Completes it with no step back.
+    pub fn end_in_place(&mut self) {
+        self.end(Outcome::Completed);
+        self.movement = MovementTier::Stay;
+    }
+
+    /// Whether the partner has gone more than these `metres` from where the plan had them.
+    pub fn has_partner_moved(&self, partner: &BodySnapshot, metres: f32) -> bool {
+        partner.place.centre.distance(self.planned_for.centre) > metres
+    }
+
+    /// Takes the hands' goals along with a prop that moves. They do not go round with one that turns.
+    pub fn track_prop(&mut self, pose: Pose) {
+        let Task::PickUp(prop, _) = &self.request.task else { return };
+        let by = Pose::from_translation(pose * prop.bounds.center() - prop.pose * prop.bounds.center());
+        self.request.shift(by);
+        self.plan.hands.iter_mut().for_each(|landing| landing.goal = landing.goal.moved(by));
+        self.hands.iter_mut().for_each(|hand| hand.shift(by));
+        self.prop_drift += by.translation;
+        if let Task::PickUp(prop, _) = &mut self.request.task {
+            prop.pose = pose;
+        }
     }
 
     pub fn finished(&self) -> Event {
@@ -253,7 +283,7 @@ impl TouchPlayback {
         /// The touch's presence fades in and out over this many seconds.
         const PRESENCE_TIME: f32 = 0.6;
         let (dt, def) = (context.dt, self.request.def.clone());
-        self.age += dt;
+        (self.age, self.elapsed) = (self.age + dt, self.elapsed + dt);
         let is_gone = |partner: &BodySnapshot| {
             self.phase > TouchPhase::Approach
                 && !def.contacts.is_empty()
@@ -261,6 +291,12 @@ impl TouchPlayback {
         };
         if self.request.partner.is_some() && context.partner.is_none_or(is_gone) {
             self.end(Outcome::TargetLost);
+        }
+        if self.outcome.is_none() && context.partner.is_some_and(|partner| partner.consent.is_some()) {
+            self.refresh_goals(context);
+            if self.request.check_consent(context.content, context.partner).is_err() {
+                self.end(Outcome::NotAllowed);
+            }
         }
         if (TouchPhase::Reach..=TouchPhase::Release).contains(&self.phase) {
             self.finish_steps(context, ragdoll, control);

@@ -43,15 +43,13 @@ impl TouchPlayback {
         const SQUARING_DELAY: f32 = 0.1;
         let has_moved = |partner: &BodySnapshot| {
             let has_turned = wrap_angle(partner.place.yaw - self.planned_for.yaw).abs() > STALE_TURN;
-            let (has_left, touches) = (
-                partner.place.centre.distance(self.planned_for.centre) > STALE_DISTANCE,
-                !self.request.contact_goals.is_empty(),
-            );
+            let (has_left, touches) =
+                (self.has_partner_moved(partner, STALE_DISTANCE), !self.request.contact_goals.is_empty());
             let is_settling = touches && partner.is_stepping && self.age < STEPS_PATIENCE;
             (has_left || (has_turned && touches)) && !is_settling
         };
         if self.request.allowed_movement == AllowedMovement::Walks
-            && context.partner.is_some_and(has_moved)
+            && (context.partner.is_some_and(has_moved) || self.prop_drift.length() > STALE_DISTANCE)
             && self.age > MIN_PLAN_AGE
             && self.bowed_for == 0.0
         {
@@ -115,7 +113,7 @@ impl TouchPlayback {
                 ragdoll.place.centre.distance(self.plan.place.centre) < ARRIVED * ragdoll.blueprint.height;
             return self.end(if is_there { Outcome::Completed } else { Outcome::Blocked });
         }
-        if self.age > 2.0 * context.dt {
+        if self.age > 2.0 * context.dt && !matches!(self.request.task, Task::Give) {
             // It has not arrived exactly, and the other has not stood quite still.
             let allowed_movement = if self.request.allowed_movement == AllowedMovement::Walks {
                 AllowedMovement::Planted
@@ -163,11 +161,11 @@ impl TouchPlayback {
         self.hands.iter().any(|hand| matches!(hand.source, GoalSource::Meeting(_)))
     }
 
-    fn refresh_goals(&mut self, context: &TouchContext) {
+    pub(super) fn refresh_goals(&mut self, context: &TouchContext) {
         for (contact_goal, partner) in
             self.request.contact_goals.iter_mut().zip(context.partner.into_iter().cycle())
         {
-            contact_goal.refresh(partner);
+            contact_goal.refresh(context.own, partner);
         }
     }
 
@@ -204,7 +202,12 @@ impl TouchPlayback {
         let is_a_walk = matches!(self.request.task, Task::MoveTo);
         self.plans += u32::from(!is_a_walk && self.time_for_game.is_none());
         self.time_for_game = None;
+        self.prop_drift = Vec3::ZERO;
+        self.refresh_goals(context);
         let plan = match context.partner {
+            Some(partner) if matches!(self.request.task, Task::Give) => {
+                self.request.plan_giving(context, ragdoll, partner)
+            }
             Some(partner) if is_a_walk => self.request.plan_walk(context, ragdoll, partner.place.centre),
             None if is_a_walk => self.request.plan_walk(
                 context,
