@@ -14,13 +14,17 @@ func _room():
 
 
 func test_touched_says_where_a_hand_has_landed():
-	for case in [["touch_shoulder", &"shoulder"], ["pat_head", &"head_top"], ["touch_cheek", &"cheek"]]:
+	for case in [
+		["touch_shoulder", &"shoulder"], ["pat_head", &"head_top"], ["touch_cheek", &"cheek"]
+	]:
 		await _begin()
 		var touches = record(visitor.body.touched)
 		actor.touch.start(case[0], visitor.body)
 		await during(4.0)
 		if check(not touches.is_empty(), case[0] + " is felt"):
-			check_equal([touches[-1][0], touches[-1][2]], [case[1], actor.ragdoll], "the zone and the body")
+			check_equal(
+				[touches[-1][0], touches[-1][2]], [case[1], actor.ragdoll], "the zone and the body"
+			)
 
 
 func test_every_touch_is_refused_at_once():
@@ -28,14 +32,17 @@ func test_every_touch_is_refused_at_once():
 	visitor.body.allow_touch = false
 	var postures = ["bend", "crouch", "kneel"]
 	for touch in Array(actor.touch.get_touches()).filter(func(each): return each not in postures):
-		check_equal(actor.touch.check(touch, visitor.body).code, EmbraceNames.REFUSAL_NOT_ALLOWED, touch)
+		check_equal(
+			actor.touch.check(touch, visitor.body).code, EmbraceNames.REFUSAL_NOT_ALLOWED, touch
+		)
 	check(not actor.touch.take_hand(visitor.body) and not actor.detector.invite(), "nor are these")
 	check_equal(_refusals.map(func(refusal): return refusal[1]), [&"not_allowed"], "the codes")
 
 
 func test_a_forbidden_zone_rules_out_only_what_lands_on_it():
 	await _begin()
-	var is_allowed = func(touch): return actor.touch.check(touch, visitor.body).code != &"not_allowed"
+	var is_allowed = func(touch):
+		return actor.touch.check(touch, visitor.body).code != &"not_allowed"
 	visitor.body.forbidden_zones.append(&"cheek")
 	var touches = ["touch_cheek", "kiss_cheek", "touch_shoulder", "hug", "handshake"]
 	check_equal(touches.map(is_allowed), [false, false, true, true, true], "without the cheek")
@@ -56,12 +63,16 @@ func test_it_ends_a_touch_a_hug_and_a_hold_that_are_under_way():
 	await ticks(2)
 	visitor.body.allow_touch = false
 	await during(3.5)
-	check_equal([ends, detached.size()], [[[&"hug", &"not_allowed"]], 1], "the touch's end and the hold's")
+	check_equal(
+		[ends, detached.size()], [[[&"hug", &"not_allowed"]], 1], "the touch's end and the hold's"
+	)
 	await _begin()
 	await embrace()
 	visitor.body.forbidden_zones.append(&"chest")
 	await during(1.0)
-	check_equal([ended.size(), hands_on_back()], [1, 0], "the hug's ends, and its hands on the back")
+	check_equal(
+		[ended.size(), hands_on_back()], [1, 0], "the hug's ends, and its hands on the back"
+	)
 
 
 func test_it_keeps_out_of_the_personal_space():
@@ -85,7 +96,9 @@ func test_it_keeps_out_of_the_personal_space():
 func test_a_hand_that_is_held_out_of_the_space_may_be_shaken():
 	await _begin(0.95)
 	visitor.body.personal_space = 0.35
-	check_equal(actor.touch.check("touch_shoulder", visitor.body).code, &"not_allowed", "the shoulder")
+	check_equal(
+		actor.touch.check("touch_shoulder", visitor.body).code, &"not_allowed", "the shoulder"
+	)
 	await move_hand_to(offered_grip("handshake", Vector3(0.1, 1.15, -0.45)), 0.5)
 	var contacts = record(actor.touch.contact_made)
 	actor.touch.start("handshake", visitor.body)

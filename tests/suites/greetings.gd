@@ -62,7 +62,9 @@ func test_a_high_five_slaps_with_a_pulse():
 
 func test_it_notices_an_offered_hand_and_may_answer():
 	for answers in [false, true]:
-		for offer in [["handshake", Vector3(0.1, 1.1, -0.38)], ["high_five", Vector3(0.2, 1.6, -0.3)]]:
+		for offer in [
+			["handshake", Vector3(0.1, 1.1, -0.38)], ["high_five", Vector3(0.2, 1.6, -0.3)]
+		]:
 			await face(Actor.mannequin, 0.9)
 			actor.touch.answer_offers = answers
 			var offers = record(actor.touch.hand_offered)
@@ -82,7 +84,9 @@ func test_a_hug_is_no_offer_and_a_left_hand_is_shaken_with_the_left():
 	await move_hand_to(offered_grip("handshake", Vector3(-0.1, 1.1, -0.38), 0), 0.5, 0)
 	actor.touch.start("handshake", visitor.body)
 	await during(1.5)
-	check_under(actor.at("LeftHand").distance_to(visitor.at("LeftHand")), 0.15, "the left hands' gap")
+	check_under(
+		actor.at("LeftHand").distance_to(visitor.at("LeftHand")), 0.15, "the left hands' gap"
+	)
 
 
 func test_its_own_offer_is_taken_up_or_ends_within_four_seconds():
@@ -93,10 +97,14 @@ func test_its_own_offer_is_taken_up_or_ends_within_four_seconds():
 			actor.touch.start(touch, visitor.body)
 			await during(1.2)
 			if is_taken:
-				var place = Vector3(0.1, 1.1, -0.36) if touch == "handshake" else Vector3(0.1, 1.6, -0.33)
+				var place = (
+					Vector3(0.1, 1.1, -0.36) if touch == "handshake" else Vector3(0.1, 1.6, -0.33)
+				)
 				await move_hand_to(offered_grip(touch, place), 0.5)
 			await until(func(): return ends, 6.0 if is_taken else 2.8)
-			check_equal(ends, [[StringName(touch), &"completed" if is_taken else &"blocked"]], "the end")
+			check_equal(
+				ends, [[StringName(touch), &"completed" if is_taken else &"blocked"]], "the end"
+			)
 
 
 func test_a_new_order_takes_over_from_a_step_back_at_once():

@@ -34,7 +34,9 @@ func test_hold_puts_a_prop_upright_into_the_hand_and_drop_lets_it_fall():
 		if not await _hold_mug(maker(index)):
 			return
 		_shoot()
-		check_under(_mug.global_position.distance_to(actor.at("RightHand")), 0.16, "its way from the wrist")
+		check_under(
+			_mug.global_position.distance_to(actor.at("RightHand")), 0.16, "its way from the wrist"
+		)
 		check_over(_mug.global_basis.y.y, 0.99, "how upright it is")
 		check_over(_mug.global_position.z - actor.at("Hips").z, 0.15, "how far ahead it is")
 		actor.touch.drop()
@@ -51,11 +53,15 @@ func test_squeezing_at_a_held_mug_takes_the_mug_and_not_the_hand():
 	await move_hand_to(grip, 0.7)
 	visitor.headset.squeeze(1, 1.0)
 	await during(1.0)
-	check_equal([visitor.body.get_held("RightHand"), actor.touch.get_held()], [_mug, null], "the holders")
+	check_equal(
+		[visitor.body.get_held("RightHand"), actor.touch.get_held()], [_mug, null], "the holders"
+	)
 	check_over(_mug.global_position.y, 0.8, "the mug's height")
 	check(actor.touch.pick_up(_mug), "pick_up takes it back")
 	await during(4.0)
-	check_equal([visitor.body.get_held("RightHand"), actor.touch.get_held()], [null, _mug], "them now")
+	check_equal(
+		[visitor.body.get_held("RightHand"), actor.touch.get_held()], [null, _mug], "them now"
+	)
 
 
 func test_put_down_at_stands_it_on_a_table():
@@ -89,6 +95,16 @@ func test_a_script_that_freezes_or_reparents_the_prop_gets_it():
 		await during(1.5)
 		check_under(_mug.global_position.y, 0.1, "its height once it is free")
 		check_equal(ends, [[&"give", &"completed"]], "the end of giving")
+
+
+func test_a_teleport_in_mid_stride_drops_nothing():
+	await _hold_mug()
+	visitor.origin.position.z += 4.0
+	actor.touch.move_to(visitor.body)
+	await during(1.5)
+	actor.model.position.x += 3.0
+	await during(1.0)
+	check_equal([actor.touch.get_held(), _released], [_mug, []], "what it holds, and has let go of")
 
 
 func test_it_keeps_a_prop_that_nobody_takes():

@@ -31,9 +31,13 @@ func _lower_to(height, pitch = 0.0):
 	var step = func(share):
 		var eased = smoothstep(0, 0.6, share)
 		var eyes = lerpf(HugMotion.EYE_HEIGHT, height, eased)
-		visitor.headset.move_head(Transform3D(Basis(Vector3.RIGHT, pitch * eased), Vector3.UP * eyes))
+		visitor.headset.move_head(
+			Transform3D(Basis(Vector3.RIGHT, pitch * eased), Vector3.UP * eyes)
+		)
 		for side in 2:
-			visitor.put(side, Vector3(0.6 * side - 0.3, maxf(eyes - 0.5, minf(eyes, 0.7) - 0.05), -0.3))
+			visitor.put(
+				side, Vector3(0.6 * side - 0.3, maxf(eyes - 0.5, minf(eyes, 0.7) - 0.05), -0.3)
+			)
 		heights.append(_lowest())
 	await during(4.0, step)
 	snap(Vector3(0, 0.6, 0), 1.0)
@@ -42,12 +46,25 @@ func _lower_to(height, pitch = 0.0):
 
 
 func test_it_kneels_sits_and_lies_on_the_floor():
-	for case in [[1.2, 0.0, 0], [0.8, 0.0, -1], [0.5, 0.6, -1], [0.2, 1.5, -1], [0.3, -0.5, 1], [0.7, -0.8, 1]]:
+	for case in [
+		[1.2, 0.0, 0],
+		[0.8, 0.0, -1],
+		[0.5, 0.6, -1],
+		[0.2, 1.5, -1],
+		[0.3, -0.5, 1],
+		[0.7, -0.8, 1]
+	]:
 		await _enter()
-		check_over(await _lower_to(case[0], case[1]), -0.06, "the lowest joint on the way to %s" % [case])
+		check_over(
+			await _lower_to(case[0], case[1]), -0.06, "the lowest joint on the way to %s" % [case]
+		)
 		check_between(_lowest(), 0.0, 0.15, "the lowest joint in %s" % [case])
 		check_under(_at("LeftLowerLeg").y, 0.3 if case[2] < 0 else 0.15, "the knee in %s" % [case])
-		check_over(_at("LeftFoot").z * (case[2] if case[2] else 1), 0.25, "where the feet are in %s" % [case])
+		check_over(
+			_at("LeftFoot").z * (case[2] if case[2] else 1),
+			0.25,
+			"where the feet are in %s" % [case]
+		)
 
 
 func test_it_sits_on_a_seat_and_lies_on_a_bed():
@@ -56,7 +73,7 @@ func test_it_sits_on_a_seat_and_lies_on_a_bed():
 	await _lower_to(1.21)
 	check_between(_at("Hips").y, 0.48, 0.65, "the hips' height on the seat")
 	check_between(_at("LeftFoot").y, 0.03, 0.15, "the foot's height")
-	check_under(_at("LeftLowerLeg").z, -0.2, "where the knee is")
+	check_under(_at("LeftLowerLeg").z - _at("Hips").z, -0.3, "where the knee is")
 	await _enter()
 	Scenery.block(self, Vector3(1.5, 0.5, 2.4), Vector3(0, 0.25, -0.7))
 	await _lower_to(0.72, 1.5)
@@ -88,8 +105,9 @@ func test_a_seated_player_can_be_hugged_by_order():
 			check_equal(actor.touch.check("hug", visitor.body).message, "", "the refusal")
 			actor.touch.start("hug", visitor.body)
 			await during(6.0)
-			shoot()
-			check_equal([contacts.size(), hands_on_back()], [1, 2], "its contacts and its hands on the back")
+			snap(Vector3(0, 1.0, 0.7), 0.8, visitor.camera)
+			check_equal(contacts.size(), 1, "its contacts")
+			check_over(hands_on_back(), 1, "its hands on the back")
 
 
 func test_a_body_tracker_moves_the_chest_the_elbows_and_the_feet():
@@ -118,7 +136,9 @@ func test_a_body_tracker_moves_the_chest_the_elbows_and_the_feet():
 	check_under(chest.z.angle_to(-facing.z), 0.1, "the chest's turn from the tracked one")
 	check_over(_at("RightLowerArm").y, 1.35, "the elbow's height")
 	check_under(_at("LeftFoot").distance_to(Vector3(-0.2, 0.35, -0.3)), 0.04, "the foot's miss")
-	check_under((_at("LeftToes") - _at("LeftFoot")).slide(Vector3.UP).angle_to(facing.z), 0.2, "its turn")
+	check_under(
+		(_at("LeftToes") - _at("LeftFoot")).slide(Vector3.UP).angle_to(facing.z), 0.2, "its turn"
+	)
 	check_under(_at("RightFoot").y, 0.15, "the height of the foot that is not tracked")
 	XRServer.remove_tracker(tracker)
 	await during(1.0)

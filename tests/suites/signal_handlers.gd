@@ -21,6 +21,15 @@ const STORIES = {
 	"_unwanted_hug": ["HugDetector.hug_declined"],
 	"_shove": ["ActiveRagdoll.staggered", "ActiveRagdoll.fell", "ActiveRagdoll.got_up"],
 	"_rest_a_hand": ["TouchInteraction.touch_felt"],
+	"_high_five":
+	[
+		"TouchInteraction.hand_offered",
+		"PhysicsBody.impacted",
+		"ActiveRagdoll.impacted",
+		"PhysicsBody.touched"
+	],
+	"_hold_hands": ["TouchInteraction.hand_hold_started", "TouchInteraction.hand_hold_ended"],
+	"_invite": ["HugDetector.invitation_lapsed"],
 	"_grab": ["PhysicsBody.grabbed", "PhysicsBody.released"],
 	"_tug": ["PhysicsBody.tugged", "PhysicsBody.detached"],
 	"_replay": ["PhysicsBody.replay_finished"],
@@ -76,6 +85,28 @@ func _rest_a_hand(tick):
 		_visitor.pose()
 	var chest = _actor.touch.get_zone_transform("chest").origin
 	_visitor.put(1, chest + Vector3.BACK * 0.3 * (1.0 - smoothstep(0, 1, tick * tick_length())))
+
+
+func _high_five(tick):
+	if tick == 0:
+		_actor.touch.answer_offers = true
+		var palm = HugMotion.grip_basis(1, Vector3.UP, Vector3.FORWARD)
+		var place = _visitor.stance * Transform3D(palm, Vector3(0.2, 1.6, -0.3))
+		_visitor.headset.move_hand(1, place)
+
+
+func _hold_hands(tick):
+	if tick == 0:
+		_actor.touch.take_hand(_visitor.body)
+	elif _actor.touch.get_hand_partner():
+		_actor.touch.release_hand()
+
+
+func _invite(tick):
+	if tick == 0:
+		_actor.detector.invite()
+	elif tick == _tick_at(0.5):
+		_visitor.body.allow_touch = false
 
 
 func _grab(tick):

@@ -24,6 +24,9 @@ const COMFORTABLE: f32 = 0.45;
 /// A hand that is right above or below its shoulder can still be this share of the arm's length out.
 const LEAST_REACH: f32 = 0.3;
 
+/// One that leads is led itself once their hand is the first of these arm lengths away, and until it is within the second.
+const OVERRULING: [f32; 2] = [1.5, 1.1];
+
 /// On a rope it stops once there are this many metres of slack, or this share of a short rope. It aims for half as much again.
 const STOPPING_SLACK: f32 = 0.3;
 const STOPPING_SLACK_SHARE: f32 = 0.35;
@@ -74,10 +77,7 @@ impl Layer for LeadLayer {
         let mut goal = None;
         if ragdoll.needs_balance {
             let [left, right] = Side::BOTH.map(|side| self.follow_hand(context, control, side, is_led));
-            goal = right
-                .or(left)
-                .filter(|_| control.leading_pace.is_none())
-                .or_else(|| follow_rope(ragdoll, ragdoll.rope_pull?, is_led));
+            goal = right.or(left).or_else(|| follow_rope(ragdoll, ragdoll.rope_pull?, is_led));
         }
         control.locomotion.set(Priority::Pulled, goal);
     }
@@ -113,6 +113,9 @@ impl LeadLayer {
         let most =
             (length.powi(2) - (wrist.y - shoulder.y).powi(2)).max((LEAST_REACH * length).powi(2)).sqrt();
         let reach = flat(ragdoll.leaders[side as usize].map_or(wrist, |leader| leader.hand) - shoulder);
+        if control.leading_speed.is_some() && reach.length() < length * OVERRULING[usize::from(is_led)] {
+            return None;
+        }
         let is_taut = reach.length() > most * if is_led { EASED } else { TAUT };
         let from_leader =
             ragdoll.leaders[side as usize].map(|leader| ragdoll.place.centre - flat(leader.eyes));

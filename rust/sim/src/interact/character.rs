@@ -174,6 +174,7 @@ impl Character {
         self.hug_posture.is_held = self.hug.as_ref().is_some_and(HugParticipant::is_held);
         self.give_way.expects_hug = self.hug_posture.is_held
             || self.hug_posture.request.is_some_and(|hug| hug.phase != HugPhase::Declined);
+        self.give_way.destination = self.toucher.destination();
         self.hug_posture.is_giving_way = self.give_way.is_passing();
         self.arm_clearance.on_face = Side::BOTH.map(|side| self.toucher.on_head(side));
         let context = LayerContext {

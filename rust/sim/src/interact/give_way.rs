@@ -26,7 +26,7 @@ const PASSING_SPEED: f32 = 0.3;
 
 /// In metres at size 1, and in seconds: how far ahead, and how long before that, it begins to swerve, to step aside from a player on
 /// the stick, and to step aside from one who walks or comes for a hug.
-const SWERVING: [f32; 2] = [0.35, 0.45];
+const SWERVING: [f32; 2] = [0.25, 0.35];
 const FROM_THE_STICK: [f32; 2] = [0.25, 0.15];
 const FROM_A_WALK: [f32; 2] = [0.13, 0.0];
 
@@ -43,6 +43,8 @@ const AT_REST: f32 = 1e-3;
 pub(crate) struct GiveWayLayer {
     /// It has its arms open for a hug, or is in one.
     pub expects_hug: bool,
+    /// Where an order has the game bring it.
+    pub destination: Option<Vec3>,
     /// Of the nearest player's eyes.
     in_world: VelocityEstimate<BodyId>,
     in_origin: VelocityEstimate<BodyId>,
@@ -115,6 +117,12 @@ impl GiveWayLayer {
         let (way, speed) = (self.velocity - flat(ragdoll.root_velocity)).normalize_and_length();
 
         let [distance, time] = match () {
+            () if self.destination.is_some_and(|place| {
+                place.distance(ragdoll.place.centre) < flat(player.eyes).distance(ragdoll.place.centre)
+            }) && ragdoll.is_moved_by_game() =>
+            {
+                return None;
+            }
             () if ragdoll.is_moved_by_game() => SWERVING,
             () if self.is_on_the_stick && !self.expects_hug => FROM_THE_STICK,
             // The hug's posture makes room for a player who leans in on their own feet.

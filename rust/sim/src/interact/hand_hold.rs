@@ -3,17 +3,21 @@
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, Leader};
 use crate::control::{Layer, LayerContext};
-use crate::core::math::{Vec3, flat, move_toward, smoothstep};
+use crate::core::math::{Pose, Vec3, flat, move_toward, smoothstep};
+use crate::core::velocity_estimate::VelocityEstimate;
 use crate::physics::{BodyId, Clasp, Owner, World};
 use crate::{Event, PartSet, Side};
 
-/// A clasp pulls with at most this many newtons, which is well under what a player's hand has.
-const CLASP_FORCE: f32 = 45.0;
+/// A clasp pulls with at most this many newtons, which keeps the player's simulated hand in the character's.
+const CLASP_FORCE: f32 = 100.0;
 
-/// In metres at size 1: it lets go of a hand that has been pulled the first distance from its own for this many seconds, or the second at all.
-const STRAINED: f32 = 0.35;
-const TORN_AWAY: f32 = 0.8;
-const STRAIN_TIME: f32 = 1.0;
+/// It lets go of a hand that is pulled from its own by the first of each, in metres at size 1, for the second, in seconds: while
+/// the player stands, while they walk, and at once.
+const STRAINS: [[f32; 2]; 3] = [[0.3, 1.0], [0.75, 1.0], [1.1, 0.0]];
+
+/// In m/s: the player walks above the first, and snatches their hand away above the second, against their chest.
+const WALKING: f32 = 0.2;
+const SNATCHING: f32 = 1.6;
 
 /// The fingers close this far, and the arm comes and goes in this many seconds.
 const CURL: f32 = 0.55;
@@ -23,8 +27,14 @@ const BLEND_TIME: f32 = 0.35;
 const MAX_EXTENSION: f32 = 0.97;
 const SWING: f32 = 0.2;
 
-/// While it leads, in arm lengths from its shoulder: it slows once their hand trails by the first, and waits at the second. Beyond the third it is led.
-const TRAILING: [f32; 3] = [0.55, 1.1, 1.6];
+/// While it leads, it goes at most this many m/s faster than the player.
+const URGING: f32 = 0.55;
+
+/// It slows once their hand trails its shoulder by the first of these arm lengths, and waits at the second.
+const TRAILING: [f32; 2] = [0.45, 1.0];
+
+/// Their hand may be this many arm lengths to the side for nothing.
+const SIDEWAYS_PLAY: f32 = 0.6;
 
 /// Draws a character's palm and another body's together in the coming step.
 pub(crate) fn clasp(
@@ -64,7 +74,10 @@ pub struct HandHoldLayer {
     joined: Option<JoinedHands>,
     /// The player has closed their hand, so the hold lasts as long as that grip.
     is_gripped: bool,
-    strained_for: f32,
+    strained_for: [f32; STRAINS.len()],
+    /// Of the player's eyes in the world, and of their hand outward and up from those, which no turn of the body adds to.
+    velocities: [VelocityEstimate<BodyId>; 2],
+    player_speed: f32,
     /// From 0 to 1 for each arm, and where its wrist last was to be, in the root's space.
     weights: [f32; 2],
     wrists: [Vec3; 2],
@@ -97,7 +110,8 @@ impl HandHoldLayer {
 
     pub(super) fn begin(&mut self, joined: JoinedHands) {
         if self.joined.is_none() {
-            (self.joined, self.is_gripped, self.strained_for) = (Some(joined), false, 0.0);
+            (self.joined, self.is_gripped, self.strained_for) = (Some(joined), false, Default::default());
+            self.velocities = Default::default();
             self.events.push(Event::HandHoldStarted { partner: joined.partner });
         }
     }
@@ -132,11 +146,18 @@ impl HandHoldLayer {
         };
         let hand = player.palm_goals[joined.theirs as usize];
         let strain = hand.distance(own.palms[joined.own as usize]) / player.size;
-        self.strained_for = if strain > STRAINED { self.strained_for + tick.dt } else { 0.0 };
+        let points =
+            [flat(player.eyes), Vec3::new(flat(hand - player.eyes).length(), hand.y - player.eyes.y, 0.0)];
+        let [speed, hand_speed] =
+            [0, 1].map(|at| self.velocities[at].follow(Some((player.id, points[at])), tick.dt).length());
+        let counts = [speed < WALKING && !self.leads, true, true];
+        self.strained_for = [0, 1, 2]
+            .map(|at| (self.strained_for[at] + tick.dt) * f32::from(counts[at] && strain > STRAINS[at][0]));
+        self.player_speed = speed;
         let was_gripped = std::mem::replace(&mut self.is_gripped, grips(&joined));
         let is_taken_back = was_gripped
-            || strain > TORN_AWAY
-            || self.strained_for > STRAIN_TIME
+            || hand_speed > SNATCHING
+            || self.strained_for.iter().zip(STRAINS).any(|(seconds, strain)| *seconds > strain[1])
             || !player.allows_hand_at(hand)
             || player.grasps[joined.theirs as usize].held.is_some();
         if (!self.is_gripped && is_taken_back) || self.busy[joined.own as usize] || !tick.ragdoll.is_upright()
@@ -151,9 +172,11 @@ impl HandHoldLayer {
         if !self.is_gripped {
             clasp(tick.world, (own, side), (player, joined.theirs), control);
         }
-        // Two arms that hang side by side would catch on each other, and on the other's hip.
-        let theirs = joined.theirs.arm().into_iter().filter_map(|part| player.handles[part as usize]);
-        control.contacts.pass_between(side.arm().map(|part| tick.ragdoll.handle(part)), theirs);
+        // The two forearms lie along each other.
+        let theirs = joined.theirs.arm().into_iter().skip(1).filter_map(|part| player.handles[part as usize]);
+        control
+            .contacts
+            .pass_between(side.arm().into_iter().skip(1).map(|part| tick.ragdoll.handle(part)), theirs);
         let [shoulder, elbow, wrist] = side.arm().map(|part| own.frame(part).translation);
         let (length, hand) =
             (shoulder.distance(elbow) + elbow.distance(wrist), player.palm_goals[joined.theirs as usize]);
@@ -163,11 +186,12 @@ impl HandHoldLayer {
         self.wrists[side as usize] = own
             .root
             .inverse_transform_point(shoulder + (goal - shoulder).clamp_length_max(MAX_EXTENSION * length));
+        control.is_steadied = self.player_speed > WALKING;
         let way = flat(hand - shoulder);
-        let trailing =
-            way.reject_from_normalized(own.facing).length().hypot(way.dot(own.facing).min(0.0)) / length;
-        control.leading_pace =
-            (self.leads && trailing < TRAILING[2]).then(|| smoothstep(TRAILING[1], TRAILING[0], trailing));
+        let aside = (way.reject_from_normalized(own.facing).length() / length - SIDEWAYS_PLAY).max(0.0);
+        let trailing = aside.hypot(way.dot(own.facing).min(0.0) / length);
+        control.leading_speed =
+            self.leads.then(|| (self.player_speed + URGING) * smoothstep(TRAILING[1], TRAILING[0], trailing));
         Some(())
     }
 }
@@ -175,6 +199,10 @@ impl HandHoldLayer {
 impl Layer for HandHoldLayer {
     fn is_idle(&self) -> bool {
         self.joined.is_none() && self.weights == [0.0; 2] && self.events.is_empty()
+    }
+
+    fn shift(&mut self, by: Pose) {
+        self.velocities[0].shift(by);
     }
 
     fn apply(&mut self, tick: &LayerContext, control: &mut ControlTarget) {
@@ -188,7 +216,10 @@ impl Layer for HandHoldLayer {
             if *weight > 0.0 {
                 let mut pose = control.pose();
                 let pole = pose.pole(side.arm()) - own.facing;
-                pose.reach(side, control.root() * self.wrists[side as usize], pole);
+                // A grip draws the arm along by itself.
+                if !self.is_gripped {
+                    pose.reach(side, control.root() * self.wrists[side as usize], pole);
+                }
                 pose.curl_fingers(side, [CURL; 5], 1.0);
                 control.blend(&pose, PartSet::of(side.arm()), smoothstep(0.0, 1.0, *weight));
             }

@@ -92,8 +92,7 @@ impl OfferWatch {
                 .flat_map(|player| Side::BOTH.map(|side| (player, side)))
         };
         let is_out = players().any(|(player, side)| {
-            is_held_out(own, player, side)
-                && extension(own, player, side) > extension(own, player, side.other()) + ALONE / 2.0
+            extension(own, player, side) > HELD_OUT.max(extension(own, player, side.other()) + ALONE / 2.0)
         });
         self.is_noticed = is_out && (self.is_noticed || is_busy);
         let offer = players().find_map(|(player, side)| Some((greeting(own, player, side)?, side, player)));

@@ -46,9 +46,10 @@ impl Simulation {
             let Some(own) = self.bodies.iter().find(|body| body.id == id) else { continue };
             sensor.sense(&self.world, own, &self.bodies, dt, &mut felt);
             for touch in felt.drain(..).filter(|touch| touch.gesture.is_none()) {
-                // A hand that the player's own has come to has not touched them.
+                // A hand that only happens to be there has not touched them.
                 let is_meant = self.character(touch.by).is_none_or(|by| {
-                    by.toucher.uses(touch.hand) || by.hand_hold.partner().is_some() || !touch.part.is_arm()
+                    by.toucher.uses(touch.hand)
+                        || by.hand_hold.joined().is_some_and(|joined| joined.own == touch.hand)
                 });
                 let zone = is_meant
                     .then(|| self.snapshot(id))

@@ -10,6 +10,7 @@ mod ik;
 mod layers;
 mod meshes;
 mod motion;
+mod names;
 mod player;
 mod ragdoll;
 mod recording;

@@ -1,6 +1,5 @@
 //! Poses any humanoid as the player.
 
-use super::drawn_pose::knee_pole;
 use super::{DrawnPose, Proportions};
 use crate::animation::BodyPose;
 use crate::core::math::{Pose, Quat, Similarity, Vec3};
@@ -90,7 +89,10 @@ impl Avatar {
             let ankle =
                 foot.translation + Vec3::Y * (humanoid.ankle_height() * scale - proportions.ankle_height());
             stretch_to(&mut body, side.leg(), ankle, MAX_LEG_STRETCH);
-            body.plant(side, Pose::from_parts(ankle, foot.rotation), knee_pole(side, foot));
+            let [hip, knee, end] = side.leg().map(|part| body.position(part));
+            let pole =
+                drawn_pose.knee_pole(side, hip, ankle, hip.distance(knee).midpoint(knee.distance(end)));
+            body.plant(side, Pose::from_parts(ankle, foot.rotation), pole);
         }
         body.write(humanoid, &mut self.pose);
         &self.pose.local

@@ -4,7 +4,7 @@ use super::arm_estimate::ArmEstimate;
 use super::{Player, Trackers};
 use crate::Side;
 use crate::animation::ik::{LegIk, TwoBone};
-use crate::core::math::{Pose, Quat, Vec3};
+use crate::core::math::{Pose, Quat, Vec3, perpendicular};
 use crate::physics::World;
 use crate::rig::FingerCurls;
 
@@ -27,12 +27,31 @@ pub struct DrawnPose {
     pub shoulders: [Vec3; 2],
     pub elbows: [Vec3; 2],
     pub knees: [Vec3; 2],
+    /// The height below which a knee would be in the ground.
+    lowest_knee: f32,
     pub curls: [FingerCurls; 2],
 }
 
-/// A little outward, and well up, so that a knee which is drawn up to the chest does not flip.
-pub(super) fn knee_pole(side: Side, foot: Pose) -> Vec3 {
-    foot.rotation * Vec3::new(0.15 * side.sign(), 0.5, 1.0)
+impl DrawnPose {
+    /// The way that the knee points of a leg whose bones are each this long.
+    pub(super) fn knee_pole(&self, side: Side, hip: Vec3, ankle: Vec3, bone: f32) -> Vec3 {
+        /// A little outward, and well up, so that a knee which is drawn up to the chest does not flip. In the foot's space.
+        const POLE: Vec3 = Vec3::new(0.15, 0.5, 1.0);
+        let (along, span) = (ankle - hip).normalize_and_length();
+        let pole = perpendicular(
+            self.feet[side as usize].rotation * (POLE * Vec3::new(side.sign(), 1.0, 1.0)),
+            along,
+        );
+        // A knee that would be in the ground swings out to the side.
+        let up = perpendicular(Vec3::Y, along);
+        let rise = (bone.powi(2) - span.powi(2) / 4.0).max(0.0).sqrt() * up.y;
+        let least = ((self.lowest_knee - hip.midpoint(ankle).y) / rise.max(1e-3)).min(1.0);
+        if pole.dot(up) >= least {
+            pole
+        } else {
+            up * least + perpendicular(pole, up) * (1.0 - least * least).sqrt()
+        }
+    }
 }
 
 impl Player {
@@ -81,22 +100,17 @@ impl Player {
             let wrap = &self.hug_feedback.wraps[hand.side as usize];
             let [upper_length, lower_length] =
                 [lengths[0].max(elbow.distance(root)), lengths[1].max(elbow.distance(target))];
-            let pole = crate::core::math::perpendicular(elbow - root, (target - root).normalize_or_zero())
-                .lerp(wrap.pole, wrap.weight);
+            let pole =
+                perpendicular(elbow - root, (target - root).normalize_or_zero()).lerp(wrap.pole, wrap.weight);
             TwoBone { root, target, pole, upper_length, lower_length }.solve()
         });
         let feet = self.gait.drawn_feet.map(|foot| carried * self.rider.carry.motion * foot);
-        let knees = Side::BOTH.map(|side| {
-            let (root, foot) = (chest * proportions.joint(side.leg()[0]), feet[side as usize]);
-            let length = proportions.shin_length().max(0.5 * root.distance(foot.translation));
-            LegIk::with_lengths(side, [length; 2]).solve(root, foot.translation, knee_pole(side, foot)).middle
-        });
         let stepping = (carried * self.rider.carry.motion).rotation * self.gait.heading();
         let guessed =
             stepping.slerp(chest.rotation, HIP_SHARE + (1.0 - HIP_SHARE) * self.gait.placed_weight());
         let hips = newest.joints.hips.map_or(guessed, |hips| newest.origin.rotation * hips.rotation);
         let curls = self.hands.each_ref().map(|hand| hand.curls);
-        DrawnPose {
+        let mut drawn = DrawnPose {
             head,
             chest,
             hips,
@@ -105,8 +119,17 @@ impl Player {
             feet,
             shoulders: arms.map(|arm| arm.root),
             elbows: arms.map(|arm| arm.middle),
-            knees,
+            knees: Default::default(),
+            lowest_knee: newest.origin.translation.y + self.posture.lowest_knee(proportions),
             curls,
-        }
+        };
+        drawn.knees = Side::BOTH.map(|side| {
+            let (hip, ankle) = (chest * proportions.joint(side.leg()[0]), feet[side as usize].translation);
+            let bone = proportions.shin_length().max(0.5 * hip.distance(ankle));
+            LegIk::with_lengths(side, [bone; 2])
+                .solve(hip, ankle, drawn.knee_pole(side, hip, ankle, bone))
+                .middle
+        });
+        drawn
     }
 }

@@ -109,7 +109,7 @@ impl PostureEstimate {
         };
         let looking_down = (tracking.local_head.rotation * Vec3::Z).y.clamp(-1.0, 1.0).asin();
         self.posture = match self.posture {
-            Posture::Reclining if height < LYING && looking_down < 2.0 * LOOKING_DOWN => Posture::Reclining,
+            Posture::Reclining if height < LYING && looking_down < LOOKING_DOWN / 2.0 => Posture::Reclining,
             Posture::Prone if height < LYING && looking_down > -LOOKING_DOWN => Posture::Prone,
             _ if height < LYING && looking_down > 0.0 => Posture::Prone,
             _ if height < LYING => Posture::Reclining,
@@ -125,6 +125,15 @@ impl PostureEstimate {
     pub fn least_lean(&self, neck: f32, proportions: &Proportions) -> f32 {
         let trunk = proportions.joint(Part::Head).distance(proportions.joint(Part::Hips));
         ((neck - self.support - HIP_CLEARANCE * proportions.size) / trunk).clamp(0.0, 1.0).acos()
+    }
+
+    /// The least height of a knee above the origin.
+    pub fn lowest_knee(&self, proportions: &Proportions) -> f32 {
+        const KNEE_RADIUS: f32 = 0.05;
+        match self.posture {
+            Posture::Standing | Posture::Seated => self.floor - SAME_FLOOR * proportions.size,
+            _ => self.support + KNEE_RADIUS * proportions.size,
+        }
     }
 
     /// The ankles' anatomical frames, for a torso at `chest` that faces this way across the floor. `None` while it stands.

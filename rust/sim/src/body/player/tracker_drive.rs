@@ -170,7 +170,9 @@ impl TrackerDrive {
         let eyes = carry.motion.inverse() * eyes;
         let is_free = || world.is_in_the_clear(self.handle, carry.motion.inverse() * target, eyes);
         self.was_recalled = std::mem::take(&mut self.recall_due)
-            || (self.load.is_none() && ((has_jumped && is_free()) || self.is_trapped(world, from, eyes, dt)));
+            || (self.load.is_none()
+                && !world.is_clasped(self.handle)
+                && ((has_jumped && is_free()) || self.is_trapped(world, from, eyes, dt)));
         if self.was_recalled || has_jumped {
             from = carry.motion.inverse() * target;
         }

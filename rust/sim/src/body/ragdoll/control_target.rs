@@ -24,8 +24,10 @@ pub struct ControlTarget {
     pub(crate) contacts: ContactRules,
     /// It lets a hugger move it, and hardly leans against them.
     pub yields_to_hug: bool,
-    /// Set while it leads someone by the hand: the share of its speed at which they keep up.
-    pub(crate) leading_pace: Option<f32>,
+    /// A hand that it holds keeps it from falling when it stumbles.
+    pub(crate) is_steadied: bool,
+    /// Set while it leads someone by the hand: the speed at which they keep up, in m/s.
+    pub(crate) leading_speed: Option<f32>,
     pub(crate) support: BalanceCommand,
     pub(crate) balance: BalanceStatus,
     pub(super) hand_over: Option<f32>,
@@ -68,7 +70,8 @@ impl ControlTarget {
             arms: Default::default(),
             contacts: ContactRules::default(),
             yields_to_hug: false,
-            leading_pace: None,
+            leading_speed: None,
+            is_steadied: false,
             support: BalanceCommand::NONE,
             balance: BalanceStatus::default(),
             hand_over: None,
@@ -77,8 +80,8 @@ impl ControlTarget {
     }
 
     pub(super) fn reset(&mut self, clip: BodyPose, support: BalanceCommand) {
-        (self.pose, self.support) = (clip, support);
-        (self.motors, self.gaze, self.head_lock, self.arms, self.yields_to_hug, self.leading_pace) =
+        (self.pose, self.support, self.is_steadied) = (clip, support, false);
+        (self.motors, self.gaze, self.head_lock, self.arms, self.yields_to_hug, self.leading_speed) =
             Default::default();
     }
 

@@ -196,7 +196,10 @@ impl Ragdoll {
         if carry.jump.is_some() {
             (self.target.locomotion, self.interruptions.has_skipped) = (Default::default(), true);
             if !self.target.balance.is_at_ease() && self.target.balance.state != State::Fallen {
+                // One that was only walking has not fallen, and keeps its prop and its order.
+                let state = self.target.balance.state;
                 self.reset_balance(BalanceReset::Unknown);
+                self.target.balance.state = state;
             }
         }
         let (carry, may_have_it) =

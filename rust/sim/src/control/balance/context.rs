@@ -36,7 +36,7 @@ pub(crate) struct BalanceContext<'a> {
 
     /// The arms that nothing else has a use for.
     pub free_arms: [bool; 2],
-    /// It touches another body, which may hold it.
+    /// It touches another body, which may hold it, or has someone's hand.
     pub is_in_company: bool,
     /// A touch has moved its trunk off the clip.
     pub is_posed: bool,
@@ -69,9 +69,8 @@ impl<'a> BalanceContext<'a> {
             }),
 
             free_arms: [true; 2],
-            is_in_company: world
-                .contacts_of(id)
-                .any(|(_, contact)| contact.by.body().is_some_and(|by| by != id)),
+            is_in_company: ragdoll.leaders.iter().any(Option::is_some)
+                || world.contacts_of(id).any(|(_, contact)| contact.by.body().is_some_and(|by| by != id)),
             is_posed: false,
             is_settling,
             dt: 0.0,

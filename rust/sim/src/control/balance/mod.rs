@@ -17,6 +17,7 @@ mod fall;
 mod get_up;
 mod ground_fit;
 mod key_pose;
+mod rising;
 mod running;
 mod self_collision;
 mod stance;
@@ -44,6 +45,9 @@ use trunk_compliance::TrunkCompliance;
 const STANDING_HAND_OVER: f32 = 0.4;
 const FALLING_HAND_OVER: f32 = 0.15;
 const RISING_HAND_OVER: f32 = 0.6;
+
+/// A hand goes on steadying it for this many seconds after its owner has stopped walking.
+const STEADYING_TIME: f32 = 2.0;
 
 /// After this many failed tries, getting up has the larger assist. Some rigs have no knees to do it with.
 const UNAIDED_TRIES: u32 = 2;
@@ -82,6 +86,8 @@ pub(crate) struct BalanceLayer {
     is_rising: bool,
     /// Set from then until its feet are in the clip's stance.
     has_risen: bool,
+    /// Seconds for which a held hand still steadies it.
+    steadied_for: f32,
 }
 
 impl Layer for BalanceLayer {
@@ -114,6 +120,7 @@ impl Layer for BalanceLayer {
             dt,
             ..BalanceContext::new(world, ragdoll)
         };
+        self.steadied_for = if control.is_steadied { STEADYING_TIME } else { self.steadied_for - dt };
         let was_standing = self.state() == State::Standing;
         let next = self.run_phase(&context, ragdoll, control);
         next.into_iter().for_each(|next| self.change_phase(next, &context, control));
@@ -171,7 +178,9 @@ impl BalanceLayer {
     }
 
     fn is_aided(&self, context: &BalanceContext) -> bool {
-        !context.settings.can_fall || self.failed_tries >= UNAIDED_TRIES
+        !context.settings.can_fall
+            || (self.steadied_for > 0.0 && self.state() == State::Staggering)
+            || self.failed_tries >= UNAIDED_TRIES
     }
 
     fn run_phase(
@@ -209,6 +218,9 @@ impl BalanceLayer {
             }
         };
         control.set_pose(pose);
+        if matches!(&self.phase, BalancePhase::Stand(stand) if stand.rising.needs_hand_over) {
+            control.hand_over(rising::RISING_TIME);
+        }
         let landed = match &self.phase {
             BalancePhase::Stand(stand) => stand.landed(),
             BalancePhase::Step(steps) => steps.landed,

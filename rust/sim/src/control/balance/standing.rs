@@ -4,6 +4,7 @@
 
 use super::clip_motion::ClipMotion;
 use super::ground_fit::GroundFit;
+use super::rising::Rising;
 use super::running::Run;
 use super::{BalanceContext, Next, TrunkCompliance};
 use crate::animation::BodyPose;
@@ -49,6 +50,7 @@ const POSED_MEMORY: f32 = 1.0;
 pub(super) struct Stand {
     motion: ClipMotion,
     run: Run,
+    pub rising: Rising,
     ground_fit: GroundFit,
     helped_for: f32,
     pushed_for: f32,
@@ -119,7 +121,8 @@ impl Stand {
             .map(|side| wanted[side.foot() as usize].translation.y)
             .into_iter()
             .fold(f32::MAX, f32::min);
-        let is_seated = clip_lean > 0.0 || pelvis(&wanted).y - lower_ankle < 0.6 * context.leg_length();
+        let is_low = pelvis(&wanted).y - lower_ankle < 0.6 * context.leg_length();
+        let (is_seated, is_rising) = (clip_lean > 0.0 || is_low, self.rising.update(context, target, is_low));
         let is_still = !self.motion.is_stepping() && !is_seated && ground_velocity.is_some();
         let is_off_balance = if self.posed_for > 0.0 && is_still {
             departure.length() > POSED_MARGIN * leg && ground_velocity.is_some()
@@ -142,7 +145,11 @@ impl Stand {
                 || (self.motion.is_whirling()
                     && self.pushed_for <= 0.0
                     && departure.length().max(sag) > WHIRLING_STUMBLE * leg);
-        self.helped_for = if stumbles { HELP_TIME } else { (self.helped_for - context.dt).max(0.0) };
+        self.helped_for = if stumbles || (is_rising && self.pushed_for <= 0.0) {
+            HELP_TIME
+        } else {
+            (self.helped_for - context.dt).max(0.0)
+        };
         let next = match context.gravity() > 0.1 && !context.is_settling && self.helped_for == 0.0 {
             true if !context.holds_up(target) && (running == 0.0 || is_off_balance) => Some(Next::Fall),
             true if is_off_balance => Some(Next::Stagger),

@@ -56,14 +56,15 @@ impl Walk {
         speed: Option<f32>,
         dt: f32,
     ) -> bool {
-        /// It waits for someone whom it leads once they keep up with less than this share of its speed.
-        const WAITING_PACE: f32 = 0.2;
-        if control.leading_pace.is_some_and(|pace| pace < WAITING_PACE) {
+        /// It waits for someone whom it leads once they keep up with less than this, in m/s.
+        const WAITING_SPEED: f32 = 0.15;
+        if control.leading_speed.is_some_and(|most| most < WAITING_SPEED) {
             control.locomotion.set(Priority::Touch, None);
             self.has_set_out = false;
             return false;
         }
-        let speed = control.leading_pace.map(|pace| pace * speed.unwrap_or(ragdoll.usual_speed())).or(speed);
+        let speed =
+            control.leading_speed.map(|most| most.min(speed.unwrap_or(ragdoll.usual_speed()))).or(speed);
         self.time_left -= dt * speed.map_or(1.0, |speed| (speed / ragdoll.usual_speed()).min(1.0));
         self.last.speed = speed;
         let (here, near) = (ragdoll.place.centre, CORNER * ragdoll.blueprint.height);

@@ -13,8 +13,8 @@ const OFF_TIME: f32 = 0.12;
 /// A hand is followed within this many metres of the chest, at size 1, so that its speed is known as it lands.
 const RANGE: f32 = 1.6;
 
-/// A palm within this many metres of a player's head is on it.
-const ON_HEAD: f32 = 0.05;
+/// A palm within this many metres of a player's hulls is on them.
+const ON_SKIN: f32 = 0.025;
 
 /// Smooths a hand's velocity, in seconds.
 const VELOCITY_LAG: f32 = 0.025;
@@ -183,14 +183,14 @@ impl TrackedHand {
         let (palm, grasp) = (other.palm(side), other.grasps[side as usize]);
         let held = grasp.held.and_then(|held| held.part_of(own.id));
         let strongest = contacts().max_by(|a, b| a.1.normal_force.total_cmp(&b.1.normal_force));
-        // A player's head is no collider.
-        let on_head = || {
+        // A player's head and legs are no colliders, and their shoulders are drawn outside theirs.
+        let is_on = |part: &Part| {
             own.surface
-                .hull_proxy(Part::Head)
-                .overlap(own.frame(Part::Head).inverse_transform_point(palm.point), ON_HEAD)
+                .hull_proxy(*part)
+                .overlap(own.frame(*part).inverse_transform_point(palm.point), ON_SKIN)
                 > 0.0
         };
-        let held = held.or((own.is_player && on_head()).then_some(Part::Head));
+        let held = held.or_else(|| Part::ALL.into_iter().filter(|_| own.is_player).find(is_on));
         let touched =
             strongest.map(|(part, contact)| (part, contact.normal)).or(held.map(|part| (part, palm.normal)));
         self.pressing = touched.map(|(part, normal)| Pressing {

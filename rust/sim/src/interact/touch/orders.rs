@@ -7,7 +7,7 @@ use super::request::{MAX_DISTANCE, Request, Task, is_brought};
 use super::{Prop, Refusal, TouchContext, Toucher};
 use crate::Side;
 use crate::body::ragdoll::{RagdollView, State};
-use crate::content::{ContactDef, Elbow, Look, TouchDef};
+use crate::content::{ContactDef, Elbow, Look, SideChoice, TouchDef};
 use crate::core::math::{Pose, Quat, Vec3, flat};
 use crate::interact::hug::{ArmPlacement, HugRequest};
 use crate::interact::offered_hand::is_held_out;
@@ -74,12 +74,23 @@ impl Toucher {
             Order::TakeHand if context.partner.is_none_or(|partner| !partner.is_player) => {
                 return Err(Refusal::BadTarget);
             }
-            Order::TakeHand => Request {
-                full_hands,
-                carried,
-                keeps_hand: true,
-                ..touch(HAND_TOUCH, context, ragdoll, allowed_movement)?
-            },
+            Order::TakeHand => {
+                let near = Request {
+                    full_hands,
+                    carried,
+                    keeps_hand: true,
+                    ..touch(HAND_TOUCH, context, ragdoll, allowed_movement)?
+                };
+                // Either of their hands will do.
+                let mut far = near.clone();
+                Arc::make_mut(&mut far.def)
+                    .contacts
+                    .iter_mut()
+                    .for_each(|contact| contact.side = SideChoice::Far);
+                far.aim_at(context.content, context.own, context.partner.ok_or(Refusal::BadTarget)?)?;
+                let lands = |request: &Request| request.plan(context, ragdoll, allowed_movement).is_ok();
+                if !lands(&near) && lands(&far) { far } else { near }
+            }
             Order::Give => {
                 self.held_pose().ok_or(Refusal::NothingHeld)?;
                 let partner = context

@@ -1,6 +1,6 @@
 //! A touch that has been asked for, and the search for a way to make it.
 
-use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, PlanSearch};
+use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, PlanSearch, ZoneAim};
 use super::{Prop, Refusal, TouchContext, interlacing};
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{FloorPose, RagdollView};
@@ -10,7 +10,7 @@ use crate::control::posing::PlanningBody;
 use crate::core::math::{Vec3, flat, yaw_of};
 use crate::physics::{BodyId, Owner, SceneryId};
 use crate::rig::FingerCurls;
-use crate::{PartSet, Side};
+use crate::{Part, PartSet, Side};
 use std::sync::Arc;
 
 /// Bodies farther apart than this, in metres, cannot touch.
@@ -226,6 +226,60 @@ impl Request {
             ignores_hull: context.debug.ignores_hull,
         }
         .run()
+        .or_else(|refusal| self.plan_low_embrace(context, ragdoll, allowed_movement).ok_or(refusal))
+    }
+
+    /// Whether it embraces a player who is so low that its arms have to come from above.
+    pub fn embraces_from_above(&self, own: &BodySnapshot, partner: &BodySnapshot) -> bool {
+        /// In metres: the player's eyes are this far below where its head is when it stands.
+        const LOW: f32 = 0.2;
+        let is_ordered = matches!(self.task, Task::Touch) && self.allowed_movement == AllowedMovement::Walks;
+        let eyes = own.frame(Part::LeftFoot).translation.y + own.surface.frame(Part::Head).translation.y
+            - own.surface.frame(Part::LeftFoot).translation.y;
+        is_ordered
+            && self.def.interlaces()
+            && self.turn == 0.0
+            && partner.is_player
+            && partner.eyes.y < eyes - LOW
+    }
+
+    /// Aims both hands high on the back, which is all that arms from above get to.
+    pub fn aim_from_above(&mut self, own: &BodySnapshot, partner: &BodySnapshot) {
+        /// In metres: one hand lies this far below the other.
+        const STAGGER: f32 = 0.08;
+        for (side, goal) in Side::BOTH.into_iter().zip(&mut self.contact_goals) {
+            let height = partner.frame(Part::Chest).translation.y + STAGGER / 2.0 * side.sign();
+            (goal.def.hand, goal.aim) =
+                (side.into(), Aim::Zone(vec![ZoneAim::round(side, height, own, partner)]));
+        }
+    }
+
+    /// Stands before such a player. The hug's posture then brings the body down, which the search knows nothing of.
+    fn plan_low_embrace(
+        &self,
+        context: &TouchContext,
+        ragdoll: &RagdollView,
+        allowed_movement: AllowedMovement,
+    ) -> Option<Plan> {
+        /// From the player's chest, in metres.
+        const DISTANCES: [f32; 3] = [0.4, 0.5, 0.6];
+        let partner = context.partner.filter(|partner| {
+            allowed_movement < AllowedMovement::InPlace && self.embraces_from_above(context.own, partner)
+        })?;
+        let in_place = self.plan(context, ragdoll, AllowedMovement::Unchecked).ok()?;
+        if allowed_movement == AllowedMovement::Planted {
+            return Some(in_place);
+        }
+        let floor_plan = self.floor_plan(context, ragdoll);
+        let centre = DISTANCES
+            .into_iter()
+            .map(|distance| partner.place.centre + partner.facing * distance)
+            .find(|&centre| floor_plan.can_stand(centre))?;
+        let route = floor_plan.route(ragdoll.place.centre, centre, None)?;
+        Some(Plan {
+            hands: in_place.hands,
+            ..Plan::walk(FloorPose { centre, yaw: yaw_of(-partner.facing) }, Some(route))
+        })
     }
 }
 

@@ -24,6 +24,9 @@ const RANGE: f32 = 0.5;
 /// The palm turns to face theirs by at most this many radians.
 const MAX_TURN: f32 = 0.5;
 
+/// A raised hand's fingers point up, and inward by this tangent.
+const FINGER_SLANT: f32 = 0.4;
+
 /// From this progress of the reach on, it clasps a hand that is within the first distance, and keeps it within the second. In metres.
 const CLOSING: f32 = 0.85;
 const CLASPING: f32 = 0.08;
@@ -63,6 +66,10 @@ impl ReachingHand {
         held_for: f32,
     ) {
         let (own, dt) = (context.own, context.dt);
+        self.goal.fingers = self
+            .def
+            .meets_high()
+            .then(|| Vec3::Y + Vec3::Y.cross(agreed.normal) * FINGER_SLANT * self.side.sign());
         let distance = |side: Side| player.real_palm(side).point.distance(agreed.point);
         let is_offered = |side: &Side| is_held_out(own, player, *side) && distance(*side) < RANGE;
         let kept = self.greeting.met.filter(|side| self.greeting.is_clasped || is_offered(side));

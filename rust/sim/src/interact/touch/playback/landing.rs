@@ -20,8 +20,8 @@ const HOLDING_PATIENCE: f32 = 0.7;
 /// It holds a prop out for this many seconds.
 const GIVING_PATIENCE: f32 = 8.0;
 
-/// It offers a player its hand until the first seconds after it began, but for the second at least. Then it lets go.
-const OFFER_TIME: f32 = 2.6;
+/// Its offer to a player is withdrawn by the first seconds after it began, but stands for the second at least.
+const OFFER_TIME: f32 = 3.2;
 const LEAST_OFFER_TIME: f32 = 0.8;
 
 /// Hands may meet from this progress of the reach on.
@@ -189,16 +189,16 @@ impl TouchPlayback {
             // Their hand is out of reach from here.
             (self.starts_over, self.is_drawing_back, self.off_for) = (true, true, 0.0);
         } else if self.off_for > if is_answered { LANDING_PATIENCE } else { LEAST_OFFER_TIME }
-            && self.elapsed > OFFER_TIME
+            && self.elapsed + self.request.def.release.max(self.hand_time) > OFFER_TIME
         {
             self.end(Outcome::Blocked);
             self.movement = MovementTier::Stay;
         }
     }
 
-    /// Whether its arms go over and under another character's.
+    /// Whether its arms go over and under the partner's.
     pub fn interlaces(&self) -> bool {
-        self.request.def.interlaces() && !self.holds_a_player
+        self.request.def.interlaces()
     }
 
     /// An embrace goes on while one hand has the partner's back, since the other may lie on their arm.

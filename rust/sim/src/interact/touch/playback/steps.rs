@@ -121,6 +121,11 @@ impl TouchPlayback {
                 self.request.allowed_movement
             };
             self.refresh_goals(context);
+            if let Some(partner) =
+                context.partner.filter(|partner| self.request.embraces_from_above(context.own, partner))
+            {
+                self.request.aim_from_above(context.own, partner);
+            }
             match self.request.plan(context, ragdoll, allowed_movement) {
                 Ok(plan) => self.plan = Plan { bow: self.plan.bow, ..plan },
                 Err(_) if self.plans >= MOST_PLANS - 2 || allowed_movement != AllowedMovement::Planted => {}
