@@ -45,7 +45,8 @@ static func lines():
 		}
 		var named = script.get_global_name() if script.get_global_name() else path
 		all += _describe(named, script.get_instance_base_type(), members)
-		instance.free()
+		if instance is Node:
+			instance.free()
 	for setting in ProjectSettings.get_property_list():
 		if setting.name.begins_with("embrace/"):
 			all.append("setting %s: %s" % [setting.name, _type(setting)])

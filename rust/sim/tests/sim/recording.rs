@@ -15,6 +15,7 @@ fn samples() -> Vec<Sample> {
             scale: 0.5 + random.f32(),
             head: (!tick.is_multiple_of(5)).then_some(head),
             hands,
+            ..Trackers::default()
         };
         Sample { trackers, proportions: Proportions::new(1.2 + 0.5 * random.f32(), 0.5) }
     };
