@@ -1,5 +1,6 @@
 extends SceneTree
-## Walks hand in hand, and seeded greetings and hand-overs, on four rigs. An argument gives the first seed.
+## Walks hand in hand, and seeded greetings and hand-overs, on four rigs.
+## An argument gives the first seed.
 
 const REPORTED_SEED = 5000
 

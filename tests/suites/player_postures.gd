@@ -1,5 +1,5 @@
 extends HugCase
-## The player's body on a seat, on its knees, on the floor, over a raised origin and with a body tracker.
+## The player's body on a seat, on its knees, on the floor, over a raised origin, and tracked.
 
 const BONES = ["Hips", "Head", "LeftLowerLeg", "RightLowerLeg", "LeftFoot", "RightFoot"]
 
