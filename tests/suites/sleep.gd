@@ -102,7 +102,6 @@ func test_whatever_concerns_it_wakes_it():
 		"can_sleep": func(): _actor.ragdoll.can_sleep = false,
 		"an order":
 		func(): _actor.touch.move_to(Scenery.block(self, Vector3.ONE, Vector3.BACK * 3)),
-		"an invitation": func(): _actor.detector.invite(),
 		"a teleport": func(): _actor.model.position.x += 5.0,
 		"a player who appears": func(): Visitor.new(self).enter(),
 		"a floor that sinks": func(): get_child(0).position.y -= 0.1,
@@ -116,6 +115,21 @@ func test_whatever_concerns_it_wakes_it():
 		check_equal(_actor.ragdoll.is_sleeping(), false, "whether it sleeps after " + deed)
 	await during(1.0)
 	check_under(_actor.at("Head").y, 0.0, "its head's height without a floor")
+
+
+func test_an_invitation_wakes_it_if_there_is_someone_to_invite():
+	if not await _asleep():
+		return
+	check(not _actor.detector.invite(), "it invites nobody")
+	var other = Node3D.new()
+	other.add_child(Mannequin.new())
+	other.position.z = 3.5
+	Actor.new(other).enter(self)
+	await during(3.0)
+	check(_actor.ragdoll.is_sleeping(), "it sleeps")
+	check(_actor.detector.invite(), "it invites the other")
+	await ticks(2)
+	check_equal(_actor.ragdoll.is_sleeping(), false, "whether it sleeps after an invitation")
 
 
 func test_asleep_it_is_found_by_rays_and_reports_its_last_forces():

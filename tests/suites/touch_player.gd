@@ -64,7 +64,7 @@ func test_an_offered_hand_waits_for_the_players():
 	for is_taken in [true, false]:
 		await _meet(0.8)
 		check(actor.touch.start("handshake", _visitor.body), "it starts")
-		await during(2.5)
+		await during(1.8)
 		check_equal(landed, [], "contact before the player reaches")
 		if is_taken:
 			await _visitor.reach(1, actor.at("RightHand") + Vector3(0.08, 0.02, 0.1), 0.6)

@@ -26,7 +26,7 @@ const PASSING_SPEED: f32 = 0.3;
 
 /// In metres at size 1, and in seconds: how far ahead, and how long before that, it begins to swerve, to step aside from a player on
 /// the stick, and to step aside from one who walks or comes for a hug.
-const SWERVING: [f32; 2] = [0.25, 0.35];
+const SWERVING: [f32; 2] = [0.35, 0.45];
 const FROM_THE_STICK: [f32; 2] = [0.25, 0.15];
 const FROM_A_WALK: [f32; 2] = [0.13, 0.0];
 

@@ -119,15 +119,18 @@ impl ReachingHand {
         may: bool,
         control: &mut ControlTarget,
     ) {
-        let Some((player, side)) = context.partner.zip(self.greeting.met).filter(|_| !self.def.meets_high())
-        else {
-            return;
-        };
-        // The fingers of two hands that slide into each other would catch.
+        let Some((player, side)) = context.partner.zip(self.greeting.met) else { return };
         let (own, theirs) = (
             self.side.arm().map(|part| ragdoll.handle(part)),
             side.arm().map(|part| player.handles[part as usize]),
         );
+        if self.def.meets_high() {
+            // A hand that swings up from below would knock their arm aside, so only the slap makes contact.
+            let passed = if self.progress > CLOSING { &theirs[..2] } else { &theirs[..] };
+            control.contacts.pass_between(own[1..].iter().copied(), passed.iter().flatten().copied());
+            return;
+        }
+        // The fingers of two hands that slide into each other would catch.
         control.contacts.pass_between(own[1..].iter().copied(), theirs[1..].iter().flatten().copied());
         let distance = context.own.palm(self.side).point.distance(player.real_palm(side).point);
         self.greeting.is_clasped = may
