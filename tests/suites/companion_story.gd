@@ -117,7 +117,7 @@ func _share_a_mug(mug):
 func _walk_to_the_sofa():
 	check(actor.touch.take_hand(visitor.body), "she goes for the player's hand")
 	await _finish(&"hold_hand")
-	var goal = SEAT + Vector3(0.9, 0, 0.5)
+	var goal = SEAT + Vector3(0.9, 0, 0.85)
 	await visitor.move(visitor.stance.origin + Vector3.RIGHT * 0.8, HugMotion.HANGING, 1.8)
 	await _turn_to(goal, 1.0)
 	await visitor.move(visitor.stance.origin.lerp(goal, 0.5), HugMotion.HANGING, 2.5)
