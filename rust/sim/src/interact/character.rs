@@ -200,8 +200,9 @@ impl Character {
         if let Some(hug) = &mut self.hug {
             let given_ground = &mut hug.detector.given_ground;
             (given_ground.step, given_ground.is_yielding) = (step, self.hug_posture.is_leaning());
+            let requested = hug.request().map(|request| request.partner);
             if let Some(partner) =
-                self.toucher.embrace_partner().or(hug.request().map(|request| request.partner))
+                self.toucher.embrace_partner().or(requested).or(self.hug_posture.last_held())
             {
                 let cap = hug.squeeze_cap(view.id, partner);
                 self.ragdoll.target_mut().contacts.cap_force(view.handle(Part::Chest), cap);

@@ -29,7 +29,7 @@ pub(crate) fn intrusion(surface: &BodySurface, side: Side, frames: [Pose; 3], ey
 
 /// The force with which a player's head pushes on a `part` of a body of this `mass`. The head is no collider, since the camera cannot give way.
 pub(crate) fn head_push(own: &BodySnapshot, part: Part, mass: f32, eyes: Vec3) -> Vec3 {
-    /// In metres: how far it reaches for the trunk and the head, and for a limb.
+    /// In metres: how far it reaches for the trunk and the head, and for a limb. A large body is slower to move, and gets more.
     const ROOMS: [f32; 2] = [0.085, 0.07];
     /// In newtons for each kilogram: for a metre of depth, and at most.
     const STIFFNESS: f32 = 250.0;
@@ -38,7 +38,7 @@ pub(crate) fn head_push(own: &BodySnapshot, part: Part, mass: f32, eyes: Vec3) -
     const LIMB_SHARE: f32 = 0.1;
     let (hull, frame, is_limb) = (own.surface.hull_proxy(part), own.frame(part), part.side().is_some());
     let local = frame.inverse_transform_point(eyes);
-    let depth = hull.overlap(local, ROOMS[usize::from(is_limb)]);
+    let depth = hull.overlap(local, ROOMS[usize::from(is_limb)] * own.size.max(1.0));
     let force = (STIFFNESS * depth).min(MAX_FORCE) * mass * if is_limb { LIMB_SHARE } else { 1.0 };
     if depth > 0.0 { frame.rotation * -hull.smooth_normal(local) * force } else { Vec3::ZERO }
 }
@@ -61,6 +61,9 @@ impl Layer for ArmClearanceLayer {
             let Some(own) = context.body(context.ragdoll.id).filter(|own| is_near(own, player)) else {
                 continue;
             };
+            let is_pushed = |part: Part| head_push(own, part, 1.0, player.eyes) != Vec3::ZERO;
+            // The player feels nothing of that push, and so cannot mean it to topple anyone.
+            control.is_steadied |= Part::TORSO.into_iter().chain([Part::Head]).any(is_pushed);
             let mut pose = control.pose();
             // The arms hang from where the chest really is.
             let eyes = pose.part(Part::Chest) * own.frame(Part::Chest).inverse_transform_point(player.eyes);

@@ -186,7 +186,7 @@ impl HandHoldLayer {
         self.wrists[side as usize] = own
             .root
             .inverse_transform_point(shoulder + (goal - shoulder).clamp_length_max(MAX_EXTENSION * length));
-        control.is_steadied = self.player_speed > WALKING;
+        control.is_steadied |= self.player_speed > WALKING;
         let way = flat(hand - shoulder);
         let aside = (way.reject_from_normalized(own.facing).length() / length - SIDEWAYS_PLAY).max(0.0);
         let trailing = aside.hypot(way.dot(own.facing).min(0.0) / length);

@@ -24,7 +24,7 @@ pub struct ControlTarget {
     pub(crate) contacts: ContactRules,
     /// It lets a hugger move it, and hardly leans against them.
     pub yields_to_hug: bool,
-    /// A hand that it holds keeps it from falling when it stumbles.
+    /// It is kept from falling when it stumbles: by a hand that it holds, or because only a player's head has pushed it.
     pub(crate) is_steadied: bool,
     /// Set while it leads someone by the hand: the speed at which they keep up, in m/s.
     pub(crate) leading_speed: Option<f32>,

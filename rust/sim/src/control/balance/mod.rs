@@ -46,7 +46,7 @@ const STANDING_HAND_OVER: f32 = 0.4;
 const FALLING_HAND_OVER: f32 = 0.15;
 const RISING_HAND_OVER: f32 = 0.6;
 
-/// A hand goes on steadying it for this many seconds after its owner has stopped walking.
+/// Whatever steadies it goes on doing so for this many seconds.
 const STEADYING_TIME: f32 = 2.0;
 
 /// After this many failed tries, getting up has the larger assist. Some rigs have no knees to do it with.
@@ -86,7 +86,7 @@ pub(crate) struct BalanceLayer {
     is_rising: bool,
     /// Set from then until its feet are in the clip's stance.
     has_risen: bool,
-    /// Seconds for which a held hand still steadies it.
+    /// Seconds for which it is still steadied.
     steadied_for: f32,
 }
 
@@ -254,6 +254,9 @@ impl BalanceLayer {
                 self.phase = BalancePhase::Step(Stepping::new(context, true));
             }
             Next::Fall if self.is_aided(context) && !was_unsure => {}
+            Next::Fall if self.steadied_for > 0.0 && self.state() == State::Standing => {
+                self.phase = BalancePhase::Step(Stepping::new(context, true));
+            }
             Next::Fall => {
                 control.locomotion.cancel_up_to(Priority::Touch);
                 self.failed_tries += u32::from(std::mem::take(&mut self.is_rising));

@@ -31,7 +31,7 @@ const OFF_SKIN: f32 = 0.65;
 const STILL_OFF_SKIN: f32 = 0.25;
 
 /// In a squeeze the hands go this many metres deeper than usual, and press with this many newtons, for this many seconds.
-/// Hands that find no purchase have to go twice as deep.
+/// Hands that find no purchase have to go half as deep again.
 const SQUEEZE_DEPTH: f32 = 0.02;
 const SQUEEZE_FORCE: f32 = 10.0;
 const SQUEEZE_TIME: f32 = 0.35;
@@ -127,7 +127,7 @@ impl Path {
 pub(crate) struct GestureRecognizer {
     pub current: Option<Gesture>,
     paths: [Option<Path>; 2],
-    /// The last goals of the palms and the chest, and the sum of each palm's own moves.
+    /// The last goals of the palms and the place of the eyes, and the sum of each palm's own moves.
     last: Option<[Vec3; 3]>,
     moved: [Vec3; 2],
     /// The smoothed velocities of those goals.
@@ -154,22 +154,21 @@ impl GestureRecognizer {
         const UPWARD_WEIGHT: f32 = 1.5;
         /// A path's normal follows with this time constant, in seconds.
         const NORMAL_LAG: f32 = 0.25;
+        /// A player goes by the palm that they see, so that has this share in which way is out, and the controller the rest.
+        const PALM_SHARE: f32 = 0.9;
         let to_root = holder.root.inverse();
-        let goals =
-            [holder.palm_goals[0], holder.palm_goals[1], holder.chest_goal].map(|goal| to_root * goal);
+        let goals = [holder.palm_goals[0], holder.palm_goals[1], holder.eyes].map(|goal| to_root * goal);
         let last = self.last.replace(goals).unwrap_or(goals);
         self.trends =
             [0, 1, 2].map(|at| self.trends[at].lerp((goals[at] - last[at]) / dt, lag_step(TREND_LAG, dt)));
         let wrapping = hold.arms.iter().filter(|arm| arm.wrap > IDLE_ARM).count().max(1) as f32;
         [0, 1].map(|side| {
             let (arm, step) = (hold.arms[side], goals[side] - last[side]);
-            // A palm may be caught anywhere, and a controller may be at the body's very middle, so both say which way is out.
-            let palm = holder.palm_goals[side].lerp(holder.palms[side], 0.5);
-            // What it shares with the chest is a sway.
+            let palm = holder.palm_goals[side].lerp(holder.palms[side], PALM_SHARE);
+            // What it shares with the head is a sway.
             let shared = self.trends[side].dot(self.trends[2])
                 / self.trends[2].length_squared().max(LEAST_SWAY.powi(2));
             self.moved[side] += step - (goals[2] - last[2]) * shared.clamp(0.0, 1.0);
-            let palm = palm + hold.arms[side].offset;
             let outward = flat(palm - held.axis_at(palm.y)).normalize_or_zero();
             // A hand may lie on top of a shoulder, but only catches under a ledge.
             let touched = arm.normal.map_or(Vec3::ZERO, |normal| Vec3::Y * normal.y.max(0.0));
@@ -203,7 +202,7 @@ impl GestureRecognizer {
         let share = match self.current {
             Some(Gesture::Squeeze) => KEPT_DEPTH,
             _ if pressure > SQUEEZE_FORCE => 1.0,
-            _ => 2.0,
+            _ => 1.5,
         };
         let is_hard = deeper > SQUEEZE_DEPTH * share || pressure > HARD_HUG;
         let lag = match (deeper > 0.0, is_hard) {

@@ -6,7 +6,7 @@
 use super::DetectionContext;
 use super::approach::{Approach, HandClearance};
 use crate::body::BodySnapshot;
-use crate::core::math::{Vec3, flat, smoothstep, wrap_angle, yaw_of};
+use crate::core::math::{Vec3, flat, smoothstep};
 use crate::interact::hug::Style;
 use crate::{Part, Side};
 use std::ops::Range;
@@ -59,8 +59,6 @@ pub(crate) struct ArmScore {
     pub is_touching: bool,
     /// The hand is on the body, or nearly so.
     pub is_near: bool,
-    /// The hand is judged as if it had moved by this, since the held body has.
-    pub offset: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,7 +74,7 @@ pub(crate) struct HoldScore {
     pub unshoved: f32,
     /// From the holder's eyes to the held chest, across the floor, in metres at size 1.
     pub separation: f32,
-    /// At which the held body has the holder.
+    /// At which the held body has the holder, from 0 in front to π behind.
     pub bearing: f32,
 }
 
@@ -182,9 +180,17 @@ impl HoldScore {
             pressure: forces.iter().map(|force| force.length()).sum(),
             separation: flat(placed.held_chest - holder.eyes).length() / holder.size,
             unshoved: 1.0 - SHOVE_SHARE * shove,
-            bearing: wrap_angle(yaw_of(-toward) - yaw_of(held.facing)),
+            bearing: bearing(held, holder, toward),
         }
     }
+}
+
+/// In radians from the held body's front, to either side. Two who face each other hug from the front even if one has stepped aside.
+fn bearing(held: &BodySnapshot, holder: &BodySnapshot, toward: Vec3) -> f32 {
+    /// The share of the bearing that is taken from the way that the holder faces, where that is more frontal.
+    const FACING_SHARE: f32 = 0.7;
+    let [placed, facing] = [toward, holder.facing].map(|way| held.facing.angle_between(-way));
+    placed + (facing - placed).min(0.0) * FACING_SHARE * f32::from(placed < BEHIND)
 }
 
 /// The style for smoothed wraps and a bearing. It leans toward the one that it `was`.
@@ -193,7 +199,7 @@ pub(super) fn style(wraps: [f32; 2], bearing: f32, was: Option<Style>) -> Style 
     const STYLE_HYSTERESIS: f32 = 0.2;
     let margin = |style: Style| if was == Some(style) { STYLE_HYSTERESIS } else { 0.0 };
     let is_one_armed = wraps[0].min(wraps[1]) < IDLE_ARM * if was == Some(Style::OneArm) { 2.0 } else { 1.0 };
-    match bearing.abs() {
+    match bearing {
         off if off > BEHIND - margin(Style::Behind) + margin(Style::Side) => Style::Behind,
         off if off > FRONT + margin(Style::Front) + margin(Style::OneArm) - margin(Style::Side) => {
             Style::Side

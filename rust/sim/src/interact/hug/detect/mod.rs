@@ -14,7 +14,7 @@ use approach::HandClearance;
 pub(super) use encounter::{Encounter, EncounterPhase};
 use given_ground::GivenGround;
 pub(super) use hold_score::raised;
-use hold_score::{ArmScore, HoldScore, Holder, IDLE_ARM};
+use hold_score::{ArmScore, HoldScore, Holder};
 use std::collections::BTreeMap;
 
 /// Bodies whose chests are farther apart than this, in metres, are not measured.
@@ -105,11 +105,9 @@ impl HugDetector {
             let unmoved = HoldScore::measure(context, &follower, before);
             let arms = [0, 1].map(|side| {
                 let (arm, wrap) = (hold.arms[side], unmoved.arms[side].wrap);
-                let offset = follower.offset * f32::from(arm.wrap < IDLE_ARM && !arm.is_touching);
                 ArmScore {
                     wrap: arm.wrap.max(wrap),
                     is_near: arm.is_near || unmoved.arms[side].is_near,
-                    offset,
                     ..arm
                 }
             });

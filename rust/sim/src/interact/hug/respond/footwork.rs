@@ -15,8 +15,9 @@ const TURNING_ROOM: f32 = 0.5;
 /// In metres: its step back from a hug that it declines.
 const STEP_BACK: f32 = 0.45;
 
-/// A step has to save this many metres of strain.
+/// A step has to save this many metres of strain. The first that it takes into a hug need save only the second.
 const SAVING: f32 = 0.09;
+const FIRST_SAVING: f32 = 0.045;
 
 /// It steps at once if leaning would leave the eyes this many metres short of their room.
 const URGENT_MISS: f32 = 0.025;
@@ -30,6 +31,9 @@ const STEPPING_ROOM: f32 = 0.06;
 const SEARCH_INTERVAL: f32 = 0.1;
 const SETTLING_TIME: f32 = 0.4;
 
+/// After this many seconds of a hug it has found its place.
+const FIRST_STEP_TIME: f32 = 1.5;
+
 /// It steps only toward a player who is slower than this, in m/s, and this often in one hug.
 const STILL_SPEED: f32 = 0.3;
 const MOST_STEPS: u32 = 3;
@@ -41,6 +45,7 @@ pub(super) struct Footwork {
     /// Seconds until it next looks for a better place.
     wait: f32,
     settled_for: f32,
+    level_for: f32,
 }
 
 /// The body's posture where it stands, and what else a step depends on.
@@ -50,6 +55,8 @@ pub(super) struct Stand<'a> {
     pub solution: UpperBodyPosture,
     pub player: &'a PlayerShape,
     pub is_hugging: bool,
+    /// It has its arms round someone of about its own height.
+    pub is_level_hug: bool,
     pub is_offering: bool,
     /// From the eyes to the nearest part of the upper body, in metres.
     pub eye_room: f32,
@@ -96,7 +103,8 @@ impl Footwork {
         stand: &Stand,
         control: &mut ControlTarget,
     ) {
-        let Stand { ik, preferred, solution, player, is_hugging, is_offering, eye_room } = *stand;
+        let Stand { ik, preferred, solution, player, is_hugging, is_level_hug, is_offering, eye_room } =
+            *stand;
         self.wait -= context.dt;
         self.steps *= u32::from(is_hugging);
         let strain = ik.strain(preferred, &solution);
@@ -110,12 +118,15 @@ impl Footwork {
             context.own.is_stepping || control.is_walking() || player.velocity.length() > STILL_SPEED;
         self.settled_for = if is_unsettled { 0.0 } else { self.settled_for + context.dt };
         let may_come_in = is_hugging && self.settled_for > SETTLING_TIME && self.steps < MOST_STEPS;
-        if self.wait > 0.0 || strain < SAVING || !(is_crowded || may_come_in) {
+        self.level_for = (self.level_for + context.dt) * f32::from(is_level_hug);
+        let is_first = may_come_in && self.steps == 0 && is_level_hug && self.level_for < FIRST_STEP_TIME;
+        let saving = if is_first { FIRST_SAVING } else { SAVING };
+        if self.wait > 0.0 || strain < saving || !(is_crowded || may_come_in) {
             return;
         }
         self.wait = SEARCH_INTERVAL;
         let stepped = ik.solve(preferred, ik.solve(preferred, solution, true), true);
-        if strain - ik.strain(preferred, &stepped) < SAVING {
+        if strain - ik.strain(preferred, &stepped) < saving {
             return;
         }
         let (here, centre) = (ragdoll.place, ragdoll.place.centre + ik.step(&stepped));

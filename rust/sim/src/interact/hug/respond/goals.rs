@@ -219,6 +219,13 @@ impl Goals<'_, '_> {
         );
     }
 
+    /// An arm that is caught between the two trunks has sunk `depth` metres too far into the player's, at `point`. The chest makes room.
+    pub fn free_arm(&mut self, point: Vec3, outward: Vec3, depth: f32) {
+        /// The arm is squeezed from both sides, and both trunks give, so the chest has to go this many times as far.
+        const EXAGGERATION: f32 = 5.0;
+        self.move_along(Part::Chest, point, outward, -depth * EXAGGERATION, SOLID_WEIGHT);
+    }
+
     /// Leans in from the hips, and brings the head level with the player's.
     pub fn lean_in(&mut self, weight: f32) {
         /// The median lean in 21 hugs of the SBU Kinect Interaction set, in radians.
@@ -229,7 +236,9 @@ impl Goals<'_, '_> {
         const MAX_LEAN: f32 = 0.18;
         const UPRIGHT_WEIGHT: f32 = 0.7;
         const LEAN_WEIGHT: f32 = 2.0;
-        const HEAD_WEIGHT: f32 = 1.6;
+        const HEAD_WEIGHT: f32 = 2.8;
+        /// One who has to bend down gives up this share of that, or its hips would leave the player's hands.
+        const BENT_RELIEF: f32 = 0.55;
         let [hips, head] = [Part::Hips, Part::Head].map(|part| self.ik.frame(part).translation);
         let gradient =
             self.ik.gradient(Part::Head, head, self.toward) - self.ik.gradient(Part::Hips, hips, self.toward);
@@ -248,7 +257,7 @@ impl Goals<'_, '_> {
             head,
             self.toward,
             HEAD_AHEAD - (self.player.eyes - head).dot(self.toward),
-            HEAD_WEIGHT * weight * passes,
+            HEAD_WEIGHT * weight * passes * (1.0 - BENT_RELIEF * self.head_above()),
         );
     }
 
@@ -262,7 +271,7 @@ impl Goals<'_, '_> {
     }
 
     /// From 0 to 1: whether it is so much taller that it has to bend.
-    fn head_above(&self) -> f32 {
+    pub fn head_above(&self) -> f32 {
         let head = self.ik.frame(Part::Head).translation;
         let standing = head.y - self.ik.posed_change(&self.ik.gradient(Part::Head, head, Vec3::Y));
         smoothstep(0.05, 0.25, standing - self.player.eyes.y)
@@ -289,6 +298,19 @@ impl Goals<'_, '_> {
         self.ik.require(self.ik.posed_change(&forward) + HIPS_BACK, forward, HIPS_WEIGHT * weight);
         let rise = self.ik.gradient(Part::Hips, flat(self.ik.frame(Part::Hips).translation), Vec3::Y);
         self.ik.require(shoulders.y - theirs + TOLERANCE, rise, HEIGHT_WEIGHT * weight);
+    }
+
+    /// It does not step out of the player's arms to one side.
+    pub fn stay_in_front(&mut self, weight: f32) {
+        /// The middles of the two trunks are at most this many metres to the side of each other, at size 1.
+        const MAX_OFFSET: f32 = 0.11;
+        const CENTRING_WEIGHT: f32 = 3.0;
+        let (middle, left) = (self.middle(Part::Spine), Vec3::Y.cross(self.toward));
+        let (offset, most) =
+            ((middle - self.player.torso.translation).dot(left), MAX_OFFSET * self.player.size);
+        for sign in [-1.0, 1.0] {
+            self.move_along(Part::Spine, middle, left * sign, most + offset * sign, CENTRING_WEIGHT * weight);
+        }
     }
 
     /// It does not lean out of the hands on its back. `nearest` is the least that each has been from the trunk in this hug.

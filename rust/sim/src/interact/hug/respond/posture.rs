@@ -136,6 +136,11 @@ impl HugPostureLayer {
         self.parting.is_some()
     }
 
+    /// Whom it has in its arms, or has only just let go.
+    pub fn last_held(&self) -> Option<BodyId> {
+        self.parting.map(|parting| parting.0)
+    }
+
     pub fn is_leaning(&self) -> bool {
         /// In metres and radians.
         const LEANING: f32 = 0.1;
@@ -291,9 +296,19 @@ impl HugPostureLayer {
         goals.pass_head(head_side, dodging.max(closeness * facing));
         goals.hold_head_back(smoothstep(0.5, 0.0, closeness));
         let on_chest = goals.head_on_chest();
+        let is_level = on_chest.max(goals.head_above()) < 0.5;
         if closeness > AT_REST {
             goals.meet_chests(closeness * ahead);
             goals.lean_in(closeness * facing);
+            let caught = context.world.contacts_of(own.id).filter(|(part, contact)| {
+                part.is_arm()
+                    && contact.by.part_of(player.id) == Some(Part::Chest)
+                    && contact.distance < -HUG_PENETRATION
+            });
+            caught.for_each(|(_, contact)| {
+                goals.free_arm(contact.point, contact.normal, -contact.distance - HUG_PENETRATION)
+            });
+            goals.stay_in_front(closeness * facing);
             goals.stay_in_hands(&mut self.nearest_hands, closeness * facing);
             preferred[Dof::Curl as usize] = CURL * closeness * facing;
         } else {
@@ -323,6 +338,7 @@ impl HugPostureLayer {
                 solution: self.solution,
                 player: &shape,
                 is_hugging,
+                is_level_hug: is_level && self.request.is_some_and(|hug| hug.phase == HugPhase::Closed),
                 is_offering,
                 eye_room: distances.into_iter().fold(f32::MAX, f32::min),
             };
@@ -363,7 +379,9 @@ fn soften(ragdoll: &RagdollView, own: &BodySnapshot, player: &BodySnapshot, cont
     }
     // Knees that step do not part, and would shove it off, so they go this many metres into the torso.
     const KNEE_ROOM: f32 = 0.1;
-    if own.is_stepping {
+    /// The player is low if their hips are this many metres below its own.
+    const LOW: f32 = 0.15;
+    if own.is_stepping && player.trunk[0].y < own.trunk[0].y - LOW {
         PartSet::LEGS
             .iter()
             .for_each(|part| control.contacts.allow_penetration(ragdoll.handle(part), torso, KNEE_ROOM));
