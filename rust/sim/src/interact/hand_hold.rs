@@ -13,7 +13,7 @@ const CLASP_FORCE: f32 = 100.0;
 
 /// It lets go of a hand that is pulled from its own by the first of each, in metres at size 1, for the second, in seconds: while
 /// the player stands, while they walk, and at once.
-const STRAINS: [[f32; 2]; 3] = [[0.3, 1.0], [0.75, 1.0], [1.1, 0.0]];
+const STRAINS: [[f32; 2]; 3] = [[0.3, 1.0], [0.75, 2.0], [1.35, 0.0]];
 
 /// In m/s: the player walks above the first, and snatches their hand away above the second, against their chest.
 const WALKING: f32 = 0.2;

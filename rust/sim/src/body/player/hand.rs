@@ -28,9 +28,9 @@ const BLOW_LAG: f32 = 0.04;
 /// A hand that is kept this far from its controller, in metres, lets go.
 const BREAK_DISTANCE: f32 = 0.75;
 
-/// On a character it holds for this many seconds at up to this multiple of that, so that someone who is led can come round a corner.
-const CATCHING_UP_TIME: f32 = 1.0;
-const CATCHING_UP_FACTOR: f32 = 1.5;
+/// On a character it holds for this many seconds at up to this multiple of that, so that someone who is led can come round a corner or up a stair.
+const CATCHING_UP_TIME: f32 = 2.0;
+const CATCHING_UP_FACTOR: f32 = 1.8;
 
 /// What the origin has done at once in this tick.
 #[derive(Clone, Copy, PartialEq)]

@@ -26,6 +26,7 @@ mod stepping;
 mod support_view;
 mod trunk_compliance;
 
+use crate::PartSet;
 use crate::body::BodyEvent;
 use crate::body::ragdoll::{
     Assist, BalanceReset, BalanceStatus, ControlTarget, LocomotionGoal, Priority, RagdollView, State,
@@ -134,6 +135,10 @@ impl Layer for BalanceLayer {
             (control.support.assist, control.support.force_share) = (Assist::Unfailing, 1.0);
         }
         control.balance = self.status();
+        // A posture has been planned within the ranges, so the legs have no call to pass theirs.
+        if context.is_posed && control.balance.is_at_ease() && !control.balance.is_clip_stepping {
+            control.support.poses = PartSet::default();
+        }
         exclude_self_collisions(&context, ragdoll, control);
     }
 }

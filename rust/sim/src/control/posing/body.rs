@@ -20,6 +20,9 @@ const MAX_HIP: f32 = 1.92;
 const MAX_KNEE: f32 = 2.45;
 const MAX_SHIN_TILT: f32 = 0.45;
 
+/// Hips that sink by this share of the leg's length may near the end of their range.
+const DEEP_DROP: f32 = 0.1;
+
 /// Radians that hanging arms are held off the sides.
 const ARMS_APART: f32 = 0.25;
 
@@ -176,6 +179,23 @@ impl<'a> PlanningBody<'a> {
         if *trunk == Trunk::default() {
             return self.base;
         }
+        /// A hip keeps this many radians from the end of its range.
+        const HIP_MARGIN: f32 = 0.04;
+        /// The thighs follow the hips a little, so the back has to take this multiple of their excess.
+        const RELIEF_FACTOR: f32 = 1.15;
+        let posed = self.pose_sparing_hips(trunk, 0.0);
+        let spare = |side: Side| {
+            let (thigh, hips) = (side.leg()[0], posed[Part::Hips as usize].rotation);
+            self.allow(thigh, hips, posed[thigh as usize].rotation).1
+        };
+        // A squat folds the hips further than its bend alone, the more so as the hips go back.
+        let is_deep = trunk.drop > DEEP_DROP * self.blueprint.leg_length() || trunk.kneel > 0.0;
+        let excess = if is_deep { HIP_MARGIN - spare(Side::Left).min(spare(Side::Right)) } else { 0.0 };
+        if excess > 0.0 { self.pose_sparing_hips(trunk, excess * RELIEF_FACTOR) } else { posed }
+    }
+
+    /// The back takes `relief` radians of bend from the hips.
+    fn pose_sparing_hips(&self, trunk: &Trunk, relief: f32) -> Frames {
         let (facing, leg) = (self.place.rotation(), self.blueprint.leg_length());
         let feet = Side::BOTH.map(|side| self.base[side.foot() as usize]);
         let mut hips = pelvis(&self.base) - Vec3::Y * trunk.drop.max(-self.tiptoe_height());
@@ -189,8 +209,9 @@ impl<'a> PlanningBody<'a> {
             hips = hips.lerp(kneeling, smoothstep(0.0, 0.25, trunk.kneel));
             bend += 0.2 * (std::f32::consts::PI * trunk.kneel).sin().max(0.0);
         }
-        let at_hips =
-            (bend * if trunk.hinges { 0.75 } else { BEND_SHARES[0] }).min((MAX_HIP - thigh).max(0.0));
+        let at_hips = (bend * if trunk.hinges { 0.75 } else { BEND_SHARES[0] })
+            .min((MAX_HIP - thigh).max(0.0))
+            - relief;
         let frames = self.turned(trunk, bend, at_hips);
 
         // The hips go back as the trunk goes forward, so that the weight stays over the feet, or over the toes.

@@ -1,24 +1,24 @@
 //! The contacts that are left out during a touch, because rigid hulls would catch where people do not.
 
-use super::Toucher;
 use super::penetration::FLESH;
 use super::playback::TouchPhase;
-use crate::body::BodySnapshot;
+use super::{TouchContext, Toucher};
 use crate::body::ragdoll::{ControlTarget, RagdollView};
 use crate::core::math::smoothstep;
-use crate::physics::World;
 use crate::{Part, PartSet, Side};
 
 /// Arms on their way round each other may brush this many metres deep, until this share of the reach. They would catch otherwise.
 const ARM_BRUSHING: f32 = 0.06;
 const SETTLING: f32 = 0.8;
 
+/// An arm that has caught on the wrong side of the other's goes this many metres into that, and so slips to the right one.
+const ARM_SLIPPING: f32 = 0.12;
+
 impl Toucher {
     pub(super) fn exclude_collisions(
         &self,
         ragdoll: &RagdollView,
-        partner: Option<&BodySnapshot>,
-        world: &World,
+        &TouchContext { world, own: body, partner, .. }: &TouchContext,
         control: &mut ControlTarget,
     ) {
         /// A prop collides with the body again once they are this many metres apart.
@@ -44,6 +44,16 @@ impl Toucher {
             let [first, second] =
                 [first, second].map(|hand| hand.side.arm().map(|part| ragdoll.handle(part)));
             contacts.pass_between(first[1..].iter().copied(), second);
+        }
+        // A hand that has caught on its own body slides past.
+        let is_caught = |side: Side| {
+            self.playback.as_ref().is_some_and(|playback| {
+                playback.hands.iter().any(|hand| hand.side == side && playback.is_caught(hand, body))
+            })
+        };
+        for side in Side::BOTH.into_iter().filter(|&side| is_caught(side)) {
+            let own = [Part::Hips, Part::Spine, Part::Chest, Part::Head].map(|part| ragdoll.handle(part));
+            contacts.pass_between(side.arm()[1..].iter().map(|&part| ragdoll.handle(part)), own);
         }
         let handled = self.playback.as_ref().and_then(|playback| playback.request.prop());
         let pieces = self
@@ -107,7 +117,11 @@ impl Toucher {
             let on_the_way = ARM_BRUSHING * smoothstep(1.0, SETTLING, playback.progress);
             let limbs = || legs.iter().chain(PartSet::ARMS.iter());
             for own in limbs() {
-                let depth = if own.is_arm() { FLESH.max(on_the_way) } else { FLESH };
+                let depth = match own.side().filter(|_| own.is_arm()) {
+                    Some(side) if is_caught(side) => ARM_SLIPPING,
+                    Some(_) => FLESH.max(on_the_way),
+                    None => FLESH,
+                };
                 for other in limbs().filter_map(|other| partner.handles[other as usize]) {
                     contacts.allow_penetration(ragdoll.handle(own), other, depth);
                 }

@@ -392,7 +392,7 @@ impl Layer for Toucher {
                 &mut log,
             );
         }
-        self.exclude_collisions(ragdoll, partner, world, control);
+        self.exclude_collisions(ragdoll, &context, control);
         self.report(log);
         self.guidance = Guidance { has_arrived: false, ..guidance };
     }

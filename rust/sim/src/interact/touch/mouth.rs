@@ -117,8 +117,9 @@ impl Mouth {
         body.turn_head(&mut frames, body.place.rotation() * self.head);
         let lips = frames[Part::Head as usize]
             * own.frame(Part::Head).inverse_transform_point(own.surface_point(&self.lips).point);
-        let pull =
-            if has_arrived { self.error(own).clamp_length_max(MAX_PULL_ERROR) * PULL } else { Vec3::ZERO };
+        let pull = self.error(own).clamp_length_max(MAX_PULL_ERROR) * PULL * f32::from(has_arrived);
+        // A cheek leaves the lips free to slide, so an upward pull would set the body bobbing on its knees.
+        let pull = pull.with_y(pull.y * if self.def.meets { 1.0 } else { 0.0 });
         let miss = body.place.rotation().inverse()
             * (self.goal.point + self.correction + pull - lips)
             * (TRUNK_RATE * context.dt).min(MAX_SHARE_PER_TICK);

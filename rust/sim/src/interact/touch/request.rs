@@ -57,6 +57,8 @@ pub(super) struct Request {
     pub turn: f32,
     /// It goes on hand in hand, once it has the partner's.
     pub keeps_hand: bool,
+    /// In metres between the two trunks, beyond the usual.
+    pub extra_room: f32,
 }
 
 impl Request {
@@ -79,6 +81,7 @@ impl Request {
             entered,
             turn: 0.0,
             keeps_hand: false,
+            extra_room: 0.0,
         }
     }
 
@@ -211,6 +214,7 @@ impl Request {
         };
         PlanSearch {
             needs_comfort: true,
+            extra_room: self.extra_room,
             def: &self.def,
             contact_goals: &self.contact_goals,
             allowed_movement,

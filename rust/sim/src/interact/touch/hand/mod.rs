@@ -91,6 +91,8 @@ pub(super) struct ReachingHand {
     /// Added to the goal: along the surface, and into it.
     correction: Vec3,
     press: f32,
+    /// Added to the goal's normal, for a wrist that gives.
+    tilt: Vec3,
     /// The newtons of effort that the arm holds back. A forearm has a shorter lever than a palm, and so presses harder.
     restraint: f32,
     clearance: f32,
@@ -152,6 +154,7 @@ impl ReachingHand {
             gesture: HandMotion::default(),
             correction: Vec3::ZERO,
             press: 0.0,
+            tilt: Vec3::ZERO,
             restraint: 0.0,
             clearance: 0.0,
             stand_off: Vec3::ZERO,
@@ -166,6 +169,7 @@ impl ReachingHand {
 
     pub fn shift(&mut self, by: Pose) {
         (self.goal, self.correction) = (self.goal.moved(by), by.rotation * self.correction);
+        self.tilt = by.rotation * self.tilt;
         if let GoalSource::Meeting(agreed) = &mut self.source {
             *agreed = agreed.moved(by);
         }
@@ -303,6 +307,9 @@ impl ReachingHand {
         const FORCE_CONTROL_HEIGHT: f32 = 0.006;
         /// Until then the palm aims this many metres under a solid surface, so that it makes contact.
         const CONTACT_DEPTH: f32 = 0.004;
+        /// The palm's slant is made good at this share of the rate, and by at most this tangent.
+        const TILT_RATE_SHARE: f32 = 0.3;
+        const MAX_TILT: f32 = 0.25;
         let PressForce { wanted: force, max: most } = force;
         let (error, normal, dt) = (self.error(context.own), self.goal.on.normal, context.dt);
         let (force, pressing) =
@@ -324,6 +331,11 @@ impl ReachingHand {
         let rate = if self.gesture.lift > MAX_CORRECTED_LIFT { 0.0 } else { CORRECTION_RATE * dt };
         self.correction =
             (self.correction + error * rate).reject_from_normalized(normal).clamp_length_max(MAX_CORRECTION);
+        let slant = (normal + context.own.palm(self.side).normal).reject_from_normalized(normal);
+        // A hand that lies on another's would chase the turn that it gives that.
+        let slant =
+            slant * f32::from(!self.part().is_some_and(|part| part.is_arm() && part.next().is_none()));
+        self.tilt = (self.tilt + slant * rate * TILT_RATE_SHARE).clamp_length_max(MAX_TILT);
         let height = -error.dot(normal);
         self.press += match is_solid && rate > 0.0 {
             true if pressing > 0.0 && (height < FORCE_CONTROL_HEIGHT || whole_arm) => {
@@ -363,9 +375,9 @@ impl ReachingHand {
         let (arm, own) = (ArmSolver::new(body, &context.own.surface, &frames, self.side), context.own);
         let to_target = arm.chest * own.frame(Part::Chest).inverse();
         let offset = self.correction + self.goal.on.normal * (self.gesture.lift - self.press);
-        let goal =
-            PalmGoal { on: SurfacePoint { point: self.goal.on.point + offset, ..self.goal.on }, ..self.goal }
-                .moved(to_target);
+        let normal = (self.goal.on.normal + self.tilt).normalize();
+        let goal = PalmGoal { on: SurfacePoint { point: self.goal.on.point + offset, normal }, ..self.goal }
+            .moved(to_target);
         let reaching = arm.shrugged(goal.on.point, 1.0);
         let landed = self.ease_elbow(context, &reaching, &goal, &frames, to_target);
         // A forearm that comes from under the surface would have to pass through the body.

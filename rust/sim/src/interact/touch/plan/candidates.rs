@@ -23,7 +23,7 @@ impl PlanSearch<'_> {
         note: &mut impl FnMut(Miss),
     ) -> (Vec<PosedPosture>, Vec<Candidate>) {
         /// A kneeling body keeps its centre of mass this share of the leg's length behind its knees.
-        const KNEELING_MARGIN: f32 = 0.05;
+        const KNEELING_MARGIN: f32 = 0.09;
         /// In an embrace the usual cost is scaled by the first factor, and each metre off the wanted distance
         /// between the chests costs the second.
         const EMBRACE_COST_SCALE: f32 = 0.3;

@@ -91,6 +91,7 @@ pub(super) struct PlanSearch<'a> {
     pub entered: PartSet,
     pub turn: f32,
     pub ignores_hull: bool,
+    pub extra_room: f32,
     /// It only takes a pose that is comfortable, and not just possible.
     pub needs_comfort: bool,
 }

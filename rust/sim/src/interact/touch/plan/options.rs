@@ -124,17 +124,17 @@ pub(super) fn trunks(body: &PlanningBody, rise: f32, arm: f32, given: Option<Tru
     const UPRIGHT_BENDS: [f32; 4] = [0.0, 0.15, 0.3, 0.5];
     const TIPTOE_BENDS: [f32; 2] = [0.0, 0.12];
     const DIP_BENDS: [f32; 3] = [0.3, 0.55, 0.8];
-    const CROUCH_BENDS: [f32; 3] = [0.45, 0.7, 0.95];
+    const CROUCH_BENDS: [f32; 4] = [0.45, 0.7, 0.95, 1.25];
     const HIGH_KNEEL_BENDS: [f32; 2] = [0.15, 0.35];
     const LOW_KNEEL_BENDS: [f32; 3] = [0.2, 0.45, 0.7];
-    const SQUAT_BENDS: [f32; 2] = [0.7, 1.0];
+    const SQUAT_BENDS: [f32; 3] = [0.7, 1.0, 1.3];
     const HINGE_BENDS: [f32; 2] = [1.3, 1.7];
     const GIVEN_POSTURE_BENDS: [f32; 3] = [0.0, 0.2, 0.4];
     /// A trunk whose bend is in this range also tries these twists, all in radians.
     const TWISTING_BENDS: Range<f32> = 0.01..0.8;
     const TWISTS: [f32; 3] = [0.0, 0.35, -0.35];
     /// A trunk that is bent beyond this angle also tries these sways, all in radians.
-    const SWAYING_BEND: f32 = 1.5;
+    const SWAYING_BEND: f32 = 0.9;
     const SWAYS: [f32; 2] = [0.4, -0.4];
     let (leg, upright) = (body.blueprint.leg_length(), Trunk::default());
     let mut postures: Vec<(Trunk, &[f32])> = vec![(upright, &UPRIGHT_BENDS)];

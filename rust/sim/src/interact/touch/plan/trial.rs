@@ -359,11 +359,7 @@ impl PlanSearch<'_> {
                     -HEAD_AND_FOOT_GIVE
                 }
                 _ if has_mouth && !part.is_leg() => {
-                    if self.needs_comfort {
-                        KISS_CLEARANCE
-                    } else {
-                        MIN_KISS_CLEARANCE
-                    }
+                    self.extra_room + if self.needs_comfort { KISS_CLEARANCE } else { MIN_KISS_CLEARANCE }
                 }
                 _ if is_close && !part.is_leg() => -BODY_GIVE,
                 _ if is_close || self.allowed_movement != AllowedMovement::Walks => 0.0,

@@ -47,7 +47,7 @@ const ONE_HAND_SETTLING: f32 = 0.07;
 const OTHER_SETTLING: f32 = 0.3;
 
 /// Arms that lie on the partner's may keep a palm from its place. After this many seconds the embrace does without.
-const INTERLACING_PATIENCE: f32 = 0.8;
+const INTERLACING_PATIENCE: f32 = 1.2;
 
 /// If it has not landed this many seconds after its reach, it lets go and plans once more.
 const HOPELESS_TIME: f32 = 1.3;
@@ -110,7 +110,7 @@ impl TouchPlayback {
             if self.off_for > CAUGHT_TIME
                 && self.retries < RETRIES
                 && !matches!(self.request.task, Task::HugBack)
-                && !self.interlaces()
+                && (!self.interlaces() || self.hands.iter().any(|hand| hand.error(own).length() > OFF_GOAL))
                 && self.hands.iter().any(is_caught)
             {
                 (self.is_drawing_back, self.retries, self.off_for) = (true, self.retries + 1, 0.0);
@@ -196,6 +196,12 @@ impl TouchPlayback {
         }
     }
 
+    /// Whether a hand has been kept from its goal, and is still trying to get there.
+    pub fn is_caught(&self, hand: &ReachingHand, own: &BodySnapshot) -> bool {
+        let is_late = self.off_for > 0.0 || self.retries > 0 || self.phase == TouchPhase::Hold;
+        is_late && self.phase <= TouchPhase::Hold && hand.error(own).length() > CAUGHT / 2.0
+    }
+
     /// Whether its arms go over and under the partner's.
     pub fn interlaces(&self) -> bool {
         self.request.def.interlaces()
@@ -220,7 +226,10 @@ impl TouchPlayback {
         ragdoll: &RagdollView,
         control: &mut ControlTarget,
     ) {
+        /// The next plan keeps the trunk this many metres farther from the other's, since that may be what stopped it.
+        const EXTRA_ROOM: f32 = 0.035;
         if self.progress <= 0.0 {
+            self.request.extra_room = EXTRA_ROOM * f32::from(self.mouth.is_some());
             (self.phase, self.is_drawing_back, self.extra_bend) = (TouchPhase::Approach, false, 0.0);
             (self.hands, self.mouth, self.retries) = (Vec::new(), None, RETRIES - 1);
             self.plan_anew(context, ragdoll, control, Outcome::Blocked);
