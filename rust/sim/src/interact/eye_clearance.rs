@@ -63,7 +63,8 @@ impl Layer for ArmClearanceLayer {
             };
             let is_pushed = |part: Part| head_push(own, part, 1.0, player.eyes) != Vec3::ZERO;
             // The player feels nothing of that push, and so cannot mean it to topple anyone.
-            control.is_steadied |= Part::TORSO.into_iter().chain([Part::Head]).any(is_pushed);
+            control.is_steadied |= !control.balance.is_clip_stepping
+                && Part::TORSO.into_iter().chain([Part::Head]).any(is_pushed);
             let mut pose = control.pose();
             // The arms hang from where the chest really is.
             let eyes = pose.part(Part::Chest) * own.frame(Part::Chest).inverse_transform_point(player.eyes);

@@ -1,4 +1,4 @@
-//! Keeps a character out of a player's personal space, and its arms off a player who is not to be touched.
+//! Keeps a character out of a player's personal space, and off a player who is not to be touched.
 
 use crate::body::BodySnapshot;
 use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority};
@@ -46,7 +46,7 @@ impl Layer for PersonalSpaceLayer {
                 .filter(is_felt)
                 .filter_map(|part| player.handles[part as usize]);
             for part in parts {
-                control.contacts.pass_between(PartSet::ARMS.iter().map(|part| ragdoll.handle(part)), [part]);
+                control.contacts.pass_between(ragdoll.handles, [part]);
             }
             let may_step = ragdoll.stands()
                 && !ragdoll.is_moved_by_game()

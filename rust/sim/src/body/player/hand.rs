@@ -6,7 +6,7 @@ use super::tracker_drive::{HOLDING_STIFFNESS, HeldLoad, TrackerDrive};
 use super::{HandInput, Proportions};
 use crate::Side;
 use crate::body::{BodyEvent, Grasp};
-use crate::core::math::{Pose, lag_step, move_toward};
+use crate::core::math::{Pose, Vec3, lag_step, move_toward};
 use crate::physics::{BodyId, Owner, SceneryId, World};
 use crate::rig::FingerCurls;
 
@@ -31,6 +31,9 @@ const BREAK_DISTANCE: f32 = 0.75;
 /// On a character it holds for this many seconds at up to this multiple of that, so that someone who is led can come round a corner or up a stair.
 const CATCHING_UP_TIME: f32 = 2.0;
 const CATCHING_UP_FACTOR: f32 = 1.8;
+
+/// It does not if the controller moves faster than this, in m/s.
+const RUNNING_OFF: f32 = 2.8;
 
 /// What the origin has done at once in this tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +77,7 @@ pub(super) struct Hand {
     is_squeezing: bool,
     grabbing_for: f32,
     kept_back_for: f32,
+    last_goal: Vec3,
 }
 
 impl Hand {
@@ -100,6 +104,7 @@ impl Hand {
             is_squeezing: false,
             grabbing_for: 0.0,
             kept_back_for: 0.0,
+            last_goal: palm.translation,
         }
     }
 
@@ -195,9 +200,12 @@ impl Hand {
         };
         let must_go = |grip: &Grip| !grip.is_intact(world) || (has_jumped && !can_follow(grip));
         let lag = self.palm.lag(world) / (BREAK_DISTANCE * proportions.size.max(1.0));
+        let goal = self.palm.target.translation;
+        let is_running_off = goal.distance(std::mem::replace(&mut self.last_goal, goal)) > RUNNING_OFF * dt;
         self.kept_back_for = if lag > 1.0 { self.kept_back_for + dt } else { 0.0 };
         let may_catch_up = self.held().is_some_and(|held| held.body().is_some())
             && lag < CATCHING_UP_FACTOR
+            && !is_running_off
             && self.kept_back_for < CATCHING_UP_TIME;
         let is_kept_back = lag > 1.0 && !may_catch_up;
         if self.grip.as_ref().is_some_and(must_go) || (self.held().is_some() && is_kept_back) {

@@ -26,13 +26,13 @@ mod stepping;
 mod support_view;
 mod trunk_compliance;
 
-use crate::PartSet;
 use crate::body::BodyEvent;
 use crate::body::ragdoll::{
     Assist, BalanceReset, BalanceStatus, ControlTarget, LocomotionGoal, Priority, RagdollView, State,
 };
 use crate::control::{Layer, LayerContext};
 use crate::core::math::{Pose, flat};
+use crate::{PartSet, Side};
 use context::BalanceContext;
 use fall::Fall;
 use get_up::GetUp;
@@ -135,8 +135,13 @@ impl Layer for BalanceLayer {
             (control.support.assist, control.support.force_share) = (Assist::Unfailing, 1.0);
         }
         control.balance = self.status();
-        // A posture has been planned within the ranges, so the legs have no call to pass theirs.
-        if context.is_posed && control.balance.is_at_ease() && !control.balance.is_clip_stepping {
+        // A touch's posture has been planned within the ranges, so the legs have no call to pass theirs.
+        let is_touching = Side::BOTH.iter().any(|&side| !control.may_use_arm(side, Priority::Hug));
+        if is_touching
+            && context.is_posed
+            && control.balance.is_at_ease()
+            && !control.balance.is_clip_stepping
+        {
             control.support.poses = PartSet::default();
         }
         exclude_self_collisions(&context, ragdoll, control);

@@ -165,6 +165,11 @@ impl<'a> UpperBodyIk<'a> {
         gradient.dot(&self.posture)
     }
 
+    /// Likewise from the present posture to another.
+    pub fn change_to(&self, posture: &UpperBodyPosture, gradient: &UpperBodyPosture) -> f32 {
+        gradient.dot(&(posture - self.posture))
+    }
+
     /// Asks that a distance, which now has `surplus` metres to spare, has none or more.
     pub fn require(&mut self, surplus: f32, gradient: UpperBodyPosture, weight: f32) {
         self.goals.extend((weight > 0.0).then_some(Goal { surplus, gradient, weight }));
@@ -286,6 +291,6 @@ impl<'a> UpperBodyIk<'a> {
     }
 
     fn surplus(&self, goal: &Goal, posture: &UpperBodyPosture) -> f32 {
-        goal.surplus + goal.gradient.dot(&(posture - self.posture))
+        goal.surplus + self.change_to(posture, &goal.gradient)
     }
 }

@@ -31,9 +31,6 @@ const STEPPING_ROOM: f32 = 0.06;
 const SEARCH_INTERVAL: f32 = 0.1;
 const SETTLING_TIME: f32 = 0.4;
 
-/// After this many seconds of a hug it has found its place.
-const FIRST_STEP_TIME: f32 = 1.5;
-
 /// It steps only toward a player who is slower than this, in m/s, and this often in one hug.
 const STILL_SPEED: f32 = 0.3;
 const MOST_STEPS: u32 = 3;
@@ -45,7 +42,6 @@ pub(super) struct Footwork {
     /// Seconds until it next looks for a better place.
     wait: f32,
     settled_for: f32,
-    level_for: f32,
 }
 
 /// The body's posture where it stands, and what else a step depends on.
@@ -55,8 +51,8 @@ pub(super) struct Stand<'a> {
     pub solution: UpperBodyPosture,
     pub player: &'a PlayerShape,
     pub is_hugging: bool,
-    /// It has its arms round someone of about its own height.
-    pub is_level_hug: bool,
+    /// It has its arms round someone of about its own height, and leaning will not get its head beside theirs.
+    pub is_short_of_hug: bool,
     pub is_offering: bool,
     /// From the eyes to the nearest part of the upper body, in metres.
     pub eye_room: f32,
@@ -103,7 +99,7 @@ impl Footwork {
         stand: &Stand,
         control: &mut ControlTarget,
     ) {
-        let Stand { ik, preferred, solution, player, is_hugging, is_level_hug, is_offering, eye_room } =
+        let Stand { ik, preferred, solution, player, is_hugging, is_short_of_hug, is_offering, eye_room } =
             *stand;
         self.wait -= context.dt;
         self.steps *= u32::from(is_hugging);
@@ -118,8 +114,7 @@ impl Footwork {
             context.own.is_stepping || control.is_walking() || player.velocity.length() > STILL_SPEED;
         self.settled_for = if is_unsettled { 0.0 } else { self.settled_for + context.dt };
         let may_come_in = is_hugging && self.settled_for > SETTLING_TIME && self.steps < MOST_STEPS;
-        self.level_for = (self.level_for + context.dt) * f32::from(is_level_hug);
-        let is_first = may_come_in && self.steps == 0 && is_level_hug && self.level_for < FIRST_STEP_TIME;
+        let is_first = may_come_in && self.steps == 0 && is_short_of_hug;
         let saving = if is_first { FIRST_SAVING } else { SAVING };
         if self.wait > 0.0 || strain < saving || !(is_crowded || may_come_in) {
             return;

@@ -271,6 +271,8 @@ impl HugPostureLayer {
         const CURL: f32 = 0.08;
         const NESTLE: f32 = 0.16;
         const CHEEK_ON_CHEST: f32 = 0.75;
+        /// Its head has arrived once its joint is within this many metres ahead of the eyes.
+        const MOST_HEAD_AHEAD: f32 = 0.06;
         /// It comes down to the height of a player who comes between these distances from its chest, in metres.
         const STOOPING: [f32; 2] = [0.8, 0.3];
         let (own, dt) = (context.own, context.dt);
@@ -299,7 +301,7 @@ impl HugPostureLayer {
         let is_level = on_chest.max(goals.head_above()) < 0.5;
         if closeness > AT_REST {
             goals.meet_chests(closeness * ahead);
-            goals.lean_in(closeness * facing);
+            goals.lean_in(closeness * facing * (1.0 - self.manner.parting.value));
             let caught = context.world.contacts_of(own.id).filter(|(part, contact)| {
                 part.is_arm()
                     && contact.by.part_of(player.id) == Some(Part::Chest)
@@ -324,6 +326,10 @@ impl HugPostureLayer {
             soften(ragdoll, own, player, control);
         }
         self.solution = ik.solve(&preferred, self.solution, false);
+        let head = ik.frame(Part::Head).translation;
+        let coming = ik.change_to(&self.solution, &ik.gradient(Part::Head, head, toward));
+        let is_short_of_them =
+            is_level && closeness > 0.7 && (shape.eyes - head).dot(toward) - coming > MOST_HEAD_AHEAD;
         let is_hugging = self.request.is_some_and(|hug| hug.phase != HugPhase::Declined)
             || self.parting.is_some()
             || self.is_held;
@@ -338,7 +344,8 @@ impl HugPostureLayer {
                 solution: self.solution,
                 player: &shape,
                 is_hugging,
-                is_level_hug: is_level && self.request.is_some_and(|hug| hug.phase == HugPhase::Closed),
+                is_short_of_hug: is_short_of_them
+                    && self.request.is_some_and(|hug| hug.phase == HugPhase::Closed),
                 is_offering,
                 eye_room: distances.into_iter().fold(f32::MAX, f32::min),
             };

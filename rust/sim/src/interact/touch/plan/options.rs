@@ -115,8 +115,8 @@ pub(super) fn trunks(body: &PlanningBody, rise: f32, arm: f32, given: Option<Tru
     /// The postures lower the hips by these shares of the leg's length.
     const DIP_DROP: f32 = 0.12;
     const CROUCH_DROPS: [f32; 3] = [0.24, 0.36, 0.47];
-    const SQUAT_DROP: f32 = 0.56;
-    const HINGE_DROPS: [f32; 2] = [0.15, 0.3];
+    const SQUAT_DROPS: [f32; 2] = [0.56, 0.65];
+    const HINGE_DROPS: [f32; 3] = [0.15, 0.3, 0.44];
     /// A high and a low kneel sit back on the heels by these shares.
     const HIGH_KNEEL_SIT: f32 = 0.5;
     const LOW_KNEEL_SIT: f32 = 0.95;
@@ -155,7 +155,7 @@ pub(super) fn trunks(body: &PlanningBody, rise: f32, arm: f32, given: Option<Tru
         );
     }
     if rise < -SQUAT_BELOW * arm {
-        postures.push((Trunk { drop: SQUAT_DROP * leg, ..upright }, &SQUAT_BENDS));
+        postures.extend(SQUAT_DROPS.map(|share| (Trunk { drop: share * leg, ..upright }, &SQUAT_BENDS[..])));
         postures.extend(
             HINGE_DROPS.map(|share| (Trunk { drop: share * leg, hinges: true, ..upright }, &HINGE_BENDS[..])),
         );
