@@ -51,6 +51,7 @@ const REFUSAL_NO_PROP: StringName = &"no_prop"
 const REFUSAL_TOO_HEAVY: StringName = &"too_heavy"
 const REFUSAL_NOTHING_HELD: StringName = &"nothing_held"
 const REFUSAL_NOT_ALLOWED: StringName = &"not_allowed"
+const REFUSAL_NOT_AUTHORITY: StringName = &"not_authority"
 
 ## Of [method EmbraceFace.express].
 const EXPRESSION_PLEASED: StringName = &"pleased"

@@ -9,6 +9,10 @@ pub fn error(node: &Gd<Node>, message: &str) {
     push_error(&[about(node, message)]);
 }
 
+pub fn dropped_packet(node: &Gd<Node>, fault: &str) {
+    push_warning(&[about(node, &format!("a packet was dropped, because {fault}. No more are reported."))]);
+}
+
 fn about(node: &Gd<Node>, message: &str) -> Variant {
     let place = if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
     format!("{} \"{place}\": {message}", node.get_class()).to_variant()

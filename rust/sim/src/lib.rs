@@ -13,6 +13,7 @@ pub mod core;
 pub mod debug_draw;
 pub mod fracture;
 pub mod interact;
+pub mod net;
 pub mod physics;
 pub mod rig;
 mod simulation;

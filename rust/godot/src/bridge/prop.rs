@@ -8,7 +8,9 @@ use embrace_sim::content::{GripMark, PropFile, closest, fold};
 use embrace_sim::core::math::Vec3;
 use embrace_sim::interact::touch::{PROP_RANGE, Prop, Refusal};
 use embrace_sim::physics::{Bounds, BoundsExt};
-use godot::classes::{CollisionObject3D, CollisionShape3D, FileAccess, GeometryInstance3D, RigidBody3D};
+use godot::classes::{
+    Camera3D, CollisionObject3D, CollisionShape3D, FileAccess, GeometryInstance3D, RigidBody3D, XrOrigin3D,
+};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -119,6 +121,12 @@ fn is_handheld(node: &Gd<Node3D>) -> bool {
         || (node.has_meta(HANDHELD) && node.get_meta(HANDHELD).booleanize())
         || node.get_children().iter_shared().any(|child| child.is_class("GripMarker"))
         || sidecar_path(node).is_some()
+}
+
+/// Whether another peer may say that its character holds this node. Any other could be a part of the level, or carry the camera.
+pub fn may_be_claimed(node: &Gd<Node3D>) -> bool {
+    let carries_a_view = !all_of::<XrOrigin3D>(node).is_empty() || !all_of::<Camera3D>(node).is_empty();
+    (is_handheld(node) || node.is_class("RigidBody3D")) && !carries_a_view
 }
 
 /// The nearest handheld prop of that name. `Cup2`, as Godot names a second one, is a cup too.

@@ -1,15 +1,15 @@
-use super::{RagdollHandle, ragdoll_of};
+use super::parent_body::{Body, ParentBody, body_of};
 use crate::report::{self, ErrorLatch};
 use crate::resources::HugTemperament;
-use crate::stage::{self, CharacterHandle, GatherOrder, Member, body_node};
+use crate::stage::{self, BodyHandle, GatherOrder, Member, body_node};
 use embrace_sim::body::ragdoll::Activity;
-use embrace_sim::interact::hug::{self, HugSettings};
+use embrace_sim::interact::hug::{self, HugReading, HugSettings};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 /// Recognises when its character is hugged, measures the pressure, and has the character hug back.
 ///
-/// Add it directly under an `ActiveRagdoll`.
+/// Add it directly under an `ActiveRagdoll`. Under a `PhysicsBody` it only detects, whichever of the two holds the other.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
 pub struct HugDetector {
@@ -49,7 +49,7 @@ pub struct HugDetector {
     #[export]
     random_seed: i64,
 
-    ragdoll_handle: RagdollHandle,
+    parent: ParentBody,
     /// About its temperament.
     error_latch: ErrorLatch,
     base: Base<Node3D>,
@@ -113,65 +113,65 @@ impl HugDetector {
     /// True from `hug_started` to `hug_ended`.
     #[func]
     fn is_hugging(&self) -> bool {
-        self.participant(|hug| hug.detector.partner().is_some())
+        self.reading().partner.is_some()
     }
 
     /// The body that is hugging the character, or null.
     #[func]
     fn get_partner(&self) -> Option<Gd<Node3D>> {
-        self.participant(|hug| hug.detector.partner()).and_then(body_node)
+        self.reading().partner.and_then(body_node)
     }
 
     /// The summed normal forces of the partner's hands and arms on the character, in newtons.
     #[func]
     fn get_pressure(&self) -> f32 {
-        self.participant(|hug| hug.detector.pressure())
+        self.reading().pressure
     }
 
     /// Seconds since `hug_started`, or 0 outside a hug.
     #[func]
     fn get_duration(&self) -> f32 {
-        self.participant(|hug| hug.detector.duration())
+        self.reading().duration
     }
 
     /// `front`, `side`, `behind` or `one_arm`, and empty outside a hug.
     #[func]
     fn get_style(&self) -> StringName {
-        self.participant(|hug| hug.detector.style()).map_or("", hug::Style::name).into()
+        self.reading().style.map_or("", hug::Style::name).into()
     }
 
     /// What `gesture_detected` last named, and empty before that and outside a hug.
     #[func]
     fn get_gesture(&self) -> StringName {
-        self.participant(|hug| hug.detector.gesture()).map_or("", hug::Gesture::name).into()
+        self.reading().gesture.map_or("", hug::Gesture::name).into()
     }
 
     /// How much like a hug the best hold on the character is now, from 0 to 1: wrap times closeness, and a little more with contact.
     #[func]
     fn get_score(&self) -> f32 {
-        self.participant(|hug| hug.detector.score())
+        self.reading().score
     }
 
     /// Turns to the nearest player within 4 m, or else character, and holds its arms open for up to 8 s.
     /// Returns false if nobody is there, they allow no hug, or it is down, in a hug already or not to `respond`.
     #[func]
     fn invite(&mut self) -> bool {
-        ragdoll_of::<Self>(&self.base()).into_iter().for_each(|mut ragdoll| _ = ragdoll.bind_mut().join());
+        let Ok(Body::Character(mut ragdoll)) = body_of::<Self>(&self.base()) else { return false };
+        ragdoll.bind_mut().join();
         self.gather(0.0);
-        let Ok(mut ragdoll) = ragdoll_of::<Self>(&self.base()) else { return false };
-        ragdoll.bind_mut().join().is_some_and(|membership| membership.stage_mut().sim.invite(membership.id))
+        self.parent.with_sim(|sim, id| sim.invite(id)) == Some(true)
     }
 
     /// Ends the hug, or withdraws an invitation. No new one starts until the partner has let go too.
     #[func]
     fn let_go(&self) {
-        self.participant(hug::HugParticipant::let_go);
+        self.parent.with_sim(|sim, id| sim.let_go_of_hug(id));
     }
 }
 
 impl HugDetector {
-    fn participant<T: Default>(&self, use_it: impl FnOnce(&mut hug::HugParticipant) -> T) -> T {
-        self.ragdoll_handle.edit(|character| character.hug.as_mut().map(use_it)).flatten().unwrap_or_default()
+    fn reading(&self) -> HugReading {
+        self.parent.with_sim(|sim, id| sim.hug_reading(id)).unwrap_or_default()
     }
 }
 
@@ -182,8 +182,8 @@ impl Member for HugDetector {
     }
 
     fn gather(&mut self, _dt: f32) {
-        if self.ragdoll_handle.is_stale() {
-            self.ragdoll_handle.look_up::<Self>(&self.to_gd().upcast());
+        if self.parent.is_stale() {
+            self.parent.look_up::<Self>(&self.to_gd().upcast());
         }
         let temperament =
             self.temperament.as_ref().map_or(Ok(Default::default()), |temperament| temperament.bind().read());
@@ -200,28 +200,30 @@ impl Member for HugDetector {
             respond: self.respond,
             max_squeeze_force: self.max_squeeze_force,
         };
-        self.ragdoll_handle.edit(|character| character.hug.get_or_insert_default().settings = settings);
+        self.parent.with_sim(|sim, id| sim.set_hug_detector(id, settings));
     }
 
     fn publishes(&self) -> bool {
         false
     }
 
-    fn handle(&self) -> Option<CharacterHandle> {
-        self.ragdoll_handle.handle.clone()
+    fn handle(&self) -> Option<BodyHandle> {
+        self.parent.handle.clone()
     }
 
     fn suspend(&mut self, activity: Activity) {
-        if activity == Activity::Disabled && self.ragdoll_handle.is_running() {
+        if activity == Activity::Disabled && self.parent.is_running() {
             self.leave();
         }
     }
 
     fn leave(&mut self) {
-        self.ragdoll_handle.close_events(self.base().instance_id(), |character, events| {
-            character.hug.take().iter_mut().for_each(|hug| hug.detector.close_events(events))
-        });
-        self.ragdoll_handle.leave();
+        if let Some(handle) = &self.parent.handle {
+            handle.close_events(self.base().instance_id(), |sim, id, events| {
+                sim.remove_hug_detector(id, events)
+            });
+        }
+        self.parent.leave();
     }
 }
 
@@ -232,6 +234,9 @@ impl INode3D for HugDetector {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        report::warnings(ragdoll_of::<Self>(&self.base()).and_then(super::check_humanoid))
+        report::warnings(body_of::<Self>(&self.base()).and_then(|body| match body {
+            Body::Character(ragdoll) => super::check_humanoid(ragdoll),
+            Body::Player(_) => Ok(None),
+        }))
     }
 }

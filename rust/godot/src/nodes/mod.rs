@@ -8,12 +8,14 @@ mod face;
 mod grip_marker;
 mod hug_detector;
 mod mounting;
+mod parent_body;
 mod part_proxy;
 mod physics_body;
 mod ragdoll_handle;
 mod rope;
 pub mod simulated_vertices;
 mod soft_settings;
+mod sync;
 mod touch_interaction;
 mod touch_zone;
 mod walker;
@@ -54,7 +56,7 @@ fn parent_of_type<T: Inherits<Node>>(node: &Node) -> Result<Gd<T>, String> {
     parent.try_cast().map_err(|parent| fault(format!("{} \"{}\"", parent.get_class(), parent.get_name())))
 }
 
-/// The ragdoll that a `TouchInteraction`, a `HugDetector` or an `EmbraceFace` works for. It has one of each.
+/// The ragdoll that a `TouchInteraction` or an `EmbraceFace` works for. It has one of each.
 fn ragdoll_of<T: Inherits<Node>>(node: &Node) -> Result<Gd<ActiveRagdoll>, String> {
     let ragdoll: Gd<ActiveRagdoll> = parent_of_type(node)?;
     let first = child_of_type::<T>(&ragdoll.clone().upcast()).map(Gd::upcast::<Node>);

@@ -1,8 +1,8 @@
-//! The ragdoll that a `TouchInteraction`, a `HugDetector` or an `EmbraceFace` works for.
+//! The ragdoll that a `TouchInteraction` or an `EmbraceFace` works for.
 
 use super::{ActiveRagdoll, ragdoll_of};
 use crate::report::ErrorLatch;
-use crate::stage::{CharacterHandle, StageMembership, registry_revision};
+use crate::stage::{BodyHandle, StageMembership, registry_revision};
 use embrace_sim::{Character, Event};
 use godot::prelude::*;
 
@@ -10,7 +10,7 @@ use godot::prelude::*;
 #[derive(Default)]
 pub struct RagdollHandle {
     ragdoll: Option<Gd<ActiveRagdoll>>,
-    pub handle: Option<CharacterHandle>,
+    pub handle: Option<BodyHandle>,
     revision: Option<u64>,
     error_latch: ErrorLatch,
 }
@@ -42,10 +42,12 @@ impl RagdollHandle {
         self.ragdoll().is_none_or(|ragdoll| ragdoll.is_inside_tree() && ragdoll.can_process())
     }
 
-    /// See [`CharacterHandle::close_events`].
+    /// See [`BodyHandle::close_events`].
     pub fn close_events(&self, emitter: InstanceId, close: impl FnOnce(&mut Character, &mut Vec<Event>)) {
         if let Some(handle) = &self.handle {
-            handle.close_events(emitter, close);
+            handle.close_events(emitter, |sim, id, events| {
+                sim.character_mut(id).into_iter().zip([close]).for_each(|(own, close)| close(own, events))
+            });
         }
     }
 

@@ -122,8 +122,8 @@ impl StageMembership {
         self.stage.borrow_mut()
     }
 
-    pub fn handle(&self) -> CharacterHandle {
-        CharacterHandle { id: self.id, stage: Rc::downgrade(&self.stage) }
+    pub fn handle(&self) -> BodyHandle {
+        BodyHandle { id: self.id, stage: Rc::downgrade(&self.stage) }
     }
 
     /// Signals the end of all that its body has begun. A fall only ends if the body `is_leaving`.
@@ -147,23 +147,34 @@ impl Drop for StageMembership {
     }
 }
 
-/// A way to a character for those who do not own it. Binding its node instead costs two system calls.
+/// A way to a body for those who do not own it. Binding its node instead costs two system calls.
 #[derive(Clone)]
-pub struct CharacterHandle {
+pub struct BodyHandle {
     id: BodyId,
     stage: Weak<RefCell<WorldSimulation>>,
 }
 
-impl CharacterHandle {
+impl BodyHandle {
     /// `None` once the character has left.
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Character) -> T) -> Option<T> {
         self.stage.upgrade()?.borrow_mut().sim.character_mut(self.id).map(edit)
     }
 
-    /// Has `close` end what one of the character's behaviours has begun, and has that behaviour's node signal it.
-    pub fn close_events(&self, emitter: InstanceId, close: impl FnOnce(&mut Character, &mut Vec<Event>)) {
+    /// `None` once the body, which may be a player's, has left.
+    pub fn with_sim<T>(&self, act: impl FnOnce(&mut Simulation, BodyId) -> T) -> Option<T> {
+        let stage = self.stage.upgrade()?;
+        let sim = &mut stage.borrow_mut().sim;
+        (sim.player(self.id).is_some() || sim.character(self.id).is_some()).then(|| act(sim, self.id))
+    }
+
+    /// Has `close` end what one of the body's behaviours has begun, and has that behaviour's node signal it.
+    pub fn close_events(
+        &self,
+        emitter: InstanceId,
+        close: impl FnOnce(&mut Simulation, BodyId, &mut Vec<Event>),
+    ) {
         let mut events = Vec::new();
-        self.edit(|character| close(character, &mut events));
+        self.with_sim(|sim, id| close(sim, id, &mut events));
         self.stage
             .upgrade()
             .inspect(|stage| signals::post_events(self.id, events, Some(emitter), &stage.borrow()));

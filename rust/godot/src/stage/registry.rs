@@ -1,6 +1,6 @@
 //! The nodes that take part in the tick.
 
-use super::{CharacterHandle, monitors, outbox, tick};
+use super::{BodyHandle, monitors, outbox, tick};
 use crate::bridge::{meshes, spare_capsule_from};
 use embrace_sim::body::ragdoll::Activity;
 use godot::classes::notify::Node3DNotification;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// The order in which members gather.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GatherOrder {
-    /// Moves the nodes that bodies follow.
+    /// Moves the nodes that bodies follow, or hands them their packets.
     Mover,
     Body,
     /// Works on a body, which has to exist first.
@@ -52,7 +52,7 @@ pub trait Member {
     fn leave(&mut self);
 
     /// The character that it is or works for. While that is at low LOD and the node stays put, it is left out of most ticks.
-    fn handle(&self) -> Option<CharacterHandle> {
+    fn handle(&self) -> Option<BodyHandle> {
         None
     }
 }
@@ -64,7 +64,7 @@ pub(super) struct Entry {
     /// Cleared when the node leaves its world, which user code may have it do in the middle of a tick.
     is_present: Cell<bool>,
     /// While its character is at low LOD: that character, and where the node was when it last gathered.
-    idle_place: RefCell<Option<(CharacterHandle, Transform3D)>>,
+    idle_place: RefCell<Option<(BodyHandle, Transform3D)>>,
     has_gathered: Cell<bool>,
     publishes: Cell<bool>,
 }

@@ -34,6 +34,10 @@ impl PendingSignal {
         Self { emitter, signal, arguments, listeners: Vec::new() }
     }
 
+    pub fn with_values(emitter: InstanceId, signal: &'static str, values: &[Variant]) -> Self {
+        Self::new(emitter, signal, values.iter().cloned().map(Argument::Value).collect())
+    }
+
     /// One whose first argument is a node.
     pub fn about(
         emitter: InstanceId,

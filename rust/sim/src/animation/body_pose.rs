@@ -206,6 +206,12 @@ impl BodyPose {
         self.set_rotation(lower, self.part(lower).rotation * Quat::from_axis_angle(axis, roll));
     }
 
+    /// How far a hand's fingers leave the clip, and toward which curls.
+    pub(crate) fn fingers(&self, side: Side) -> (f32, FingerCurls) {
+        let FingerPose { weight, weighted_curls } = self.fingers[side as usize];
+        (weight, weighted_curls.map(|curl| curl / weight.max(f32::EPSILON)))
+    }
+
     /// Blends a hand's fingers from their present pose to `curls`.
     pub fn curl_fingers(&mut self, side: Side, curls: FingerCurls, weight: f32) {
         self.fingers[side as usize].blend(&FingerPose { weight: 1.0, weighted_curls: curls }, weight);

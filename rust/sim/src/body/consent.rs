@@ -8,7 +8,7 @@ use crate::{Part, Side};
 /// A hand that lands within this many metres of a zone touches it.
 const ZONE_RADIUS: f32 = 0.07;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Consent {
     pub allows_touch: bool,
     pub forbidden_zones: Vec<String>,
@@ -16,7 +16,24 @@ pub struct Consent {
     pub personal_space: f32,
 }
 
+impl Consent {
+    /// The most personal space, in metres.
+    pub const MAX_PERSONAL_SPACE: f32 = 3.0;
+
+    pub(crate) fn is_sound(&self) -> bool {
+        (0.0..=Self::MAX_PERSONAL_SPACE).contains(&self.personal_space)
+    }
+}
+
 impl BodySnapshot {
+    /// Whether a point is within this many metres, beyond their own radius, of any zone that is forbidden.
+    pub(crate) fn is_near_forbidden_zone(&self, point: Vec3, margin: f32, content: &Content) -> bool {
+        let mut spots = self
+            .forbidden_zones(content)
+            .flat_map(|zone| zone.sides().filter_map(|side| self.zone(zone, side)));
+        spots.any(|on| on.point.distance(point) < ZONE_RADIUS + margin)
+    }
+
     pub(crate) fn personal_space(&self) -> f32 {
         self.consent.as_ref().map_or(0.0, |consent| consent.personal_space)
     }
@@ -46,14 +63,9 @@ impl BodySnapshot {
 
     /// Whether the zone `name`, at this `point` of this `part`, may be touched.
     pub(crate) fn allows_zone(&self, name: &str, part: Part, point: Vec3, content: &Content) -> bool {
-        let is_near = |zone: &ZoneDef| {
-            zone.sides()
-                .filter_map(|side| self.zone(zone, side))
-                .any(|on| on.point.distance(point) < ZONE_RADIUS)
-        };
         let is_hand = part.side().is_some_and(|side| part == side.hand());
         let is_open = if is_hand { self.allows_hand_at(point) } else { !self.is_untouchable() };
-        is_open && !self.forbids_zone(name) && !self.forbidden_zones(content).any(is_near)
+        is_open && !self.forbids_zone(name) && !self.is_near_forbidden_zone(point, 0.0, content)
     }
 
     /// Whether the trunk may be embraced or held, which touches all of it and the upper arms.

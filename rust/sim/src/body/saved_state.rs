@@ -12,6 +12,13 @@ const LIMIT: f32 = 1e5;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SavedPose([f32; 7]);
 
+impl SavedPose {
+    /// Whether none of its numbers is beyond `limit`, or not a number.
+    pub(crate) fn is_within(&self, limit: f32) -> bool {
+        self.0.iter().all(|number| number.abs() <= limit)
+    }
+}
+
 impl From<Pose> for SavedPose {
     fn from(Pose { translation: at, rotation: turn, .. }: Pose) -> Self {
         Self([at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w])
@@ -64,6 +71,20 @@ pub(crate) struct SavedCarry {
     pub grips: Vec<SavedGrip>,
 }
 
+impl SavedCarry {
+    /// Whether it is sound, with the prop within `limit` metres of its holder.
+    pub fn is_in_hand(&self, limit: f32) -> bool {
+        let is_grip_sound = |grip: &SavedGrip| {
+            let numbers = [&grip.point[..], &grip.normal, &grip.fingers, &grip.curls, &[grip.swivel]];
+            numbers.into_iter().flatten().all(|number| number.abs() <= limit)
+        };
+        self.home.is_within(LIMIT)
+            && [self.pose, self.carried].iter().all(|pose| pose.is_within(limit))
+            && (1..=2).contains(&self.grips.len())
+            && self.grips.iter().all(is_grip_sound)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedCharacter {
     pub(crate) body: SavedBody,
@@ -78,18 +99,8 @@ impl SavedCharacter {
             [&part.pose.0[..], &part.velocity, &part.spin].into_iter().all(is_sound)
                 && (0.0..=LIMIT).contains(&part.strength)
         };
-        let is_grip_sound = |grip: &SavedGrip| {
-            [&grip.point[..], &grip.normal, &grip.fingers, &grip.curls, &[grip.swivel]]
-                .into_iter()
-                .all(is_sound)
-        };
-        let is_carry_sound = |carry: &SavedCarry| {
-            [carry.home, carry.pose, carry.carried].iter().all(|pose| is_sound(&pose.0))
-                && (1..=2).contains(&carry.grips.len())
-                && carry.grips.iter().all(is_grip_sound)
-        };
         (LIMIT.recip()..=LIMIT).contains(&self.body.scale)
             && self.body.parts.iter().all(is_part_sound)
-            && self.carry.iter().all(is_carry_sound)
+            && self.carry.iter().all(|carry| carry.is_in_hand(LIMIT))
     }
 }

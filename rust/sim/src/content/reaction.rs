@@ -4,7 +4,7 @@ use super::fold;
 use super::json::{Node, Result};
 
 /// What a hand does to a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum TouchGesture {
     Rest,
     Stroke,

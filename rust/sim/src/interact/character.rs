@@ -13,6 +13,7 @@ use crate::interact::hug::{HUG_TOUCH, HugParticipant, HugPhase, HugPostureLayer}
 use crate::interact::offered_hand::OfferWatch;
 use crate::interact::personal_space::PersonalSpaceLayer;
 use crate::interact::reaction::{ReactionLayer, ReactionRequest};
+use crate::interact::sharing::Sharing;
 use crate::interact::touch::{TouchContext, Toucher};
 use crate::physics::{BodyId, Bounds, BoundsExt, World};
 use crate::{Event, Part, Side};
@@ -27,6 +28,7 @@ pub struct Character {
     /// Whether it may answer a hand with each of [`BodyResponse::ALL`].
     pub responses: [bool; BodyResponse::ALL.len()],
     pub hand_hold: HandHoldLayer,
+    pub(crate) sharing: Sharing,
     pub(crate) offer_watch: OfferWatch,
     personal_space: PersonalSpaceLayer,
     pub(super) touch_sensor: TouchSensor,
@@ -55,6 +57,7 @@ impl Character {
             face: None,
             responses: [true; _],
             hand_hold: HandHoldLayer::default(),
+            sharing: Sharing::default(),
             offer_watch: OfferWatch::default(),
             personal_space: PersonalSpaceLayer,
             touch_sensor,
@@ -92,6 +95,20 @@ impl Character {
         (&mut self.ragdoll, posing.into_iter().chain(face).chain(added).chain(owners))
     }
 
+    /// Forgets all that its behaviours had under way, as it becomes a copy or stops being one.
+    pub(crate) fn restart_behaviours(&mut self) {
+        self.toucher.forget_orders();
+        (
+            self.hand_hold,
+            self.touch_response,
+            self.give_way,
+            self.reaction,
+            self.hug_posture,
+            self.gaze,
+            self.answered,
+        ) = Default::default();
+    }
+
     /// Adds a behaviour, which has its say after the touch, and before the gaze and balance.
     pub fn add_layer(&mut self, layer: impl Layer + 'static) {
         self.added_layers.push(Box::new(layer));
@@ -111,12 +128,23 @@ impl Character {
 
     /// Ends its hug, its touch and its contacts, and reports that. It does the same for a fall if it `is_leaving`.
     pub fn close_events(&mut self, is_leaving: bool, events: &mut Vec<Event>) {
-        self.hug.iter_mut().for_each(|hug| hug.detector.close_events(events));
+        self.close_hug(events);
+        self.sharing.replica.iter_mut().for_each(|replica| {
+            events.append(&mut replica.events);
+            replica.ongoing.adopt([], events);
+        });
         self.toucher.close_events(events);
         self.release_hand(events);
         let mut of_body = Vec::new();
         self.ragdoll.close_events(is_leaving, &mut of_body);
         events.extend(of_body.into_iter().map(Event::Body));
+    }
+
+    /// Ends its hug at once, and reports that. A copy's own detector has reported no start.
+    pub fn close_hug(&mut self, events: &mut Vec<Event>) {
+        let mut unreported = Vec::new();
+        let ended = if self.is_replica() { &mut unreported } else { events };
+        self.hug.iter_mut().for_each(|hug| hug.detector.close_events(ended));
     }
 
     /// Stops its order, or with none lets go of a hand.
@@ -160,6 +188,22 @@ impl Character {
         events: &mut Vec<Event>,
     ) {
         let Some(view) = self.ragdoll.view() else { return };
+        if self.is_replica() {
+            // It still carries its own prop, which then goes where its hands are told to.
+            let context = LayerContext {
+                ragdoll: &view,
+                content,
+                dt,
+                gaze_yaw: 0.0,
+                world,
+                snapshots,
+                bodies,
+                bystanders,
+            };
+            self.idle.apply(&context, self.ragdoll.target_mut());
+            self.toucher.apply(&context, self.ragdoll.target_mut());
+            return self.toucher.events.clear();
+        }
         let is_down = !view.is_upright();
         if is_down {
             self.toucher.stop();

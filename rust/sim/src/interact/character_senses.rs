@@ -80,7 +80,10 @@ impl Character {
         }
     }
 
-    fn mood(&self) -> Mood {
+    pub(crate) fn mood(&self) -> Mood {
+        if let Some(replica) = &self.sharing.replica {
+            return replica.mood;
+        }
         let phase = self.hug.as_ref().and_then(|hug| hug.request()).map(|request| request.phase);
         match phase {
             _ if self.touch_response.shuts_eyes() => Mood::Flinching,

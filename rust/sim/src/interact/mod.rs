@@ -12,4 +12,5 @@ pub mod hug;
 pub(crate) mod offered_hand;
 mod personal_space;
 pub(crate) mod reaction;
+pub(crate) mod sharing;
 pub mod touch;

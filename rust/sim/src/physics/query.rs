@@ -170,14 +170,20 @@ impl World {
             && self.physics.cast_ray(&sight, 1.0, true, filter).is_none()
     }
 
-    /// The nearest dynamic body within `margin` of a part, other than its owner's own.
-    pub(crate) fn nearest_movable(&self, part: PartHandle, margin: f32) -> Option<(Owner, RigidBodyHandle)> {
+    /// The nearest dynamic body within `margin` of a part, other than its owner's own, that `is_wanted`.
+    pub(crate) fn nearest_movable(
+        &self,
+        part: PartHandle,
+        margin: f32,
+        is_wanted: impl Fn(Owner) -> bool,
+    ) -> Option<(Owner, RigidBodyHandle)> {
         let (own, solid) = (&self.physics.colliders[part.collider], self.solid(part));
         let candidates = self.physics.colliders.iter().filter_map(|(_, collider)| {
             let (body, other) = (collider.parent()?, solid_of(&self.physics, collider));
             let is_candidate = self.physics.bodies[body].is_dynamic()
                 && self.physics.bodies[body].is_enabled()
                 && Owner::of(collider).body() != Owner::of(own).body()
+                && is_wanted(Owner::of(collider))
                 && !self.is_worn_with(part, collider)
                 && own.collision_groups().test(collider.collision_groups())
                 && solid.is_within(margin, &other);

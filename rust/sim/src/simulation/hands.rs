@@ -47,7 +47,7 @@ impl Simulation {
                 }
             }
         }
-        for player in &mut self.players {
+        for player in self.players.iter_mut().filter(|player| player.is_simulated()) {
             for side in Side::BOTH {
                 let Some(palm) = player.part_pose(&self.world, side.hand()) else { continue };
                 for character in awake(&mut self.characters) {
@@ -68,7 +68,10 @@ impl Simulation {
         for index in 0..self.characters.len() {
             let character = &mut self.characters[index];
             let (id, toucher) = (character.ragdoll.id(), &character.toucher);
-            let notices = toucher.is_attended && character.is_awake() && !self.players.is_empty();
+            let notices = toucher.is_attended
+                && !character.is_replica()
+                && character.is_awake()
+                && !self.players.is_empty();
             let Some(own) = notices.then(|| self.bodies.iter().find(|body| body.id == id)).flatten() else {
                 continue;
             };

@@ -19,7 +19,7 @@ impl Simulation {
         running(&mut self.characters).for_each(|character| character.ragdoll.track_activity(world, dt));
         self.wake_regions.clear();
         self.wake_regions.extend(world.wake_regions());
-        self.wake_regions.extend(self.players.iter().map(|player| {
+        self.wake_regions.extend(self.players.iter().filter(|player| player.is_simulated()).map(|player| {
             let space = player.consent.as_ref().map_or(0.0, |consent| consent.personal_space);
             (None, player.bounds(world).grown(PLAYER_REACH + space))
         }));

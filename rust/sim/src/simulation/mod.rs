@@ -6,6 +6,7 @@ mod feeling;
 mod hands;
 mod hugging;
 mod lod;
+mod peers;
 mod saving;
 mod soft;
 mod touching;
@@ -18,6 +19,7 @@ use crate::content::Content;
 use crate::control::TickContext;
 use crate::core::math::Vec3;
 use crate::interact::feeling::{Sensation, TouchSensor};
+use crate::interact::hug::PlayerHugs;
 use crate::interact::reaction::ReactionRequest;
 use crate::physics::{BodyId, Bounds, MirrorDetail, Owner, SceneryId, World};
 use crate::rig::SkeletonPose;
@@ -60,6 +62,8 @@ pub struct Simulation {
     events: Vec<(BodyId, Event)>,
     /// What each player feels of the characters' hands.
     player_sensors: Vec<(BodyId, TouchSensor)>,
+    /// Of the players whose hugs the host wants to hear of.
+    player_hugs: Vec<(BodyId, PlayerHugs)>,
     // Scratch space, so that a steady tick allocates nothing.
     pending: Vec<Event>,
     body_events: Vec<BodyEvent>,
@@ -89,6 +93,7 @@ impl Simulation {
     pub fn remove(&mut self, id: BodyId) {
         self.remove_soft(id);
         self.player_sensors.retain(|sensor| sensor.0 != id);
+        self.player_hugs.retain(|hugs| hugs.0 != id);
         self.bodies.retain(|body| body.id != id);
         for player in self.players.extract_if(.., |player| player.id() == id) {
             player.remove(&mut self.world);
@@ -165,7 +170,8 @@ impl Simulation {
 
     /// A box round each body, and how closely the host has to mirror the scenery near it in the coming tick.
     pub fn body_bounds(&self, dt: f32) -> impl Iterator<Item = (Bounds, MirrorDetail)> {
-        let players = self.players.iter().map(|player| (player.bounds(&self.world), MirrorDetail::Close));
+        let players = self.players.iter().filter(|player| player.is_simulated());
+        let players = players.map(|player| (player.bounds(&self.world), MirrorDetail::Close));
         players.chain(self.soft.bounds()).chain(self.characters.iter().map(
             move |Character { ragdoll, .. }| {
                 let attention = match (ragdoll.is_low_lod(), ragdoll.is_survey_due()) {
@@ -207,7 +213,12 @@ impl Simulation {
 
     /// What has happened since the last call, in order.
     pub fn drain_events(&mut self) -> impl Iterator<Item = (BodyId, Event)> {
-        self.events.drain(..)
+        self.events.drain(..).inspect(|(id, event)| {
+            let outbox =
+                self.characters.find_mut(*id).and_then(|character| character.sharing.outbox.as_mut());
+            let is_local = matches!(event, Event::Body(event) if !matches!(event, BodyEvent::Stepped { .. }));
+            outbox.filter(|_| !is_local).into_iter().for_each(|outbox| outbox.push(event.clone()));
+        })
     }
 
     fn control_and_drive(&mut self, dt: f32) {
@@ -223,6 +234,7 @@ impl Simulation {
         wanted.sort_unstable();
         wanted.dedup();
         self.wake_tied();
+        self.prepare_copies(&wanted, dt);
         self.update_lods(&wanted, dt);
         for character in awake(&mut self.characters) {
             character
@@ -233,6 +245,7 @@ impl Simulation {
         }
         self.players.iter_mut().for_each(|player| player.refit(&mut self.world));
         self.end_forbidden_holds();
+        self.enforce_boundaries();
         self.gather_snapshots(&wanted);
         self.wanted = wanted;
         for player in &mut self.players {
@@ -273,6 +286,9 @@ impl Simulation {
                 dt,
             };
             character.control(context, reaction_request, &mut self.pending);
+            if let Some(replica) = &character.sharing.replica {
+                character.ragdoll.follow_shared(&mut self.world, replica.pose.as_ref(), dt);
+            }
             character.ragdoll.drive(&mut self.world, &self.content, dt, &mut self.body_events);
             self.pending.extend(self.body_events.drain(..).map(Event::Body));
             self.events.extend(self.pending.drain(..).map(|event| (character.ragdoll.id(), event)));
@@ -309,7 +325,11 @@ impl Simulation {
                     bystanders,
                     dt,
                 };
-                hug.sense(context, own, is_busy, &mut self.pending);
+                if character.sharing.replica.is_some() {
+                    hug.measure(context, own);
+                } else {
+                    hug.sense(context, own, is_busy, &mut self.pending);
+                }
             }
             self.events.extend(self.pending.drain(..).map(|event| (id, event)));
         }
@@ -317,6 +337,7 @@ impl Simulation {
         self.sense_players_touches(dt);
         self.notice_offers(dt);
         self.hand_props_over();
+        self.sense_players_hugs(dt);
         self.share_hugs(dt);
         self.advance_faces(dt);
         self.push_with_heads();
@@ -341,7 +362,8 @@ impl Simulation {
                 })
             },
         ));
-        self.bodies.extend(self.players.iter().filter_map(|player| player.snapshot(&self.world)));
+        let players = self.players.iter().filter(|player| player.is_simulated());
+        self.bodies.extend(players.filter_map(|player| player.snapshot(&self.world)));
     }
 }
 

@@ -35,7 +35,7 @@ impl Simulation {
         let Some(character) = self.characters.find_mut(id).filter(|_| is_usable) else { return };
         character.ragdoll.follow_activity(&mut self.world);
         character.ragdoll.restore(&mut self.world, &saved.body);
-        character.hug.iter_mut().for_each(|hug| hug.detector.close_events(&mut self.pending));
+        character.close_hug(&mut self.pending);
         character.toucher.restore(
             saved.carry.as_ref().zip(prop),
             character.ragdoll.root(),
@@ -68,6 +68,10 @@ impl Simulation {
         let mut of_player = Vec::new();
         self.act(id, |player, world| player.close_events(world, &mut of_player));
         events.extend(of_player.into_iter().map(Event::Body));
+        self.player_hugs
+            .iter_mut()
+            .filter(|hugs| hugs.0 == id)
+            .for_each(|hugs| hugs.1.close_events(&mut events));
         self.character_mut(id)
             .into_iter()
             .for_each(|character| character.close_events(is_leaving, &mut events));

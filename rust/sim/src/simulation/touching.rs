@@ -78,6 +78,9 @@ impl Simulation {
         target: Option<BodyId>,
         act: impl FnOnce(&mut Toucher, &TouchContext, &RagdollView) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
+        if self.character(id).is_some_and(Character::is_replica) {
+            return Err(Refusal::NotAuthority);
+        }
         [Some(id), target].into_iter().flatten().for_each(|id| self.wake(id));
         self.world.refresh_queries();
         self.gather_bystanders();

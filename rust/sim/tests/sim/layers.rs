@@ -14,7 +14,7 @@ const LAYERS: [&[&str]; 11] = [
     &["control"],
     &["soft", "fracture"],
     &["interact"],
-    &["debug_draw"],
+    &["debug_draw", "net"],
     &["simulation"],
     &["authoring"],
 ];

@@ -6,7 +6,7 @@ use crate::convert::similarity;
 use crate::nodes::part_proxy::{self, LOW_LOD_SLACK, PlacedHulls, SLACK};
 use crate::nodes::{TouchZone, if_alive, parent_of_type};
 use crate::report;
-use crate::stage::{CharacterHandle, Member, StageMembership, WorldSimulation};
+use crate::stage::{BodyHandle, Member, StageMembership, WorldSimulation};
 use embrace_sim::body::ragdoll::{Activity, Blueprint, Mode, RagdollSettings, State};
 use embrace_sim::content::{Catalogue, ZoneDef};
 use embrace_sim::core::math::Similarity;
@@ -331,7 +331,7 @@ impl Member for ActiveRagdoll {
         }
     }
 
-    fn handle(&self) -> Option<CharacterHandle> {
+    fn handle(&self) -> Option<BodyHandle> {
         self.membership.as_ref().map(StageMembership::handle)
     }
 

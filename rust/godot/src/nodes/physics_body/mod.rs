@@ -2,6 +2,7 @@ mod avatar_body;
 mod consent;
 mod default_body;
 mod recording;
+mod remote;
 mod tick;
 mod view_mask;
 
@@ -13,13 +14,16 @@ use crate::report::{self, ErrorLatch};
 use crate::stage::{self, StageMembership, WorldSimulation, owner_node};
 use avatar_body::{AvatarBody, AvatarSource};
 use default_body::DefaultBody;
-use embrace_sim::body::player::{Player, PlayerSettings, Proportions};
+use embrace_sim::body::Consent;
+use embrace_sim::body::player::{PeerRule, Player, PlayerSettings, Proportions};
+use embrace_sim::net::PlayerSender;
 use embrace_sim::physics::{Owner, World};
 use embrace_sim::{Part, Side};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Skeleton3D, XrOrigin3D};
 use godot::prelude::*;
 use recording::{Recorder, Replay};
+use std::collections::BTreeMap;
 
 /// The last of the render layers that a camera sees by default.
 const DEFAULT_HEAD_LAYER: i64 = 1 << 19;
@@ -32,6 +36,10 @@ const FORCE_RANGE: [f32; 2] = [0.0, 100_000.0];
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
 pub struct PhysicsBody {
+    /// Whether it is the copy of another peer's player. A copy follows pose packets, and may stand anywhere in the tree.
+    #[export]
+    #[var(set = set_is_remote)]
+    pub is_remote: bool,
     /// What the head follows. By default, the `XRCamera3D` beside this node.
     #[export]
     #[var(get)]
@@ -75,17 +83,17 @@ pub struct PhysicsBody {
     #[init(val = PlayerSettings::default().tug_break_distance)]
     tug_break_distance: f32,
 
-    /// Whether characters may touch, hug or hold the player. Turning it off ends whatever is under way.
+    /// Whether characters and other players may touch, hug or hold the player. Turning it off ends whatever is under way.
     #[export_group(name = "Consent")]
     #[export]
     #[var(set)]
     #[init(val = true)]
     allow_touch: bool,
-    /// The zones that no character may touch. One on the trunk or an upper arm rules out hugs too.
+    /// The zones that nobody may touch. One on the trunk or an upper arm rules out hugs too.
     #[export]
     #[var(set)]
     forbidden_zones: Array<StringName>,
-    /// The radius round the player that characters keep out of. With any, they touch only a hand that is held out of it.
+    /// The radius round the player that characters keep out of, and in which other players are hidden. With any, only a hand that is held out of it is touched.
     #[export(range = (0.0, 2.0, 0.01, suffix = "m"))]
     #[var(set)]
     personal_space: f32,
@@ -135,6 +143,9 @@ pub struct PhysicsBody {
     #[init(val = part_proxy::DEFAULT_PROXY_LAYER)]
     proxy_layer: i64,
 
+    peer_rules: BTreeMap<i32, PeerRule>,
+    sender: PlayerSender,
+    remote: remote::RemoteState,
     /// What each hand held in the last tick.
     last_held: [Option<Owner>; 2],
     membership: Option<StageMembership>,
@@ -194,6 +205,91 @@ impl PhysicsBody {
     #[signal]
     fn replay_finished(path: GString);
 
+    /// A copy has been hidden, because it is too near a player who has blocked it or has a personal space, or is shown again.
+    #[signal]
+    fn masked_changed(masked: bool);
+
+    #[func]
+    fn set_is_remote(&mut self, value: bool) {
+        if value != self.is_remote {
+            self.restart(value);
+        }
+    }
+
+    /// The player's pose after the last tick, for `push_pose_packet` on another peer. Send about 30 a second, unreliably.
+    /// It is empty for a copy, and for a body that has no head to follow.
+    #[func]
+    fn get_pose_packet(&mut self) -> PackedByteArray {
+        self.pose_packet().into()
+    }
+
+    /// Gives a copy its owner's packet. One that is stale or cannot be used is dropped.
+    #[func]
+    fn push_pose_packet(&mut self, packet: PackedByteArray) {
+        let fault = if self.is_remote {
+            self.take_pose_packet(packet.as_slice()).err().map(|fault| fault.to_string())
+        } else {
+            Some("this body is not a copy. Turn on is_remote".to_owned())
+        };
+        self.report_packet(fault);
+    }
+
+    /// Whether it is a copy that has had no packet for half a second.
+    #[func]
+    fn is_silent(&self) -> bool {
+        self.is_remote && self.remote.is_silent()
+    }
+
+    /// Whether it is a copy that is hidden. See `masked_changed`.
+    #[func]
+    fn is_masked(&self) -> bool {
+        self.remote.is_masked
+    }
+
+    /// Where the player's eyes are, in world space. It faces along -Z, as a camera does.
+    #[func]
+    fn get_head_transform(&mut self) -> Transform3D {
+        self.join();
+        self.read(|player, _| transform(player.head_pose())).unwrap_or_default()
+    }
+
+    /// Says what the player of one peer may do, in place of the properties of these names. It lifts any block.
+    #[func]
+    fn set_peer_consent(
+        &mut self,
+        peer: i32,
+        allow_touch: bool,
+        forbidden_zones: VarArray,
+        personal_space: f32,
+    ) {
+        let range = [0.0, Consent::MAX_PERSONAL_SPACE];
+        let space = report::sane(&self.node(), "personal_space", personal_space, 0.0, range);
+        let consent =
+            Self::consent(allow_touch, forbidden_zones.iter_shared().map(|zone| zone.to_string()), space);
+        self.peer_rules.insert(peer, PeerRule::Consent(consent));
+        self.share_consent();
+    }
+
+    /// Has the player of one peer pass through this one, and be hidden within a metre.
+    #[func]
+    fn block_peer(&mut self, peer: i32) {
+        self.peer_rules.insert(peer, PeerRule::Blocked);
+        self.share_consent();
+    }
+
+    /// Undoes `block_peer` and `set_peer_consent`.
+    #[func]
+    fn reset_peer(&mut self, peer: i32) {
+        self.peer_rules.remove(&peer);
+        self.share_consent();
+    }
+
+    /// Whether `block_peer` holds for that peer.
+    #[func]
+    fn is_peer_blocked(&self, peer: i32) -> bool {
+        self.peer_rules.get(&peer) == Some(&PeerRule::Blocked)
+    }
+
     #[func]
     fn get_head(&self) -> Option<Gd<Node3D>> {
         if_alive(&self.head)
@@ -228,8 +324,13 @@ impl PhysicsBody {
 
     #[func]
     fn set_personal_space(&mut self, value: f32) {
-        self.personal_space =
-            report::sane(&self.node(), "personal_space", value, self.personal_space, [0.0, 3.0]);
+        self.personal_space = report::sane(
+            &self.node(),
+            "personal_space",
+            value,
+            self.personal_space,
+            [0.0, Consent::MAX_PERSONAL_SPACE],
+        );
         self.share_consent();
     }
 
@@ -351,8 +452,9 @@ impl PhysicsBody {
     /// Returns false, and changes nothing, if the head is at no likely height.
     #[func]
     fn calibrate(&mut self) -> bool {
-        let measured =
-            self.base().is_inside_tree().then(|| self.read_trackers().0.trackers?.measure()).flatten();
+        let measured = (self.base().is_inside_tree() && !self.is_remote)
+            .then(|| self.read_trackers().0.trackers?.measure())
+            .flatten();
         measured
             .map(|body| (self.eye_height, self.arm_length) = (body.eye_height(), body.arm_length()))
             .is_some()
@@ -415,7 +517,11 @@ impl PhysicsBody {
     pub fn floor_position(&self) -> Option<embrace_sim::core::math::Vec3> {
         let (chest, floor) =
             self.read(|player, world| (player.part_pose(world, Part::Chest), player.floor_height()))?;
-        Some(chest?.translation.with_y(self.base().get_global_position().y + floor))
+        Some(chest?.translation.with_y(floor))
+    }
+
+    pub fn membership(&self) -> Option<&StageMembership> {
+        self.membership.as_ref()
     }
 
     fn read<T>(&self, read: impl FnOnce(&Player, &World) -> T) -> Option<T> {
@@ -455,6 +561,10 @@ impl INode3D for PhysicsBody {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        report::warnings(parent_of_type::<XrOrigin3D>(&self.base()))
+        report::warnings(if self.is_remote {
+            Ok(())
+        } else {
+            parent_of_type::<XrOrigin3D>(&self.base()).map(drop)
+        })
     }
 }

@@ -7,13 +7,13 @@ use super::recording::ticks_per_second;
 use super::view_mask::ViewMask;
 use crate::bridge::OwnerKind;
 use crate::bridge::trackers::{Reading, Tracked, XrRig};
-use crate::nodes::part_proxy::{self, PlacedHulls, SLACK};
+use crate::nodes::part_proxy::{self, LOW_LOD_SLACK, PlacedHulls, SLACK};
 use crate::nodes::{ActiveRagdoll, child_of_type, parent_of_type};
 use crate::report;
 use crate::stage::{Member, StageMembership, WorldSimulation, owner_node};
-use embrace_sim::Side;
 use embrace_sim::body::player::{PlayerSettings, Proportions, Sample, Trackers};
 use embrace_sim::physics::{Layers, Owner};
+use embrace_sim::{Part, Side};
 use godot::classes::node::InternalMode;
 use godot::classes::{Camera3D, CharacterBody3D, Engine};
 use godot::prelude::*;
@@ -27,6 +27,12 @@ const PULSE_LENGTH: f64 = 0.04;
 impl PhysicsBody {
     /// The reading, which has no trackers without an origin and a head, and anything that is wrong.
     pub(super) fn read_trackers(&mut self) -> (Reading, Result<(), String>) {
+        if self.is_remote {
+            return (
+                Reading { trackers: self.remote.pose.map(|pose| pose.trackers()), ..Reading::default() },
+                Ok(()),
+            );
+        }
         let rig = self.rig.take().filter(|_| self.membership.is_some());
         let rig = match rig.map_or_else(|| parent_of_type(&self.base()).map(XrRig::new), Ok) {
             Ok(rig) => self.rig.insert(rig),
@@ -62,8 +68,8 @@ Err(format!(
             let trackers = self.read_trackers().0.trackers?;
             let membership = StageMembership::new(&self.to_gd().upcast())?;
             membership.stage_mut().sim.add_player(membership.id, trackers);
-            let capsule =
-                self.base().get_parent_node_3d().and_then(|origin| child_of_type::<CharacterBody3D>(&origin));
+            let origin = self.base().get_parent_node_3d().filter(|_| !self.is_remote);
+            let capsule = origin.and_then(|origin| child_of_type::<CharacterBody3D>(&origin));
             let roots = [
                 (OwnerKind::Character, Some(self.base().instance_id())),
                 (OwnerKind::Capsule, capsule.map(|capsule| capsule.instance_id())),
@@ -114,6 +120,19 @@ Err(format!(
         }
         let color = self.view_mask_color.with_alpha(self.view_mask_color.a * self.get_view_mask());
         self.view_mask.iter_mut().for_each(|mask| mask.show(color));
+    }
+
+    fn gather_copy(&mut self, dt: f32) {
+        self.remote.advance(dt);
+        let (Some(pose), is_silent) = (self.remote.pose, self.remote.is_silent()) else { return };
+        let (settings, peer) = (self.settings(), self.base().get_multiplayer_authority());
+        let Some(membership) = self.join() else { return };
+        membership.request_step(dt);
+        if let Some(player) = membership.stage_mut().sim.player_mut(membership.id) {
+            player.settings = settings;
+            player.follow(peer, pose, is_silent, dt);
+        }
+        self.attach_holders(dt);
     }
 
     /// Ties on the holders that were attached since the last tick.
@@ -231,9 +250,10 @@ Err(format!(
             (player.drawn_pose(world, &newest.unwrap_or(player.trackers)), *player.proportions())
         });
         let Some(dummy) = self.dummy.as_mut().filter(|dummy| dummy.root.is_instance_valid()) else { return };
+        let drawn = drawn.filter(|_| !self.remote.is_masked);
         dummy.root.set_visible(drawn.is_some());
         let Some((outline, proportions)) = drawn else { return };
-        dummy.draw(&outline, &proportions, self.avatar.is_none(), self.ghost_hands);
+        dummy.draw(&outline, &proportions, self.avatar.is_none(), self.ghost_hands && !self.is_remote);
         self.avatar.iter_mut().for_each(|avatar| avatar.draw(&outline, &proportions));
     }
 }
@@ -241,6 +261,9 @@ Err(format!(
 #[godot_dyn]
 impl Member for PhysicsBody {
     fn gather(&mut self, dt: f32) {
+        if self.is_remote {
+            return self.gather_copy(dt);
+        }
         if let Some(replay) = self.replay.take_if(|replay| !replay.playback.advance(ticks_per_second())) {
             self.base_mut()
                 .call_deferred("emit_signal", &["replay_finished".to_variant(), replay.path.to_variant()]);
@@ -270,17 +293,23 @@ impl Member for PhysicsBody {
             report::error(&self.node(), &fault);
         }
         self.attach_holders(dt);
+        self.sender.clock.advance(dt);
     }
 
     fn publish(&mut self) {
         let mut hulls = PlacedHulls::default();
-        self.read(|player, world| {
-            player.hulls(world).for_each(|(part, hull)| hulls[part as usize] = Some(hull))
+        let shown = self.read(|player, world| {
+            // A ray still finds one who is only drawn, by the torso.
+            let parts = player.hulls(world).filter(|hull| player.is_simulated() || hull.0 == Part::Chest);
+            parts.for_each(|(part, hull)| hulls[part as usize] = Some(hull));
+            (if player.is_simulated() { SLACK } else { LOW_LOD_SLACK }, player.boundaries.is_masked)
         });
+        let (slack, is_masked) = shown.unwrap_or((SLACK, false));
+        self.show_mask(is_masked);
         let Some(membership) = &self.membership else { return };
         let created = self
             .proxies
-            .update(membership, self.proxy_layer as u32, &hulls, SLACK, |part| part.name().into());
+            .update(membership, self.proxy_layer as u32, &hulls, slack, |part| part.name().into());
         if !created.is_empty() {
             part_proxy::adopt(&mut self.base_mut(), created);
         }
@@ -292,7 +321,7 @@ impl Member for PhysicsBody {
         self.update_avatar();
         self.mask_view();
         self.use_grip_markers();
-        if self.replay.is_none() && self.base().can_process() {
+        if self.replay.is_none() && !self.is_remote && self.base().can_process() {
             self.vibrate();
         }
     }
@@ -304,6 +333,7 @@ impl Member for PhysicsBody {
     fn leave(&mut self) {
         self.membership.iter().for_each(|membership| membership.close_events(true));
         (self.avatar_source, self.avatar, self.view_mask) = (None, None, None);
+        self.show_mask(false);
         self.membership.take().iter().for_each(|membership| self.proxies.clear(membership));
     }
 }

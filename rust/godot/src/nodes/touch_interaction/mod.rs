@@ -197,7 +197,7 @@ impl TouchInteraction {
     /// The player with whom it is hand in hand, or null.
     #[func]
     fn get_hand_partner(&self) -> Option<Gd<Node3D>> {
-        stage::body_node(self.edit(|character| character.hand_hold.partner())??)
+        stage::body_node(self.edit(|character| character.hand_partner())??)
     }
 
     /// Walks up to a body or to any other node, and faces it from 0.7 m. Returns false if it is refused.
@@ -311,9 +311,7 @@ impl TouchInteraction {
     /// The touch that is under way and has not begun to let go, or an empty name.
     #[func]
     fn get_current_touch(&self) -> StringName {
-        self.edit(|character| character.toucher.current().map(|current| StringName::from(current.0)))
-            .flatten()
-            .unwrap_or_default()
+        self.edit(|character| character.current_touch().map(StringName::from)).flatten().unwrap_or_default()
     }
 
     /// The names of all the zones that are loaded, and of this character's `TouchZone`s.

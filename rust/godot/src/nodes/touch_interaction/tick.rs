@@ -5,7 +5,7 @@ use crate::bridge::prop;
 use crate::bridge::skeleton::skinned_meshes;
 use crate::convert::{pose, vec3};
 use crate::nodes::ragdoll_of;
-use crate::stage::{self, CharacterHandle, GatherOrder, Member, PendingSignal};
+use crate::stage::{self, BodyHandle, GatherOrder, Member, PendingSignal};
 use embrace_sim::Character;
 use embrace_sim::body::ragdoll::Activity;
 use embrace_sim::content::Content;
@@ -105,7 +105,7 @@ impl Member for TouchInteraction {
                 character.toucher.track_prop(pose, character.ragdoll.floor_velocity(pose.translation) * dt);
             }
             (character.responses, character.toucher.answers_offers) = (responses, answers_offers);
-            character.toucher.has_eyes_closed() && character.face.is_none()
+            character.has_eyes_closed() && character.face.is_none()
         });
         let busy = self
             .ragdoll_handle
@@ -163,7 +163,7 @@ impl Member for TouchInteraction {
         }
     }
 
-    fn handle(&self) -> Option<CharacterHandle> {
+    fn handle(&self) -> Option<BodyHandle> {
         self.ragdoll_handle.handle.clone().filter(|_| self.eyelids.are_open())
     }
 

@@ -35,21 +35,33 @@ fn is_free(world: &World, body: RigidBodyHandle) -> bool {
 }
 
 impl Grip {
-    /// Takes hold of the `claimed` prop once that is free, or without one of the nearest thing. `wrist` is the hand's anatomical frame.
-    pub fn take(
+    /// The `claimed` prop once that is free, or without one the nearest thing that it `may_take`.
+    pub fn find(
+        world: &World,
+        palm: PartHandle,
+        size: f32,
+        claimed: Option<SceneryId>,
+        may_take: impl Fn(Owner) -> bool,
+    ) -> Option<(Owner, RigidBodyHandle)> {
+        /// A claim holds within this many metres of the palm's middle, at size 1.
+        const CLAIM_REACH: f32 = 0.3;
+        let Some(prop) = claimed else { return world.nearest_movable(palm, REACH * size, may_take) };
+        let is_near = |body| world.distance_to_body(body, world.pose(palm).translation) < CLAIM_REACH * size;
+        Some((
+            Owner::Scenery(prop),
+            world.scenery_body(prop).filter(|&body| is_free(world, body) && is_near(body))?,
+        ))
+    }
+
+    /// `wrist` is the hand's anatomical frame.
+    pub fn new(
         world: &mut World,
         palm: PartHandle,
         side: Side,
         wrist: Pose,
         size: f32,
-        claimed: Option<SceneryId>,
-    ) -> Option<Self> {
-        let (held, body) = match claimed {
-            Some(prop) => {
-                (Owner::Scenery(prop), world.scenery_body(prop).filter(|&body| is_free(world, body))?)
-            }
-            None => world.nearest_movable(palm, REACH * size)?,
-        };
+        (held, body): (Owner, RigidBodyHandle),
+    ) -> Self {
         let joint = WeldJoint::new(world, palm, body);
         let curl_limits = Finger::ALL.map(|finger| {
             let is_clear = |curl: &f32| {
@@ -66,7 +78,7 @@ impl Grip {
                 .last()
                 .unwrap_or(0.0)
         });
-        Some(Self { held, body, joint, curl_limits, marked: None })
+        Self { held, body, joint, curl_limits, marked: None }
     }
 
     /// Eases the thing round in the hand, until the palm is on its marker.

@@ -3,7 +3,7 @@
 use super::arm::Arm;
 use super::grip::Grip;
 use super::tracker_drive::{HOLDING_STIFFNESS, HeldLoad, TrackerDrive};
-use super::{HandInput, Proportions};
+use super::{HandInput, HeldKind, Proportions};
 use crate::Side;
 use crate::body::{BodyEvent, Grasp};
 use crate::core::math::{Pose, Vec3, lag_step, move_toward};
@@ -67,6 +67,10 @@ pub(super) struct Hand {
     /// A character's prop that is within its reach, and one that it has closed on and waits for.
     pub offered_prop: Option<SceneryId>,
     pub claimed_prop: Option<SceneryId>,
+    /// The bodies that it may not take hold of.
+    pub off_limits: Vec<BodyId>,
+    /// On a copy: what the owner's hand holds.
+    owner_holds: Option<HeldKind>,
     pub curls: FingerCurls,
     /// 1 draws the hand on the newest tracker pose, and 0 on the simulated palm.
     pub freedom: f32,
@@ -97,6 +101,8 @@ impl Hand {
             offer: None,
             offered_prop: None,
             claimed_prop: None,
+            off_limits: Vec::new(),
+            owner_holds: None,
             blow: 0.0,
             curls: HandInput::from_controller(palm, 0.0, 0.0).curls,
             freedom: 1.0,
@@ -110,6 +116,14 @@ impl Hand {
 
     pub fn held(&self) -> Option<Owner> {
         self.grip.as_ref().map(|grip| grip.held).or(self.pinch.map(Owner::Scenery))
+    }
+
+    pub fn held_kind(&self) -> HeldKind {
+        match self.held() {
+            Some(Owner::Part(..)) => HeldKind::Person,
+            None if self.claimed_prop.is_none() => HeldKind::Nothing,
+            _ => HeldKind::Thing,
+        }
     }
 
     pub fn grasp(&self, world: &World, max_force: f32) -> Grasp {
@@ -140,11 +154,21 @@ impl Hand {
     fn try_grab(&mut self, world: &mut World, proportions: &Proportions, events: &mut Vec<BodyEvent>) {
         if self.held().is_none() {
             let wrist = proportions.hand_frame(world.pose(self.palm.handle), self.side);
-            if self.claimed_prop.is_none() && self.offered_prop.is_some() {
+            if self.claimed_prop.is_none()
+                && self.offered_prop.is_some()
+                && self.owner_holds != Some(HeldKind::Person)
+            {
                 (self.claimed_prop, self.grabbing_for) = (self.offered_prop, HAND_OVER_PATIENCE);
             }
-            self.grip =
-                Grip::take(world, self.palm.handle, self.side, wrist, proportions.size, self.claimed_prop);
+            let may_take = |other: Owner| match other {
+                Owner::Part(id, _) => {
+                    !self.off_limits.contains(&id) && self.owner_holds != Some(HeldKind::Thing)
+                }
+                Owner::Scenery(_) => self.owner_holds != Some(HeldKind::Person),
+            };
+            let found = Grip::find(world, self.palm.handle, proportions.size, self.claimed_prop, may_take);
+            self.grip = found
+                .map(|found| Grip::new(world, self.palm.handle, self.side, wrist, proportions.size, found));
             // A cape is grabbed before the back under it.
             if let Some((thing, _)) = self.offer.filter(|_| {
                 self.claimed_prop.is_none() && self.held().is_none_or(|held| held.body().is_some())
@@ -183,6 +207,32 @@ impl Hand {
         }
     }
 
+    /// Has a copy's hand hold the same `kind` of thing as its owner's, and the same `prop` where that is known.
+    pub fn follow_owner(
+        &mut self,
+        world: &mut World,
+        kind: HeldKind,
+        prop: Option<SceneryId>,
+        events: &mut Vec<BodyEvent>,
+    ) {
+        let prop = prop.filter(|_| kind == HeldKind::Thing);
+        let has_other_prop = prop.zip(self.held()).is_some_and(|(prop, held)| held != Owner::Scenery(prop));
+        if self.held_kind() != kind || has_other_prop {
+            self.release(world, events);
+        }
+        (self.owner_holds, self.is_squeezing) = (Some(kind), true);
+        if kind != HeldKind::Nothing && self.held().is_none() {
+            (self.grabbing_for, self.claimed_prop) = (GRAB_PATIENCE, prop.or(self.claimed_prop));
+        }
+    }
+
+    /// Takes its bodies out of the solver.
+    pub fn disable(&mut self, world: &mut World) {
+        self.palm.disable(world);
+        self.arm.remove_bodies(world);
+        (self.freedom, self.felt_force, self.blow) = (1.0, 0.0, 0.0);
+    }
+
     /// Completes a grab, or ends one that cannot go on. `has_jumped` says that the player has teleported,
     /// and `lift` is the force that the hands on the thing have between them.
     pub fn update_grip(
@@ -208,7 +258,9 @@ impl Hand {
             && !is_running_off
             && self.kept_back_for < CATCHING_UP_TIME;
         let is_kept_back = lag > 1.0 && !may_catch_up;
-        if self.grip.as_ref().is_some_and(must_go) || (self.held().is_some() && is_kept_back) {
+        let is_off_limits = self.held().and_then(Owner::body).is_some_and(|id| self.off_limits.contains(&id));
+        if is_off_limits || self.grip.as_ref().is_some_and(must_go) || (self.held().is_some() && is_kept_back)
+        {
             self.release(world, events);
         }
         if self.grabbing_for > 0.0 && !has_jumped {

@@ -8,6 +8,7 @@
 mod arm;
 mod arm_estimate;
 mod avatar;
+mod boundaries;
 mod controller;
 mod default_mesh;
 mod drawn_pose;
@@ -20,6 +21,7 @@ mod playback;
 mod posture;
 mod proportions;
 mod recording;
+mod remote;
 mod snapshot;
 mod step;
 mod torso_estimate;
@@ -39,6 +41,7 @@ use crate::physics::{
 use crate::rig::FingerCurls;
 use crate::{Part, Side};
 pub use avatar::Avatar;
+pub use boundaries::{Boundaries, PeerRule};
 pub use controller::{ControllerPose, HandInput};
 pub use default_mesh::DefaultMesh;
 pub use drawn_pose::DrawnPose;
@@ -46,9 +49,12 @@ use gait::Gait;
 use hand::Hand;
 pub(crate) use hug_feedback::Hugged;
 pub use playback::Playback;
+pub(crate) use posture::Posture;
 pub use proportions::Proportions;
 use rapier3d::prelude::RigidBodyHandle;
 pub use recording::{MAX_RECORDING_BYTES, Recording, Sample};
+pub(crate) use remote::Footing;
+pub use remote::{HeldKind, PlayerPose};
 use std::sync::Arc;
 use torso_estimate::TorsoEstimate;
 use tracker_drive::TrackerDrive;
@@ -98,6 +104,8 @@ pub struct Player {
     pub trackers: Trackers,
     /// `None` while the player allows everything.
     pub consent: Option<Arc<Consent>>,
+    pub boundaries: Boundaries,
+    remote: Option<remote::Remote>,
     id: BodyId,
     /// In world metres.
     proportions: Proportions,
@@ -133,6 +141,8 @@ impl Player {
             settings,
             trackers,
             consent: None,
+            boundaries: Boundaries::default(),
+            remote: None,
             id,
             proportions,
             filter: TrackerFilter::default(),
@@ -164,9 +174,15 @@ impl Player {
         &self.proportions
     }
 
-    /// How far the floor under the body is above the origin, in metres.
+    /// The height of the floor under the body.
     pub fn floor_height(&self) -> f32 {
-        self.posture.floor
+        self.trackers.origin.translation.y + self.posture.floor
+    }
+
+    /// Where the headset is.
+    pub fn head_pose(&self) -> Pose {
+        let trackers = self.newest_trackers();
+        trackers.origin * trackers.head.unwrap_or(self.tracking.local_head)
     }
 
     /// Takes what the runtime reports at the start of a tick.
@@ -202,7 +218,9 @@ impl Player {
     pub fn bounds(&self, world: &World) -> Bounds {
         let head = self.trackers.head.unwrap_or(self.tracking.local_head).translation;
         // The floor may be below the origin, as far as the legs reach.
-        let underfoot = self.trackers.origin * head.with_y((head.y - self.proportions.eye_height()).min(0.0));
+        let floor = self.remote.as_ref().map_or(0.0, |remote| remote.pose.footing.floor);
+        let underfoot =
+            self.trackers.origin * head.with_y((head.y - self.proportions.eye_height()).min(floor));
         let wanted = self
             .trackers
             .world_positions()
@@ -242,6 +260,17 @@ impl Player {
                 eyes: self.tracking.head().translation,
             },
         ))
+    }
+
+    /// How far a part, or else the torso, is kept from where its owner has it, in metres at size 1.
+    pub(crate) fn lag(&self, world: &World, part: Part) -> f32 {
+        part.side().map_or(&self.torso, |side| &self.hands[side as usize].palm).lag(world)
+            / self.proportions.size
+    }
+
+    /// Gives a controller a short vibration, as a blow of this many newtons would.
+    pub(crate) fn pulse(&mut self, side: Side, force: f32) {
+        self.hands[side as usize].blow = self.hands[side as usize].blow.max(force);
     }
 
     pub fn curls(&self, side: Side) -> FingerCurls {

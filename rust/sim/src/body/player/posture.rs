@@ -1,7 +1,7 @@
 //! Tells whether the player stands, sits, kneels or lies, from the height of their neck over what is under them.
 
-use super::Proportions;
 use super::tracking::Tracking;
+use super::{Footing, Proportions};
 use crate::core::math::{Pose, Quat, Vec3, flat, lag_step};
 use crate::physics::{PartHandle, World};
 use crate::{Part, Side};
@@ -39,8 +39,8 @@ const LOOKING_DOWN: f32 = 0.45;
 /// In seconds.
 const LAG: f32 = 0.12;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Posture {
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Posture {
     #[default]
     Standing,
     Seated,
@@ -61,6 +61,11 @@ pub(super) struct PostureEstimate {
 }
 
 impl PostureEstimate {
+    /// For a copy, whose owner has worked it out.
+    pub fn adopt(&mut self, Footing { posture, floor, support }: Footing) {
+        (self.posture, self.floor, self.support) = (posture, floor, support);
+    }
+
     /// `chest` is the torso's target, and `origin_height` is where the level has the origin in this tick.
     pub fn advance(
         &mut self,

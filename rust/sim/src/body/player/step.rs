@@ -30,23 +30,36 @@ impl Player {
             self.hands.each_ref().map(|hand| hand.held().is_some()),
             dt,
         );
-        self.board_floor(world);
+        if self.remote.is_none() {
+            self.board_floor(world);
+        }
         self.hug_feedback.wraps.iter_mut().for_each(|wrap| wrap.palm = normalized(carry.whole() * wrap.palm));
         self.fit_touch_surface();
         // The level is still where it was before this tick's motion.
         let origin_height = self.tracking.origin.translation.y - self.rider.carry.motion.translation.y;
         let placed = self.rider.carry.motion.inverse() * carry.whole() * self.stance.chest;
-        self.posture.advance(
-            world,
-            self.torso.handle,
-            &self.tracking,
-            (placed, origin_height),
-            &self.proportions,
-            dt,
-        );
+        match &self.remote {
+            Some(remote) => self.posture.adopt(remote.pose.footing),
+            None => self.posture.advance(
+                world,
+                self.torso.handle,
+                &self.tracking,
+                (placed, origin_height),
+                &self.proportions,
+                dt,
+            ),
+        }
         self.stance.advance(&self.tracking, &self.posture, &self.proportions, dt);
-        self.update_grips(world, &carry, dt);
+        if self.is_simulated() {
+            self.drive_parts(world, &carry, dt);
+        } else {
+            self.place_unsimulated(world, &carry, dt);
+        }
+        self.place_feet(world, &carry, origin_height, dt);
+    }
 
+    fn drive_parts(&mut self, world: &mut World, carry: &FrameMotion, dt: f32) {
+        self.update_grips(world, carry, dt);
         if self.tracking.leap.is_some() {
             self.torso.recall();
         }
@@ -56,14 +69,14 @@ impl Player {
         let eyes = self.tracking.head().translation;
         let chest = self.torso.drive(
             world,
-            &carry,
+            carry,
             self.stance.chest,
             eyes,
             budget(self.settings.torso_max_force, TORSO_LEVER),
             dt,
         );
         for side in Side::BOTH {
-            self.drive_hand(world, &carry, side, chest, dt);
+            self.drive_hand(world, carry, side, chest, dt);
         }
         self.tugs.drive(
             world,
@@ -72,10 +85,13 @@ impl Player {
             &mut self.events,
         );
         self.filter_contacts(world);
+    }
+
+    fn place_feet(&mut self, world: &World, carry: &FrameMotion, origin_height: f32, dt: f32) {
         self.gait.advance(
             world,
             self.torso.handle,
-            &carry,
+            carry,
             FloorFrame { floor: origin_height + self.posture.floor, facing: self.stance.facing() },
             &self.proportions,
             dt,
@@ -126,11 +142,15 @@ impl Player {
         for (hand, (track, input)) in
             self.hands.iter_mut().zip(self.tracking.hands.iter().zip(&self.trackers.hands))
         {
-            hand.follow_squeeze(
-                world,
-                input.as_ref().filter(|_| self.settings.grab_on_squeeze),
-                &mut self.events,
-            );
+            let (side, events) = (hand.side as usize, &mut self.events);
+            match &self.remote {
+                Some(remote) => hand.follow_owner(world, remote.pose.held[side], remote.props[side], events),
+                None => hand.follow_squeeze(
+                    world,
+                    input.as_ref().filter(|_| self.settings.grab_on_squeeze),
+                    events,
+                ),
+            }
             if track.has_leapt {
                 hand.release(world, &mut self.events);
             }
@@ -196,6 +216,9 @@ impl Player {
     }
 
     pub(crate) fn sense(&mut self, world: &mut World, dt: f32, events: &mut Vec<BodyEvent>) {
+        if !self.is_simulated() {
+            return events.append(&mut self.events);
+        }
         if self.handles().any(|(_, handle)| world.is_broken(handle)) {
             self.torso.recall();
             for hand in &mut self.hands {

@@ -146,6 +146,18 @@ impl TrackerDrive {
         self.recall_due = true;
     }
 
+    /// Takes the body out of the solver, until it is recalled.
+    pub fn disable(&mut self, world: &mut World) {
+        world.body_mut(self.handle).set_enabled(false);
+        (self.is_blocked, self.is_pressing) = (false, false);
+    }
+
+    /// Moves a body that is out of the solver.
+    pub fn put(&mut self, world: &mut World, pose: Pose) {
+        world.body_mut(self.handle).set_position(pose, false);
+        self.target = pose;
+    }
+
     /// Makes the chase as soft as it is against a character, for the coming step.
     pub fn soften(&mut self) {
         self.softness = 1.0;
@@ -172,6 +184,7 @@ impl TrackerDrive {
         self.was_recalled = std::mem::take(&mut self.recall_due)
             || (self.load.is_none()
                 && !world.is_clasped(self.handle)
+                && !world.is_held(self.handle)
                 && ((has_jumped && is_free()) || self.is_trapped(world, from, eyes, dt)));
         if self.was_recalled || has_jumped {
             from = carry.motion.inverse() * target;

@@ -1,8 +1,10 @@
-//! How far the player's view has to be masked, so that they never see the inside of a character.
+//! How far the player's view has to be masked, so that they never see the inside of another body.
 
-use super::Player;
+use super::{Player, Proportions};
 use crate::core::math::{Vec3, move_toward, smoothstep};
-use crate::physics::{Bounds, BoundsExt, PartHandle, World};
+use crate::physics::{Bounds, BoundsExt, PosedShape};
+use once_cell::sync::Lazy;
+use rapier3d::prelude::SharedShape;
 
 /// Each eye, and the near plane's middle and its edges at 45°, in the headset's space and in units of that plane's distance.
 const PROBES: [Vec3; 7] = [
@@ -40,18 +42,17 @@ impl Player {
         self.view_mask.weight
     }
 
-    /// `parts` are the characters', each with whether it is of an arm. One of those at the edge of the view hides too little to mask.
-    pub(crate) fn mask_view(
-        &mut self,
-        world: &World,
-        parts: impl Iterator<Item = (PartHandle, bool)>,
-        dt: f32,
-    ) {
+    /// The head as a solid, which it is not for contacts.
+    pub(crate) fn skull_solid(&self) -> PosedShape<'static> {
+        static BALL: Lazy<SharedShape> = Lazy::new(|| SharedShape::ball(Proportions::HEAD[1].x));
+        PosedShape { pose: self.skull(), shape: &BALL }
+    }
+
+    /// `parts` are other bodies', each with whether it is of an arm. One of those at the edge of the view hides too little to mask.
+    pub(crate) fn mask_view<'a>(&mut self, parts: impl Iterator<Item = (PosedShape<'a>, bool)>, dt: f32) {
         let (head, near) = (self.tracking.head(), self.settings.near_plane);
         let reach = Bounds::around(head.translation, RANGE + near);
-        let solids = parts
-            .map(|(part, is_arm)| (world.solid(part), is_arm))
-            .filter(|(solid, _)| solid.rough_bounds().gap(&reach) <= 0.0);
+        let solids = parts.filter(|(solid, _)| solid.rough_bounds().gap(&reach) <= 0.0);
         let near_solids = solids.map(|(solid, is_arm)| (solid.distance_to(head.translation), solid, is_arm));
         let (mask, mut deepest, mut wanted) = (&mut self.view_mask, 0f32, 0f32);
         for (distance, solid, is_arm) in near_solids {

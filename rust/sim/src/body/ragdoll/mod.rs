@@ -27,6 +27,7 @@ mod requests;
 mod root_motion;
 mod rope_pull;
 mod saving;
+mod shared_pose;
 mod snapshot;
 mod step;
 mod support;
@@ -64,6 +65,7 @@ pub use gains::BalanceGains;
 pub use profile::{HULL_SCALES, PartProfile, Profile, ProfileMismatch, Reshaping};
 pub use requests::{Priority, Requests};
 pub(crate) use rope_pull::RopePull;
+pub(crate) use shared_pose::{SharedParts, SharedPose};
 pub(crate) use support::{Assist, BalanceCommand, Sole};
 pub use suspension::Activity;
 pub(crate) use view::Leader;
@@ -168,6 +170,8 @@ pub struct Ragdoll {
     pub(crate) has_fallen: bool,
     /// The game has applied a force or an impulse for the coming tick.
     is_pushed: bool,
+    /// Set while it is a copy of another peer's: whether that has last sent its parts.
+    followed: Option<bool>,
     age: f32,
     contact_log: ContactLog,
 }
@@ -239,6 +243,7 @@ impl Ragdoll {
             push_sensor: PushSensor::default(),
             has_fallen: false,
             blueprint,
+            followed: None,
             age: 0.0,
             contact_log: ContactLog::default(),
         }

@@ -121,7 +121,7 @@ impl Ragdoll {
         if let Some(seconds) = self.target.hand_over.take() {
             self.begin_hand_over(world, seconds);
         }
-        if self.is_down() && !self.is_sleeping() {
+        if self.is_down() && !self.is_sleeping() && self.followed.is_none() {
             self.bring_root_to_body(world);
         }
         self.adopt_target_root();

@@ -11,7 +11,7 @@ const FADING: [f32; 3] = [3.0, 0.9, 3.5];
 const LID_LAG: f32 = 0.12;
 
 /// What the character is in the middle of.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Mood {
     #[default]
     Neutral,

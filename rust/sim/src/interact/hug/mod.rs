@@ -6,6 +6,7 @@
 //! ```
 
 mod detect;
+mod player_hugs;
 mod respond;
 
 pub(crate) use respond::{guest, head_side};
@@ -19,12 +20,13 @@ use detect::DetectionContext;
 use respond::{HugResponse, INVITING_RANGE};
 
 pub use detect::HugDetector;
+pub use player_hugs::PlayerHugs;
 pub(crate) use respond::{ArmPlacement, GesturePlayback, HugPhase, HugPostureLayer, HugRequest, Lean};
 
 /// The name of the touch with which a character hugs back.
 pub(crate) const HUG_TOUCH: &str = "hug";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Style {
     Front,
     Side,
@@ -43,7 +45,7 @@ impl Style {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Gesture {
     Hold,
     Rub,
@@ -120,6 +122,17 @@ impl Default for HugSettings {
     }
 }
 
+/// What a detector tells its host.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HugReading {
+    pub partner: Option<BodyId>,
+    pub duration: f32,
+    pub style: Option<Style>,
+    pub gesture: Option<Gesture>,
+    pub score: f32,
+    pub pressure: f32,
+}
+
 /// A character's part in hugs: it detects them, and answers them.
 #[derive(Default)]
 pub struct HugParticipant {
@@ -171,6 +184,23 @@ impl HugParticipant {
         }
     }
 
+    /// For a copy, which measures the pressure and the wrap for local use, and reports nothing.
+    pub(crate) fn measure(&mut self, TickContext { world, bodies, dt, .. }: TickContext, own: &BodySnapshot) {
+        let settings = &HugSettings { respond: false, ..self.settings };
+        let context = DetectionContext {
+            world,
+            own,
+            bodies,
+            ignored: &[],
+            settings,
+            hugs_back: true,
+            is_answering: false,
+            dt,
+        };
+        self.response = HugResponse::default();
+        self.detector.sense(&context, &mut Vec::new());
+    }
+
     /// `is_busy` says that the character's arms are on someone of its own accord.
     pub(crate) fn sense(
         &mut self,
@@ -184,8 +214,16 @@ impl HugParticipant {
         }
         let hugs_back = is_busy || self.request().is_some_and(|request| request.phase == HugPhase::Closed);
         let is_answering = self.request().is_some_and(|request| request.phase != HugPhase::Declined);
-        let context =
-            DetectionContext { world, own, bodies, settings: &self.settings, hugs_back, is_answering, dt };
+        let context = DetectionContext {
+            world,
+            own,
+            bodies,
+            ignored: &[],
+            settings: &self.settings,
+            hugs_back,
+            is_answering,
+            dt,
+        };
         self.detector.sense(&context, events);
         let was_closed =
             self.request().filter(|request| request.phase == HugPhase::Closed).map(|request| request.partner);

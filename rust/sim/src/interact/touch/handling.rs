@@ -38,6 +38,11 @@ impl Toucher {
         self.carry = carried.map(|(saved, prop)| CarriedProp::restore(saved, prop, root));
     }
 
+    /// Drops every order with no report. It keeps its prop.
+    pub(crate) fn forget_orders(&mut self) {
+        (self.playback, self.next, self.hug) = Default::default();
+    }
+
     /// The prop that it carries, as it was when it took that.
     pub(crate) fn prop(&self) -> Option<&Prop> {
         self.carry.as_ref().map(|carry| &carry.prop)

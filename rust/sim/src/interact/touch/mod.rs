@@ -49,7 +49,7 @@ pub use refusal::Refusal;
 use request::Task;
 
 /// How a touch ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Outcome {
     Completed,
     Stopped,

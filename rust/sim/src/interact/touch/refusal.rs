@@ -51,6 +51,7 @@ pub enum Refusal {
     },
     NothingHeld,
     NotAllowed,
+    NotAuthority,
 }
 
 impl Refusal {
@@ -75,6 +76,7 @@ impl Refusal {
             Self::TooHeavy { .. } => "too_heavy",
             Self::NothingHeld => "nothing_held",
             Self::NotAllowed => "not_allowed",
+            Self::NotAuthority => "not_authority",
         }
     }
 }
@@ -144,6 +146,10 @@ impl fmt::Display for Refusal {
             Self::TooHeavy { by_kg } => write!(f, "The prop is {by_kg:.1} kg too heavy."),
             Self::NothingHeld => write!(f, "The character holds nothing."),
             Self::NotAllowed => write!(f, "The player does not allow this touch."),
+            Self::NotAuthority => write!(
+                f,
+                "Another peer decides what this character does. Give the order on its multiplayer authority."
+            ),
         }
     }
 }

@@ -8,7 +8,7 @@ mod hold_score;
 
 use crate::Event;
 use crate::body::BodySnapshot;
-use crate::interact::hug::{Gesture, HugSettings, Style};
+use crate::interact::hug::{HugReading, HugSettings, Style};
 use crate::physics::{BodyId, World};
 use approach::HandClearance;
 pub(super) use encounter::{Encounter, EncounterPhase};
@@ -25,6 +25,8 @@ pub(super) struct DetectionContext<'a> {
     /// The body that may be hugged, and all that may hug it.
     pub own: &'a BodySnapshot,
     pub bodies: &'a [BodySnapshot],
+    /// Those among them who do not count.
+    pub ignored: &'a [BodyId],
     pub settings: &'a HugSettings,
     /// Its own arms press on the other's by its own doing.
     pub hugs_back: bool,
@@ -58,16 +60,25 @@ impl HugDetector {
         self.encounter.as_ref().map_or(0.0, |encounter| encounter.pressure)
     }
 
-    pub fn duration(&self) -> f32 {
-        self.hug().map_or(0.0, |hug| hug.time)
-    }
-
     pub fn style(&self) -> Option<Style> {
         self.hug().map(|hug| hug.style)
     }
 
-    pub fn gesture(&self) -> Option<Gesture> {
-        self.hug()?.gestures.current
+    pub fn reading(&self) -> HugReading {
+        HugReading {
+            partner: self.partner(),
+            duration: self.hug().map_or(0.0, |hug| hug.time),
+            style: self.style(),
+            gesture: self.hug().and_then(|hug| hug.gestures.current),
+            score: self.score(),
+            pressure: self.pressure(),
+        }
+    }
+
+    /// Whose arms are round it, while the hug has yet to start.
+    pub(super) fn closing(&self) -> Option<BodyId> {
+        let is_closing = |encounter: &&Encounter| encounter.phase == EncounterPhase::Closing;
+        self.encounter.as_ref().filter(is_closing).map(|encounter| encounter.partner)
     }
 
     /// What is compared with the threshold.
@@ -86,9 +97,12 @@ impl HugDetector {
     }
 
     pub(super) fn sense(&mut self, context: &DetectionContext, events: &mut Vec<Event>) {
-        let DetectionContext { own, bodies, settings, is_answering, dt, .. } = *context;
-        let is_near =
-            |other: &&BodySnapshot| other.id != own.id && other.trunk[1].distance(own.trunk[1]) < RANGE;
+        let DetectionContext { own, bodies, ignored, settings, is_answering, dt, .. } = *context;
+        let is_near = |other: &&BodySnapshot| {
+            other.id != own.id
+                && !ignored.contains(&other.id)
+                && other.trunk[1].distance(own.trunk[1]) < RANGE
+        };
         self.clearances.retain(|id, _| bodies.iter().filter(is_near).any(|other| other.id == *id));
         self.given_ground.follow(own);
         let is_answering = is_answering || self.given_ground.is_yielding;
