@@ -75,6 +75,21 @@ func hug(_count):
 	drive = func(): visitor.pose()
 
 
+## Each opens and lowers their arms.
+func remotes(count):
+	_add_floor()
+	var wave = func(remote):
+		for beat in 8:
+			await remote.set_arms(HugMotion.OPEN * ((beat + 1) % 2), 1.0)
+	var streams = []
+	for index in count if has_embrace else 0:
+		var place = Vector3(2.6 * index - 7.3, 0, 0) if index < 2 else _place(index)
+		streams.append(await PoseStream.record(self, Transform3D(Basis(), place), wave))
+	var visitor = _add_visitor(Vector3.LEFT * 6)
+	streams.map(func(stream): stream.play(self))
+	drive = func(): visitor.pose()
+
+
 ## Four of them stand round the player.
 func crowd(count):
 	_add_floor()

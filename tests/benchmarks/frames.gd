@@ -7,6 +7,7 @@ const ROWS = [
 	["The player in a large level", "player_in_level", 1, 1, 1.3],
 	["The player in a level ten times that", "player_in_level", 10, 1, 1.3],
 	["A hug", "hug", 1, 1, 5.0],
+	["A player and 16 remote ones, two within reach", "remotes", 16, 1, 12.0],
 	["A crowd of 100", "crowd", 100, 1, 20.0],
 	["The player walks through that crowd", "waking", 100, 1, INF],
 	["A touch is planned every 1.3 s", "planning", 1, 1, INF],

@@ -20,13 +20,14 @@ func _stance():
 	return null if role == 0 else Transform3D(Basis(), Vector3(6.0 * (role - 1), 0, 1))
 
 
-## The first client shoves it over. The second joins once it lies still.
+## The first client shoves it over a low wall. The second joins once it lies still.
 func pushed_over():
 	if role == 2:
 		await wait_for_file("late")
 	_add_character()
 	actor.ragdoll.total_mass = 30.0
 	actor.ragdoll.auto_get_up = false
+	Scenery.block(self, Vector3(3, 0.35, 0.1), Transform3D(Basis(), Vector3(0, 0.175, -0.35)))
 	var falls = record(actor.ragdoll.fell)
 	await connect_peers(_stance(), 1)
 	var result = {}
@@ -38,11 +39,11 @@ func pushed_over():
 		var chest = actor.at("Chest").z
 		var first_touch = {}
 		var watch = func():
-			visitor.origin.position.z -= 1.2 * tick_length()
+			visitor.origin.position.z -= 2.5 * tick_length()
 			if felt() > 5.0:
 				first_touch.get_or_add("depth", chest - visitor.controllers[0].global_position.z)
 		await visitor.shift([Vector3.FORWARD * 0.35, Vector3.FORWARD * 0.35], 0.7, watch)
-		result.first_touch = first_touch.get("depth", INF)
+		result.first_touch = first_touch.get("depth")
 		visitor.origin.position.x = -6.0
 	await until_time(14.0)
 	if role == 0:

@@ -7,7 +7,7 @@ var options
 var peer = LossyPeer.new()
 ## This peer's player, and the copies of the others', by role.
 var visitor
-var detector = HugDetector.new()
+var detector
 var copies = {}
 var role:
 	get:
@@ -45,6 +45,7 @@ func connect_peers(stance, expected = options.count - 1):
 		await _idle()
 	if stance != null:
 		visitor = Visitor.new(self)
+		detector = HugDetector.new()
 		visitor.stance = stance
 		visitor.pose()
 		_ask_for_player.rpc_id(1, role)

@@ -186,3 +186,16 @@ func prop():
 	peer.loss = 1.0
 	await until_time(5.0)
 	return result.merged({is_held_in_silence = holder.get_held("RightHand") == ball})
+
+
+## The guest shares a body that the host takes to be a third peer's.
+func impostor():
+	await connect_peers(_stance(2.0))
+	var body = PhysicsBody.new()
+	var sync = EmbraceSync.new()
+	sync.sync_id = "third"
+	body.add_child(sync)
+	body.set_multiplayer_authority(multiplayer.get_unique_id() if role == 1 else 12345)
+	(visitor.origin if role == 1 else self).add_child(body)
+	await until_time(2.0)
+	return {is_silent = body.is_silent()}

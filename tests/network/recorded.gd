@@ -38,7 +38,7 @@ func palms():
 			var palm = func(hand): return other().get_part_transform(hand).origin
 			seen.append([index, Visitor.HANDS.map(palm)])
 	await until_time(rows.size() / 90.0, step)
-	var best = {error = INF, size = visitor.body.get_pose_packet().size()}
+	var best = {error = 1000.0, size = visitor.body.get_pose_packet().size()}
 	for tenths in range(90, 270) if role == 1 else []:
 		var errors = []
 		for sample in seen:

@@ -155,3 +155,24 @@ func test_the_breakables_scenes_wall_is_struck_and_mends():
 	check_equal(broken.call(), [things[0]], "what is broken")
 	await during(8.0)
 	check_equal(broken.call(), [], "what is broken later")
+
+
+func test_a_scripted_partner_joins_the_shared_room_and_hugs():
+	var scene = load("res://demo/together.tscn").instantiate()
+	scene.port = 0
+	add_child(scene)
+	await during(0.5)
+	check(multiplayer.multiplayer_peer is OfflineMultiplayerPeer, "it does not listen unasked")
+	scene.get_node("Bar/Partner").pressed.emit()
+	var detector = scene.get_node("%HugDetector")
+	var ends = record(detector.hug_ended)
+	# The partner's process runs in real time.
+	var wait = func(_share): OS.delay_msec(11)
+	for moment in 60:
+		await during(1.0, wait)
+		if detector.is_hugging():
+			snap(Vector3(0, 1.2, 0), 0.8, scene.get_node("Player/Camera"))
+		if ends:
+			break
+	check_equal(ends.map(func(end): return end[0]), scene.get_node("Others").get_children(), "hugs")
+	check_equal(ends.size(), 1, "their number")

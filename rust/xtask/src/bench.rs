@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 /// The benchmarks that are scripts in `tests/benchmarks`.
-const IN_GODOT: [&str; 8] =
-    ["frames", "hitches", "capes", "breaking", "talking", "scaling", "soak", "companion"];
+const IN_GODOT: [&str; 9] =
+    ["frames", "hitches", "capes", "breaking", "talking", "scaling", "soak", "companion", "network"];
 
 /// Those of them that time the library.
 const TIMED: [&str; 6] = ["frames", "hitches", "capes", "breaking", "talking", "scaling"];

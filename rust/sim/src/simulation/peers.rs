@@ -192,6 +192,8 @@ impl Simulation {
         if strain > MAX_GRIP_STRAIN {
             self.players[own].keep_hand_off(side, id);
         }
+        self.players[own].note_joined(side.hand());
+        self.player_mut(id).into_iter().for_each(|other| other.note_joined(part));
     }
 }
 

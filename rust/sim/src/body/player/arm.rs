@@ -24,7 +24,7 @@ const FORCE_SHARE: f32 = 0.2;
 
 /// The springs of a segment that something has pushed off its pose.
 const YIELDING: [Spring; 2] =
-    [Spring { stiffness: 80.0, damping: 6.0 }, Spring { stiffness: 1.0, damping: 0.1 }];
+    [Spring { stiffness: 80.0, damping: 10.0 }, Spring { stiffness: 1.0, damping: 0.2 }];
 
 /// How far the shoulder and the wrist may part from where they should be, in metres.
 const SHOULDER_SLACK: f32 = 0.05;

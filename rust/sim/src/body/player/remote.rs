@@ -4,9 +4,9 @@
 
 use super::posture::Posture;
 use super::{HandInput, Player, Proportions, Trackers};
-use crate::Side;
 use crate::core::math::Pose;
 use crate::physics::{FrameMotion, SceneryId, World};
+use crate::{Part, Side};
 use serde::{Deserialize, Serialize};
 
 /// The simulated body's targets move at no more than this many m/s, so that it flings nothing. A free hand is drawn at any speed.
@@ -131,6 +131,12 @@ impl Player {
     pub(crate) fn awaits_prop(&self, side: Side) -> bool {
         self.held(side).is_none()
             && self.remote.as_ref().is_some_and(|remote| remote.pose.held[side as usize] == HeldKind::Thing)
+    }
+
+    /// Says that a `part` holds another player in the coming step, or is held by one.
+    pub(crate) fn note_joined(&mut self, part: Part) {
+        let hands = self.hands.iter_mut().filter(|hand| hand.side.hand() == part);
+        hands.for_each(|hand| hand.palm.is_joined = true);
     }
 
     pub fn is_simulated(&self) -> bool {

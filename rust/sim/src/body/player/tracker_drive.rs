@@ -89,6 +89,8 @@ pub(super) struct TrackerDrive {
     pub was_recalled: bool,
     /// In the coming step it holds something that the origin does not carry, so it is not carried either.
     pub is_tied_down: bool,
+    /// In the coming step it is joined to another player. Two stiff drives would both sit at their caps, and drift.
+    pub is_joined: bool,
     recall_due: bool,
     trapped_for: f32,
 }
@@ -136,6 +138,7 @@ impl TrackerDrive {
             is_pressing: false,
             was_recalled: false,
             is_tied_down: false,
+            is_joined: false,
             recall_due: true,
             trapped_for: 0.0,
         }
@@ -198,7 +201,7 @@ impl TrackerDrive {
             world.contact_rules.pass_through_overlaps(self.handle);
         }
         self.chase.drive(world, [from, target], &self.tuning(budget), dt);
-        self.target = target;
+        (self.target, self.is_joined) = (target, false);
         self.expected_pose(world, from, dt)
     }
 
@@ -229,7 +232,11 @@ impl TrackerDrive {
         // A wrist that is overloaded keeps some of its cap for damping, or the prop would swing for ever.
         let max_spin = self.load.map_or(30.0, |_| 0.8 * budget.max_torque / angular.damping);
         // A prop in the hand stays firmly held while it touches a character.
-        let softness = if self.load.is_some() { 0.0 } else { self.softness };
+        let softness = match self.load {
+            _ if self.is_joined => 1.0,
+            Some(_) => 0.0,
+            None => self.softness,
+        };
         ChaseTuning {
             budget,
             linear: linear.blend(soft[0], softness),
