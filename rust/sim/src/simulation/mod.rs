@@ -246,6 +246,7 @@ impl Simulation {
         self.players.iter_mut().for_each(|player| player.refit(&mut self.world));
         self.end_forbidden_holds();
         self.enforce_boundaries();
+        self.exchange_pats(dt);
         self.gather_snapshots(&wanted);
         self.wanted = wanted;
         for player in &mut self.players {

@@ -109,6 +109,31 @@ impl Simulation {
         }
     }
 
+    /// Lets the hands of local and remote players stop at each other's heads, and has local players feel remote hands.
+    pub(super) fn exchange_pats(&mut self, dt: f32) {
+        for local in 0..self.players.len() {
+            if self.players[local].peer().is_some() {
+                continue;
+            }
+            let (id, head, mut force) = (self.players[local].id(), self.players[local].head_volume(), 0.0);
+            for remote in 0..self.players.len() {
+                let other = &mut self.players[remote];
+                if other.peer().is_none() || !other.is_simulated() {
+                    continue;
+                }
+                other.mind_head(id, head);
+                let (other_id, other_head) = (other.id(), other.head_volume());
+                let is_hand = |part: Part| Side::BOTH.iter().any(|side| side.hand() == part);
+                let pats = (self.world.contacts_of(id)).filter(|(own, contact)| {
+                    !is_hand(*own) && contact.by.part_of(other_id).is_some_and(is_hand)
+                });
+                force += other.force_on_head(id) + pats.map(|(_, contact)| contact.normal_force).sum::<f32>();
+                self.players[local].mind_head(other_id, other_head);
+            }
+            self.players[local].feel_remote_hands(force, dt);
+        }
+    }
+
     /// Between the player and the body with these indices.
     fn enforce_boundary(&mut self, own: usize, other: usize) {
         let (player, body) = (&self.players[own], &self.bodies[other]);

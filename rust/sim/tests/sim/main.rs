@@ -11,6 +11,7 @@ mod layers;
 mod meshes;
 mod motion;
 mod names;
+mod net;
 mod player;
 mod ragdoll;
 mod recording;

@@ -2,6 +2,7 @@
 
 use super::arm::Arm;
 use super::grip::Grip;
+use super::head_touch::HeadTouch;
 use super::tracker_drive::{HOLDING_STIFFNESS, HeldLoad, TrackerDrive};
 use super::{HandInput, HeldKind, Proportions};
 use crate::Side;
@@ -71,6 +72,7 @@ pub(super) struct Hand {
     pub off_limits: Vec<BodyId>,
     /// On a copy: what the owner's hand holds.
     owner_holds: Option<HeldKind>,
+    pub head_touch: HeadTouch,
     pub curls: FingerCurls,
     /// 1 draws the hand on the newest tracker pose, and 0 on the simulated palm.
     pub freedom: f32,
@@ -103,6 +105,7 @@ impl Hand {
             claimed_prop: None,
             off_limits: Vec::new(),
             owner_holds: None,
+            head_touch: HeadTouch::default(),
             blow: 0.0,
             curls: HandInput::from_controller(palm, 0.0, 0.0).curls,
             freedom: 1.0,
@@ -230,6 +233,7 @@ impl Hand {
     pub fn disable(&mut self, world: &mut World) {
         self.palm.disable(world);
         self.arm.remove_bodies(world);
+        self.head_touch = HeadTouch::default();
         (self.freedom, self.felt_force, self.blow) = (1.0, 0.0, 0.0);
     }
 
@@ -291,10 +295,11 @@ impl Hand {
         let (force, speed) = felt.fold((0.0, 0f32), |(force, speed), contact| {
             (force + contact.normal_force, speed.max(contact.impact_speed()))
         });
-        self.felt_force = force + world.clasp_force(self.palm.handle);
+        self.felt_force = force + world.clasp_force(self.palm.handle) + self.head_touch.force;
         self.blow = (self.blow * (1.0 - lag_step(BLOW_LAG, dt))).max(BLOW_FORCE * speed);
 
-        let is_free = !self.palm.is_blocked && self.held().is_none() && self.palm.lag(world) < DRAWN_LAG;
+        let is_stopped = self.palm.is_blocked || self.head_touch.force > 0.0;
+        let is_free = !is_stopped && self.held().is_none() && self.palm.lag(world) < DRAWN_LAG;
         self.freedom = if is_free { move_toward(self.freedom, 1.0, dt / SETTLE_TIME) } else { 0.0 };
         let limits = self.grip.as_ref().map_or([1.0; 5], |grip| grip.curl_limits);
         // A hand that a script has closed holds on without a squeeze.

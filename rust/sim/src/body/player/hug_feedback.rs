@@ -50,6 +50,8 @@ pub(super) struct HugFeedback {
     breath: f32,
     /// With how many newtons others' arms press on the torso: now, and of late.
     held: [f32; 2],
+    /// Likewise for remote players' hands, anywhere on the body and also outside a hug.
+    patted: [f32; 2],
 }
 
 impl Player {
@@ -84,6 +86,11 @@ impl Player {
         }
     }
 
+    pub(crate) fn feel_remote_hands(&mut self, force: f32, dt: f32) {
+        let usual = self.hug_feedback.patted[1];
+        self.hug_feedback.patted = [force, usual + (force - usual) * lag_step(PAT_LAG, dt)];
+    }
+
     fn wrap(&self, world: &World, hug: &Hugged, side: Side) -> Option<Wrap> {
         let (palm, chest) =
             (world.pose(self.hands[side as usize].palm.handle).translation, world.pose(self.torso.handle));
@@ -107,12 +114,13 @@ impl Player {
 
     /// How strongly a controller should vibrate, from 0 to 1. The root makes light touches noticeable.
     pub fn haptic_amplitude(&self, side: Side) -> f32 {
-        let HugFeedback { weight, breath, held: [held, usual], .. } = self.hug_feedback;
+        let HugFeedback { weight, breath, held: [held, usual], patted, .. } = self.hug_feedback;
         let amplitude = |force: f32| {
             if force > LEAST_FELT { (force / self.settings.hand_max_force).min(1.0).sqrt() } else { 0.0 }
         };
         let steady = amplitude(self.hands[side as usize].felt_force + weight * usual / 2.0);
         let in_hug = (steady * (STEADY + BREATH * breath)).max(amplitude(PAT_GAIN * (held - usual)));
-        (steady + (in_hug - steady) * weight).max(amplitude(self.hands[side as usize].blow))
+        let blow = self.hands[side as usize].blow.max(PAT_GAIN * (patted[0] - patted[1]));
+        (steady + (in_hug - steady) * weight).max(amplitude(blow))
     }
 }

@@ -16,6 +16,7 @@ mod gait;
 mod grip;
 mod grip_markers;
 mod hand;
+mod head_touch;
 mod hug_feedback;
 mod playback;
 mod posture;

@@ -185,6 +185,7 @@ impl Player {
         let (hand, max_force) = (&mut self.hands[side as usize], self.settings.hand_max_force);
         let target =
             self.tracking.hand(side).unwrap_or(self.proportions.resting_palm(self.stance.chest, side));
+        let target = Pose::from_parts(hand.head_touch.stop(target.translation), target.rotation);
         let palm = hand.palm.drive(
             world,
             carry,
