@@ -57,7 +57,9 @@ func pushed_over():
 	while "end" not in options:
 		await ticks()
 	await until_time(options.end)
-	return result.merged({places = _places(), falls = falls.size(), state = actor.ragdoll.get_state()})
+	return result.merged(
+		{places = _places(), falls = falls.size(), state = actor.ragdoll.get_state()}
+	)
 
 
 @rpc("call_local", "reliable")
@@ -77,7 +79,9 @@ func evening():
 	signals += [actor.touch.contact_made, actor.touch.finished]
 	for emitted in signals + [actor.touch.prop_taken, actor.touch.prop_released]:
 		var name_of = func(value): return value if value is StringName else value in [player, mug]
-		emitted.connect(func(...values): heard.append([emitted.get_name(), name_of.call(values[0])]))
+		emitted.connect(
+			func(...values): heard.append([emitted.get_name(), name_of.call(values[0])])
+		)
 	var result = {refusal = actor.touch.check("hug", player).code, force = 0.0}
 	if role == 1:
 		await visitor.hug(actor)

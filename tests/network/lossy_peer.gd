@@ -1,7 +1,7 @@
 extends MultiplayerPeerExtension
 ## ENet on loopback, with seeded delay, jitter and loss, all in simulated time.
 ##
-## The processes run as fast as they can, so each also waits until the others have got nearly as far.
+## The processes run as fast as they can, so each waits until the others have got nearly as far.
 
 ## Of IP, UDP and ENet, in bytes a packet.
 const OVERHEAD = 40

@@ -93,7 +93,9 @@ func other():
 ## The summed forces on all of this peer's player.
 func felt():
 	var parts = Array(visitor.body.get_parts())
-	return parts.reduce(func(sum, own): return sum + visitor.body.get_contact_force(own).length(), 0)
+	return parts.reduce(
+		func(sum, own): return sum + visitor.body.get_contact_force(own).length(), 0
+	)
 
 
 func _idle():

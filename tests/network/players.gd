@@ -81,7 +81,9 @@ func steadiness():
 	await visitor.shift([Vector3.ZERO, visitor.stance.basis.z * 0.1], 0.5)
 	await until_time(15.5)
 	var is_held = visitor.body.get_held("RightHand") == other()
-	return {in_hug = in_hug, in_grip = await _wander(18.0), is_hugging = is_hugging, is_held = is_held}
+	return {
+		in_hug = in_hug, in_grip = await _wander(18.0), is_hugging = is_hugging, is_held = is_held
+	}
 
 
 ## The farthest that any part of either player gets from where it is now.
@@ -123,7 +125,9 @@ func _encounter(kind, seconds, nearer = 0.0):
 			reach.call(1, Vector3.FORWARD, Vector3.DOWN, Vector3(0, 1.72 + beat, chest + 0.03))
 		"push", "shoulders" when role == 0:
 			for side in 2:
-				var point = Vector3(0.09, 1.3, chest) if kind == "push" else Vector3(0.2, 1.44, chest)
+				var point = (
+					Vector3(0.09, 1.3, chest) if kind == "push" else Vector3(0.2, 1.44, chest)
+				)
 				point.x *= side * 2 - 1
 				reach.call(side, Vector3.UP, Vector3.FORWARD, point)
 	var stance = _stance(lerpf(0.7, distance, there))
@@ -167,7 +171,9 @@ func hand_in_hand():
 	await until_time(10.0, func(_now): visitor.origin.position.x += role * tick_length())
 	await until_time(11.0)
 	var is_free = holder.get_held("RightHand") == null
-	return {held = held.count(true) / float(held.size()), is_free = is_free, error = visitor.error(0)}
+	return {
+		held = held.count(true) / float(held.size()), is_free = is_free, error = visitor.error(0)
+	}
 
 
 ## The host takes a ball that lies elsewhere on the other peer, carries it and falls silent.

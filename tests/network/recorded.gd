@@ -45,7 +45,9 @@ func palms():
 			var at = sample[0] - tenths / 10.0
 			for side in 2:
 				var ends = [0, 1].map(func(next): return _pose_in(rows[at + next], 8 + 7 * side))
-				errors.append(ends[0].origin.lerp(ends[1].origin, fmod(at, 1.0)).distance_to(sample[1][side]))
+				errors.append(
+					ends[0].origin.lerp(ends[1].origin, fmod(at, 1.0)).distance_to(sample[1][side])
+				)
 		errors.sort()
 		if errors[0.95 * errors.size()] < best.error:
 			best.merge({error = errors[0.95 * errors.size()], delay = tenths / 900.0}, true)
@@ -95,10 +97,13 @@ func pairs():
 	var begins = 0.0
 	for index in range(0, files.size(), int(options.stride)):
 		var rows = _rows(data("pairs").path_join(files[index]))
-		var between = func(row): return (_joint(row, 1 - role, 2) - _joint(row, role, 2)).slide(Vector3.UP)
+		var between = func(row):
+			return (_joint(row, 1 - role, 2) - _joint(row, role, 2)).slide(Vector3.UP)
 		var gaps = rows.map(func(row): return between.call(row).length())
 		var closest = gaps.find(gaps.min())
-		var feet = rows.map(func(row): return minf(_joint(row, role, 11).y, _joint(row, role, 14).y))
+		var feet = rows.map(
+			func(row): return minf(_joint(row, role, 11).y, _joint(row, role, 14).y)
+		)
 		feet.sort()
 		var ground = Vector3.UP * (feet[feet.size() >> 1] - 0.08)
 		var turn = Basis.looking_at(between.call(rows[0]))
@@ -106,7 +111,9 @@ func pairs():
 			var frame = maxf(now - begins - 1.0, 0.0) * PAIR_RATE
 			frame = minf(maxf(minf(frame, closest), frame - 1.5 * PAIR_RATE), rows.size() - 1)
 			var joint = func(own):
-				var ends = [floori(frame), ceili(frame)].map(func(at): return _joint(rows[at], role, own))
+				var ends = [floori(frame), ceili(frame)].map(
+					func(at): return _joint(rows[at], role, own)
+				)
 				return Transform3D(turn, ends[0].lerp(ends[1], fmod(frame, 1.0)) - ground)
 			var is_swapped = (joint.call(3).origin - joint.call(6).origin).dot(turn.x) > 0.0
 			visitor.headset.move_head(joint.call(0))

@@ -131,5 +131,3 @@ func test_a_packet_of_version_1_is_read():
 	await during(0.4)
 	var wanted = facing(1.5) * HugMotion.hand(1, HugMotion.OPEN).origin
 	check_under(stream.at("RightHand").distance_to(wanted), 0.003, "the palm's error")
-
-

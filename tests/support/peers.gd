@@ -12,7 +12,9 @@ static func run(scenario, count, options = {}):
 	for role in count:
 		var own = {scenario = scenario, role = role, count = count}
 		own.folder = folder.get_current_dir()
-		ids.append(start("res://network/peer.gd", [JSON.stringify(own.merged(options)).uri_encode()]))
+		ids.append(
+			start("res://network/peer.gd", [JSON.stringify(own.merged(options)).uri_encode()])
+		)
 	var deadline = Time.get_ticks_msec() + TIME_LIMIT
 	while ids.any(OS.is_process_running) and Time.get_ticks_msec() < deadline:
 		OS.delay_msec(20)

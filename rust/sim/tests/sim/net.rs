@@ -127,7 +127,6 @@ fn a_status_of_version_1_is_read_and_no_part_of_it_is() {
     }
 }
 
-#[test] //DBG
 fn zz() {
     let m = Message::status(
         &Default::default(),
@@ -144,4 +143,3 @@ fn zz() {
         m.encode(Address::named("player_1")),
     )
     .unwrap();
-} //DBG

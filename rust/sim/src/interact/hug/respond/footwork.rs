@@ -4,7 +4,7 @@ use super::goals::EYE_WEIGHT;
 use super::player_shape::PlayerShape;
 use crate::body::ragdoll::{ControlTarget, FloorPose, LocomotionGoal, Priority, RagdollView};
 use crate::control::posing::{UpperBodyIk, UpperBodyPosture};
-use crate::core::math::{wrap_angle, yaw_of};
+use crate::core::math::{flat, wrap_angle, yaw_of};
 use crate::interact::hug::{HugPhase, HugRequest};
 use crate::interact::touch::TouchContext;
 
@@ -34,6 +34,9 @@ const SETTLING_TIME: f32 = 0.4;
 /// It steps only toward a player who is slower than this, in m/s, and this often in one hug.
 const STILL_SPEED: f32 = 0.3;
 const MOST_STEPS: u32 = 3;
+
+/// It takes no such step beyond this bearing, in radians. That would take it out of the player's arms.
+const BEHIND: f32 = 1.75;
 
 #[derive(Default)]
 pub(super) struct Footwork {
@@ -113,7 +116,9 @@ impl Footwork {
         let is_unsettled =
             context.own.is_stepping || control.is_walking() || player.velocity.length() > STILL_SPEED;
         self.settled_for = if is_unsettled { 0.0 } else { self.settled_for + context.dt };
-        let may_come_in = is_hugging && self.settled_for > SETTLING_TIME && self.steps < MOST_STEPS;
+        let bearing = ragdoll.facing.angle_between(flat(player.eyes - ragdoll.place.centre));
+        let may_come_in =
+            is_hugging && bearing < BEHIND && self.settled_for > SETTLING_TIME && self.steps < MOST_STEPS;
         let is_first = may_come_in && self.steps == 0 && is_short_of_hug;
         let saving = if is_first { FIRST_SAVING } else { SAVING };
         if self.wait > 0.0 || strain < saving || !(is_crowded || may_come_in) {
