@@ -126,20 +126,3 @@ fn a_status_of_version_1_is_read_and_no_part_of_it_is() {
         assert!(Envelope::new(&bytes[..length]).is_none_or(|envelope| envelope.open().is_err()));
     }
 }
-
-fn zz() {
-    let m = Message::status(
-        &Default::default(),
-        Status::Player(embrace_sim::net::PlayerStatus {
-            consent: None,
-            props: [
-                None,
-                Some(embrace_sim::net::HeldProp { path: "Room/Mug".into(), in_palm: Pose::IDENTITY.into() }),
-            ],
-        }),
-    );
-    std::fs::write(
-        "/work/main/tests/fixtures/wire_1/player_status.bin",
-        m.encode(Address::named("player_1")),
-    )
-    .unwrap();
