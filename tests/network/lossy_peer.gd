@@ -83,9 +83,12 @@ func _on_disconnected(id):
 	peer_disconnected.emit(id)
 
 
+## When two leave at once, ENet has closed both by the time that it reports the first.
 func _send(to, fields):
-	_enet.set_target_peer(to)
-	_enet.put_packet(var_to_bytes(fields))
+	for id in _ticks.keys().filter(func(own): return to in [0, own]):
+		if _enet.get_peer(id).get_state() == ENetPacketPeer.STATE_CONNECTED:
+			_enet.set_target_peer(id)
+			_enet.put_packet(var_to_bytes(fields))
 
 
 func _receive():

@@ -10,6 +10,7 @@ func test_a_node_in_the_wrong_place_says_where_it_belongs():
 		"TouchInteraction": "ActiveRagdoll",
 		"HugDetector": "ActiveRagdoll",
 		"EmbraceFace": "ActiveRagdoll",
+		"EmbraceSync": "ActiveRagdoll or the PhysicsBody",
 	}
 	for type in homes:
 		var node = ClassDB.instantiate(type)

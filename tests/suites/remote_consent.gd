@@ -71,3 +71,21 @@ func test_a_hand_on_a_forbidden_zone_passes_through():
 		check_equal(force > 5.0, zones.is_empty(), "whether it is felt with %s" % [zones])
 		var is_told = touches.any(func(touch): return touch[0] == &"collarbone")
 		check_equal(is_told, zones.is_empty(), "whether the touch is signalled")
+
+
+func test_a_handler_of_the_mask_may_remove_or_reparent_either_player():
+	var deeds = [
+		func(): stream.remove_child(stream.body),
+		func(): stream.body.reparent(self),
+		func(): visitor.body.free(),
+	]
+	for deed in deeds:
+		await meet(hug)
+		var masks = record(stream.body.masked_changed)
+		stream.body.masked_changed.connect(deed.unbind(1), CONNECT_ONE_SHOT)
+		await during(2.5)
+		visitor.body.block_peer(2)
+		await during(1.0)
+		check_equal(masks.slice(0, 1), [[true]], "the first signal")
+		stream.set_physics_process(false)
+		stream.body.free()

@@ -6,6 +6,7 @@ const NODES = [
 	"TouchInteraction",
 	"HugDetector",
 	"EmbraceFace",
+	"EmbraceSync",
 	"PhysicsBody",
 	"EmbraceWalker",
 	"GripMarker",
@@ -239,7 +240,7 @@ func test_a_rig_past_the_limits_is_refused():
 ## Adds the classes that a hug does without, and gives an object of each class.
 func _complete():
 	visitor.origin.add_child(EmbraceWalker.new())
-	for node in [GripMarker.new(), TouchZone.new(), EmbraceDebugView.new()]:
+	for node in [GripMarker.new(), TouchZone.new(), EmbraceDebugView.new(), EmbraceSync.new()]:
 		actor.ragdoll.add_child(node)
 	actor.detector.temperament = HugTemperament.new()
 	Tailor.sew(Tailor.sheet(actor.ragdoll, Vector3(0, 1, -0.2), 5, 0.5))
@@ -276,6 +277,7 @@ func _extremes(type):
 		TYPE_PACKED_STRING_ARRAY: [PackedStringArray(), PackedStringArray(["", "no such name"])],
 		TYPE_PACKED_VECTOR3_ARRAY: NUMBERS.map(_cloud) + [PackedVector3Array()],
 		TYPE_PACKED_FLOAT32_ARRAY: NUMBERS.map(_paint),
+		TYPE_PACKED_BYTE_ARRAY: [PackedByteArray(), PackedByteArray([1, 255, 255])],
 		TYPE_OBJECT: [null],
 		TYPE_NIL: [null],
 	}
@@ -299,6 +301,7 @@ func _ordinary(argument):
 		TYPE_VECTOR3: Vector3.ZERO,
 		TYPE_STRING: "",
 		TYPE_STRING_NAME: &"LeftHand",
+		TYPE_ARRAY: [],
 	}
 	return values.get(argument.type)
 

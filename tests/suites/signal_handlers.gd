@@ -229,8 +229,8 @@ func _apart():
 
 func test_every_signal_has_a_story():
 	var told = STORIES.values().reduce(func(all, titles): return all + titles, [])
-	# It has no other party. The suite of breakable things tries its handlers.
-	told.append("EmbraceBreakable.broke")
+	# The suites of breakable things and of remote consent try these handlers.
+	told += ["EmbraceBreakable.broke", "PhysicsBody.masked_changed"]
 	for type in ClassDB.get_class_list():
 		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
 			for emitted in ClassDB.class_get_signal_list(type, true):

@@ -35,7 +35,7 @@ pub fn body_of<T: Inherits<Node>>(node: &Node) -> Result<Body, String> {
             format!("{} \"{}\"", parent.get_class(), parent.get_name())
         });
         return Err(format!(
-            "its parent must be of type ActiveRagdoll or PhysicsBody, but is {found}. Move it directly under one of those."
+            "its parent must be of type ActiveRagdoll or PhysicsBody, but is {found}. Move it directly under the ActiveRagdoll or the PhysicsBody."
         ));
     };
     if child_of_type::<T>(&spatial)
