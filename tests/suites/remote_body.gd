@@ -100,6 +100,17 @@ func test_bad_packets_are_dropped_with_one_message():
 		check_under(stream.at("RightHand").distance_to(wanted), 0.003, case[0] + ": the error")
 
 
+func test_packets_that_pile_up_while_this_machine_stalls_are_no_fault():
+	await meet(_wave, 1.5)
+	await during(0.5)
+	OS.delay_msec(400)
+	await ticks(3)
+	for packet in stream.packets + stream.packets:
+		stream.body.push_pose_packet(packet)
+	check_over(stream.packets.size() * 2, 120, "the packets, against the usual burst")
+	check_equal(logged.take(), [], "the log")
+
+
 func test_replayed_packets_move_nothing():
 	await meet(_wave, 1.5)
 	await during(2.0)

@@ -83,3 +83,9 @@ pub fn fit_and_play(bones: Vec<Bone>, skin: Skin) {
     let poses: Vec<Pose> = scene.drawn(id).local.iter().map(|bone| bone.pose).collect();
     assert!(poses.iter().all(Pose::is_finite), "a bone is drawn at no finite place");
 }
+
+/// The ragdoll of [`person`].
+pub fn blueprint() -> Arc<Blueprint> {
+    let skeleton = Skeleton::new(person()).expect("a skeleton");
+    Arc::new(Blueprint::new(skeleton, Arc::default(), 1.0, 70.0, &Default::default()).expect("a humanoid"))
+}

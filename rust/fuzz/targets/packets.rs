@@ -7,15 +7,11 @@ use embrace_sim::body::ragdoll::Blueprint;
 use embrace_sim::core::math::Similarity;
 use embrace_sim::net::{CharacterReceiver, Envelope, Message, PlayerReceiver, PlayerSender, Status};
 use embrace_sim::physics::BodyId;
-use embrace_sim::rig::Skeleton;
 use std::sync::{Arc, LazyLock};
 
 const DT: f32 = 1.0 / 90.0;
 
-static PERSON: LazyLock<Arc<Blueprint>> = LazyLock::new(|| {
-    let skeleton = Skeleton::new(embrace_fuzz::person()).expect("a skeleton");
-    Arc::new(Blueprint::new(skeleton, Arc::default(), 1.0, 70.0, &Default::default()).expect("a humanoid"))
-});
+static PERSON: LazyLock<Arc<Blueprint>> = LazyLock::new(embrace_fuzz::blueprint);
 
 libfuzzer_sys::fuzz_target!(|packets: Vec<&[u8]>| {
     let (mut scene, local, remote) = (Scene::with_floor(), BodyId(100), BodyId(101));
