@@ -125,8 +125,10 @@ func _walk_to_the_sofa():
 	await visitor.move(goal, HugMotion.HANGING, 2.5)
 	await during(1.5)
 	check_equal(actor.touch.get_hand_partner(), visitor.body, "whose hand she has at the sofa")
+	var hips = actor.at("Hips")
 	actor.touch.release_hand()
-	await during(1.0)
+	await during(2.0)
+	check_under(actor.at("Hips").distance_to(hips), 0.7, "how far she strays once she has let go")
 
 
 func _sit_and_hug():
@@ -167,6 +169,7 @@ func test_she_walks_over_greets_shares_a_mug_walks_along_is_hugged_and_is_saved(
 	mug.add_to_group("handheld")
 	_mishaps = record(actor.ragdoll.fell)
 	await during(1.0)
+	await ticks(int(OS.get_environment("PP")) * 7) #DBG
 	await _meet_and_shake_hands()
 	await _share_a_mug(mug)
 	await _walk_to_the_sofa()

@@ -79,6 +79,10 @@ impl Layer for LeadLayer {
             let [left, right] = Side::BOTH.map(|side| self.follow_hand(context, control, side, is_led));
             goal = right.or(left).or_else(|| follow_rope(ragdoll, ragdoll.rope_pull?, is_led));
         }
+        // A step aside that it has been led away from would later have it walk all the way back.
+        if goal.is_some() {
+            control.locomotion.cancel_up_to(Priority::Hug);
+        }
         control.locomotion.set(Priority::Pulled, goal);
     }
 }
