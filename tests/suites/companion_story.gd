@@ -169,7 +169,6 @@ func test_she_walks_over_greets_shares_a_mug_walks_along_is_hugged_and_is_saved(
 	mug.add_to_group("handheld")
 	_mishaps = record(actor.ragdoll.fell)
 	await during(1.0)
-	await ticks(int(OS.get_environment("PP")) * 7) #DBG
 	await _meet_and_shake_hands()
 	await _share_a_mug(mug)
 	await _walk_to_the_sofa()
