@@ -2,6 +2,7 @@ extends "hands.gd"
 ## A test in the editor, with a scene of its own that holds an imported model.
 
 const EXTENSION = "res://addons/embrace/embrace.gdextension"
+const CONTENT = "res://embrace_content"
 const Model = preload("model.gd")
 const FOREARM = Vector3(0.56, 1.42, 0)
 
@@ -72,6 +73,7 @@ func open_character(build = func(_root): pass):
 	await make_huggable()
 	await turn_to("Parts")
 	await click("Size")
+	await turn_to("Hull", "Details")
 	if not control("Mirror").button_pressed:
 		await click("Mirror")
 	await look_from(Vector3(0, 1.3, 1.3), Vector3(0, 1.1, 0))
@@ -102,11 +104,35 @@ func changes():
 	return control("ChangeTable").get_root().get_children().map(func(row): return row.get_text(0))
 
 
+func verdict_with(words, named = "Verdict"):
+	await frames()
+	var has_come = await until(func(): return words in control(named).text)
+	check(has_come, '"%s" is in: %s' % [words, control(named).text])
+
+
+## Presses a button that asks for a name, and answers.
+func name_with(button, text):
+	await click(button)
+	await type_in(text)
+
+
+## Deletes what a test has saved into the project's content folder.
+func clear_content():
+	if not control("Save").disabled:
+		await click("Save")
+	for file in DirAccess.get_files_at(CONTENT):
+		DirAccess.remove_absolute(CONTENT.path_join(file))
+	await seconds(1.2)
+
+
+func plugin():
+	var plugins = get_tree().root.find_children("*", "EditorPlugin", true, false)
+	return plugins.filter(func(each): return each.has_method("_get_handle_position"))[0]
+
+
 ## Where a handle is in the scene, or null.
 func handle(named):
-	var plugins = get_tree().root.find_children("*", "EditorPlugin", true, false)
-	var own = plugins.filter(func(plugin): return plugin.has_method("_get_handle_position"))
-	return own[0].call("_get_handle_position", named)
+	return plugin().call("_get_handle_position", named)
 
 
 func drag_handle(named, by, before_release = func(): pass):

@@ -59,8 +59,13 @@ func type_in(text):
 func control(named):
 	var base = EditorInterface.get_base_control()
 	var panel = base.find_child("ChangeTable", true, false).find_parent("Embrace")
-	var found = panel.find_child(named, true, false)
-	return found if found else base.find_child(named, true, false)
+	var found = panel.find_children(named, "", true, false)
+	found = found.filter(func(each): return each.get("visible") and _is_shown(each)) + found
+	return found[0] if found else base.find_child(named, true, false)
+
+
+func _is_shown(node):
+	return node is Window or node.is_visible_in_tree()
 
 
 func click(named):
@@ -69,19 +74,41 @@ func click(named):
 	await click_at(control(named).get_global_rect().get_center())
 
 
-func turn_to(page):
-	var bar = control("Pages").get_tab_bar()
-	await click_at(bar.global_position + bar.get_tab_rect(control(page).get_index()).get_center())
+func turn_to(page, tabs = "Pages"):
+	var bar = control(tabs).get_tab_bar()
+	var index = control(tabs).get_node(page).get_index()
+	await click_at(bar.global_position + bar.get_tab_rect(index).get_center())
+
+
+## Clicks a number's field, and types.
+func enter(named, text):
+	await click_at(control(named).get_global_rect().position + Vector2(16, 12))
+	await type_in(text)
+
+
+## Clicks a slider at a share of its length.
+func slide(named, share):
+	var slider = control(named).get_global_rect()
+	await click_at(slider.position + slider.size * Vector2(share, 0.5))
+
+
+## Ticks or unticks an entry of a list, as Godot's own popup does.
+func tick(named, text):
+	var popup = control(named).get_popup()
+	var texts = range(popup.item_count).map(popup.get_item_text)
+	if check(text in texts, "%s is in %s" % [text, named]):
+		popup.index_pressed.emit(texts.find(text))
+	await frames()
 
 
 ## Chooses from a list. Godot's own popup needs no test, so this does what that does.
 func choose(named, text):
 	var list = control(named)
 	for index in list.item_count:
-		if list.get_item_text(index) == text:
+		if list.get_item_text(index).get_slice(" (", 0) == text:
 			list.select(index)
 			list.item_selected.emit(index)
-	check_equal(list.text, text, "the choice of %s" % named)
+	check_equal(list.text.get_slice(" (", 0), text, "the choice of %s" % named)
 	await frames()
 
 
@@ -100,9 +127,12 @@ func click_cell(table, text, column, button = -1):
 	await click_at(control(table).global_position + area.position + offset)
 
 
+func camera():
+	return EditorInterface.get_editor_viewport_3d().get_camera_3d()
+
+
 func look_from(place, target = Vector3(0, 1, 0)):
-	var camera = EditorInterface.get_editor_viewport_3d().get_camera_3d()
-	camera.look_at_from_position(place, target)
+	camera().look_at_from_position(place, target)
 	await frames(6)
 
 

@@ -27,7 +27,8 @@ static func save(parent, change = func(_skeleton): pass):
 	root.free()
 
 
-## `Stand` has the arms down. `Twist` also turns the head farther than a person's can.
+## `Stand` has the arms down. `Twist` also turns the head, and bends an elbow sideways, farther
+## than a person can.
 static func _animator():
 	var library = AnimationLibrary.new()
 	for name in ["Stand", "Twist"]:
@@ -35,10 +36,12 @@ static func _animator():
 		var turns = {
 			"LeftUpperArm": [Vector3(0, 0, -1.35), Vector3(0, -0.05, -1.35)],
 			"RightUpperArm": [Vector3(0, 0, 1.35), Vector3(0, 0.05, 1.35)],
-			"LeftLowerArm": [Vector3(0, -0.2, 0), Vector3(0, -0.9 if name == "Twist" else -0.2, 0)],
+			"LeftLowerArm": [Vector3(0, -0.2, 0), Vector3(0, -0.2, 0)],
 			"RightLowerArm": [Vector3(0, 0.2, 0), Vector3(0, 0.2, 0)],
 			"Head": [Vector3.ZERO, Vector3(0, 1.9 if name == "Twist" else 0.05, 0)],
 		}
+		if name == "Twist":
+			turns.LeftLowerArm[1] = Vector3(0, -0.9, 0.8)
 		clip.length = 2.0
 		for bone in turns:
 			var track = clip.add_track(Animation.TYPE_ROTATION_3D)

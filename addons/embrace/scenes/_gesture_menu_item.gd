@@ -1,3 +1,4 @@
+@tool
 extends Node3D
 ## One disc of a gesture menu, with its caption.
 

@@ -1,3 +1,4 @@
+@tool
 @icon("../icons/embrace_gesture_menu.svg")
 class_name EmbraceGestureMenu
 extends Node3D
@@ -13,7 +14,11 @@ const _INNER_RADIUS: float = 0.15
 const _SPACING: float = 0.115
 
 ## The character that makes the gestures.
-@export var toucher: TouchInteraction
+@export var toucher: TouchInteraction:
+	set(value):
+		toucher = value
+		_is_stale = true
+		update_configuration_warnings()
 ## The [PhysicsBody] or [ActiveRagdoll] that it makes them on.
 @export var target: Node3D
 ## Whether gestures are made with [method TouchInteraction.start_in_place].
@@ -55,6 +60,9 @@ func _physics_process(_delta: float) -> void:
 		return
 	if _is_stale:
 		rebuild()
+	if Engine.is_editor_hint():
+		_paint()
+		return
 	# A check plans a whole touch, so one is made in each tick.
 	if _items:
 		_next_check = (_next_check + 1) % _items.size()
@@ -71,6 +79,8 @@ func _physics_process(_delta: float) -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	var mouse: InputEventMouse = event as InputEventMouse
 	var camera: Camera3D = get_viewport().get_camera_3d()
+	if Engine.is_editor_hint():
+		return
 	if not use_mouse or not mouse or not camera or not is_visible_in_tree():
 		return
 	var at: Vector2 = mouse.position
@@ -81,6 +91,12 @@ func _unhandled_input(event: InputEvent) -> void:
 	if _pointed and click and click.pressed and click.button_index == MOUSE_BUTTON_LEFT:
 		get_viewport().set_input_as_handled()
 		_press()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	if is_instance_valid(toucher):
+		return []
+	return ["It has no toucher, so it lists no gestures. Choose a character's TouchInteraction."]
 
 
 ## Adds an entry of the game's own to a family, which is made if it is new.
@@ -109,7 +125,13 @@ func rebuild() -> void:
 	var listed: Array[Dictionary] = []
 	_is_stale = not is_instance_valid(toucher) and _entries.is_empty()
 	if is_instance_valid(toucher):
-		listed.assign(Array(toucher.get_touches()).map(toucher.get_touch_info))
+		listed = _list_touches(toucher)
+	elif Engine.is_editor_hint():
+		# It is drawn all the same, so that it can be placed.
+		var stand_in: TouchInteraction = TouchInteraction.new()
+		listed = _list_touches(stand_in)
+		stand_in.free()
+		_is_stale = false
 	listed.append_array(_entries.values())
 	var families: Dictionary[String, String] = {}
 	var gestures: Dictionary[String, String] = {}
@@ -164,6 +186,12 @@ func get_item_position(id: StringName) -> Vector3:
 func get_reason(id: StringName) -> String:
 	var item: _ITEM = _find(id)
 	return item.reason if item else ""
+
+
+func _list_touches(source: TouchInteraction) -> Array[Dictionary]:
+	var listed: Array[Dictionary] = []
+	listed.assign(Array(source.get_touches()).map(source.get_touch_info))
+	return listed
 
 
 func _find(id: StringName) -> _ITEM:

@@ -1,7 +1,6 @@
 //! Scripted touches of a player's hand outside a hug, and what the character takes each for.
 
 use crate::content::shipped_content;
-use crate::hugs::script::between;
 use crate::hugs::visit::{CHARACTER, PLAYER, jitter};
 use crate::hugs::{REPORTED_SEEDS, load_rigs};
 use crate::rig::Rig;
@@ -10,7 +9,7 @@ use embrace_sim::authoring::{DT, Scene};
 use embrace_sim::body::player::{HandInput, Proportions, Trackers};
 use embrace_sim::body::surface::SurfacePoint;
 use embrace_sim::content::{Content, TouchGesture};
-use embrace_sim::core::math::{Pose, Quat, Vec3, align, flat, smoothstep, yaw_of};
+use embrace_sim::core::math::{Pose, Quat, Vec3, align, between, flat, smoothstep, yaw_of};
 use embrace_sim::physics::Owner;
 use embrace_sim::{Event, Side};
 use fastrand::Rng;
@@ -67,7 +66,7 @@ impl Toucher {
             head: Pose::IDENTITY,
             hand: Pose::IDENTITY,
             grip_button: f32::from(gesture == TouchGesture::Poke && random.bool()),
-            noise: between(&mut random, 0.0, 0.003),
+            noise: between(&mut random, 0.0..0.003),
             random,
         };
         toucher.take_position(gesture);
@@ -75,7 +74,7 @@ impl Toucher {
     }
 
     fn between(&mut self, least: f32, most: f32) -> f32 {
-        between(&mut self.random, least, most)
+        between(&mut self.random, least..most)
     }
 
     fn skin(&mut self) -> SurfacePoint {

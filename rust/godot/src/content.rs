@@ -1,6 +1,6 @@
 //! Finds the content files, and reports what is wrong with them.
 
-use embrace_sim::content::{Catalogue, Content, MAX_FILE_BYTES, Problem};
+use embrace_sim::content::{Content, MAX_FILE_BYTES, Problem};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, FileAccess};
 use godot::global::{push_error, push_warning};
@@ -90,14 +90,10 @@ pub fn load() -> Arc<Content> {
     content
 }
 
-/// Each touch that was last loaded, broken ones too, with the file that has the last word on it.
-pub fn touch_files() -> Catalogue<String> {
-    let mut files = Catalogue::default();
-    LOADED.with_borrow(|loaded| {
-        let paths = loaded.iter().flat_map(|loaded| &loaded.1).map(|file| file.0.clone());
-        files.extend(paths.filter_map(|path| Some((Content::touch_in(&path)?.to_owned(), path))));
-    });
-    files
+/// The files that were last loaded, broken ones too, in their order.
+pub fn loaded_paths() -> Vec<String> {
+    LOADED
+        .with_borrow(|loaded| loaded.iter().flat_map(|loaded| &loaded.1).map(|file| file.0.clone()).collect())
 }
 
 /// Has the next `load` read every file.

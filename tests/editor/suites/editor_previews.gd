@@ -1,25 +1,5 @@
 extends "../editor_case.gd"
-## Simulating in the viewport, zones, and touches.
-
-const COPY = "res://embrace_content/touch_shoulder.touch.json"
-
-
-func add_partner(root):
-	var partner = load(Model.PATH).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
-	partner.name = "Friend"
-	partner.position.z = 0.7
-	partner.rotation.y = PI
-	root.add_child(partner)
-
-
-func verdict_with(words):
-	var has_come = await until(func(): return words in control("Verdict").text)
-	check(has_come, '"%s" is in: %s' % [words, control("Verdict").text])
-
-
-func scrub(share):
-	var slider = control("Time").get_global_rect()
-	await click_at(slider.position + slider.size * Vector2(share, 0.5))
+## Simulating in the viewport, zones, and the previews of motion.
 
 
 func test_a_simulation_is_never_saved_and_stopping_restores_the_pose():
@@ -101,68 +81,50 @@ func test_a_zone_is_dragged_mirrored_exported_and_imported():
 	check(find("TouchZone") == null, "an import is undone")
 
 
-func test_a_touch_is_previewed_on_a_partner_or_refused():
-	await open_character(add_partner)
-	await make_huggable(scene().get_node("Friend"))
-	await select(find("ActiveRagdoll"))
-	await turn_to("Touches")
-	await choose("Clip", "Stand")
-	await choose("Touch", "pat_head")
-	control("Distance").value = 1.5
-	await verdict_with("Refused as too_far")
-	control("Distance").value = 0.75
-	await choose("Partner", "Friend")
-	await verdict_with("It lands")
-	var head = (await drawn("Head", scene().get_node("Friend").find_child("Skeleton3D"))).origin
-	var misses = []
-	for hand in ["LeftHand", "RightHand"]:
-		misses.append((await drawn(hand)).origin.distance_to(head))
-	check_under(misses.min(), 0.35, "how far the nearer wrist is from the head")
-	await scrub(0.0)
-	for hand in ["LeftHand", "RightHand"]:
-		check_under((await drawn(hand)).origin.y, 1.0, "the height of a hand at the start")
-	scene().get_node("Friend").free()
-	await seconds(0.5)
-	check_equal(control("Partner").text, "A copy", "the partner, once that is deleted")
+func forearm():
+	return (await drawn("LeftLowerArm")).origin.lerp((await drawn("LeftHand")).origin, 0.5)
 
 
-func test_a_touch_is_edited_saved_and_reloaded():
+func test_a_dragged_forearm_raises_and_lowers_the_arm_and_the_body_stays():
 	await open_character()
-	await turn_to("Touches")
-	await choose("Touch", "touch_shoulder")
-	var field = control("key_zone")
-	var shipped = field.text
-	control("KeyList").ensure_control_visible(field)
-	await frames()
-	await click("key_zone")
-	await type_in("nowhere")
-	await verdict_with("nowhere")
-	await click_at(seen(Vector3(0.9, 0.9, 0)))
-	await undo()
-	check_equal(field.text, shipped, "the zone after an undo")
-	await select(find("ActiveRagdoll"))
-	await click("key_zone")
-	await type_in("chest")
-	await click("Save")
-	var text = FileAccess.get_file_as_string(COPY)
-	check('"chest"' in text, "a shipped touch is saved as the project's own")
-	var file = FileAccess.open(COPY, FileAccess.WRITE)
-	file.store_string(text.replace('"chest"', '"forearm"'))
-	file.close()
-	check(await until(func(): return field.text == "forearm"), "a change on disk is reloaded")
-	DirAccess.remove_absolute(COPY)
+	await click("Simulate")
+	await seconds(2.0)
+	var hips = await drawn("Hips")
+	var raised = Vector3(0.55, 1.5, 0)
+	var lower = func():
+		await seconds(1.5)
+		check_under((await forearm()).distance_to(raised), 0.08, "the raised forearm's miss")
+		await point_at(seen(Vector3(0.35, 0.7, 0)))
+		await seconds(1.5)
+		check_under((await forearm()).y, 1.08, "the height of the lowered forearm")
+	await drag(seen(await forearm()), seen(raised), lower)
+	var now = await drawn("Hips")
+	check_under(now.origin.distance_to(hips.origin), 0.06, "how far the hips moved")
+	check_under(now.basis.z.angle_to(hips.basis.z), 0.15, "how far they turned")
+	await click("Simulate")
 
 
-func test_an_unsaved_edit_of_a_touch_survives_a_rebuild_of_the_library():
+func test_the_walk_and_a_hug_are_previewed_also_through_the_players_eyes():
 	await open_character()
-	await turn_to("Touches")
-	await choose("Touch", "touch_arm")
-	control("KeyList").ensure_control_visible(control("key_zone"))
-	await frames()
-	await click("key_zone")
-	await type_in("chest")
-	await rebuild_library()
-	await select(find("ActiveRagdoll"))
-	await turn_to("Touches")
-	await choose("Touch", "touch_arm")
-	check_equal(control("key_zone").text, "chest", "the zone")
+	await turn_to("Motion")
+	await choose("Motions", "Walk")
+	await verdict_with("walks up", "MotionVerdict")
+	await slide("Time", 0.99)
+	check_over((await drawn("Hips")).origin.z, 2.5, "how far it has walked")
+	await choose("Motions", "Hug")
+	var outside = camera().global_transform
+	for height in [1.5, 1.95]:
+		await enter("Height", str(height))
+		await verdict_with("The hug starts", "MotionVerdict")
+		check_over((await drawn("LeftHand")).origin.z, 0.15, "how far forward its hand is")
+		await slide("Time", 0.01)
+		await click("Player's eyes")
+		check_between(camera().global_position.y / height, 0.9, 0.97, "the eyes' share of the height")
+		check_over(camera().global_basis.z.z, 0.8, "how squarely the camera faces the character")
+		await click("Player's eyes")
+		await seconds(0.3)
+		check_under(camera().global_position.distance_to(outside.origin), 0.01, "the camera's move")
+	find("HugDetector").temperament = load("res://addons/embrace/temperaments/aloof.tres")
+	await enter("Height", "1.75")
+	await verdict_with("declines", "MotionVerdict")
+	await choose("Motions", "Idle")

@@ -1,11 +1,11 @@
 //! How characters of many builds hug, against scripted players who stand or sit.
 
-use super::script::{Kind, Stature};
 use super::visit::{CHARACTER, PLAYER, Tracker, Visit};
 use super::{REPORTED_SEEDS, play};
 use crate::content::shipped_content;
 use crate::rig::Rig;
 use crate::{Result, in_parallel};
+use embrace_sim::authoring::player_script::{Kind, Stature};
 use embrace_sim::body::ragdoll::{PartProfile, Profile, Reshaping};
 use embrace_sim::content::Content;
 use embrace_sim::core::math::{Vec3, flat};

@@ -1,11 +1,11 @@
 //! Scripted gestures within a hug, and how soon each is named.
 
-use super::script::{Kind, between};
 use super::visit::{Tracker, Visit};
 use super::{REPORTED_SEEDS, begin, load_rigs};
 use crate::content::shipped_content;
 use crate::{Result, in_parallel};
-use embrace_sim::core::math::{Vec3, smoothstep};
+use embrace_sim::authoring::player_script::Kind;
+use embrace_sim::core::math::{Vec3, between, smoothstep};
 use embrace_sim::interact::hug::Gesture;
 use embrace_sim::{Event, Side};
 use std::f32::consts::{PI, TAU};
@@ -22,9 +22,9 @@ const LENGTH: f32 = 2.5;
 pub fn play(mut visit: Visit, gesture: Gesture, mut watch: impl FnMut(&mut Visit)) -> Vec<(Gesture, f32)> {
     let random = &mut visit.random;
     let (delay, size, period) =
-        (between(random, 0.7, 2.5), between(random, 0.0, 1.0), between(random, 0.0, 1.0));
+        (between(random, 0.7..2.5), between(random, 0.0..1.0), between(random, 0.0..1.0));
     let (hands, slant, roundness) =
-        (random.usize(1..4), between(random, -0.8, 0.8), between(random, -0.6, 1.0).max(0.0));
+        (random.usize(1..4), between(random, -0.8..0.8), between(random, -0.6..1.0).max(0.0));
     let mut outwards = [Vec3::ZERO; 2];
     let (mut begins, mut named) =
         ((gesture != Gesture::Hold).then_some(visit.script.closed_at + delay), Vec::new());

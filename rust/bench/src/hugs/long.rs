@@ -1,11 +1,11 @@
 //! Hugs that are held for a minute: how far the bodies sink into each other, and how much they tremble.
 
-use super::script::{HUGS, Kind};
 use super::visit::{CHARACTER, PLAYER, Tracker, Visit};
 use super::{REPORTED_SEEDS, begin, load_rigs, play, spread};
 use crate::content::shipped_content;
 use crate::{Result, in_parallel};
 use embrace_sim::Part;
+use embrace_sim::authoring::player_script::{HUGS, Kind};
 use embrace_sim::core::math::Vec3;
 use std::path::Path;
 

@@ -1,11 +1,11 @@
 //! Plays a script on a player, in front of a character that has a hug detector.
 
-use super::script::{Key, Kind, Script, Stature, Trunk, between};
 use crate::rig::Rig;
+use embrace_sim::authoring::player_script::{Key, Kind, Script, Stature, Trunk};
 use embrace_sim::authoring::{DT, Scene};
 use embrace_sim::body::player::{HandInput, Proportions, Trackers};
 use embrace_sim::content::Content;
-use embrace_sim::core::math::{Pose, Quat, Vec3, align, flat, yaw_of};
+use embrace_sim::core::math::{Pose, Vec3, between, flat};
 use embrace_sim::interact::hug::HugDetector;
 use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Side};
@@ -38,7 +38,7 @@ pub struct Visit {
 
 /// About normal, with a deviation of 1 along each axis.
 pub fn jitter(random: &mut Rng) -> Vec3 {
-    Vec3::from_array([(); 3].map(|()| (0..3).map(|_| between(random, -1.0, 1.0)).sum()))
+    Vec3::from_array([(); 3].map(|()| (0..3).map(|_| between(random, -1.0..1.0)).sum()))
 }
 
 impl Visit {
@@ -60,25 +60,11 @@ impl Visit {
         rig.enter(&mut scene, Pose::IDENTITY);
         scene.sim.character_mut(CHARACTER).expect("an actor").hug = Some(Default::default());
         scene.run(0.3);
-        let surface = rig.blueprint.surface.as_ref().expect("a humanoid");
-        let frames = Part::TORSO.map(|part| (surface.hull_proxy(part), scene.part(CHARACTER, part)));
-        let centre = flat(frames[2].1 * frames[2].0.centre);
-        let heights = [Part::Hips, Part::LeftUpperArm].map(|part| scene.part(CHARACTER, part).translation.y);
-        let is_inside = |point: Vec3| {
-            frames.iter().any(|(hull, frame)| hull.distance(frame.inverse_transform_point(point)) < 0.0)
-        };
-        let radius = |y: f32, outward: Vec3| {
-            (0..100)
-                .rev()
-                .map(|step| 0.005 * step as f32)
-                .find(|radius| is_inside((centre + outward * *radius).with_y(y)))
-                .unwrap_or(0.07)
-        };
-        let script =
-            Script::new(kind, stature, &Trunk { centre, heights, radius: &radius }, hold, &mut random);
+        let body = scene.sim.snapshot(CHARACTER).expect("a humanoid");
+        let script = Script::new(kind, stature, &Trunk::of(&body, Pose::IDENTITY), hold, &mut random);
         let is_camera = tracker == Tracker::DepthCamera;
         let noise =
-            if is_camera { between(&mut random, 0.02, 0.04) } else { between(&mut random, 0.0, 0.003) };
+            if is_camera { between(&mut random, 0.02..0.04) } else { between(&mut random, 0.0..0.003) };
         let errors = [(); 3].map(|()| {
             [
                 (jitter(&mut random) * 0.04).clamp_length_max(0.08) * f32::from(is_camera),
@@ -87,7 +73,7 @@ impl Visit {
             ]
         });
         let loss = (!is_camera && random.u8(..4) == 0)
-            .then(|| (random.usize(..2), script.closed_at + between(&mut random, 0.1, 1.0)));
+            .then(|| (random.usize(..2), script.closed_at + between(&mut random, 0.1..1.0)));
         // Half of the players have not calibrated.
         let size = if random.bool() && !is_camera { script.height / 1.75 } else { 1.0 };
         let mut visit = Self { scene, script, time: 0.0, random, tracker, noise, errors, ticks: 0, loss };
@@ -140,13 +126,9 @@ impl Visit {
         let share = (self.ticks % interval + 1) as f32 / interval as f32;
         let errors = self.errors.map(|[constant, before, last]| constant + before.lerp(last, share));
         self.ticks += 1;
-        let turn = Quat::from_rotation_y(yaw_of(-self.script.facing));
+        let turn = self.script.head_rotation();
         let hand = |side: Side| {
-            let at = key.hands[side as usize];
-            // The palm faces the character, and the fingers point away from the player.
-            let (fingers, palm) = (at - key.eyes + Vec3::Y * 0.3, -flat(at));
-            let hand = align([Vec3::NEG_Y, side.hand().axis()], [palm, fingers]);
-            let grip = hand * Proportions::default().hand_frame(Pose::IDENTITY, side).rotation.inverse();
+            let (at, grip) = (key.hands[side as usize], key.grip_rotation(side));
             let pose = Pose::from_parts(
                 at + errors[1 + side as usize],
                 if self.tracker == Tracker::Headset { grip } else { turn },

@@ -1,11 +1,10 @@
 //! Generated people of many builds, with no skin. Half of them have no clip, and the others stand as a game's hero might.
 
 use crate::Result;
-use crate::hugs::script::between;
 use crate::rig::Rig;
 use embrace_sim::animation::BodyPose;
 use embrace_sim::body::ragdoll::{Blueprint, PartProfile, Profile, Reshaping};
-use embrace_sim::core::math::{Quat, Similarity, Vec3};
+use embrace_sim::core::math::{Quat, Similarity, Vec3, between};
 use embrace_sim::rig::{Bone, Skeleton};
 use embrace_sim::{Part, Side};
 use fastrand::Rng;
@@ -17,10 +16,10 @@ pub const REPORTED_SEEDS: u64 = 1_000_000;
 /// From 1.2 to 2.2 m tall, with short or long limbs, slight or stout, and with large or small feet and heads.
 pub fn generate(seed: u64) -> Result<Rig> {
     let random = &mut Rng::with_seed(seed);
-    let size = between(random, 0.72, 1.2);
+    let size = between(random, 0.72..1.2);
     let [legs, trunk, arms, width] =
-        [0.15, 0.12, 0.12, 0.2].map(|spread| size * between(random, 1.0 - spread, 1.0 + spread));
-    let (knee, ankle) = (between(random, 0.44, 0.55), size * between(random, 0.06, 0.12));
+        [0.15, 0.12, 0.12, 0.2].map(|spread| size * between(random, 1.0 - spread..1.0 + spread));
+    let (knee, ankle) = (between(random, 0.44..0.55), size * between(random, 0.06..0.12));
     let offset = |part: Part| {
         let outward = Vec3::X * part.side().map_or(0.0, Side::sign);
         match part {
@@ -43,7 +42,7 @@ pub fn generate(seed: u64) -> Result<Rig> {
     };
     let skeleton = Skeleton::new(Part::ALL.map(bone).into()).map_err(|error| error.to_string())?;
     let [girth, feet, head] =
-        [[0.85, 1.35], [0.8, 1.2], [0.9, 1.6]].map(|[least, most]| between(random, least, most));
+        [[0.85, 1.35], [0.8, 1.2], [0.9, 1.6]].map(|[least, most]| between(random, least..most));
     let reshape = |part: Part| {
         let scale = match part {
             Part::Head => Vec3::splat(head),
@@ -76,10 +75,10 @@ fn wide_stance(blueprint: &Blueprint, random: &mut Rng) -> Vec<Similarity> {
     let Ok(humanoid) = &blueprint.humanoid else { return pose.local };
     let (mut body, leg) = (BodyPose::read(humanoid, &pose), blueprint.leg_length());
     let (offset, feet) = (
-        Vec3::new(between(random, 0.0, 0.15), 0.0, between(random, -0.2, 0.2)),
+        Vec3::new(between(random, 0.0..0.15), 0.0, between(random, -0.2..0.2)),
         Side::BOTH.map(|side| body.part(side.foot())),
     );
-    body.move_hips(Vec3::new(0.0, -between(random, 0.04, 0.08), 0.04) * leg);
+    body.move_hips(Vec3::new(0.0, -between(random, 0.04..0.08), 0.04) * leg);
     for side in Side::BOTH {
         body.plant(side, feet[side as usize].append_translation(offset * leg * side.sign()), Vec3::Z);
         body.turn(side.arm()[0], Vec3::NEG_Z * 1.15 * side.sign());

@@ -1,14 +1,13 @@
 //! A scripted player leads a character by the hand along a seeded route, with smooth corners and snap turns.
 
 use super::{Ground, WALKER, load_rigs, split_off_knights};
-use crate::hugs::script::between;
 use crate::rig::Rig;
 use crate::{Result, in_parallel};
 use embrace_sim::Side;
 use embrace_sim::authoring::{DT, Scene};
 use embrace_sim::body::player::{HandInput, Trackers};
 use embrace_sim::body::ragdoll::{BalanceGains, State};
-use embrace_sim::core::math::{Pose, Quat, Vec3, flat, move_toward};
+use embrace_sim::core::math::{Pose, Quat, Vec3, between, flat, move_toward};
 use embrace_sim::physics::BodyId;
 use fastrand::Rng;
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
@@ -64,7 +63,7 @@ pub fn lead(
         let (turn, ticks) = if is_snap {
             (FRAC_PI_4, 1)
         } else {
-            (between(&mut random, FRAC_PI_4, FRAC_PI_2), (1.0 / DT) as usize)
+            (between(&mut random, FRAC_PI_4..FRAC_PI_2), (1.0 / DT) as usize)
         };
         for tick in 0..(STRETCH_TIME / DT) as usize {
             now = move_toward(now, speed * f32::from(stretch < STRETCHES), ACCELERATION * DT);

@@ -1,13 +1,12 @@
 //! Whether every limb returns to its clip after a seeded shove on any part, or after a player has walked through the body.
 
 use super::{Ground, WALKER, frames, load_rigs};
-use crate::hugs::script::between;
 use crate::rig::Rig;
 use crate::{Result, in_parallel};
 use embrace_sim::authoring::{DT, Scene};
 use embrace_sim::body::player::{HandInput, Trackers};
 use embrace_sim::body::ragdoll::State;
-use embrace_sim::core::math::{Pose, Quat, Vec3, flat};
+use embrace_sim::core::math::{Pose, Quat, Vec3, between, flat};
 use embrace_sim::physics::BodyId;
 use embrace_sim::{Part, Side};
 use fastrand::Rng;
@@ -31,10 +30,10 @@ fn shove(scene: &mut Scene, rig: &Rig, random: &mut Rng, watch: &mut impl FnMut(
         Part::ALL[random.usize(..Part::COUNT)]
     };
     let goal = Quat::from_rotation_y(TAU * random.f32())
-        * Vec3::new(0.0, between(random, -0.2, 0.3), 0.15)
+        * Vec3::new(0.0, between(random, -0.2..0.3), 0.15)
         * rig.blueprint.height;
-    let newtons = between(random, 1.0, 4.0) * rig.blueprint.total_mass;
-    for _ in 0..(between(random, 0.2, 0.8) / DT) as usize {
+    let newtons = between(random, 1.0..4.0) * rig.blueprint.total_mass;
+    for _ in 0..(between(random, 0.2..0.8) / DT) as usize {
         let way = scene.part(WALKER, Part::Chest) * goal - scene.part(WALKER, part).translation;
         scene.ragdoll_mut(WALKER).apply_force(part, (way * 10.0).clamp_length_max(1.0) * newtons);
         scene.tick();
@@ -44,10 +43,10 @@ fn shove(scene: &mut Scene, rig: &Rig, random: &mut Rng, watch: &mut impl FnMut(
 
 fn walk_through(scene: &mut Scene, random: &mut Rng, watch: &mut impl FnMut(&mut Scene)) {
     let (heading, aside, speed) =
-        (Quat::from_rotation_y(TAU * random.f32()), between(random, -0.35, 0.35), between(random, 0.6, 2.0));
+        (Quat::from_rotation_y(TAU * random.f32()), between(random, -0.35..0.35), between(random, 0.6..2.0));
     let (middle, hands) = (
         flat(scene.part(WALKER, Part::Hips).translation),
-        Vec3::new(0.28, between(random, -0.8, -0.3), between(random, -0.35, 0.0)),
+        Vec3::new(0.28, between(random, -0.8..-0.3), between(random, -0.35..0.0)),
     );
     let trackers = |travel: f32| {
         let head = Pose::from_parts(middle + heading * Vec3::new(aside, 1.65, 1.2 - travel), heading);

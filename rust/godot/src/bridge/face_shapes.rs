@@ -4,6 +4,9 @@ use super::overrides;
 use embrace_sim::interact::face::{FaceChannel, find_shapes};
 use godot::classes::{ArrayMesh, MeshInstance3D};
 use godot::prelude::*;
+use std::collections::BTreeSet;
+
+const PROPERTY_PREFIX: &str = "blend_shapes/";
 
 type Weights = [f32; FaceChannel::ALL.len()];
 
@@ -45,7 +48,7 @@ impl FaceShapes {
             shapes.extend(used.map(|((index, name), gains)| Shape {
                 mesh: mesh.clone(),
                 index,
-                property: format!("blend_shapes/{name}"),
+                property: format!("{PROPERTY_PREFIX}{name}"),
                 gains,
                 values: None,
             }));
@@ -58,6 +61,16 @@ impl FaceShapes {
             .iter()
             .flat_map(|shape| FaceChannel::ALL.into_iter().zip(shape.gains))
             .any(|(channel, gain)| gain > 0.0 && is_meant(channel))
+    }
+
+    /// The names of the shapes that a channel moves, each once.
+    pub fn names(&self, channel: FaceChannel) -> Vec<String> {
+        let is_moved = |shape: &&Shape| {
+            FaceChannel::ALL.into_iter().zip(shape.gains).any(|(own, gain)| own == channel && gain > 0.0)
+        };
+        let names: BTreeSet<&str> =
+            self.0.iter().filter(is_moved).map(|shape| &shape.property[PROPERTY_PREFIX.len()..]).collect();
+        names.into_iter().map(str::to_owned).collect()
     }
 
     pub fn show(&mut self, weights: &Weights) {

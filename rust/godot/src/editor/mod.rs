@@ -8,16 +8,24 @@
 //! ```
 
 mod brush;
+mod camera;
 mod command_queue;
 mod drafts;
+mod edited_content;
 mod export;
+mod face;
 mod files;
 mod gizmo;
 mod mouse;
+mod node_lock;
 mod one_click;
 mod panel;
+mod playback;
 mod preview;
+mod preview_scene;
 mod profile;
+mod ranges;
+mod reactions;
 mod state;
 mod touches;
 mod undo;
@@ -28,7 +36,7 @@ use brush::Brush;
 use export::EmbraceExportPlugin;
 use gizmo::EmbraceGizmos;
 use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
-use godot::classes::{Camera3D, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent};
+use godot::classes::{Camera3D, EditorInterface, EditorPlugin, Engine, IEditorPlugin, InputEvent};
 use godot::prelude::*;
 use one_click::OneClick;
 use panel::Panel;
@@ -43,6 +51,8 @@ struct Tools {
     panel: Panel,
     editor_state: EditorState,
     press: mouse::Press,
+    node_lock: node_lock::NodeLock,
+    first_person: camera::FirstPersonView,
     /// The node that the toolbar was last shown for, and the seconds since.
     toolbar: (Option<InstanceId>, f32),
 }
@@ -62,6 +72,12 @@ impl EmbraceEditorPlugin {
         let place = self.tools.as_ref().and_then(|tools| tools.gizmos.bind().place_of(&name.to_string()));
         place.map(|place| place.to_variant()).unwrap_or_default()
     }
+
+    /// What the 3D view last showed as a dragged handle's value. Godot only draws that, so the tests ask here.
+    #[func]
+    fn _get_handle_reading(&self) -> String {
+        self.tools.as_ref().map(|tools| tools.gizmos.bind().last_reading()).unwrap_or_default()
+    }
 }
 
 #[godot_api]
@@ -75,6 +91,8 @@ impl IEditorPlugin for EmbraceEditorPlugin {
             panel: Panel::new(),
             editor_state: EditorState::new(),
             press: mouse::Press::default(),
+            node_lock: Default::default(),
+            first_person: Default::default(),
             toolbar: (None, f32::INFINITY),
         };
         let mut plugin = self.base_mut();
@@ -92,6 +110,14 @@ impl IEditorPlugin for EmbraceEditorPlugin {
             });
             command_queue::connect(&files, "resources_reimported", &refit);
         }
+        if let Some(history) = EditorInterface::singleton().get_editor_undo_redo() {
+            let count = Callable::from_linked_fn("embrace_count_edit", &tools.panel.root, |_| {
+                command_queue::post(|editor_state| editor_state.playback.scene_version += 1)
+            });
+            ["history_changed", "version_changed"]
+                .into_iter()
+                .for_each(|signal| command_queue::connect(&history, signal, &count));
+        }
         renew_gizmos();
         self.tools = Some(tools);
     }
@@ -99,6 +125,8 @@ impl IEditorPlugin for EmbraceEditorPlugin {
     fn exit_tree(&mut self) {
         let Some(mut tools) = self.tools.take() else { return };
         tools.editor_state.take(None);
+        tools.node_lock.release();
+        tools.first_person.follow(None);
         let mut plugin = self.base_mut();
         plugin.remove_export_plugin(&tools.export);
         plugin.remove_node_3d_gizmo_plugin(&tools.gizmos);
@@ -114,13 +142,24 @@ impl IEditorPlugin for EmbraceEditorPlugin {
     fn process(&mut self, delta: f64) {
         /// The toolbar searches the selected node's descendants, so only once in this many seconds.
         const TOOLBAR_INTERVAL: f32 = 0.25;
-        let Some(Tools { gizmos, one_click, brush, panel, editor_state, toolbar, .. }) = &mut self.tools
+        let Some(Tools {
+            gizmos,
+            one_click,
+            brush,
+            panel,
+            editor_state,
+            toolbar,
+            node_lock,
+            first_person,
+            ..
+        }) = &mut self.tools
         else {
             return;
         };
         let (selected, last) =
             (one_click::selected(), editor_state.ragdoll.as_ref().map(Gd::instance_id_unchecked));
         editor_state.follow(selected.as_ref());
+        node_lock.follow(selected.as_ref());
         for note in command_queue::take() {
             note(editor_state);
             editor_state.survey();
@@ -129,6 +168,9 @@ impl IEditorPlugin for EmbraceEditorPlugin {
         if editor_state.advance(delta as f32) {
             gizmos.bind_mut().show(editor_state);
         }
+        let player = editor_state.playback.frame().and_then(|frame| frame.player.as_ref());
+        first_person
+            .follow(player.filter(|_| editor_state.playback.is_first_person).map(|player| player.0.head));
         panel.show(editor_state);
         toolbar.1 += delta as f32;
         if toolbar.0 != selected.as_ref().map(Gd::instance_id) || toolbar.1 > TOOLBAR_INTERVAL {
@@ -142,6 +184,10 @@ impl IEditorPlugin for EmbraceEditorPlugin {
         }
     }
 
+    fn physics_process(&mut self, _delta: f64) {
+        self.tools.iter_mut().for_each(|tools| tools.editor_state.record_preview());
+    }
+
     fn forward_3d_gui_input(&mut self, camera: Option<Gd<Camera3D>>, event: Option<Gd<InputEvent>>) -> i32 {
         let is_used = self.tools.as_mut().zip(camera.zip(event)).is_some_and(|(tools, (camera, event))| {
             tools.editor_state.follow(one_click::selected().as_ref());
@@ -152,30 +198,23 @@ impl IEditorPlugin for EmbraceEditorPlugin {
 
     /// The editor calls this before it saves a scene.
     fn apply_changes(&mut self) {
-        self.tools.iter_mut().for_each(|tools| tools.editor_state.restore_poses());
+        if let Some(tools) = &mut self.tools {
+            tools.editor_state.restore_poses();
+            tools.node_lock.release();
+        }
     }
 
     fn save_external_data(&mut self) {
-        if let Some(Tools { editor_state, .. }) = &mut self.tools {
-            editor_state
-                .touches
-                .drafts
-                .paths()
-                .iter()
-                .for_each(|path| editor_state.touches.drafts.save(path));
-            editor_state.reload_content();
-        }
+        self.tools.iter_mut().for_each(|tools| tools.editor_state.content.save());
     }
 
     fn get_unsaved_status(&self, for_scene: GString) -> GString {
-        let paths = self.tools.iter().flat_map(|tools| tools.editor_state.touches.drafts.paths());
-        let places: Vec<String> =
-            paths.filter(|_| for_scene.is_empty()).map(|path| files::place_for(&path)).collect();
-        if places.is_empty() {
-            GString::new()
-        } else {
-            (&format!("Save the changed touches?\n{}", places.join("\n"))).into()
+        let paths: Vec<String> =
+            self.tools.iter().flat_map(|tools| tools.editor_state.content.unsaved_paths()).collect();
+        if paths.is_empty() || !for_scene.is_empty() {
+            return GString::new();
         }
+        (&format!("Save the changed touches and reactions?\n{}", paths.join("\n"))).into()
     }
 }
 
@@ -190,6 +229,14 @@ fn renew_gizmos() {
             }
         }
     }
+}
+
+/// The ragdoll that is selected, if this is the editor's main thread.
+pub fn selected_ragdoll() -> Option<Gd<crate::nodes::ActiveRagdoll>> {
+    (godot::sys::is_main_thread() && Engine::singleton().is_editor_hint())
+        .then(one_click::selected)??
+        .try_cast()
+        .ok()
 }
 
 /// Drops what controls have asked for since the plugin left the tree.

@@ -1,18 +1,26 @@
-//! What the mouse does in the 3D viewport, apart from dragging a gizmo's handle.
+//! What the mouse and the keys do in the 3D viewport, apart from dragging a gizmo's handle.
 
 use super::state::{EditorState, Page};
 use super::widgets::scaled;
 use crate::convert::{vec3, vector3};
-use embrace_sim::authoring::Ray;
+use embrace_sim::Part;
+use embrace_sim::authoring::{EditedRagdoll, Ray};
 use embrace_sim::core::math::Vec3;
-use godot::classes::{Camera3D, InputEvent, InputEventMouseButton, InputEventMouseMotion};
-use godot::global::MouseButton;
+use godot::classes::{
+    Camera3D, Input, InputEvent, InputEventKey, InputEventMouseButton, InputEventMouseMotion,
+};
+use godot::global::{Key, MouseButton};
 use godot::prelude::*;
+use std::f32::consts::TAU;
 
-/// In pixels at the editor's normal scale: how near a click must be to a handle or a zone, and how far the mouse must
-/// go before a click is a drag.
+/// In pixels at the editor's normal scale: how near a click must be to a zone, how near to a handle or a part it still
+/// counts as meant for that, and how far the mouse must go before a click is a drag.
 const REACH: f32 = 12.0;
+const NEAR_MISS: f32 = 24.0;
 const SLACK: f32 = 4.0;
+
+/// Godot takes hold of a handle within this many pixels, at any scale.
+const HANDLE_RADIUS: f32 = 9.4;
 
 /// What a press of the left button has begun.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,6 +46,15 @@ impl Press {
         camera: &Gd<Camera3D>,
         event: Gd<InputEvent>,
     ) -> bool {
+        if let Ok(key) = event.clone().try_cast::<InputEventKey>() {
+            let is_focus = key.is_pressed() && key.get_keycode_with_modifiers() == Key::F;
+            // While the right button is down, the keys fly the camera.
+            let is_flying = Input::singleton().is_mouse_button_pressed(MouseButton::RIGHT);
+            return is_focus
+                && !is_flying
+                && editor_state.is_selected
+                && editor_state.frame_selection(camera).is_some();
+        }
         if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
             self.drag(editor_state, camera, motion.get_position());
             return *self != Self::None;
@@ -76,31 +93,54 @@ impl Press {
     }
 }
 
+/// The part under a point of the view, or else the nearest that is narrowly missed.
+fn part_near(piece: &EditedRagdoll, camera: &Gd<Camera3D>, point: Vector2) -> Option<(Part, Vec3)> {
+    const RINGS: usize = 4;
+    const SPOKES: usize = 16;
+    let around = |(ring, spoke): (usize, usize)| {
+        point
+            + Vector2::from_angle(TAU * spoke as f32 / SPOKES as f32) * scaled(NEAR_MISS) * ring as f32
+                / RINGS as f32
+    };
+    let rings = (1..=RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| (ring, spoke))).map(around);
+    [point].into_iter().chain(rings).find_map(|point| piece.part_under(&ray(camera, point)))
+}
+
 fn begin(editor_state: &mut EditorState, camera: &Gd<Camera3D>, point: Vector2) -> Option<Press> {
     let ray = ray(camera, point);
     let miss = |at: Vec3| {
-        let at = Some(vector3(at)).filter(|at| !camera.is_position_behind(*at))?;
-        Some(camera.unproject_position(at).distance_to(point)).filter(|miss| *miss < scaled(REACH))
+        Some(vector3(at))
+            .filter(|at| !camera.is_position_behind(*at))
+            .map(|at| camera.unproject_position(at).distance_to(point))
     };
-    if editor_state.page == Page::Touches
-        || editor_state.view.handles.iter().any(|handle| miss(handle.1).is_some())
-    {
+    let to_handle =
+        editor_state.view.handles.iter().filter_map(|handle| miss(handle.1)).fold(f32::MAX, f32::min);
+    if to_handle < HANDLE_RADIUS {
         return None;
     }
-    if editor_state.page == Page::Zones && !editor_state.trying.is_running() {
-        if editor_state.zones.is_placing {
+    if to_handle < scaled(NEAR_MISS) && !editor_state.trying.is_running() {
+        return Some(Press::Spent);
+    }
+    let (hit, middle) =
+        editor_state.shown().map(|piece| (part_near(piece, camera, point), piece.middle()))?;
+    if !editor_state.page.shows_parts() && !editor_state.trying.is_running() {
+        if editor_state.page == Page::Zones && editor_state.zones.is_placing {
             return Some(editor_state.place_zone(&ray).map_or(Press::Spent, |()| Press::OnZone(point)));
         }
         let facing = editor_state.view.zones.iter().filter(|zone| zone.1.normal.dot(ray.dir) < 0.2);
-        let near = facing.filter_map(|zone| Some((miss(zone.1.point)?, &zone.0)));
-        let Some((_, name)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-            // A click beside a zone would otherwise select the model, and put the zones away.
-            return editor_state.shown()?.part_under(&ray).map(|_| Press::Spent);
+        let near = facing
+            .filter_map(|zone| Some((miss(zone.1.point).filter(|miss| *miss < scaled(REACH))?, &zone.0)));
+        let Some(name) = near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|zone| zone.1.clone()) else {
+            // A click on the body would otherwise select the model, and put the tools away.
+            return hit.map(|_| Press::Spent);
         };
-        editor_state.select_zone(name.clone());
+        if editor_state.page == Page::Reactions {
+            editor_state.zones.selected = Some(name);
+            return Some(Press::Spent);
+        }
+        editor_state.select_zone(name);
         return Some(Press::OnZone(point));
     }
-    let (hit, middle) = editor_state.shown().map(|piece| (piece.part_under(&ray), piece.middle()))?;
     if let Some(trial) = editor_state.trying.trial.as_mut().filter(|_| editor_state.trying.throws) {
         trial.throw(&ray, hit.map_or(middle, |hit| hit.1));
         return Some(Press::Spent);

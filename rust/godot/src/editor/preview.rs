@@ -32,8 +32,9 @@ pub struct ChosenClip {
 }
 
 impl ChosenClip {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), sampled: None }
+    /// The one that the model plays when the game starts.
+    pub fn autoplayed(ragdoll: &Gd<ActiveRagdoll>) -> Self {
+        Self { name: ragdoll.bind().autoplayed_clip(), sampled: None }
     }
 
     pub fn get(&mut self, ragdoll: &Gd<ActiveRagdoll>, piece: &EditedRagdoll) -> Option<Clip> {

@@ -1,24 +1,19 @@
-//! Previews a touch, with the changes to its file that are not yet saved.
+//! Makes, names, edits and deletes the project's touches.
 
-use super::drafts::Drafts;
-use super::preview::{self, ChosenClip};
-use super::state::show;
-use crate::nodes::ActiveRagdoll;
-use embrace_sim::authoring::{EditedRagdoll, PreviewCharacter, TouchPreview};
-use embrace_sim::body::ragdoll::Mode;
-use embrace_sim::content::{Problem, TouchText};
-use embrace_sim::debug_draw::DebugGeometry;
-use embrace_sim::rig::SkeletonPose;
+use super::files;
+use super::state::EditorState;
+use super::widgets::caption;
+use embrace_sim::content::{Key, KeyValue, TouchText, fold};
 use godot::prelude::*;
-use std::sync::Arc;
 
-/// A rehearsal takes a moment, so it waits until nothing has changed for this many seconds.
-const PATIENCE: f32 = 0.3;
+/// The touch that is shown first, and after the chosen one is gone.
+const FIRST_TOUCH: &str = "touch_shoulder";
+const FIRST_ZONE: &str = "shoulder";
 
-/// What the user has chosen.
+/// The touch that the user has chosen, and how it is previewed.
 #[derive(Clone, PartialEq)]
-pub struct PreviewChoice {
-    pub touch: String,
+pub struct TouchChoice {
+    pub name: String,
     /// `None` for a copy of the character, which stands at `distance` and is turned by `turn_degrees`.
     pub partner: Option<InstanceId>,
     pub distance: f32,
@@ -26,10 +21,10 @@ pub struct PreviewChoice {
     pub in_place: bool,
 }
 
-impl Default for PreviewChoice {
+impl Default for TouchChoice {
     fn default() -> Self {
         Self {
-            touch: "touch_shoulder".to_owned(),
+            name: FIRST_TOUCH.to_owned(),
             partner: None,
             distance: 0.75,
             turn_degrees: 0.0,
@@ -38,148 +33,138 @@ impl Default for PreviewChoice {
     }
 }
 
-/// All that a rehearsal depends on.
-struct Inputs {
-    casting: PreviewChoice,
-    draft: Option<TouchText>,
-    clip: String,
-    pieces: Vec<EditedRagdoll>,
-}
-
-impl PartialEq for Inputs {
-    fn eq(&self, other: &Self) -> bool {
-        let is_like = |(own, other): (&EditedRagdoll, &EditedRagdoll)| {
-            own.is_made_like(other) && own.pose.root == other.pose.root
-        };
-        (&self.casting, &self.draft, &self.clip) == (&other.casting, &other.draft, &other.clip)
-            && self.pieces.iter().zip(&other.pieces).all(is_like)
-    }
-}
-
 #[derive(Default)]
 pub struct Touches {
-    pub casting: PreviewChoice,
+    pub choice: TouchChoice,
     /// The entry of the file's `contacts` that is being edited.
-    pub contact: Option<usize>,
-    pub drafts: Drafts,
-    /// What is wrong with the touch's file.
-    pub problems: Vec<Problem>,
-    pub time: f32,
-    pub is_playing: bool,
-    /// With the partner that it was made for.
-    pub rehearsal: Option<(TouchPreview, EditedRagdoll)>,
-    pub posed_partner: Option<Gd<ActiveRagdoll>>,
-    inputs: Option<Inputs>,
-    /// Seconds until the next rehearsal.
-    due: Option<f32>,
+    pub contact: usize,
+    /// The touches that were chosen before, the latest last. An undo may take the chosen one away.
+    earlier: Vec<String>,
 }
 
 impl Touches {
-    pub fn path(&self) -> Option<String> {
-        crate::content::touch_files().get(&self.casting.touch).cloned()
+    pub fn choose(&mut self, name: String) {
+        self.earlier.retain(|earlier| *earlier != self.choice.name);
+        self.earlier.push(std::mem::replace(&mut self.choice.name, name));
+        self.contact = 0;
     }
 
-    /// Edits the touch's file, as one step of the history.
-    pub fn edit(&mut self, name: &str, edit: impl FnOnce(TouchText) -> Option<TouchText>) -> Option<()> {
-        let path = self.path()?;
-        let text = edit(self.drafts.text(&path))?;
-        self.drafts.edit(name, &path, Some(text));
+    /// Turns to another touch if the chosen one is not among `names`.
+    pub fn keep_within(&mut self, names: &[String]) {
+        let exists = |name: &&String| names.iter().any(|known| fold(known) == fold(name));
+        if !exists(&&self.choice.name) && !names.is_empty() {
+            self.choose(self.earlier.iter().rfind(exists).cloned().unwrap_or(FIRST_TOUCH.to_owned()));
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TouchOrigin {
+    Shipped,
+    /// The project's own file takes the place of a shipped one.
+    Override,
+    Own,
+}
+
+fn new_path(touch: &str) -> String {
+    files::new_path(&format!("{touch}.touch.json"))
+}
+
+impl EditorState {
+    pub fn touch_origin(&self, touch: &str) -> TouchOrigin {
+        let paths = self.content.touch_files(touch);
+        match paths.iter().filter(|path| files::is_shipped(path)).count() {
+            0 => TouchOrigin::Own,
+            shipped if shipped < paths.len() => TouchOrigin::Override,
+            _ => TouchOrigin::Shipped,
+        }
+    }
+
+    pub fn touch_path(&self) -> Option<String> {
+        self.content.touch_files(&self.touches.choice.name).pop().cloned()
+    }
+
+    /// The chosen touch's file, unless that is a shipped one.
+    fn own_touch_path(&self) -> Option<String> {
+        self.touch_path().filter(|path| !files::is_shipped(path))
+    }
+
+    pub fn touch_text(&self) -> TouchText {
+        TouchText(self.touch_path().and_then(|path| self.content.drafts.text(&path)).unwrap_or_default())
+    }
+
+    /// The entry of `contacts` that is being edited, if the file has such a list.
+    pub fn touch_contact(&self) -> Option<usize> {
+        self.touch_text().contact_count().checked_sub(1).map(|last| last.min(self.touches.contact))
+    }
+
+    /// Edits the chosen touch, as one step of the history.
+    pub fn edit_touch(
+        &mut self,
+        name: &str,
+        edit: impl FnOnce(TouchText) -> Option<TouchText>,
+    ) -> Option<()> {
+        let (path, text) = (self.own_touch_path()?, edit(self.touch_text())?);
+        self.content.drafts.edit(name, [(path, Some(text.0))]);
         Some(())
     }
 
-    pub fn stop(&mut self) {
-        self.posed_partner.take().iter().for_each(|partner| _ = show(partner, None));
-        (self.rehearsal, self.inputs, self.is_playing) = (None, None, false);
+    /// Sets a key of the chosen touch, or with `None` takes it out.
+    pub fn set_touch_key(&mut self, key: &Key, value: Option<KeyValue>) {
+        let contact = self.touch_contact().filter(|_| key.is_of_a_contact());
+        let name = format!("Set {} of {}", key.caption.to_lowercase(), self.touches.choice.name);
+        self.edit_touch(&name, |text| text.with(contact, key, value));
     }
 
-    /// For another character.
-    pub fn start_over(&mut self) {
-        self.stop();
-        self.casting.partner = None;
+    /// Adds a contact, and opens it.
+    pub fn add_contact(&mut self) -> Option<()> {
+        let (body, content) = (self.piece.as_ref()?.snapshot()?, self.content.content.clone());
+        let is_paired =
+            |zone: &str| body.zone_named(zone, &content).is_ok_and(|zone| zone.sides().count() > 1);
+        self.edit_touch("Add contact", |text| text.with_contact(is_paired))?;
+        self.touches.contact = self.touch_text().contact_count().saturating_sub(1);
+        Some(())
     }
 
-    fn partner(&self) -> Option<Gd<ActiveRagdoll>> {
-        Gd::<ActiveRagdoll>::try_from_instance_id(self.casting.partner?)
-            .ok()
-            .filter(|partner| partner.is_inside_tree())
+    /// It aims for the zone that is selected.
+    pub fn new_touch(&mut self, name: String) {
+        let zone = self.selected_zone().unwrap_or(FIRST_ZONE.to_owned());
+        self.add_touch("New touch", name.clone(), TouchText::on_zone(&zone, &caption(&name)));
     }
 
-    /// Returns whether there is anything new to show in the panel.
-    pub fn advance(
-        &mut self,
-        ragdoll: &Gd<ActiveRagdoll>,
-        piece: &EditedRagdoll,
-        clip: &mut ChosenClip,
-        seconds: f32,
-    ) -> bool {
-        let other = self.partner().and_then(|mut partner| partner.bind_mut().workpiece(&piece.content).ok());
-        self.casting.partner.take_if(|_| other.is_none());
-        let inputs = Inputs {
-            casting: self.casting.clone(),
-            draft: self.path().and_then(|path| self.drafts.get(&path)),
-            clip: clip.name.clone(),
-            pieces: [piece.clone()].into_iter().chain(other.clone()).collect(),
-        };
-        if self.inputs.as_ref() != Some(&inputs) {
-            if self.inputs.as_ref().is_some_and(|last| last.casting.partner != inputs.casting.partner) {
-                self.stop();
-            }
-            (self.inputs, self.due) = (Some(inputs), Some(PATIENCE));
-            return true;
-        }
-        if let Some((rehearsal, _)) = self.rehearsal.as_ref().filter(|_| self.is_playing) {
-            self.time = (self.time + seconds) % rehearsal.duration().max(f32::EPSILON);
-        }
-        self.due = self.due.map(|due| due - seconds);
-        self.due.take_if(|due| *due <= 0.0).map(|_| self.rehearse(ragdoll, piece, clip, other)).is_some()
+    pub fn duplicate_touch(&mut self, name: String) {
+        let text = self.touch_text();
+        self.add_touch("Duplicate touch", name.clone(), text.with_label(&caption(&name)).unwrap_or(text));
     }
 
-    fn rehearse(
-        &mut self,
-        ragdoll: &Gd<ActiveRagdoll>,
-        piece: &EditedRagdoll,
-        clip: &mut ChosenClip,
-        other: Option<EditedRagdoll>,
-    ) {
-        let mut content = (*piece.content).clone();
-        self.problems = self
-            .path()
-            .map(|path| content.load(&path, self.drafts.text(&path).0.as_bytes()))
-            .unwrap_or_default();
-        let toucher = PreviewCharacter {
-            piece: EditedRagdoll { content: Arc::new(content), ..piece.clone() },
-            settings: preview::settings(ragdoll, Mode::Active),
-            clip: clip.get(ragdoll, piece),
-        };
-        let partner = match self.partner().zip(other) {
-            Some((node, piece)) => {
-                let clip = ChosenClip::named(&clip.name).get(&node, &piece);
-                PreviewCharacter { settings: preview::settings(&node, Mode::Active), clip, piece }
-            }
-            None => toucher.stand_in(self.casting.distance, self.casting.turn_degrees.to_radians()),
-        };
-        let rehearsal = TouchPreview::new(&self.casting.touch, self.casting.in_place, [&toucher, &partner]);
-        self.time = rehearsal.contact_time.map_or(0.0, |time| (time + 0.3).min(rehearsal.duration()));
-        self.rehearsal = Some((rehearsal, partner.piece));
+    /// Gives the project a copy of a shipped touch, which takes its place.
+    pub fn override_touch(&mut self) {
+        self.add_touch("Override shipped touch", self.touches.choice.name.clone(), self.touch_text());
     }
 
-    /// Poses the partner, and gives the pose for the character.
-    pub fn present(
-        &mut self,
-        piece: &EditedRagdoll,
-        sketch: Option<&mut DebugGeometry>,
-    ) -> Option<SkeletonPose> {
-        let (rehearsal, partner) = self.rehearsal.as_ref()?;
-        let [own, other] = rehearsal.poses(self.time).clone();
-        let partner = EditedRagdoll { pose: other, ..partner.clone() };
-        self.posed_partner = self.partner().inspect(|node| _ = show(node, Some(&partner)));
-        if let Some(sketch) = sketch {
-            rehearsal.sketch(sketch);
-            if self.posed_partner.is_none() {
-                partner.sketch_body(sketch);
-            }
-        }
-        // After a reimport the skeleton may have other bones, until the next rehearsal.
-        (own.local.len() == piece.pose.local.len()).then_some(own)
+    fn add_touch(&mut self, step: &str, name: String, text: TouchText) {
+        self.content.drafts.edit(&format!("{step} {name}"), [(new_path(&name), Some(text.0))]);
+        self.touches.choose(name);
+    }
+
+    /// The file stays in its folder.
+    pub fn rename_touch(&mut self, name: String) {
+        let Some(old) = self.own_touch_path() else { return };
+        let new = GString::from(&old).get_base_dir().path_join(&format!("{name}.touch.json")).to_string();
+        let text = self.touch_text().0;
+        self.content.drafts.edit(&format!("Rename touch to {name}"), [(new, Some(text)), (old, None)]);
+        self.touches.choose(name);
+    }
+
+    /// A shipped touch that it overrode applies again.
+    pub fn delete_touch(&mut self) {
+        let name = format!("Delete touch {}", self.touches.choice.name);
+        let deletion = self.own_touch_path().map(|path| (path, None));
+        self.content.drafts.edit(&name, deletion);
+    }
+
+    /// The chosen touch's text on disk, if it is there and has been changed since.
+    pub fn saved_touch(&self) -> Option<String> {
+        files::read(&self.touch_path()?).filter(|saved| *saved != self.touch_text().0)
     }
 }

@@ -2,14 +2,21 @@
 
 use super::command_queue;
 use super::state::EditorState;
-use godot::classes::control::SizeFlags;
-use godot::classes::text_server::AutowrapMode;
+use embrace_sim::content::fold;
+use godot::classes::control::{MouseFilter, SizeFlags};
+use godot::classes::scroll_container::ScrollMode;
+use godot::classes::text_server::{AutowrapMode, OverrunBehavior};
 use godot::classes::tree::SelectMode;
 use godot::classes::{
-    Button, CheckBox, Control, EditorInterface, Label, OptionButton, SpinBox, Texture2D, Tree,
+    Button, CheckBox, Control, EditorInterface, GridContainer, Label, LineEdit, MenuButton, OptionButton,
+    ScrollContainer, SpinBox, Texture2D, Tree,
 };
+use godot::global::HorizontalAlignment;
 use godot::obj::NewAlloc;
 use godot::prelude::*;
+
+/// The metadata in which a `line` has the text that it was last given.
+const SHOWN: &str = "shown";
 
 /// A length in pixels, at the editor's scale.
 pub fn scaled(pixels: f32) -> f32 {
@@ -74,7 +81,7 @@ pub fn action(
     parent: &Gd<impl Inherits<Node>>,
     text: &str,
     help: &str,
-    act: fn(&mut EditorState),
+    act: impl Fn(&mut EditorState) + Clone + 'static,
 ) -> Gd<Button> {
     let button = button(parent, text, help);
     command_queue::on(&button, "pressed", act);
@@ -119,6 +126,7 @@ pub fn number(
     spin.set_min(exact(least));
     spin.set_max(exact(most));
     spin.set_step(exact(step));
+    spin.set_select_all_on_focus(true);
     command_queue::on_value(&spin, "value_changed", act);
     spin
 }
@@ -156,6 +164,138 @@ pub fn offer(list: &mut Gd<OptionButton>, entries: impl IntoIterator<Item = (Str
     list.select(entries.iter().position(|entry| entry.0 == chosen).map_or(-1, |at| at as i32));
 }
 
+/// Entries of a `choice` that stand for themselves.
+pub fn plain(names: impl IntoIterator<Item = impl Into<String>>) -> impl Iterator<Item = (String, String)> {
+    names.into_iter().map(Into::into).map(|name: String| (name.clone(), name))
+}
+
+/// A name from a file, such as `step_back` or `headBack`, as a caption.
+pub fn caption(name: &str) -> String {
+    let words = GString::from(name).capitalize().to_string().to_lowercase();
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A list in which any entries can be ticked. `act` gets one, and whether it now is.
+pub fn checklist(
+    parent: &Gd<impl Inherits<Node>>,
+    name: &str,
+    help: &str,
+    act: impl Fn(&mut EditorState, String, bool) + Clone + 'static,
+) -> Gd<MenuButton> {
+    let mut list = add::<MenuButton>(parent, name);
+    list.set_tooltip_text(help);
+    list.set_flat(false);
+    list.set_theme_type_variation("OptionButton");
+    list.set_text_alignment(HorizontalAlignment::LEFT);
+    list.set_text_overrun_behavior(OverrunBehavior::TRIM_ELLIPSIS);
+    list.set_icon_alignment(HorizontalAlignment::RIGHT);
+    if let Some(mut popup) = list.get_popup() {
+        popup.set_hide_on_checkable_item_selection(false);
+        command_queue::during(&popup.clone(), "index_pressed", move |arguments| {
+            let index = arguments.first().and_then(|index| index.try_to().ok()).unwrap_or_default();
+            let (act, entry, is_ticked) =
+                (act.clone(), popup.get_item_text(index).to_string(), !popup.is_item_checked(index));
+            command_queue::post(move |editor_state| act(editor_state, entry, is_ticked));
+        });
+    }
+    list
+}
+
+/// Gives a `checklist` its entries. It reads `if_none` while none is ticked.
+pub fn offer_checklist(
+    list: &mut Gd<MenuButton>,
+    entries: &[String],
+    ticked: &[String],
+    if_none: &str,
+) -> Option<()> {
+    list.set_text(&if ticked.is_empty() { if_none.to_owned() } else { ticked.join(", ") });
+    list.set_button_icon(icon("GuiOptionArrow").as_ref());
+    let mut popup = list.get_popup()?;
+    if !(0..popup.get_item_count()).map(|at| popup.get_item_text(at).to_string()).eq(entries.iter().cloned())
+    {
+        popup.clear();
+        entries.iter().for_each(|entry| popup.add_check_item(entry));
+    }
+    (0..).zip(entries).for_each(|(at, entry)| {
+        popup.set_item_checked(at, ticked.iter().any(|own| fold(own) == fold(entry)))
+    });
+    Some(())
+}
+
+/// A line of text. `act` gets it once the user has changed it and is done.
+pub fn line(
+    parent: &Gd<impl Inherits<Node>>,
+    name: &str,
+    act: impl Fn(&mut EditorState, String) + Clone + 'static,
+) -> Gd<LineEdit> {
+    let line = add::<LineEdit>(parent, name);
+    let own = line.clone();
+    command_queue::during(&line, "editing_toggled", move |_| {
+        let (act, text) = (act.clone(), own.get_text().to_string());
+        if !own.is_editing() && own.has_meta(SHOWN) && own.get_meta(SHOWN).to_string() != text {
+            command_queue::post(move |editor_state| act(editor_state, text));
+        }
+    });
+    line
+}
+
+/// Gives a `line` its text, unless the user is typing.
+pub fn show_line(line: &mut Gd<LineEdit>, text: &str) {
+    if !line.is_editing() {
+        line.set_text(text);
+        line.set_meta(SHOWN, &text.to_variant());
+    }
+}
+
+/// A flat button with the editor's icon for a reset. See `show_reset`.
+pub fn reset_button(
+    parent: &Gd<impl Inherits<Node>>,
+    name: &str,
+    help: &str,
+    act: impl Fn(&mut EditorState) + Clone + 'static,
+) -> Gd<Button> {
+    let mut reset = add::<Button>(parent, name);
+    reset.set_tooltip_text(help);
+    reset.set_flat(true);
+    command_queue::on(&reset, "pressed", act);
+    reset
+}
+
+/// It keeps its room while there is nothing to reset.
+pub fn show_reset(reset: &mut Gd<Button>, is_changed: bool) {
+    reset.set_button_icon(icon("Reload").as_ref());
+    reset.set_disabled(!is_changed);
+    reset.set_modulate(Color::WHITE.with_alpha(f32::from(is_changed)));
+}
+
+/// A grid that scrolls if the panel is too low for it.
+pub fn form(parent: &Gd<impl Inherits<Node>>, name: &str, columns: i32) -> Gd<GridContainer> {
+    let mut scroll = wide::<ScrollContainer>(parent, name);
+    scroll.set_horizontal_scroll_mode(ScrollMode::DISABLED);
+    scroll.set_follow_focus(true);
+    let mut grid = wide::<GridContainer>(&scroll, "");
+    grid.set_columns(columns);
+    grid
+}
+
+/// A caption with a tooltip.
+pub fn explained_label(parent: &Gd<impl Inherits<Node>>, text: &str, help: &str) -> Gd<Label> {
+    let mut label = label(parent, text);
+    label.set_tooltip_text(help);
+    label.set_mouse_filter(MouseFilter::PASS);
+    label
+}
+
+/// Shows a text, in the colour of a warning unless all `is_fine`.
+pub fn show_verdict(label: &mut Gd<Label>, text: &str, is_fine: bool) {
+    label.set_text(text);
+    label.add_theme_color_override(
+        "font_color",
+        theme_colour(if is_fine { "font_color" } else { "warning_color" }),
+    );
+}
+
 /// The entries of a `choice` of clips.
 pub fn clip_entries(editor_state: &EditorState) -> Vec<(String, String)> {
     let clips = editor_state
@@ -171,6 +311,8 @@ pub fn table(parent: &Gd<impl Inherits<Node>>, name: &str, titles: &[&str]) -> G
     let mut tree = wide::<Tree>(parent, name);
     tree.set_hide_root(true);
     tree.set_hide_folding(true);
+    // Typing would search the rows, and F is to frame the selected one.
+    tree.set_allow_search(false);
     tree.set_select_mode(SelectMode::SINGLE);
     tree.set_columns(titles.len() as i32);
     tree.set_column_titles_visible(true);

@@ -37,6 +37,38 @@ impl EditorState {
         find(self.ragdoll.as_ref()?, self.zones.selected.as_ref()?)
     }
 
+    /// The selected zone's name as touches spell it.
+    pub fn selected_zone(&self) -> Option<String> {
+        self.zone_names()
+            .into_iter()
+            .find(|name| self.zones.selected.as_ref().is_some_and(|selected| fold(selected) == fold(name)))
+    }
+
+    /// The character's own zones, and then those of the content files.
+    pub fn zone_names(&self) -> Vec<String> {
+        let Some(piece) = &self.piece else { return Vec::new() };
+        let mut shared: Vec<&str> = piece
+            .content
+            .zones
+            .iter()
+            .map(|zone| zone.0)
+            .filter(|name| piece.zones.get(name).is_none())
+            .collect();
+        shared.sort_unstable();
+        let own = piece.zones.iter().map(|zone| GString::from(zone.0).to_snake_case().to_string());
+        own.chain(shared.into_iter().map(str::to_owned)).collect()
+    }
+
+    pub fn rename_zone(&mut self, name: String) -> Option<()> {
+        let (mut record, zone) = (UndoAction::default(), self.zone_node()?);
+        let name = Some(GString::from(name.trim()).validate_node_name().to_pascal_case())
+            .filter(|name| !name.is_empty())?;
+        record.set(&zone, "name", &StringName::from(&name).to_variant());
+        record.commit("Rename touch zone");
+        self.zones.selected = Some(zone.get_name().to_string());
+        Some(())
+    }
+
     pub fn select_zone(&mut self, name: String) {
         self.zones.selected = Some(name);
         match self.zone_node() {
@@ -64,7 +96,7 @@ impl EditorState {
     pub fn drag_zone(&mut self, ray: &Ray) -> Option<()> {
         let (body, name) = (self.shown()?.snapshot()?, self.zones.selected.clone()?);
         let (entry, is_sided) =
-            (body.zone_under(ray)?, body.zone_named(&name, &self.content).ok()?.only.is_some());
+            (body.zone_under(ray)?, body.zone_named(&name, &self.content.content).ok()?.only.is_some());
         let entry = ZoneEntry { only: entry.only.filter(|_| is_sided || !self.mirrors), ..entry };
         match self.zone_node() {
             Some(zone) => write(&zone, &entry, self.drag.get_or_insert_default()),
@@ -99,6 +131,6 @@ impl EditorState {
         let nodes = self.ragdoll.iter().flat_map(|ragdoll| TouchZone::all_of(ragdoll));
         let zones: Vec<_> = nodes.map(|zone| (zone.get_name().to_string(), zone.bind().read())).collect();
         super::files::save(&path.to_string(), &ZoneEntry::file(&zones));
-        self.reload_content();
+        self.content.reload();
     }
 }

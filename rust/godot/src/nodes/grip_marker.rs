@@ -3,6 +3,8 @@ use crate::report;
 use embrace_sim::Side;
 use embrace_sim::content::GripMark;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+use std::collections::BTreeSet;
 
 /// Says where a prop is held, by a character and by the player. It also marks the prop as handheld.
 ///
@@ -80,6 +82,14 @@ impl GripMarker {
 
 #[godot_api]
 impl INode3D for GripMarker {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "kind" && self.base().is_part_of_edited_scene() {
+            let content = crate::content::load();
+            let kinds: BTreeSet<&str> = content.grips.iter().map(|grip| grip.0).chain(["two_hand"]).collect();
+            super::suggest(property, kinds);
+        }
+    }
+
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
         super::renew_in_editor(&mut self.base_mut());
         false

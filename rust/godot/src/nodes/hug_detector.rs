@@ -3,7 +3,7 @@ use crate::report::{self, ErrorLatch};
 use crate::resources::HugTemperament;
 use crate::stage::{self, BodyHandle, GatherOrder, Member, body_node};
 use embrace_sim::body::ragdoll::Activity;
-use embrace_sim::interact::hug::{self, HugReading, HugSettings};
+use embrace_sim::interact::hug::{self, HugReading, HugSettings, Temperament};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
@@ -170,6 +170,23 @@ impl HugDetector {
 }
 
 impl HugDetector {
+    pub fn settings(&self) -> HugSettings {
+        HugSettings {
+            threshold: self.threshold,
+            max_chest_gap: self.max_chest_gap,
+            is_strict: self.strict,
+            temperament: self.read_temperament().unwrap_or_default(),
+            seed: self.random_seed.cast_unsigned(),
+            hold_time: self.hold_time,
+            respond: self.respond,
+            max_squeeze_force: self.max_squeeze_force,
+        }
+    }
+
+    fn read_temperament(&self) -> Result<Temperament, &'static str> {
+        self.temperament.as_ref().map_or(Ok(Temperament::default()), |temperament| temperament.bind().read())
+    }
+
     fn reading(&self) -> HugReading {
         self.parent.with_sim(|sim, id| sim.hug_reading(id)).unwrap_or_default()
     }
@@ -185,21 +202,11 @@ impl Member for HugDetector {
         if self.parent.is_stale() {
             self.parent.look_up::<Self>(&self.to_gd().upcast());
         }
-        let temperament =
-            self.temperament.as_ref().map_or(Ok(Default::default()), |temperament| temperament.bind().read());
+        let temperament = self.read_temperament();
         if self.error_latch.concerns(&temperament) {
             self.error_latch.check(&self.to_gd().upcast(), temperament.as_ref());
         }
-        let settings = HugSettings {
-            threshold: self.threshold,
-            max_chest_gap: self.max_chest_gap,
-            is_strict: self.strict,
-            temperament: temperament.unwrap_or_default(),
-            seed: self.random_seed.cast_unsigned(),
-            hold_time: self.hold_time,
-            respond: self.respond,
-            max_squeeze_force: self.max_squeeze_force,
-        };
+        let settings = self.settings();
         self.parent.with_sim(|sim, id| sim.set_hug_detector(id, settings));
     }
 

@@ -25,9 +25,10 @@ pub use active_ragdoll::ActiveRagdoll;
 pub use breakable::{EmbraceBreakable, GRAIN_SHADER};
 pub use cloth::EmbraceCloth;
 use embrace_sim::body::surface::BodySurface;
-pub use face::EmbraceFace;
+pub use face::{EmbraceFace, FaceRig, meshes_of};
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 pub use grip_marker::GripMarker;
 pub use hug_detector::HugDetector;
 pub use physics_body::PhysicsBody;
@@ -77,6 +78,21 @@ fn check_humanoid(ragdoll: Gd<ActiveRagdoll>) -> Result<Option<Arc<BodySurface>>
 /// For `_validate_property`: keeps a value that Embrace has worked out from being saved or duplicated.
 fn leave_unsaved(property: &mut PropertyInfo) {
     property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::STORAGE.ord());
+}
+
+/// For `_validate_property`: has the inspector offer a list of names. Any other can still be typed.
+pub fn suggest(property: &mut PropertyInfo, names: impl IntoIterator<Item = impl Into<String>>) {
+    property.hint_info.hint = PropertyHint::ENUM_SUGGESTION;
+    property.hint_info.hint_string =
+        (&names.into_iter().map(Into::into).collect::<Vec<String>>().join(",")).into();
+}
+
+/// The names of a ragdoll's bones.
+pub fn bone_names(ragdoll: &Gd<ActiveRagdoll>) -> Vec<String> {
+    let names = |skeleton: Gd<Skeleton3D>| {
+        (0..skeleton.get_bone_count()).map(move |bone| skeleton.get_bone_name(bone).to_string())
+    };
+    ragdoll.bind().skeleton().into_iter().flat_map(names).collect()
 }
 
 /// For `_set`: the gizmo and the warnings follow any property. Both are renewed later in the frame.

@@ -2,8 +2,9 @@ use super::{ActiveRagdoll, parent_of_type};
 use crate::convert::{vec3, vector3};
 use crate::report;
 use embrace_sim::Side;
-use embrace_sim::content::ZoneEntry;
+use embrace_sim::content::{Landmark, ZoneEntry};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 /// A named place on one character's skin, which touches can aim for and `touched` reports.
 ///
@@ -96,6 +97,20 @@ impl TouchZone {
 
 #[godot_api]
 impl INode for TouchZone {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if ["bone", "toward"].contains(&property.property_name.to_string().as_str())
+            && self.base().is_part_of_edited_scene()
+        {
+            let own =
+                parent_of_type(&self.base()).map(|ragdoll| super::bone_names(&ragdoll)).unwrap_or_default();
+            let standard = Landmark::usual_names();
+            super::suggest(
+                property,
+                standard.iter().chain(own.iter().filter(|name| !standard.contains(name))),
+            );
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         report::warnings(self.check())
     }

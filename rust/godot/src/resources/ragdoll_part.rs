@@ -1,8 +1,12 @@
 use super::watched::Watched;
 use crate::convert::{vec3, vector3};
+use crate::nodes::{bone_names, suggest};
+use embrace_sim::Part;
 use embrace_sim::body::ragdoll::{PartProfile, Reshaping};
 use embrace_sim::core::math::Vec3;
+use godot::classes::IResource;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 /// One part in a `RagdollProfile`. Whatever is left at its default is fitted.
 #[derive(GodotClass)]
@@ -71,6 +75,19 @@ pub struct RagdollPart {
     #[export(range = (-180.0, 180.0, 0.1, degrees))]
     joint_rotation_degrees: Watched<Vector3>,
     base: Base<Resource>,
+}
+
+#[godot_api]
+impl IResource for RagdollPart {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        match property.property_name.to_string().as_str() {
+            "part" => suggest(property, Part::ALL.map(Part::name)),
+            "bone" => crate::editor::selected_ragdoll()
+                .iter()
+                .for_each(|ragdoll| suggest(property, bone_names(ragdoll))),
+            _ => {}
+        }
+    }
 }
 
 impl RagdollPart {

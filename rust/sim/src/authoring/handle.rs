@@ -5,7 +5,12 @@ use crate::Part;
 use crate::body::ragdoll::{HULL_SCALES, PartProfile, REFERENCE_HEIGHT};
 use crate::core::math::{Pose, Vec3};
 use crate::debug_draw::{DebugColour, DebugGeometry, JointView};
+use crate::physics::Bounds;
 use std::f32::consts::PI;
+
+/// How far out the handles of each axis's least and greatest angle lie, as multiples of the range's drawn radius. They differ,
+/// so that the handles stay apart where a range is narrow.
+const LIMIT_RADII: [[f32; 2]; 3] = [[1.0, 1.8], [1.0, 1.25], [1.5, 1.75]];
 
 /// The handles that are shown together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +43,7 @@ impl Handle {
         }
     }
 
-    fn number(self, entry: &mut PartProfile) -> &mut f32 {
+    pub(super) fn number(self, entry: &mut PartProfile) -> &mut f32 {
         let vector = match self.set {
             HandleSet::Size => &mut entry.reshaping.scale,
             HandleSet::Offset => &mut entry.reshaping.offset,
@@ -50,7 +55,7 @@ impl Handle {
     }
 
     /// The least and the greatest that its number can be, and the step that it moves in.
-    fn scope(self, entry: &PartProfile) -> ([f32; 2], f32) {
+    pub(super) fn scope(self, entry: &PartProfile) -> ([f32; 2], f32) {
         let ([min, max], degree) = (entry.range.unwrap_or_default(), 1f32.to_radians());
         match self.set {
             HandleSet::Size => ([HULL_SCALES.start, HULL_SCALES.end], 0.01),
@@ -96,7 +101,8 @@ impl HandleLayout {
             HandleSet::Limits => {
                 let joint = joint()?;
                 let end = if handle.is_high { joint.range.max } else { joint.range.min };
-                [joint.mark(handle.axis, end[handle.axis]); 2]
+                let (hub, mark) = (joint.hub(handle.axis), joint.mark(handle.axis, end[handle.axis]));
+                [mark, hub.lerp(mark, LIMIT_RADII[handle.axis][usize::from(handle.is_high)])]
             }
             HandleSet::Frame => [joint()?.axis_tip(across); 2],
         })
@@ -104,9 +110,14 @@ impl HandleLayout {
 }
 
 impl EditedRagdoll {
+    /// The box round a part's hull as it was fitted.
+    pub(super) fn plain_bounds(&self, part: Part) -> Bounds {
+        let plan = self.blueprint.part(part);
+        plan.draft.overrides.plain_bounds.unwrap_or(plan.bounds)
+    }
+
     fn layout(&self, part: Part) -> HandleLayout {
-        let (plan, plain) = (self.blueprint.part(part), self.blueprint.plain_range(part, &self.content));
-        let bounds = plan.draft.overrides.plain_bounds.unwrap_or(plan.bounds);
+        let (bounds, plain) = (self.plain_bounds(part), self.blueprint.plain_range(part, &self.content));
         HandleLayout {
             middle: self.blueprint.frames(&self.pose)[part as usize]
                 * Pose::from_translation(bounds.center()),
@@ -132,11 +143,14 @@ impl EditedRagdoll {
 
     /// A handle's number, with its unit.
     pub fn reading(&self, part: Part, handle: Handle) -> String {
-        let number = *handle.number(&mut self.spelt_out(part, handle));
+        let mut entry = self.spelt_out(part, handle);
+        // The entry is newer than the blueprint while a drag goes on.
+        entry.range = self.entry(part).range.or(entry.range);
+        let shown = self.shown_number(part, handle, &entry);
         match handle.set {
-            HandleSet::Size => format!("{:.0}%", number * 100.0),
-            HandleSet::Offset => format!("{:.1} cm", number * 100.0),
-            _ => format!("{:.0}°", number.to_degrees()),
+            HandleSet::Size => format!("{shown:.1} cm ({:.0}%)", *handle.number(&mut entry) * 100.0),
+            HandleSet::Offset => format!("{shown:.1} cm"),
+            _ => format!("{shown:.0}°"),
         }
     }
 
@@ -163,7 +177,7 @@ impl EditedRagdoll {
     }
 
     /// The part's entry, with its present range written into it if the handle is one of that.
-    fn spelt_out(&self, part: Part, handle: Handle) -> PartProfile {
+    pub(super) fn spelt_out(&self, part: Part, handle: Handle) -> PartProfile {
         let (entry, range) = (self.entry(part), self.blueprint.range(part, &self.content));
         let ends = range.filter(|_| handle.set == HandleSet::Limits).map(|range| [range.min, range.max]);
         PartProfile { range: ends.or(entry.range), ..entry }

@@ -45,6 +45,9 @@ impl EditedRagdoll {
         });
         carry([old.mass_share, changed.mass_share], &mut entry.mass_share, |share| share);
         carry([old.strength, changed.strength], &mut entry.strength, |strength| strength);
+        carry([old.hertz, changed.hertz], &mut entry.hertz, |hertz| hertz);
+        carry([old.damping_ratio, changed.damping_ratio], &mut entry.damping_ratio, |ratio| ratio);
+        carry([old.max_torque, changed.max_torque], &mut entry.max_torque, |torque| torque);
         if let [Some(own), Some(other)] =
             [part, twin].map(|part| self.blueprint.plain_range(part, &self.content))
         {

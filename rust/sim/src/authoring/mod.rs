@@ -1,10 +1,16 @@
 //! What the editor's tools do. They show a character, turn a drag into changes to its profile, and try it out
 //! in a world of their own. None of it touches a running game.
 
+mod dragged_arm;
 mod handle;
 mod limits_from_clips;
 mod mirror;
+mod motion_preview;
+mod part_field;
 mod part_override;
+pub mod player_script;
+mod preview_recording;
+mod preview_setup;
 mod ragdoll_preview;
 mod range_usage;
 mod scene;
@@ -12,7 +18,7 @@ mod touch_preview;
 
 use crate::Part;
 use crate::body::BodySnapshot;
-use crate::body::ragdoll::{Blueprint, BoneEdit, PartProfile};
+use crate::body::ragdoll::{Blueprint, BoneEdit, FloorPose, PartProfile};
 use crate::body::surface::SurfacePoint;
 use crate::content::{Catalogue, Content, ZoneDef};
 use crate::core::math::{Similarity, Vec3};
@@ -21,13 +27,17 @@ use crate::physics::PosedShape;
 use crate::rig::{SkeletonPose, suggests};
 pub use handle::{Handle, HandleSet};
 pub use limits_from_clips::derive_limits;
+pub use motion_preview::{MotionPreview, PreviewMotion};
+pub use part_field::PartField;
 pub use part_override::PartOverride;
+pub use preview_recording::{PreviewFrame, PreviewRecording};
+pub use preview_setup::{PreviewCharacter, PreviewSetup};
 pub use ragdoll_preview::RagdollPreview;
 pub use range_usage::RangeUsage;
 pub use rapier3d::prelude::Ray;
 pub use scene::{Actor, Clip, DT, Scene};
 use std::sync::Arc;
-pub use touch_preview::{PreviewCharacter, TouchPreview};
+pub use touch_preview::TouchPreview;
 
 /// A character as the editor has it now.
 #[derive(Clone)]
@@ -74,6 +84,15 @@ impl EditedRagdoll {
     /// Where its first part is, which is the hips of a humanoid.
     pub fn middle(&self) -> Vec3 {
         self.blueprint.frames(&self.pose)[0].translation
+    }
+
+    /// The middle of a part's hull, or of the whole body, and the radius of a ball round that.
+    pub fn bounding_ball(&self, part: Option<Part>) -> (Vec3, f32) {
+        /// The whole body has no handles to leave room for, so its ball is this share of its height in radius.
+        const BODY_RADIUS: f32 = 0.28;
+        let Some(part) = part else { return (self.middle(), BODY_RADIUS * self.blueprint.height) };
+        let bounds = self.blueprint.part(part).bounds;
+        (self.blueprint.frames(&self.pose)[part as usize] * bounds.center(), bounds.half_extents().length())
     }
 
     /// Whether a part's bone was guessed without its name to go by.
@@ -174,6 +193,18 @@ impl EditedRagdoll {
         let mut edits = self.pose.local.iter().enumerate().map(edit).collect();
         BoneEdit::export(&mut edits, &self.blueprint.skeleton, &self.pose.local);
         edits
+    }
+
+    /// Its skin as it is posed, or its hulls if it has none.
+    pub fn sketch_body(&self, sketch: &mut DebugGeometry) {
+        sketch.skin(&self.blueprint.skin, &self.pose, DebugColour::Ghost);
+        if self.blueprint.skin.triangles().is_empty() {
+            self.sketch_parts(None, &mut Default::default(), sketch);
+        }
+    }
+
+    fn place(&self) -> FloorPose {
+        self.blueprint.place(&self.blueprint.frames(&self.pose))
     }
 
     fn solids(&self) -> impl Iterator<Item = (Part, PosedShape<'_>)> {

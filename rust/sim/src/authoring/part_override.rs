@@ -18,19 +18,26 @@ pub enum PartOverride {
 }
 
 impl PartOverride {
-    pub const ALL: [(Self, &str); 11] = [
-        (Self::Bone, "bone"),
-        (Self::Hull, "hull"),
-        (Self::Size, "size"),
-        (Self::Offset, "offset"),
-        (Self::Rotation, "rotation"),
-        (Self::Mass, "mass"),
-        (Self::Strength, "strength"),
-        (Self::Motor, "motor"),
-        (Self::Range, "range"),
-        (Self::JointFrame, "joint frame"),
-        (Self::Collisions, "collisions"),
-    ];
+    pub const ALL: [Self; 11] = {
+        use PartOverride::*;
+        [Bone, Hull, Size, Offset, Rotation, Mass, Strength, Motor, Range, JointFrame, Collisions]
+    };
+
+    pub fn name(self) -> &'static str {
+        [
+            "bone",
+            "hull",
+            "size",
+            "offset",
+            "rotation",
+            "mass",
+            "strength",
+            "motor",
+            "range",
+            "joint frame",
+            "collisions",
+        ][self as usize]
+    }
 
     pub fn is_changed(self, entry: &PartProfile) -> bool {
         self.reset(entry) != *entry

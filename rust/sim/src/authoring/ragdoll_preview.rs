@@ -1,12 +1,13 @@
 //! One character on a floor, to be dragged about and pelted.
 
+use super::dragged_arm::{ArmDrag, DraggedArm};
 use super::{Clip, DT, EditedRagdoll, Ray, Scene};
-use crate::body::ragdoll::RagdollSettings;
-use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3};
+use crate::body::ragdoll::{Mode, RagdollSettings};
+use crate::core::math::{Pose, STANDARD_GRAVITY, Vec3, flat};
 use crate::debug_draw::{DebugColour, DebugGeometry, Outlines};
 use crate::physics::{BodyId, Layers, RigidState, SceneryGeometry, SceneryId, SceneryShape, ShapeDef};
 use crate::rig::SkeletonPose;
-use crate::{DebugSelection, Part, PartSet};
+use crate::{DebugSelection, Part, PartSet, Side};
 use glam::{Affine3A, Mat3, Quat};
 use std::sync::Arc;
 
@@ -23,8 +24,13 @@ const THROW_DISTANCE: f32 = 1.2;
 const DRAG_STRETCH: f32 = 0.4;
 const DRAG_WEIGHTS: f32 = 1.5;
 
+/// A dragged arm pulls the body once the mouse is this many arm lengths from the shoulder, with at most this many weights.
+const ARM_SLACK: f32 = 1.3;
+const ARM_WEIGHTS: f32 = 0.1;
+
 pub struct RagdollPreview {
     scene: Scene,
+    dragged_arm: DraggedArm,
     /// The part that is dragged, where it was taken relative to its centre of mass, and where that is wanted.
     drag: Option<(Part, Vec3, Vec3)>,
     ball: Option<RigidState>,
@@ -36,7 +42,9 @@ impl RagdollPreview {
     pub fn new(piece: &EditedRagdoll) -> Self {
         let mut scene = Scene::with_floor_at(piece.pose.root.pose.translation.with_y(piece.floor()));
         scene.add(&piece.blueprint, piece.pose.clone(), None);
-        Self { scene, drag: None, ball: None, owed: 0.0 }
+        let dragged_arm = DraggedArm::default();
+        scene.sim.character_mut(BODY).into_iter().for_each(|own| own.add_layer(dragged_arm.clone()));
+        Self { scene, dragged_arm, drag: None, ball: None, owed: 0.0 }
     }
 
     /// Takes on the character as it is now. With `free` set, all is pinned but that part and what hangs from it.
@@ -101,6 +109,7 @@ impl RagdollPreview {
 
     pub fn release(&mut self) {
         self.drag = None;
+        self.dragged_arm.set(None);
     }
 
     /// Throws a ball that gets to where the ray passes `aim`. It takes the place of the last.
@@ -154,14 +163,35 @@ impl RagdollPreview {
         (body.center_of_mass(), body.linvel())
     }
 
+    /// The arm that a part belongs to, on a humanoid whose motors are on.
+    fn driven_arm(&self, part: Part) -> Option<Side> {
+        let ragdoll = self.scene.ragdoll(BODY);
+        let is_driven = ragdoll.blueprint().humanoid.is_ok() && ragdoll.settings.mode == Mode::Active;
+        part.side().filter(|side| is_driven && side.arm().contains(&part))
+    }
+
     fn pull(&mut self) {
         let Some((part, offset, goal)) = self.drag else { return };
-        let ((centre, velocity), blueprint) = (self.motion(part), self.scene.ragdoll(BODY).blueprint());
+        let (centre, velocity) = self.motion(part);
+        let (mut way, mut weights) = (goal - offset - centre, DRAG_WEIGHTS);
+        if let Some(side) = self.driven_arm(part) {
+            // Pulling an arm would lead the character away. So the arm follows the mouse by itself, and only a goal
+            // beyond its length, measured level, pulls.
+            let [shoulder, elbow, wrist] = side.arm().map(|part| self.scene.part(BODY, part).translation);
+            let (level, length) =
+                (flat(goal - offset - shoulder), shoulder.distance(elbow) + elbow.distance(wrist));
+            self.dragged_arm.set(Some(ArmDrag { side, way }));
+            (way, weights) = (level - level.clamp_length_max(ARM_SLACK * length), ARM_WEIGHTS);
+            if way == Vec3::ZERO {
+                return;
+            }
+        }
+        let blueprint = self.scene.ragdoll(BODY).blueprint();
         let weight = blueprint.total_mass * STANDARD_GRAVITY;
         // The force is held for a whole tick, so a light part can take only so much stiffness and damping.
         let damping = 0.5 * blueprint.mass(part) / DT;
         let stiffness = (weight / (DRAG_STRETCH * blueprint.height)).min(0.3 * damping / DT);
-        let force = (goal - offset - centre) * stiffness - velocity * damping.min(0.2 * stiffness);
-        self.scene.ragdoll_mut(BODY).apply_force(part, force.clamp_length_max(DRAG_WEIGHTS * weight));
+        let force = way * stiffness - velocity * damping.min(0.2 * stiffness);
+        self.scene.ragdoll_mut(BODY).apply_force(part, force.clamp_length_max(weights * weight));
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub const DT: f32 = 1.0 / 90.0;
 
-/// Each bone's pose in each tick. It has at least one tick.
+/// Each bone's pose every [`DT`] seconds. It has at least one frame.
 pub type Clip = Arc<Vec<Vec<Similarity>>>;
 
 pub struct Actor {
@@ -19,14 +19,22 @@ pub struct Actor {
 }
 
 /// An actor's `BodyId` is its index.
-#[derive(Default)]
 pub struct Scene {
     pub sim: Simulation,
+    /// The length of a tick, in seconds.
+    pub dt: f32,
     pub actors: Vec<Actor>,
     /// What happened in the last tick.
     pub events: Vec<(BodyId, Event)>,
     ticks: usize,
     boxes: u64,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let (sim, actors, events) = Default::default();
+        Self { sim, dt: DT, actors, events, ticks: 0, boxes: 0 }
+    }
 }
 
 impl Scene {
@@ -36,8 +44,14 @@ impl Scene {
 
     pub fn with_floor_at(middle: Vec3) -> Self {
         let mut scene = Self::default();
-        scene.add_box(Vec3::new(40.0, 1.0, 40.0), Pose::from_translation(middle + Vec3::NEG_Y * 0.5));
+        scene.add_floor(middle);
         scene
+    }
+
+    /// Gives its piece of scenery.
+    pub fn add_floor(&mut self, middle: Vec3) -> SceneryId {
+        self.add_box(Vec3::new(40.0, 1.0, 40.0), Pose::from_translation(middle + Vec3::NEG_Y * 0.5));
+        SceneryId(self.boxes)
     }
 
     pub fn add_box(&mut self, size: Vec3, pose: Pose) {
@@ -56,7 +70,7 @@ impl Scene {
         clip: Option<Clip>,
     ) -> BodyId {
         let id = BodyId(self.actors.len() as u64);
-        if let Some(frame) = clip.as_ref().map(|clip| &clip[self.ticks % clip.len()]) {
+        if let Some(frame) = clip.as_ref().map(|clip| &clip[self.clip_frame() % clip.len()]) {
             animation.local[..frame.len()].copy_from_slice(frame);
             animation.refresh(&blueprint.skeleton);
         }
@@ -77,16 +91,21 @@ impl Scene {
         self.ragdoll(id).part_pose(&self.sim.world, part)
     }
 
+    fn clip_frame(&self) -> usize {
+        (self.ticks as f32 * (self.dt / DT)).round() as usize
+    }
+
     pub fn tick(&mut self) {
+        let clip_frame = self.clip_frame();
         for (index, actor) in self.actors.iter_mut().enumerate() {
             let ragdoll = &mut self.sim.character_mut(BodyId(index as u64)).expect("an actor").ragdoll;
-            if let Some(frame) = actor.clip.as_ref().map(|clip| &clip[self.ticks % clip.len()]) {
+            if let Some(frame) = actor.clip.as_ref().map(|clip| &clip[clip_frame % clip.len()]) {
                 actor.animation.local[..frame.len()].copy_from_slice(frame);
                 ragdoll.animation_mut()[..frame.len()].copy_from_slice(frame);
             }
             ragdoll.set_root(actor.root, false);
         }
-        self.sim.step(DT);
+        self.sim.step(self.dt);
         self.ticks += 1;
         self.events.clear();
         self.events.extend(self.sim.drain_events());
@@ -98,7 +117,7 @@ impl Scene {
     }
 
     pub fn run(&mut self, seconds: f32) {
-        (0..(seconds / DT).round() as usize).for_each(|_| self.tick());
+        (0..(seconds / self.dt).round() as usize).for_each(|_| self.tick());
     }
 
     /// The clip's own pose.

@@ -1,126 +1,138 @@
-//! A touch between two characters, played through once and kept, so that it can be looked at at any time.
+//! A touch between two characters, played through once.
 
-use super::{Clip, DT, EditedRagdoll, Scene};
-use crate::Event;
-use crate::body::ragdoll::RagdollSettings;
+use super::{EditedRagdoll, PreviewCharacter, PreviewRecording, PreviewSetup, Scene};
+use crate::body::ragdoll::FloorPose;
 use crate::body::surface::SurfacePoint;
-use crate::core::math::{Pose, Quat, Vec3};
-use crate::debug_draw::{DebugColour, DebugGeometry};
-use crate::interact::touch::{Order, Outcome, PlanSummary, Refusal};
-use crate::rig::SkeletonPose;
+use crate::core::math::{Vec3, flat};
+use crate::debug_draw::{DebugColour, DebugGeometry, Outlines};
+use crate::interact::touch::{Obstacle, Obstruction, Order, Outcome, PlanSummary, Refusal};
+use crate::physics::{BodyId, PosedShape, SceneryId};
+use crate::{Event, Part};
 
-/// In seconds: how long the two stand before the touch, how long any hold is kept at most, and how long it all is.
-const SETTLING: f32 = 1.0;
+const TOUCHER: BodyId = BodyId(0);
+const PARTNER: BodyId = BodyId(1);
+
+/// In seconds: how long any hold is kept at most, and how long it all is.
 const LONGEST_HOLD: f32 = 4.0;
 const LONGEST: f32 = 20.0;
-
-#[derive(Clone)]
-pub struct PreviewCharacter {
-    pub piece: EditedRagdoll,
-    pub settings: RagdollSettings,
-    pub clip: Option<Clip>,
-}
 
 pub struct TouchPreview {
     pub choice: Result<PlanSummary, Refusal>,
     /// When it landed.
     pub contact_time: Option<f32>,
     pub outcome: Option<Outcome>,
-    /// The toucher and the partner in each tick. There is at least one.
-    poses: Vec<[SkeletonPose; 2]>,
-    floor: f32,
-}
-
-impl PreviewCharacter {
-    /// A copy that faces this one from `distance` away, and is then turned on the spot by `turn` radians.
-    pub fn stand_in(&self, distance: f32, turn: f32) -> Self {
-        let (mut copy, blueprint) = (self.clone(), &self.piece.blueprint);
-        let own = blueprint.place(&blueprint.frames(&self.piece.pose));
-        let ahead = own.then(crate::body::ragdoll::FloorPose {
-            centre: Vec3::Z * distance,
-            yaw: std::f32::consts::PI + turn,
-        });
-        let shift: Pose = own.move_to(ahead);
-        copy.piece.pose.root.pose = shift * self.piece.pose.root.pose;
-        copy.piece.pose.refresh(&blueprint.skeleton);
-        copy
-    }
+    /// The farthest that the partner's feet got from where they stood, in metres.
+    pub partner_travel: f32,
+    /// Of the toucher and the partner.
+    pub recording: PreviewRecording,
+    /// The chosen place and the way there, or what is in the way.
+    pub sketch: DebugGeometry,
 }
 
 impl TouchPreview {
     /// It goes by the toucher's content.
-    pub fn new(touch: &str, in_place: bool, [toucher, partner]: [&PreviewCharacter; 2]) -> Self {
-        let floor = toucher.piece.floor().min(partner.piece.floor());
-        let mut scene = Scene::with_floor_at(toucher.piece.pose.root.pose.translation.with_y(floor));
-        scene.sim.content = toucher.piece.content.clone();
-        let ids = [toucher, partner].map(|PreviewCharacter { piece, settings, clip }| {
-            let id = scene.add(&piece.blueprint, piece.pose.clone(), clip.clone());
-            let ragdoll = scene.ragdoll_mut(id);
-            (ragdoll.settings, ragdoll.zones) =
-                (RagdollSettings { layers: Default::default(), ..*settings }, piece.zones.clone());
-            id
-        });
-        scene.run(SETTLING);
-        let started = scene.sim.start(ids[0], Order::Touch { name: touch, in_place }, Some(ids[1]));
+    pub fn new(touch: &str, in_place: bool, characters: [&PreviewCharacter; 2], setup: PreviewSetup) -> Self {
+        let mut scene = setup.build(&characters);
+        let started = scene.sim.start(TOUCHER, Order::Touch { name: touch, in_place }, Some(PARTNER));
         let choice = started.and_then(|()| {
-            scene.sim.character(ids[0]).and_then(|own| own.toucher.choice()).ok_or(Refusal::NoBody)
+            scene.sim.character(TOUCHER).and_then(|own| own.toucher.choice()).ok_or(Refusal::NoBody)
         });
-        let mut rehearsal = Self {
-            choice,
-            contact_time: None,
-            outcome: None,
-            poses: vec![ids.map(|id| scene.drawn(id))],
-            floor,
+        let (mut sketch, toucher) = (DebugGeometry::default(), &characters[0].piece);
+        match &choice {
+            Ok(choice) => {
+                sketch_place(choice.place, toucher.floor(), DebugColour::Support, &mut sketch);
+                let route: Vec<Vec3> =
+                    choice.route.iter().map(|corner| corner.with_y(toucher.floor())).collect();
+                sketch.path(&route, DebugColour::Support);
+            }
+            Err(Refusal::NoRoom { obstruction, .. }) => {
+                sketch_obstruction(obstruction, toucher, &scene, &mut sketch)
+            }
+            Err(Refusal::JointLimit { part, .. }) => sketch_hull(&scene, TOUCHER, *part, &mut sketch),
+            Err(_) => {}
+        }
+        let recording = PreviewRecording::begin(&mut scene);
+        let mut preview =
+            Self { choice, contact_time: None, outcome: None, partner_travel: 0.0, recording, sketch };
+        preview.play(&mut scene);
+        preview
+    }
+
+    fn play(&mut self, scene: &mut Scene) {
+        let feet = |scene: &Scene| {
+            flat(
+                scene
+                    .part(PARTNER, Part::LeftFoot)
+                    .translation
+                    .midpoint(scene.part(PARTNER, Part::RightFoot).translation),
+            )
         };
-        while rehearsal.choice.is_ok() && rehearsal.outcome.is_none() && rehearsal.duration() < LONGEST {
-            scene.tick();
-            rehearsal.poses.push(ids.map(|id| scene.drawn(id)));
-            for (_, event) in scene.events.iter().filter(|event| event.0 == ids[0]) {
+        let Some(start) = self.choice.is_ok().then(|| feet(scene)) else { return };
+        while self.outcome.is_none() && self.recording.duration() < LONGEST {
+            self.recording.tick(scene);
+            self.partner_travel = self.partner_travel.max(feet(scene).distance(start));
+            for (_, event) in scene.events.iter().filter(|event| event.0 == TOUCHER) {
                 match event {
-                    Event::TouchContactMade { .. } => rehearsal.contact_time = Some(rehearsal.duration()),
-                    Event::TouchFinished { outcome, .. } => rehearsal.outcome = Some(*outcome),
+                    Event::TouchContactMade { .. } => self.contact_time = Some(self.recording.duration()),
+                    Event::TouchFinished { outcome, .. } => self.outcome = Some(*outcome),
                     _ => {}
                 }
             }
-            if rehearsal.contact_time.is_some_and(|time| rehearsal.duration() > time + LONGEST_HOLD) {
-                scene.sim.character_mut(ids[0]).into_iter().for_each(|own| own.toucher.stop());
+            if self.contact_time.is_some_and(|time| self.recording.duration() > time + LONGEST_HOLD) {
+                scene.sim.character_mut(TOUCHER).into_iter().for_each(|own| own.toucher.stop());
             }
         }
-        rehearsal
     }
 
-    /// In seconds.
-    pub fn duration(&self) -> f32 {
-        (self.poses.len() - 1) as f32 * DT
-    }
-
-    pub fn poses(&self, time: f32) -> &[SkeletonPose; 2] {
-        &self.poses[((time / DT).round() as usize).min(self.poses.len() - 1)]
-    }
-
-    /// The chosen place, and the way there.
-    pub fn sketch(&self, sketch: &mut DebugGeometry) {
-        let Ok(choice) = &self.choice else { return };
-        let point = choice.place.centre.with_y(self.floor);
-        sketch.disc(SurfacePoint { point, normal: Vec3::Y }, 0.2, DebugColour::Support);
-        sketch.arrow(
-            point,
-            point + Quat::from_rotation_y(choice.place.yaw) * Vec3::Z * 0.35,
-            DebugColour::Support,
-        );
-        sketch.path(
-            &choice.route.iter().map(|corner| corner.with_y(self.floor)).collect::<Vec<_>>(),
-            DebugColour::Support,
-        );
+    /// The level's collider that the touch is refused for.
+    pub fn obstacle(&self) -> Option<SceneryId> {
+        match self.choice {
+            Err(Refusal::NoRoom {
+                obstruction: Obstruction { obstacle: Obstacle::Level(piece), .. },
+                ..
+            }) => piece,
+            _ => None,
+        }
     }
 }
 
-impl EditedRagdoll {
-    /// Its skin as it is posed, or its hulls if it has none.
-    pub fn sketch_body(&self, sketch: &mut DebugGeometry) {
-        sketch.skin(&self.blueprint.skin, &self.pose, DebugColour::Ghost);
-        if self.blueprint.skin.triangles().is_empty() {
-            self.sketch_parts(None, &mut Default::default(), sketch);
+fn sketch_place(place: FloorPose, floor: f32, colour: DebugColour, sketch: &mut DebugGeometry) {
+    let point = place.centre.with_y(floor);
+    sketch.disc(SurfacePoint { point, normal: Vec3::Y }, 0.2, colour);
+    sketch.arrow(point, point + place.rotation() * Vec3::Z * 0.35, colour);
+}
+
+fn sketch_hull(scene: &Scene, id: BodyId, part: Part, sketch: &mut DebugGeometry) {
+    let shape = &scene.ragdoll(id).blueprint().part(part).draft.hull;
+    Outlines::default().draw(sketch, PosedShape { pose: scene.part(id, part), shape }, DebugColour::Past);
+}
+
+/// The toucher's part where it would have to be, in orange, and what is in its way, in red.
+fn sketch_obstruction(
+    obstruction: &Obstruction,
+    toucher: &EditedRagdoll,
+    scene: &Scene,
+    sketch: &mut DebugGeometry,
+) {
+    let Obstruction { part, pose, place, obstacle } = *obstruction;
+    let (mut outlines, hull) = (Outlines::default(), |part: Part| &toucher.blueprint.part(part).draft.hull);
+    sketch_place(place, toucher.floor(), DebugColour::Selected, sketch);
+    outlines.draw(sketch, PosedShape { pose, shape: hull(part) }, DebugColour::Selected);
+    match obstacle {
+        Obstacle::Target(other) => sketch_hull(scene, PARTNER, other, sketch),
+        Obstacle::Own(other) => {
+            let pose = toucher.place().move_to(place) * scene.part(TOUCHER, other);
+            outlines.draw(sketch, PosedShape { pose, shape: hull(other) }, DebugColour::Past);
+        }
+        Obstacle::Level(piece) => {
+            let (world, bodies) = (&scene.sim.world, &scene.sim.world.physics.bodies);
+            let colliders = piece
+                .and_then(|piece| world.scenery_body(piece))
+                .into_iter()
+                .flat_map(|body| bodies[body].colliders());
+            for collider in colliders.map(|&collider| &world.physics.colliders[collider]) {
+                sketch.cuboid(*collider.position(), collider.shape().compute_local_aabb(), DebugColour::Past);
+            }
         }
     }
 }

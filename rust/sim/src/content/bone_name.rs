@@ -46,6 +46,15 @@ impl Landmark {
         }
     }
 
+    /// The names of all but the fingers, with `{s}` for the side.
+    pub fn usual_names() -> Vec<String> {
+        let parts = Part::ALL
+            .into_iter()
+            .filter(|part| part.side() != Some(Side::Right))
+            .map(|part| part.name().replace("Left", "{s}"));
+        parts.chain(["UpperChest", "Neck", "HeadTop", "{s}Shoulder", "{s}Toes"].map(str::to_owned)).collect()
+    }
+
     fn of_limb(side: Side, name: &str) -> Option<Self> {
         const DAZ_LIMBS: [&str; 6] = ["shldrbend", "forearmbend", "hand", "thighbend", "shin", "foot"];
         const FINGERS: [[&str; 2]; 5] =

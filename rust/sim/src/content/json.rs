@@ -31,7 +31,7 @@ impl JsonSource<'_> {
 }
 
 /// A file's text, whatever its encoding and its line ends.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     // A byte order mark overrides this. Without one, JSON's first character is ASCII, and shows UTF-16 by a zero.
     let encoding = match bytes {
         [0, _, ..] => encoding_rs::UTF_16BE,

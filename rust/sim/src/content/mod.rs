@@ -6,10 +6,13 @@ mod bone_name;
 
 mod grip;
 mod json;
+mod json_edit;
 mod limits;
 mod reaction;
+mod reaction_text;
 mod spelling;
 mod touch;
+mod touch_key;
 mod touch_text;
 mod zone;
 
@@ -18,14 +21,16 @@ use crate::physics::drive::JointRange;
 pub use bone_name::{BoneName, Landmark};
 pub use grip::{GripDef, GripMark, PropFile};
 pub use json::MAX_FILE_BYTES;
-pub(crate) use json::decode;
+pub use json::decode;
 pub use limits::Ranges;
 use once_cell::sync::Lazy;
 pub use reaction::{BodyResponse, Disposition, Expression, ReactionRule, Reactions, TouchGesture};
+pub use reaction_text::ReactionCase;
 pub use spelling::{Catalogue, closest, fold};
 use std::fmt;
 pub use touch::{ContactDef, Elbow, Look, Motion, PostureKind, Reaction, SideChoice, TouchDef};
-pub use touch_text::{Key, KeyKind, KeyValue, TouchText};
+pub use touch_key::{Key, KeyKind, KeyValue};
+pub use touch_text::TouchText;
 pub use zone::{ZoneDef, ZoneEntry};
 
 /// The shipped ranges are compiled in too, so that a broken or missing file leaves every joint limited.
@@ -132,6 +137,10 @@ impl Content {
     /// The name of the touch that a file of this name holds.
     pub fn touch_in(path: &str) -> Option<&str> {
         classify(path).filter(|found| matches!(found.0, Kind::Touch)).map(|found| found.1)
+    }
+
+    pub fn has_reactions(path: &str) -> bool {
+        matches!(classify(path), Some((Kind::Reactions, _)))
     }
 
     /// Adds one file. A file with an error changes nothing.

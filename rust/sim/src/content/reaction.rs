@@ -66,9 +66,18 @@ pub enum Disposition {
     Aloof,
 }
 
+impl Disposition {
+    pub const ALL: [Self; 3] = [Self::Warm, Self::Reserved, Self::Aloof];
+
+    pub fn name(self) -> &'static str {
+        ["warm", "reserved", "aloof"][self as usize]
+    }
+}
+
 /// An empty list of gestures, zones or dispositions stands for all.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReactionRule {
+    pub name: String,
     gestures: Vec<TouchGesture>,
     /// Folded.
     zones: Vec<String>,
@@ -118,8 +127,7 @@ fn choices<T: Copy>(node: Node, known: &[(&str, T)]) -> Result<Vec<T>> {
 pub(super) fn read(file: Node) -> Result<Vec<(String, ReactionRule)>> {
     let gestures = TouchGesture::ALL.map(|gesture| (gesture.name(), gesture));
     let responses = BodyResponse::ALL.map(|response| (response.name(), response));
-    let dispositions =
-        [("warm", Disposition::Warm), ("reserved", Disposition::Reserved), ("aloof", Disposition::Aloof)];
+    let dispositions = Disposition::ALL.map(|disposition| (disposition.name(), disposition));
     let rule = |node: Node| {
         let keys =
             node.object(&["gestures", "zones", "temperaments", "do", "pleased", "startled", "displeased"])?;
@@ -128,6 +136,7 @@ pub(super) fn read(file: Node) -> Result<Vec<(String, ReactionRule)>> {
             expressions[expression as usize] = keys.number(expression.name(), 0.0..=1.0)?.unwrap_or(0.0);
         }
         let rule = ReactionRule {
+            name: node.key.to_owned(),
             gestures: keys.read("gestures", |node| choices(node, &gestures))?.unwrap_or_default(),
             zones: keys.read("zones", Node::texts)?.into_iter().flatten().map(fold).collect(),
             dispositions: keys.read("temperaments", |node| choices(node, &dispositions))?.unwrap_or_default(),

@@ -1,84 +1,44 @@
 //! Edits a touch file key by key. Its comments, its order and its layout stay as they are.
 
-use super::json::{self, Node, Result};
-use super::spelling::fold;
-use super::touch::CONTACT_KEYS;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum KeyValue {
-    Number(f32),
-    Flag(bool),
-    Text(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum KeyKind {
-    /// Its least and its greatest.
-    Number([f32; 2]),
-    Flag,
-    Text,
-    /// Names, which are edited as one text with commas.
-    Names,
-    PlanSummary(Vec<String>),
-}
-
-/// A key that a touch file may have, as the shipped schema describes it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Key {
-    pub name: String,
-    pub kind: KeyKind,
-    pub help: String,
-    /// `None` if other keys decide.
-    pub default: Option<KeyValue>,
-}
-
-impl Key {
-    pub fn all() -> Vec<Self> {
-        let read = |file: Node| {
-            let keys = file.open_object()?.need("properties")?.entries()?;
-            keys.filter(|node| node.key != "contacts").map(Self::read).collect()
-        };
-        let schema = include_bytes!("../../../../addons/embrace/schemas/touch.schema.json");
-        json::parse(schema, read).map_or(Vec::new(), |found| found.0)
-    }
-
-    pub fn is_of_a_contact(&self) -> bool {
-        CONTACT_KEYS.contains(&self.name.as_str())
-    }
-
-    fn read(node: Node) -> Result<Self> {
-        let keys = node.open_object()?;
-        let end = |key: &str| keys.need(key)?.number(f32::MIN..=f32::MAX);
-        let kind = match keys.read("type", Node::texts)?.unwrap_or_default()[..] {
-            [] => KeyKind::PlanSummary(keys.need("enum")?.texts()?.into_iter().map(str::to_owned).collect()),
-            ["number"] => KeyKind::Number([end("minimum")?, end("maximum")?]),
-            ["boolean"] => KeyKind::Flag,
-            ["string"] => KeyKind::Text,
-            _ => KeyKind::Names,
-        };
-        let default = keys.read("default", |node| kind.value(node))?;
-        Ok(Self { name: node.key.to_owned(), help: keys.text("description")?.to_owned(), kind, default })
-    }
-}
-
-impl KeyKind {
-    fn value(&self, node: Node) -> Result<KeyValue> {
-        match self {
-            Self::Number(_) => node.number(f32::MIN..=f32::MAX).map(KeyValue::Number),
-            Self::Flag => node.flag().map(KeyValue::Flag),
-            _ => node.texts().map(|texts| KeyValue::Text(texts.join(", "))),
-        }
-    }
-}
+use super::json::{self, Node, quoted};
+use super::json_edit::{self, find};
+use super::touch::{self, SideChoice};
+use super::touch_key::{Key, KeyKind, KeyValue};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp};
 
 /// The text of a touch file. A `contact` is an index in its `contacts`, and `None` the file's own keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TouchText(pub String);
 
 impl TouchText {
-    pub fn decode(bytes: &[u8]) -> Self {
-        Self(json::decode(bytes))
+    /// A plain touch on a zone, which the gesture menu lists.
+    pub fn on_zone(zone: &str, label: &str) -> Self {
+        let [zone, label] = [zone, label].map(quoted);
+        Self(format!(
+            "{{\n  \"family\": \"Touch\",\n  \"label\": {label},\n  \"zone\": {zone},\n  \"look\": \"face\",\n  \"reaction\": \"look\"\n}}\n"
+        ))
+    }
+
+    /// With another caption in the gesture menu.
+    pub fn with_label(&self, label: &str) -> Option<Self> {
+        let key = Key::all().into_iter().find(|key| key.name == "label")?;
+        self.with(None, &key, Some(KeyValue::Text(label.to_owned())))
+    }
+
+    /// The value that applies: the contact's own, or the file's, or else the default.
+    pub fn effective(&self, contact: Option<usize>, key: &Key) -> Option<KeyValue> {
+        let derived = || {
+            let def = json::parse(self.0.as_bytes(), touch::read).ok()?.0;
+            match key.name {
+                "period" => Some(def.contacts.get(contact.unwrap_or(0))?.period),
+                "sit" => Some(def.posture?.1),
+                _ => None,
+            }
+        };
+        self.get(contact, key)
+            .or_else(|| self.get(None, key))
+            .or(key.default.clone())
+            .or_else(|| derived().map(KeyValue::Number))
     }
 
     pub fn contact_count(&self) -> usize {
@@ -91,7 +51,7 @@ impl TouchText {
             let own = contact.map_or(Ok(Some(file)), |at| {
                 Ok::<_, String>(file.open_object()?.need("contacts")?.list()?.nth(at))
             })?;
-            own.map_or(Ok(None), |own| own.open_object()?.read(&key.name, |node| key.kind.value(node)))
+            own.map_or(Ok(None), |own| own.open_object()?.read(key.name, |node| key.kind.value(node)))
         };
         json::parse(self.0.as_bytes(), read).ok()?.0
     }
@@ -103,7 +63,7 @@ impl TouchText {
                 Some(at) => find(&file, "contacts").pop()?.array_value()?.elements().get(at)?.as_object()?,
                 None => file,
             };
-            let mut found = find(&own, &key.name);
+            let mut found = find(&own, key.name);
             let Some(value) = value else {
                 found.into_iter().for_each(CstObjectProp::remove);
                 return Some(());
@@ -111,28 +71,47 @@ impl TouchText {
             let value = match value {
                 KeyValue::Number(number) => CstInputValue::Number(number.to_string()),
                 KeyValue::Flag(flag) => CstInputValue::Bool(flag),
-                KeyValue::Text(text) if key.kind == KeyKind::Names => CstInputValue::Array(
+                KeyValue::Text(text) if key.kind == KeyKind::Bones => CstInputValue::Array(
                     text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect(),
                 ),
                 KeyValue::Text(text) => CstInputValue::String(text),
             };
             match found.pop() {
                 Some(property) => property.set_value(value),
-                None => drop(own.append(&key.name, value)),
+                None => drop(own.append(key.name, value)),
             }
             Some(())
         })
     }
 
-    /// With one more contact, which takes its keys from the file.
-    pub fn with_contact(&self) -> Option<Self> {
+    /// With one more contact. The other hand goes to the other side of a zone that `is_paired`, and else to the shoulder.
+    /// After two hands it is the mouth. `None` if there can be no more.
+    pub fn with_contact(&self, is_paired: impl Fn(&str) -> bool) -> Option<Self> {
+        let contacts = json::parse(self.0.as_bytes(), touch::read).ok()?.0.contacts;
+        let hands: Vec<_> = contacts.iter().filter(|contact| !contact.is_mouth).collect();
+        let keys = match hands[..] {
+            [_, _] if contacts.len() > 2 => return None,
+            [_, _] => vec![("part", "mouth"), ("zone", "cheek")],
+            [first] if is_paired(&first.zone) => {
+                let side = match first.side {
+                    SideChoice::Left => "right",
+                    SideChoice::Right => "left",
+                    SideChoice::Near | SideChoice::Far => "near",
+                };
+                vec![("zone", first.zone.as_str()), ("side", side)]
+            }
+            _ => vec![("part", "hand"), ("zone", "shoulder")],
+        };
+        let added = CstInputValue::Object(
+            keys.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect(),
+        );
         self.edit(|file| {
-            let empty = || CstInputValue::Object(Vec::new());
+            let first = vec![CstInputValue::Object(Vec::new()); contacts.len()];
             // Without a list the file's own keys are the first contact.
             let list = find(&file, "contacts")
                 .pop()
-                .unwrap_or_else(|| file.append("contacts", CstInputValue::Array(vec![empty()])));
-            list.array_value()?.append(empty());
+                .unwrap_or_else(|| file.append("contacts", CstInputValue::Array(first)));
+            list.array_value()?.append(added);
             Some(())
         })
     }
@@ -145,16 +124,6 @@ impl TouchText {
     }
 
     fn edit(&self, edit: impl FnOnce(CstObject) -> Option<()>) -> Option<Self> {
-        // This refuses what is too large or too deep.
-        json::parse(self.0.as_bytes(), |_| Ok(())).ok()?;
-        let root = CstRootNode::parse(&self.0, &Default::default()).ok()?;
-        edit(root.object_value()?)?;
-        Some(Self(root.to_string()))
+        json_edit::edit(&self.0, edit).map(Self)
     }
-}
-
-fn find(object: &CstObject, key: &str) -> Vec<CstObjectProp> {
-    let is_named =
-        |property: &CstObjectProp| property.decoded_name().is_some_and(|name| fold(&name) == fold(key));
-    object.properties().into_iter().filter(is_named).collect()
 }

@@ -44,6 +44,11 @@ impl JointView {
         self.pose.translation.midpoint(self.tip(self.angles))
     }
 
+    /// What the marks of an angle lie round.
+    pub fn hub(&self, axis: usize) -> Vec3 {
+        if axis == 0 { self.twist_hub() } else { self.pose.translation }
+    }
+
     /// The place that stands for one angle. A swing's is in the middle of the other swing, and a twist's lies round the child.
     pub fn mark(&self, axis: usize, angle: f32) -> Vec3 {
         let mut angles = if axis == 0 { self.angles } else { self.range.min.midpoint(self.range.max) };
@@ -74,7 +79,7 @@ impl JointView {
             let rim =
                 corners.windows(2).flat_map(|ends| steps(12).map(|at| self.tip(ends[0].lerp(ends[1], at))));
             sketch.fan(hub, &rim.collect::<Vec<_>>(), DebugColour::Swing);
-            [1, 2].into_iter().for_each(|axis| sketch.path(&arc(axis), DebugColour::Swing));
+            [1, 2].into_iter().for_each(|axis| sketch.path(&arc(axis), DebugColour::Axis(axis)));
         }
         sketch.fan(self.twist_hub(), &arc(0), DebugColour::Axis(0));
         (0..3).for_each(|axis| sketch.line(hub, self.axis_tip(axis), DebugColour::Axis(axis)));

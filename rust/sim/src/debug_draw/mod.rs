@@ -5,10 +5,11 @@ mod joint;
 mod outline;
 
 use crate::Side;
-use crate::body::player::{DefaultMesh, Proportions};
+use crate::body::player::{DefaultMesh, DrawnPose, Proportions};
 use crate::body::surface::SurfacePoint;
 use crate::content::{Content, GripMark};
 use crate::core::math::{Pose, Quat, Vec3, align, arc};
+use crate::physics::Bounds;
 use crate::rig::{SkeletonPose, Skin};
 pub(crate) use joint::JointView;
 pub use outline::Outlines;
@@ -44,6 +45,12 @@ pub struct DebugGeometry {
 }
 
 impl DebugGeometry {
+    pub fn append(&mut self, other: &Self) {
+        self.lines.extend(&other.lines);
+        self.veils.extend(&other.veils);
+        self.faces.extend(&other.faces);
+    }
+
     pub(crate) fn line(&mut self, from: Vec3, to: Vec3, ink: DebugColour) {
         self.lines.push(([from, to], ink));
     }
@@ -111,6 +118,35 @@ impl DebugGeometry {
         );
     }
 
+    /// The edges of a box that is given in the space of `pose`.
+    pub(crate) fn cuboid(&mut self, pose: Pose, bounds: Bounds, ink: DebugColour) {
+        let corners = bounds.vertices().map(|corner| pose * corner);
+        Bounds::EDGES_VERTEX_IDS
+            .into_iter()
+            .for_each(|(from, to)| self.line(corners[from], corners[to], ink));
+    }
+
+    /// The player's plain body. Without `with_head`, it can be seen from its own eyes.
+    pub fn player(&mut self, pose: &DrawnPose, proportions: &Proportions, with_head: bool) {
+        let mut body = DefaultMesh::default();
+        body.pose(pose, proportions);
+        // The head is the first ball, and the neck the first rod.
+        for pieces in [&mut body.balls, &mut body.rods] {
+            pieces.drain(..usize::from(!with_head));
+        }
+        self.pieces(body);
+        let place = |point: Vec3| pose.chest * (point * proportions.size);
+        self.faces.extend(
+            DefaultMesh::torso_triangles().map(|[a, b, c]| ([a, c, b].map(place), DebugColour::Ghost)),
+        );
+    }
+
+    fn pieces(&mut self, mesh: DefaultMesh) {
+        mesh.balls.into_iter().for_each(|ball| self.ball(ball, DebugColour::Ghost));
+        let rod = rapier3d::prelude::Cylinder::new(0.5, 1.0).to_trimesh(10);
+        mesh.rods.into_iter().for_each(|place| self.solid(rod.clone(), place, DebugColour::Ghost));
+    }
+
     /// An adult's hand that holds on at a mark. It is a right hand unless the mark says otherwise.
     pub fn grip(mark: &GripMark, content: &Content) -> Self {
         let (side, grip) = (
@@ -126,9 +162,7 @@ impl DebugGeometry {
             grip.curls(),
             1.0,
         );
-        hand.balls.into_iter().for_each(|ball| sketch.ball(ball, DebugColour::Ghost));
-        let rod = rapier3d::prelude::Cylinder::new(0.5, 1.0).to_trimesh(10);
-        hand.rods.into_iter().for_each(|place| sketch.solid(rod.clone(), place, DebugColour::Ghost));
+        sketch.pieces(hand);
         sketch.arrow(mark.position, mark.position + mark.normal * 0.05, DebugColour::Selected);
         sketch
     }

@@ -199,37 +199,37 @@ impl World {
             .fold(f32::MAX, f32::min)
     }
 
-    /// Whether scenery that `part` collides with, other than `ignored`, is within `radius` of a line.
-    pub(crate) fn is_obstructed(
+    /// Scenery that `part` collides with, other than `ignored`, within `radius` of a line.
+    pub(crate) fn obstacle(
         &self,
         part: PartHandle,
         line: [Vec3; 2],
         radius: f32,
         ignored: &[SceneryId],
-    ) -> bool {
-        self.is_occupied(
-            part,
-            line,
-            radius,
-            |owner| matches!(owner, Owner::Scenery(id) if !ignored.contains(&id)),
-        )
+    ) -> Option<SceneryId> {
+        let piece = |owner: Owner| if let Owner::Scenery(id) = owner { Some(id) } else { None };
+        self.occupant(part, line, radius, |owner| piece(owner).is_some_and(|id| !ignored.contains(&id)))
+            .and_then(piece)
     }
 
     /// Likewise for anything whose owner `counts`.
-    pub(crate) fn is_occupied(
+    pub(crate) fn occupant(
         &self,
         part: PartHandle,
         [from, to]: [Vec3; 2],
         radius: f32,
         counts: impl Fn(Owner) -> bool,
-    ) -> bool {
+    ) -> Option<Owner> {
         let counts =
             |_, collider: &Collider| counts(Owner::of(collider)) && !self.is_worn_with(part, collider);
         let filter = QueryFilter::new()
             .groups(self.physics.colliders[part.collider].collision_groups())
             .predicate(&counts);
         let capsule = Capsule::new(Vec3::ZERO, to - from, radius);
-        self.physics.intersect_shape(Pose::from_translation(from), &capsule, filter).next().is_some()
+        self.physics
+            .intersect_shape(Pose::from_translation(from), &capsule, filter)
+            .next()
+            .map(|hit| Owner::of(hit.1))
     }
 
     /// Whether no scenery that `part` collides with reaches into a box.

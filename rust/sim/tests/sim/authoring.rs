@@ -1,8 +1,12 @@
 use crate::support::{self, direction};
 use embrace_sim::Part;
-use embrace_sim::authoring::{EditedRagdoll, Handle, HandleSet, Ray};
+use embrace_sim::authoring::{
+    EditedRagdoll, Handle, HandleSet, PartField, PreviewCharacter, PreviewSetup, Ray, TouchPreview,
+};
 use embrace_sim::body::ragdoll::{Blueprint, PartProfile, Profile, ProfileMismatch};
-use embrace_sim::content::{Content, Key, KeyValue, TouchText, ZoneEntry};
+use embrace_sim::content::{
+    BodyResponse, Content, Disposition, Key, KeyValue, ReactionCase, TouchGesture, TouchText, ZoneEntry,
+};
 use embrace_sim::core::math::{Similarity, Vec3};
 use embrace_sim::debug_draw::DebugGeometry;
 use fastrand::Rng;
@@ -120,5 +124,75 @@ fn the_schemas_defaults_are_those_of_the_loader() {
     let plain = TouchText("{ \"zone\": \"chest\" }".into());
     for key in Key::all().into_iter().filter(|key| key.default.is_some()) {
         assert_eq!(load(&plain.with(None, &key, key.default.clone()).unwrap()), load(&plain), "{}", key.name);
+    }
+}
+
+#[test]
+fn a_typed_number_is_the_one_that_the_refitted_part_has() {
+    let plain = piece(Vec::new());
+    let of_handles = [
+        (HandleSet::Size, 17.0),
+        (HandleSet::Offset, -3.5),
+        (HandleSet::Rotation, 20.0),
+        (HandleSet::Limits, 35.0),
+        (HandleSet::Frame, 12.0),
+    ];
+    let of_handles = of_handles.into_iter().flat_map(|(set, value)| {
+        (0..3).map(move |axis| (PartField::Handle(Handle { set, axis, is_high: true }), value))
+    });
+    let others = [
+        (PartField::Mass, 2.4),
+        (PartField::Strength, 0.5),
+        (PartField::Frequency, 3.0),
+        (PartField::DampingRatio, 0.7),
+        (PartField::MaxTorque, 55.0),
+    ];
+    for (field, value) in of_handles.chain(others) {
+        let edited = piece(vec![plain.with_field(Part::LeftUpperArm, field, value, false)]);
+        let shown = edited.field(Part::LeftUpperArm, field).unwrap();
+        assert!((shown - value).abs() < 0.02, "{field:?} is {shown}, and {value} was typed");
+    }
+}
+
+#[test]
+fn a_cases_own_rule_wins_in_that_case_alone_and_can_be_taken_out() {
+    let text = "{\n  // Everyone looks.\n  \"any\": { \"do\": \"look\" }\n}\n";
+    let case =
+        ReactionCase { gesture: TouchGesture::Pat, zone: "hair".into(), disposition: Disposition::Aloof };
+    let (edited, mut content) =
+        (case.with_rule(text, &[BodyResponse::Flinch], [0.0, 0.5, 0.0]).unwrap(), Content::default());
+    assert_eq!(content.load("a.reactions.json", edited.as_bytes()), []);
+    let responses = |zone, disposition| {
+        content.reactions.find(TouchGesture::Pat, zone, disposition).unwrap().responses.clone()
+    };
+    assert_eq!(responses("hair", Disposition::Aloof), [BodyResponse::Flinch]);
+    assert_eq!(responses("hair", Disposition::Warm), [BodyResponse::Look]);
+    assert_eq!(responses("chin", Disposition::Aloof), [BodyResponse::Look]);
+    assert_eq!(case.without_rule(&edited).unwrap(), text);
+}
+
+#[test]
+fn a_touch_lands_on_the_front_of_an_upper_arm() {
+    for (along, outward) in [(0.2, 0.0), (0.5, -0.3), (0.5, 0.0), (0.8, 0.4)] {
+        let mut content = Content::default();
+        let zone = ZoneEntry {
+            bone: "{s}UpperArm".into(),
+            toward: "{s}LowerArm".into(),
+            along,
+            direction: Vec3::new(outward, 0.0, 1.0),
+            only: None,
+        };
+        content.load("a.zones.json", ZoneEntry::file(&[("biceps".into(), zone)]).as_bytes());
+        content.load("feel.touch.json", TouchText::on_zone("biceps", "").0.as_bytes());
+        let toucher =
+            PreviewCharacter::new(EditedRagdoll { content: Arc::new(content), ..piece(Vec::new()) });
+        let preview = TouchPreview::new(
+            "feel",
+            false,
+            [&toucher, &toucher.stand_in(0.75, 0.0)],
+            PreviewSetup::default(),
+        );
+        assert!(preview.contact_time.is_some(), "{along}, {outward}: {:?}", preview.choice.err());
+        assert!(preview.partner_travel < 0.05, "the partner moves {} m", preview.partner_travel);
     }
 }

@@ -4,7 +4,7 @@ use crate::editor::state::EditorState;
 use crate::editor::undo::UndoAction;
 use crate::editor::{command_queue, profile, widgets};
 use embrace_sim::authoring::{EditedRagdoll, PartOverride};
-use godot::classes::{Button, HBoxContainer, Tree, TreeItem, VBoxContainer};
+use godot::classes::{Button, HBoxContainer, TabContainer, Tree, TreeItem, VBoxContainer};
 use godot::prelude::*;
 
 pub struct Changes {
@@ -13,19 +13,15 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub fn new(page: &Gd<HBoxContainer>) -> Self {
-        let column = widgets::wide::<VBoxContainer>(page, "");
+    pub fn new(tabs: &Gd<TabContainer>) -> Self {
+        let column = widgets::wide::<VBoxContainer>(tabs, "Your changes");
         let table = widgets::table(&column, "ChangeTable", &["Your changes"]);
+        table.clone().set_column_titles_visible(false);
         command_queue::during(&table, "button_clicked", |arguments| {
             let [row, _, id, ..] = arguments else { return };
             if let (Ok(row), Ok(id)) = (row.try_to::<Gd<TreeItem>>(), id.try_to::<i32>()) {
-                let (name, (aspect, what)) =
-                    (row.get_metadata(0).to_string(), PartOverride::ALL[id as usize]);
-                command_queue::post(move |editor_state| {
-                    let entry =
-                        editor_state.piece.as_ref().map(|piece| aspect.reset(&piece.entry_named(&name)));
-                    editor_state.edit(&format!("Reset {name} {what}"), entry);
-                });
+                let (name, aspect) = (row.get_metadata(0).to_string(), PartOverride::ALL[id as usize]);
+                command_queue::post(move |editor_state| _ = editor_state.reset(&name, aspect));
             }
         });
         let row = widgets::add::<HBoxContainer>(&column, "");
@@ -44,8 +40,8 @@ impl Changes {
             .flat_map(|entry| {
                 (0..)
                     .zip(PartOverride::ALL)
-                    .filter(|(_, aspect)| aspect.0.is_changed(entry))
-                    .map(|(id, aspect)| (&entry.name, id, aspect.1))
+                    .filter(|(_, aspect)| aspect.is_changed(entry))
+                    .map(|(id, aspect)| (&entry.name, id, aspect.name()))
             })
             .collect();
         for (mut row, (name, id, what)) in

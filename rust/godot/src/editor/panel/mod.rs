@@ -1,11 +1,19 @@
-//! The Embrace panel: a row of tools over five pages.
+//! The Embrace panel: a row of tools over its pages.
 
 mod changes;
 mod collisions;
-mod keys;
+mod details;
+mod face;
+mod key_row;
+mod motion;
+mod name_dialog;
 mod parts;
 mod ranges;
+mod reactions;
+mod timeline;
 mod tools;
+mod touch_files;
+mod touch_form;
 mod touches;
 mod zones;
 
@@ -16,7 +24,16 @@ use embrace_sim::authoring::EditedRagdoll;
 use godot::classes::{Control, Label, TabContainer, VBoxContainer};
 use godot::prelude::*;
 
-const PAGES: [Page; 5] = [Page::Parts, Page::Collisions, Page::Ranges, Page::Zones, Page::Touches];
+const PAGES: [Page; 8] = [
+    Page::Parts,
+    Page::Collisions,
+    Page::Ranges,
+    Page::Zones,
+    Page::Touches,
+    Page::Motion,
+    Page::Face,
+    Page::Reactions,
+];
 
 trait PanelPage {
     fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll);
@@ -30,7 +47,7 @@ pub struct Panel {
     message: Gd<Label>,
     tools: tools::Toolbar,
     tabs: Gd<TabContainer>,
-    pages: [Box<dyn PanelPage>; 5],
+    pages: [Box<dyn PanelPage>; PAGES.len()],
 }
 
 impl Panel {
@@ -41,12 +58,15 @@ impl Panel {
         command_queue::on(&root, "theme_changed", EditorState::invalidate);
         let (tools, message) = (tools::Toolbar::new(&root), widgets::paragraph(&root, "Message"));
         let tabs = widgets::wide::<TabContainer>(&root, "Pages");
-        let pages: [Box<dyn PanelPage>; 5] = [
+        let pages: [Box<dyn PanelPage>; PAGES.len()] = [
             Box::new(parts::PartsPage::new(&tabs)),
             Box::new(collisions::CollisionsPage::new(&tabs)),
             Box::new(ranges::RangesPage::new(&tabs)),
             Box::new(zones::ZonesPage::new(&tabs)),
             Box::new(touches::TouchesPage::new(&tabs)),
+            Box::new(motion::MotionPage::new(&tabs)),
+            Box::new(face::FacePage::new(&tabs)),
+            Box::new(reactions::ReactionsPage::new(&tabs)),
         ];
         command_queue::on_value(&tabs, "tab_changed", |editor_state, tab: i32| {
             editor_state.page = PAGES.get(tab as usize).copied().unwrap_or_default()

@@ -1,11 +1,11 @@
 //! The page of bones, masses and strengths.
 
 use super::PanelPage;
-use super::changes::Changes;
+use super::details::Details;
 use crate::editor::state::EditorState;
 use crate::editor::{command_queue, widgets};
 use embrace_sim::Part;
-use embrace_sim::authoring::EditedRagdoll;
+use embrace_sim::authoring::{EditedRagdoll, PartField};
 use embrace_sim::body::ragdoll::{MAX_MASS_RATIO, PartProfile};
 use embrace_sim::rig::RigError;
 use godot::classes::tree_item::TreeCellMode;
@@ -20,29 +20,17 @@ const STRENGTH: i32 = 4;
 
 pub struct PartsPage {
     table: Gd<Tree>,
-    changes: Changes,
+    details: Details,
 }
 
 impl PartsPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let page = widgets::wide::<HBoxContainer>(tabs, "Parts");
-        let mut table =
-            widgets::table(&page, "PartTable", &["Part", "Bone", "Mass (kg)", "Ratio", "Strength"]);
-        table.set_stretch_ratio(2.2);
-        [NAME, BONE].into_iter().for_each(|column| table.set_column_expand_ratio(column, 3));
+        let mut table = widgets::table(&page, "PartTable", &["Part", "Bone", "kg", "Ratio", "Strength"]);
+        table.set_stretch_ratio(1.15);
+        [NAME, BONE].into_iter().for_each(|column| table.set_column_expand_ratio(column, 2));
         (NAME..=STRENGTH).for_each(|column| table.set_column_clip_content(column, true));
-        let own = table.clone();
-        command_queue::during(&table, "cell_selected", move |_| {
-            let name = own.get_selected().map(|row| row.get_text(NAME).to_string()).unwrap_or_default();
-            command_queue::post(move |editor_state| {
-                editor_state
-                    .piece
-                    .as_ref()
-                    .and_then(|piece| piece.blueprint.find(&name))
-                    .into_iter()
-                    .for_each(|part| editor_state.select_part(part))
-            });
-        });
+        select_by_row(&table);
         let own = table.clone();
         command_queue::during(&table, "item_edited", move |_| {
             if let Some((row, column)) = own.get_edited().map(|row| (row, own.get_edited_column())) {
@@ -50,30 +38,41 @@ impl PartsPage {
                 command_queue::post(move |editor_state| _ = edit(editor_state, &name, column, value));
             }
         });
-        Self { table, changes: Changes::new(&page) }
+        Self { table, details: Details::new(&page) }
+    }
+}
+
+/// Has a click on a row select the part that its first column names.
+pub fn select_by_row(table: &Gd<Tree>) {
+    let own = table.clone();
+    command_queue::during(table, "cell_selected", move |_| {
+        let name = own.get_selected().map(|row| row.get_text(NAME).to_string()).unwrap_or_default();
+        command_queue::post(move |editor_state| {
+            let part = editor_state.piece.as_ref().and_then(|piece| piece.blueprint.find(&name));
+            part.into_iter().for_each(|part| editor_state.select_part(part));
+        });
+    });
+}
+
+pub fn show_selection(table: &mut Gd<Tree>, row: &mut Gd<TreeItem>, is_selected: bool) {
+    if is_selected && table.get_selected().as_ref() != Some(row) {
+        row.select(NAME);
+        table.scroll_to_item(&*row);
     }
 }
 
 fn edit(editor_state: &mut EditorState, name: &str, column: i32, value: f32) -> Option<()> {
     let piece = editor_state.piece.as_ref()?;
-    let entry = piece.entry_named(name);
-    let (what, entries) = if column == BONE {
-        let bone =
-            (value as usize).checked_sub(1).and_then(|bone| piece.blueprint.skeleton.bones().get(bone));
-        ("bone", vec![PartProfile { bone: bone.map(|bone| bone.name.clone()).unwrap_or_default(), ..entry }])
-    } else if column == MASS {
-        let part = piece.blueprint.find(name)?;
-        let parts: Vec<Part> =
-            [part].into_iter().chain(piece.twin(part).filter(|_| editor_state.mirrors)).collect();
-        (
-            "mass",
-            editor_state.with_twin(part, PartProfile { mass_share: piece.share_for(&parts, value), ..entry }),
-        )
-    } else {
-        let strength = Some(value).filter(|strength| *strength != 1.0);
-        ("strength", editor_state.with_twin(piece.blueprint.find(name)?, PartProfile { strength, ..entry }))
+    if column != BONE {
+        let field = if column == MASS { PartField::Mass } else { PartField::Strength };
+        return editor_state.set_field(piece.blueprint.find(name)?, field, value);
+    }
+    let bone = (value as usize).checked_sub(1).and_then(|bone| piece.blueprint.skeleton.bones().get(bone));
+    let entry = PartProfile {
+        bone: bone.map(|bone| bone.name.clone()).unwrap_or_default(),
+        ..piece.entry_named(name)
     };
-    editor_state.edit(&format!("Set {name} {what}"), entries);
+    editor_state.edit(&format!("Set {name} bone"), [entry]);
     Some(())
 }
 
@@ -115,13 +114,10 @@ impl PanelPage for PartsPage {
                 if is_doubtful { "No bone's name says that it is this part. Check the bone." } else { "" },
             );
             show_figures(&mut row, piece, own);
-            if own.is_some() && own == editor_state.part && self.table.get_selected().as_ref() != Some(&row) {
-                row.select(NAME);
-                self.table.scroll_to_item(&row);
-            }
+            show_selection(&mut self.table, &mut row, own.is_some() && own == editor_state.part);
         }
         self.table.set_block_signals(false);
-        self.changes.show(editor_state, piece);
+        self.details.show(editor_state, piece);
     }
 }
 

@@ -1,163 +1,160 @@
 //! The plot of each joint's range against what the clips use.
 
 use super::PanelPage;
-use crate::bridge::{clip, debug_renderer};
+use crate::bridge::debug_renderer;
+use crate::editor::ranges::Ranges;
 use crate::editor::state::EditorState;
-use crate::editor::widgets::{self, scaled};
-use crate::editor::{command_queue, preview};
-use embrace_sim::authoring::{EditedRagdoll, RangeUsage};
-use embrace_sim::body::ragdoll::Blueprint;
+use crate::editor::{command_queue, widgets};
+use embrace_sim::authoring::EditedRagdoll;
 use embrace_sim::core::math::Vec3;
 use embrace_sim::debug_draw::DebugColour;
-use godot::classes::scroll_container::ScrollMode;
-use godot::classes::{Button, Control, HBoxContainer, Label, ScrollContainer, TabContainer, VBoxContainer};
+use godot::classes::tree_item::TreeCellMode;
+use godot::classes::{Button, HBoxContainer, Label, TabContainer, Tree, TreeItem, VBoxContainer};
 use godot::prelude::*;
-use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::f32::consts::{PI, TAU};
-use std::rc::Rc;
-use std::sync::Arc;
 
-/// In pixels: a row's height, and the width of the names.
-const ROW: f32 = 20.0;
-const NAMES: f32 = 130.0;
-
-struct Line {
-    name: String,
-    range: [Vec3; 2],
-    used: Option<[Vec3; 2]>,
-    is_selected: bool,
-}
+const AXES: [&str; 3] = ["Twist", "Main swing", "Other swing"];
 
 pub struct RangesPage {
-    plot: Gd<Control>,
-    lines: Rc<RefCell<Vec<Line>>>,
+    clips: Gd<Tree>,
+    joints: Gd<Tree>,
     widen: Gd<Button>,
     legend: Gd<Label>,
-    /// With the clips and the blueprint that it was measured for.
-    usage: Option<(Vec<InstanceId>, Arc<Blueprint>, RangeUsage)>,
 }
+
+/// The names that a table leaves unticked.
+type Skipped = fn(&mut Ranges) -> &mut BTreeSet<String>;
 
 impl RangesPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
-        let page = widgets::wide::<VBoxContainer>(tabs, "Ranges");
-        let row = widgets::add::<HBoxContainer>(&page, "");
-        let widen = widgets::action(
-            &row,
-            "Widen to fit",
-            "Widens each range that a clip goes past.",
-            |editor_state| {
-                let entries =
-                    editor_state.piece.as_ref().map(|piece| piece.widened(&measure(editor_state, piece)));
-                editor_state.edit("Widen ranges to fit", entries.unwrap_or_default());
-            },
-        );
-        let legend = widgets::wide::<Label>(&row, "Legend");
-        let mut scroll = widgets::wide::<ScrollContainer>(&page, "");
-        scroll.set_horizontal_scroll_mode(ScrollMode::DISABLED);
-        let (plot, lines) = (widgets::wide::<Control>(&scroll, "Plot"), Rc::<RefCell<Vec<Line>>>::default());
-        let (mut own, shared) = (plot.clone(), lines.clone());
-        command_queue::during(&plot, "draw", move |_| _ = draw(&mut own, &shared.borrow()));
-        Self { plot, lines, widen, legend, usage: None }
+        let page = widgets::wide::<HBoxContainer>(tabs, "Ranges");
+        let (clips, _) = tick_table(&page, "Clips", &["Clip"], |ranges| &mut ranges.skipped_clips);
+        let (mut joints, row) =
+            tick_table(&page, "Joints", &["Joint", AXES[0], AXES[1], AXES[2]], |ranges| {
+                &mut ranges.skipped_joints
+            });
+        joints.get_parent_control().inspect(|column| column.clone().set_stretch_ratio(3.5));
+        joints.set_column_expand(0, false);
+        joints.set_column_custom_minimum_width(0, widgets::scaled(170.0) as i32);
+        super::parts::select_by_row(&joints);
+        let help = "Widens each ticked joint that a ticked clip takes past its range, as far as a very supple person's goes.";
+        let widen = widgets::action(&row, "Widen to fit", help, EditorState::widen_ranges);
+        let mut legend = widgets::wide::<Label>(&row, "Legend");
+        legend.set_clip_text(true);
+        Self { clips, joints, widen, legend }
     }
 }
 
-fn measure(editor_state: &EditorState, piece: &EditedRagdoll) -> RangeUsage {
-    let clips = editor_state.ragdoll.iter().flat_map(|ragdoll| {
-        let clips = ragdoll.bind().clips();
-        clips.into_iter().filter_map(|clip| preview::sample(&clip.1, ragdoll, piece, clip::SURVEY_RATE))
+/// A table whose first column has ticks, and the row above it, which has buttons to tick all or none.
+fn tick_table(
+    page: &Gd<HBoxContainer>,
+    name: &str,
+    titles: &[&str],
+    skipped: Skipped,
+) -> (Gd<Tree>, Gd<HBoxContainer>) {
+    let column = widgets::wide::<VBoxContainer>(page, "");
+    let row = widgets::add::<HBoxContainer>(&column, "");
+    let table = widgets::table(&column, name, titles);
+    let (what, own) = (name.to_lowercase(), table.clone());
+    widgets::action(&row, &format!("All {what}"), "Ticks every row.", move |editor_state| {
+        skipped(&mut editor_state.ranges).clear()
     });
-    RangeUsage::new(&piece.blueprint, clips)
+    widgets::action(&row, &format!("No {what}"), "Unticks every row.", move |editor_state| {
+        let rows = own.get_root().map(|root| root.clone().get_children()).unwrap_or_default();
+        skipped(&mut editor_state.ranges).extend(rows.iter_shared().map(|row| row.get_text(0).to_string()));
+    });
+    let own = table.clone();
+    command_queue::during(&table, "item_edited", move |_| {
+        if let Some((name, is_ticked)) =
+            own.get_edited().map(|row| (row.get_text(0).to_string(), row.is_checked(0)))
+        {
+            command_queue::post(move |editor_state| {
+                let skipped = skipped(&mut editor_state.ranges);
+                _ = if is_ticked { skipped.remove(&name) } else { skipped.insert(name) };
+            });
+        }
+    });
+    (table, row)
+}
+
+fn show_tick(row: &mut Gd<TreeItem>, name: &str, skipped: &BTreeSet<String>, is_past: bool) {
+    row.set_cell_mode(0, TreeCellMode::CHECK);
+    row.set_editable(0, true);
+    row.set_text(0, name);
+    row.set_checked(0, !skipped.contains(name));
+    row.set_custom_color(0, widgets::theme_colour(if is_past { "warning_color" } else { "font_color" }));
 }
 
 impl PanelPage for RangesPage {
     fn show(&mut self, editor_state: &EditorState, piece: &EditedRagdoll) {
-        let blueprint = &piece.blueprint;
-        let clips: Vec<_> = editor_state
-            .ragdoll
-            .iter()
-            .flat_map(|ragdoll| ragdoll.bind().clips())
-            .map(|clip| clip.1.instance_id())
+        let (blueprint, ranges, usage) =
+            (&piece.blueprint, &editor_state.ranges, editor_state.ranges.usage());
+        let joints: Vec<_> = blueprint
+            .parts()
+            .filter_map(|part| Some((part, blueprint.range(part, &piece.content)?)))
             .collect();
-        self.usage.take_if(|known| known.0 != clips || !known.1.has_the_frame_of(blueprint));
-        let (clips, _, usage) =
-            self.usage.get_or_insert_with(|| (clips, blueprint.clone(), measure(editor_state, piece)));
-        let line = |part| {
-            let range = blueprint.range(part, &piece.content)?;
-            let (name, is_selected) = (blueprint.name(part).to_owned(), editor_state.part == Some(part));
-            Some(Line { name, range: [range.min, range.max], used: usage.ends(part, &range), is_selected })
-        };
-        let lines: Vec<Line> = blueprint.parts().filter_map(line).collect();
-        let past = piece.widened(usage).len();
-        self.widen.set_disabled(past == 0);
-        self.legend.set_clip_text(true);
-        self.legend.set_text(&match clips.len() {
-            0 => "The bars are the ranges. The model has no clips to compare them with.".to_owned(),
-            count => format!(
-                "Bars: the ranges. Lines: what {count} clips use. Joints that they take past a range: {past}."
-            ),
+        let ticked: Vec<_> =
+            joints.iter().filter(|joint| !ranges.skipped_joints.contains(blueprint.name(joint.0))).collect();
+        for (mut row, (name, usage)) in
+            widgets::rows(&mut self.clips, ranges.clips.len()).into_iter().zip(&ranges.clips)
+        {
+            show_tick(
+                &mut row,
+                name,
+                &ranges.skipped_clips,
+                ticked.iter().any(|(part, range)| usage.goes_past(*part, range)),
+            );
+        }
+        self.joints.set_block_signals(true);
+        for (mut row, (part, range)) in widgets::rows(&mut self.joints, joints.len()).into_iter().zip(&joints)
+        {
+            show_tick(&mut row, blueprint.name(*part), &ranges.skipped_joints, usage.goes_past(*part, range));
+            (0..AXES.len())
+                .for_each(|axis| show_bars(&mut row, axis, [range.min, range.max], usage.ends(*part, range)));
+            super::parts::show_selection(&mut self.joints, &mut row, editor_state.part == Some(*part));
+        }
+        self.joints.set_block_signals(false);
+        let past = ticked.iter().filter(|(part, range)| usage.goes_past(*part, range)).count();
+        let widened = ranges.widened(piece, &usage).len();
+        self.widen.set_disabled(widened == 0);
+        self.legend.set_text(&match (ranges.clips.len(), past) {
+            (0, _) => "The bars are the ranges. The model has no clips to compare them with.".to_owned(),
+            (_, 0) => "The ticked clips stay within the ticked joints' ranges.".to_owned(),
+            _ if widened == 0 => "What is still red is more than a person can do. Correct the clip, or type the range on the Parts page.".to_owned(),
+            _ => format!("Ticked joints that the ticked clips take past their range: {past}."),
         });
-        self.plot.set_custom_minimum_size(Vector2::new(0.0, scaled(ROW) * (lines.len() + 1) as f32));
-        self.plot.queue_redraw();
-        *self.lines.borrow_mut() = lines;
     }
 }
 
-fn draw(plot: &mut Gd<Control>, lines: &[Line]) -> Option<()> {
-    let (font, size, ink) = (
-        plot.get_theme_default_font()?,
-        plot.get_theme_default_font_size(),
-        widgets::theme_colour("font_color"),
-    );
-    let (height, width) = (scaled(ROW), (plot.get_size().x - scaled(NAMES)) / 3.0);
-    let x = |axis: usize, angle: f32| {
-        scaled(NAMES) + width * (axis as f32 + 0.03 + 0.94 * (angle.clamp(-PI, PI) + PI) / TAU)
-    };
-    let write = |plot: &mut Gd<Control>, x: f32, row: usize, text: &str, colour: Color| {
-        plot.draw_string_ex(&font, Vector2::new(x, height * (row as f32 + 0.75)), text)
-            .font_size(size)
-            .modulate(colour)
-            .done();
-    };
-    let bar = |plot: &mut Gd<Control>,
-               row: usize,
-               axis: usize,
-               [from, to]: [f32; 2],
-               thickness: f32,
-               colour: Color| {
-        let corner = Vector2::new(x(axis, from), height * (row as f32 + 0.5 - thickness / 2.0));
-        plot.draw_rect(
-            Rect2::new(corner, Vector2::new((x(axis, to) - corner.x).max(1.0), height * thickness)),
-            colour,
-        );
-    };
-    for (axis, title) in ["Twist", "Main swing", "Other swing"].into_iter().enumerate() {
-        write(plot, x(axis, -PI), 0, &format!("{title}, −180° to 180°"), ink);
-        for (row, line) in (1..).zip(lines) {
-            let [least, most] = line.range.map(|end| end[axis]);
-            bar(plot, row, axis, [-PI, PI], 0.8, ink.with_alpha(0.06));
-            bar(
-                plot,
-                row,
-                axis,
-                [least, most],
-                0.8,
-                debug_renderer::colour(DebugColour::Swing).with_alpha(0.5),
+/// One cell of the plot: the range as a bar, and in it a line for what is `used`.
+fn show_bars(row: &mut Gd<TreeItem>, axis: usize, range: [Vec3; 2], used: Option<[Vec3; 2]>) {
+    let (column, range, used) =
+        (axis as i32 + 1, range.map(|end| end[axis]), used.map(|used| used.map(|end| end[axis])));
+    let degrees = |[from, to]: [f32; 2]| format!("{:.0}° to {:.0}°", from.to_degrees(), to.to_degrees());
+    let of_clips = used.map(|used| format!(" The ticked clips use {}.", degrees(used))).unwrap_or_default();
+    row.set_cell_mode(column, TreeCellMode::CUSTOM);
+    row.set_tooltip_text(column, &format!("The range is {}.{of_clips}", degrees(range)));
+    let Some(mut table) = row.get_tree() else { return };
+    let draw = Callable::from_linked_fn("embrace_bars", &table.clone(), move |arguments| {
+        let cell: Rect2 = arguments.get(1).and_then(|cell| cell.try_to().ok()).unwrap_or_default();
+        let x =
+            |angle: f32| cell.position.x + cell.size.x * (0.02 + 0.96 * (angle.clamp(-PI, PI) + PI) / TAU);
+        let mut bar = |[from, to]: [f32; 2], thickness: f32, colour: Color| {
+            let corner = Vector2::new(x(from), cell.center().y - cell.size.y * thickness / 2.0);
+            table.draw_rect(
+                Rect2::new(corner, Vector2::new((x(to) - corner.x).max(1.0), cell.size.y * thickness)),
+                colour,
             );
-            bar(plot, row, axis, [0.0; 2], 1.0, ink.with_alpha(0.4));
-            if let Some([from, to]) = line.used.map(|used| used.map(|end| end[axis])) {
-                bar(plot, row, axis, [from, to], 0.2, debug_renderer::colour(DebugColour::Past));
-                bar(plot, row, axis, [from, to].map(|end| end.max(least).min(most)), 0.2, ink);
-            }
+        };
+        let ink = widgets::theme_colour("font_color");
+        bar([-PI, PI], 0.7, ink.with_alpha(0.06));
+        bar(range, 0.7, debug_renderer::colour(DebugColour::Swing).with_alpha(0.5));
+        bar([0.0; 2], 1.0, ink.with_alpha(0.4));
+        if let Some(used) = used {
+            bar(used, 0.2, debug_renderer::colour(DebugColour::Past));
+            bar(used.map(|end| end.max(range[0]).min(range[1])), 0.2, ink);
         }
-    }
-    for (row, line) in (1..).zip(lines) {
-        write(
-            plot,
-            0.0,
-            row,
-            &line.name,
-            if line.is_selected { widgets::theme_colour("accent_color") } else { ink },
-        );
-    }
-    Some(())
+    });
+    row.set_custom_draw_callback(column, &draw);
 }

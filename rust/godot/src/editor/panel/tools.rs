@@ -1,9 +1,13 @@
-//! The row above the pages: which handles are shown, and the simulation.
+//! The row above the pages: which handles are shown, the simulation, and saving.
 
-use crate::editor::state::{EditorState, Page};
+use crate::editor::camera;
+use crate::editor::state::EditorState;
 use crate::editor::widgets::{self, check, toggle};
 use embrace_sim::authoring::HandleSet;
-use godot::classes::{Button, HFlowContainer, OptionButton, VBoxContainer, VSeparator};
+use godot::classes::{
+    Button, HFlowContainer, InputEventKey, OptionButton, Shortcut, VBoxContainer, VSeparator,
+};
+use godot::global::Key;
 use godot::prelude::*;
 
 const HANDLE_SETS: [(HandleSet, &str, &str); 5] = [
@@ -23,6 +27,7 @@ pub struct Toolbar {
     limp: Gd<Button>,
     pin: Gd<Button>,
     throw: Gd<Button>,
+    save: Gd<Button>,
 }
 
 impl Toolbar {
@@ -36,6 +41,16 @@ impl Toolbar {
             check(&row, "Mirror", "Makes each edit on the other side too.", |editor_state, is_on| {
                 editor_state.mirrors = is_on
             });
+        let help = "Frames the selected part, or the body, in the 3D view.";
+        let mut focus = widgets::action(&row, "Focus", help, |editor_state| {
+            camera::first_camera().and_then(|camera| editor_state.frame_selection(&camera));
+        });
+        let (mut shortcut, mut key) = (Shortcut::new_gd(), InputEventKey::new_gd());
+        key.set_keycode(Key::F);
+        shortcut.set_name("Focus");
+        shortcut.set_events(&varray![&key]);
+        focus.set_shortcut(&shortcut);
+        focus.set_shortcut_context(parent);
         widgets::add::<VSeparator>(&row, "");
         Self {
             handle_sets,
@@ -64,6 +79,10 @@ impl Toolbar {
                 "A click throws a ball, and does not pull.",
                 |editor_state, is_on| editor_state.trying.throws = is_on,
             ),
+            save: {
+                widgets::add::<VSeparator>(&row, "");
+                widgets::action(&row, "Save", "", |editor_state| editor_state.content.save())
+            },
             row,
         }
     }
@@ -72,7 +91,7 @@ impl Toolbar {
         self.row.set_visible(editor_state.piece.is_some());
         for (button, (set, ..)) in self.handle_sets.iter_mut().zip(HANDLE_SETS) {
             button.set_pressed_no_signal(set == editor_state.handle_set);
-            button.set_disabled(matches!(editor_state.page, Page::Zones | Page::Touches));
+            button.set_disabled(!editor_state.page.shows_parts());
         }
         let trying = &editor_state.trying;
         self.mirror.set_pressed_no_signal(editor_state.mirrors);
@@ -83,8 +102,15 @@ impl Toolbar {
             (&mut self.throw, trying.throws),
         ] {
             button.set_pressed_no_signal(is_on);
-            button.set_disabled(editor_state.page == Page::Touches);
+            button.set_disabled(!editor_state.page.can_simulate());
         }
+        let unsaved = editor_state.content.unsaved_paths();
+        self.save.set_disabled(unsaved.is_empty());
+        self.save.set_button_icon(widgets::icon("Save").as_ref());
+        self.save.set_tooltip_text(&format!(
+            "Saves the changed touches and reactions, as saving the scene does.\n{}",
+            unsaved.join("\n")
+        ));
         self.simulate.set_button_icon(widgets::icon(if trying.is_wanted { "Stop" } else { "Play" }).as_ref());
         widgets::offer(&mut self.clip, widgets::clip_entries(editor_state), &editor_state.clip.name);
     }

@@ -1,85 +1,85 @@
-//! The page that previews a touch.
+//! The page that previews and edits a touch.
 
 use super::PanelPage;
-use super::keys::Keys;
+use super::timeline::Timeline;
+use super::touch_files::TouchFiles;
+use super::touch_form::TouchForm;
+use crate::editor::playback::Preview;
 use crate::editor::state::EditorState;
-use crate::editor::{command_queue, widgets};
-use embrace_sim::authoring::{DT, EditedRagdoll, TouchPreview};
+use crate::editor::widgets;
+use embrace_sim::authoring::{EditedRagdoll, TouchPreview};
 use embrace_sim::interact::touch::{Outcome, Refusal};
-use godot::classes::control::SizeFlags;
 use godot::classes::{
-    Button, EditorInterface, HBoxContainer, HFlowContainer, HSlider, Label, OptionButton, SpinBox,
-    TabContainer, VBoxContainer,
+    Button, EditorInterface, HBoxContainer, HFlowContainer, Label, OptionButton, SpinBox, TabContainer,
+    VBoxContainer, VSeparator,
 };
 use godot::prelude::*;
 
+/// A partner who moves less than this many metres has stayed in place.
+const LEAST_TRAVEL: f32 = 0.08;
+
 pub struct TouchesPage {
-    touch: Gd<OptionButton>,
+    files: TouchFiles,
     partner: Gd<OptionButton>,
     distance: Gd<SpinBox>,
     turn: Gd<SpinBox>,
     in_place: Gd<Button>,
-    play: Gd<Button>,
-    time: Gd<HSlider>,
-    clock: Gd<Label>,
+    timeline: Timeline,
     verdict: Gd<Label>,
-    keys: Keys,
+    form: TouchForm,
 }
 
 impl TouchesPage {
     pub fn new(tabs: &Gd<TabContainer>) -> Self {
         let page = widgets::wide::<HBoxContainer>(tabs, "Touches");
         let column = widgets::wide::<VBoxContainer>(&page, "");
+        let files = TouchFiles::new(&column);
         let row = widgets::add::<HFlowContainer>(&column, "");
-        let touch = widgets::choice(&row, "Touch", "The touch to preview.", |editor_state, name| {
-            (editor_state.touches.casting.touch, editor_state.touches.contact) = (name, None)
-        });
-        widgets::label(&row, "on");
+        widgets::label(&row, "On");
         let partner = widgets::choice(&row, "Partner", "The body that is touched.", |editor_state, id| {
-            editor_state.touches.casting.partner = id.parse().ok().and_then(InstanceId::try_from_i64)
+            editor_state.touches.choice.partner = id.parse().ok().and_then(InstanceId::try_from_i64)
         });
-        let in_place =
-            widgets::check(&row, "In place", "As start_in_place makes it.", |editor_state, is_on| {
-                editor_state.touches.casting.in_place = is_on
-            });
-        let row = widgets::add::<HBoxContainer>(&column, "");
-        widgets::label(&row, "Distance");
         let mut distance = widgets::number(&row, "Distance", [0.2, 2.0, 0.05], |editor_state, metres| {
-            editor_state.touches.casting.distance = metres
+            editor_state.touches.choice.distance = metres
         });
         distance.set_suffix("m");
-        widgets::label(&row, "Turn");
+        distance.set_tooltip_text("How far away the copy stands.");
+        widgets::label(&row, "turned");
         let mut turn = widgets::number(&row, "Turn", [-180.0, 180.0, 15.0], |editor_state, angle| {
-            editor_state.touches.casting.turn_degrees = angle
+            editor_state.touches.choice.turn_degrees = angle
         });
         turn.set_suffix("°");
-        let row = widgets::add::<HBoxContainer>(&column, "");
-        let play = widgets::toggle(&row, "Play", "Plays the touch over and over.", |editor_state, is_on| {
-            editor_state.touches.is_playing = is_on
-        });
-        let mut time = widgets::wide::<HSlider>(&row, "Time");
-        time.set_v_size_flags(SizeFlags::SHRINK_CENTER);
-        time.set_step(DT.into());
-        command_queue::on_value(&time, "value_changed", |editor_state, time: f32| {
-            (editor_state.touches.time, editor_state.touches.is_playing) = (time, false)
-        });
-        let (clock, verdict) = (widgets::label(&row, ""), widgets::paragraph(&column, "Verdict"));
-        Self { touch, partner, distance, turn, in_place, play, time, clock, verdict, keys: Keys::new(&page) }
+        turn.set_tooltip_text("At 0° the copy faces the character, and at 180° it faces away.");
+        let in_place = widgets::check(
+            &row,
+            "In place",
+            "Makes the touch without a step, as start_in_place does.",
+            |editor_state, is_on| editor_state.touches.choice.in_place = is_on,
+        );
+        let (timeline, verdict) = (Timeline::new(&column), widgets::paragraph(&column, "Verdict"));
+        widgets::add::<VSeparator>(&page, "");
+        Self { files, partner, distance, turn, in_place, timeline, verdict, form: TouchForm::new(&page) }
     }
 }
 
-fn verdict(rehearsal: &TouchPreview) -> String {
-    let choice = match &rehearsal.choice {
+fn verdict(preview: &TouchPreview, obstacle: Option<&str>) -> String {
+    let choice = match &preview.choice {
         Ok(choice) => choice,
         Err(Refusal::NoBody) => return "Only an upright humanoid makes touches.".to_owned(),
-        Err(refusal) => return format!("Refused as {}: {refusal}", refusal.code()),
-    };
-    match (rehearsal.contact_time, rehearsal.outcome) {
-        (Some(time), _) => format!("{choice} It lands after {time:.1} s."),
-        (None, outcome) => {
-            format!("{choice} It does not land, and ends as {}.", outcome.map_or("stopped", Outcome::name))
+        Err(refusal) => {
+            let obstacle = obstacle.map(|name| format!(" \"{name}\" is in the way.")).unwrap_or_default();
+            return format!("Refused as {}: {refusal}{obstacle}", refusal.code());
         }
-    }
+    };
+    let landing = match (preview.contact_time, preview.outcome) {
+        (Some(time), _) => format!("It lands after {time:.1} s."),
+        (None, outcome) => {
+            format!("It does not land, and ends as {}.", outcome.map_or("stopped", Outcome::name))
+        }
+    };
+    let travel = (preview.partner_travel > LEAST_TRAVEL)
+        .then(|| format!(" The partner steps {:.0} cm.", preview.partner_travel * 100.0));
+    format!("{choice} {landing}{}", travel.unwrap_or_default())
 }
 
 /// The scene's other ragdolls.
@@ -99,52 +99,37 @@ fn partners(editor_state: &EditorState) -> Option<Vec<(String, String)>> {
 
 impl PanelPage for TouchesPage {
     fn show(&mut self, editor_state: &EditorState, _piece: &EditedRagdoll) {
-        let (touches, casting) = (&editor_state.touches, &editor_state.touches.casting);
-        let files = crate::content::touch_files();
-        widgets::offer(
-            &mut self.touch,
-            files.iter().map(|(name, _)| (name.to_owned(), name.to_owned())),
-            &casting.touch,
-        );
+        let choice = &editor_state.touches.choice;
+        self.files.show(editor_state);
         let partners = [(String::new(), "A copy".to_owned())]
             .into_iter()
             .chain(partners(editor_state).unwrap_or_default());
         widgets::offer(
             &mut self.partner,
             partners,
-            &casting.partner.map(|id| id.to_i64().to_string()).unwrap_or_default(),
+            &choice.partner.map(|id| id.to_i64().to_string()).unwrap_or_default(),
         );
-        for (spin, value) in [(&mut self.distance, casting.distance), (&mut self.turn, casting.turn_degrees)]
-        {
+        for (spin, value) in [(&mut self.distance, choice.distance), (&mut self.turn, choice.turn_degrees)] {
             spin.set_value_no_signal(value.into());
-            spin.set_editable(casting.partner.is_none());
+            spin.set_editable(choice.partner.is_none());
         }
-        self.in_place.set_pressed_no_signal(casting.in_place);
-        self.play.set_pressed_no_signal(touches.is_playing);
-        let rehearsal = touches.rehearsal.as_ref().map(|made| &made.0);
-        let lines: Vec<String> = rehearsal
-            .map(verdict)
-            .into_iter()
-            .chain(touches.problems.iter().map(ToString::to_string))
-            .collect();
-        let is_fine =
-            touches.problems.is_empty() && rehearsal.is_none_or(|rehearsal| rehearsal.contact_time.is_some());
-        self.verdict.set_text(&lines.join("\n"));
-        self.verdict.add_theme_color_override(
-            "font_color",
-            widgets::theme_colour(if is_fine { "font_color" } else { "warning_color" }),
+        self.in_place.set_pressed_no_signal(choice.in_place);
+        let (text, is_fine) = match &editor_state.playback.preview {
+            Some(Preview::Touch { preview, obstacle, .. }) if !editor_state.playback.is_outdated() => {
+                (verdict(preview, obstacle.as_deref()), preview.contact_time.is_some())
+            }
+            _ => ("Working it out…".to_owned(), true),
+        };
+        let problems = editor_state.content.problems_of(&editor_state.touch_path().unwrap_or_default());
+        widgets::show_verdict(
+            &mut self.verdict,
+            format!("{text}\n{problems}").trim(),
+            is_fine && problems.is_empty(),
         );
-        self.keys.show(touches);
+        self.form.show(editor_state);
     }
 
     fn update_every_frame(&mut self, editor_state: &EditorState) {
-        let duration = editor_state.touches.rehearsal.as_ref().map_or(0.0, |made| made.0.duration());
-        if self.time.get_max() != f64::from(duration) {
-            self.time.set_block_signals(true);
-            self.time.set_max(duration.into());
-            self.time.set_block_signals(false);
-        }
-        self.time.set_value_no_signal(editor_state.touches.time.into());
-        self.clock.set_text(&format!("{:.1} s", editor_state.touches.time));
+        self.timeline.show(&editor_state.playback);
     }
 }

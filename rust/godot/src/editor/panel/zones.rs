@@ -5,11 +5,10 @@ use crate::bridge::debug_renderer;
 use crate::editor::state::EditorState;
 use crate::editor::{command_queue, widgets};
 use embrace_sim::authoring::EditedRagdoll;
-use embrace_sim::content::fold;
 use embrace_sim::debug_draw::DebugColour;
 use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::{
-    Button, FileDialog, Gradient, GradientTexture2D, HBoxContainer, ItemList, Label, TabContainer,
+    Button, FileDialog, Gradient, GradientTexture2D, HBoxContainer, ItemList, Label, LineEdit, TabContainer,
     VBoxContainer,
 };
 use godot::prelude::*;
@@ -17,6 +16,7 @@ use godot::prelude::*;
 pub struct ZonesPage {
     list: Gd<ItemList>,
     place: Gd<Button>,
+    name: Gd<LineEdit>,
     mirror: Gd<Button>,
     export: Gd<Button>,
     hint: Gd<Label>,
@@ -37,6 +37,11 @@ impl ZonesPage {
                 editor_state.ragdoll.iter().for_each(crate::editor::state::select);
             },
         );
+        widgets::label(&row, "Name");
+        let mut name =
+            widgets::line(&row, "ZoneName", |editor_state, name| _ = editor_state.rename_zone(name));
+        name.set_custom_minimum_size(Vector2::new(widgets::scaled(160.0), 0.0));
+        name.set_tooltip_text("What touches, reactions and scripts call the selected zone.");
         let mirror = widgets::action(
             &row,
             "Mirror zone",
@@ -74,7 +79,7 @@ impl ZonesPage {
         swatch.set_gradient(&white);
         swatch.set_width(widgets::scaled(8.0) as i32);
         swatch.set_height(widgets::scaled(8.0) as i32);
-        Self { list, place, mirror, export, hint, swatch }
+        Self { list, place, name, mirror, export, hint, swatch }
     }
 }
 
@@ -106,6 +111,9 @@ impl PanelPage for ZonesPage {
         self.place.set_disabled(!is_humanoid);
         self.mirror
             .set_disabled(editor_state.zone_node().is_none_or(|zone| zone.bind().read().only.is_none()));
+        let selected = editor_state.selected_zone();
+        widgets::show_line(&mut self.name, selected.as_deref().unwrap_or_default());
+        self.name.set_editable(editor_state.zone_node().is_some());
         self.export.set_disabled(piece.zones.iter().next().is_none());
         self.hint.set_text(match (is_humanoid, editor_state.zones.is_placing) {
             (false, _) => "Only a humanoid has zones.",
@@ -113,17 +121,12 @@ impl PanelPage for ZonesPage {
             (true, false) => "Drag a zone over the skin to move it. One from a file then gets a TouchZone, which replaces it on this character.",
         });
         self.list.clear();
-        let shared = piece.content.zones.iter().filter(|(name, _)| piece.zones.get(name).is_none());
-        let zones = piece
-            .zones
-            .iter()
-            .map(|zone| (zone.0, DebugColour::OwnZone))
-            .chain(shared.map(|zone| (zone.0, DebugColour::Zone)));
-        for (name, ink) in zones.filter(|_| is_humanoid) {
-            let at = self.list.add_item(name);
+        for name in editor_state.zone_names().into_iter().filter(|_| is_humanoid) {
+            let ink = if piece.zones.get(&name).is_some() { DebugColour::OwnZone } else { DebugColour::Zone };
+            let at = self.list.add_item(&name);
             self.list.set_item_icon(at, &self.swatch);
             self.list.set_item_icon_modulate(at, debug_renderer::colour(ink));
-            if editor_state.zones.selected.as_ref().is_some_and(|selected| fold(selected) == fold(name)) {
+            if selected == Some(name) {
                 self.list.select(at);
             }
         }

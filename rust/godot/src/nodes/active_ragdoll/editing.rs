@@ -42,6 +42,18 @@ impl ActiveRagdoll {
         self.skeleton().iter().flat_map(character::players).flat_map(clips_of).collect()
     }
 
+    /// The name of the clip that its model plays by itself, or an empty one.
+    pub fn autoplayed_clip(&self) -> String {
+        let players = self
+            .skeleton()
+            .into_iter()
+            .flat_map(|skeleton| character::players(&skeleton).collect::<Vec<_>>());
+        players
+            .map(|player| player.get_autoplay().to_string())
+            .find(|name| !name.is_empty())
+            .unwrap_or_default()
+    }
+
     /// Its blueprint, without a change to what it keeps.
     pub fn trial_fit(&self) -> Result<Arc<Blueprint>, String> {
         let skeleton: Gd<Skeleton3D> = self.skeleton()?;

@@ -30,7 +30,7 @@ impl ActiveRagdoll {
         self.edit(|character| character.ragdoll.gait = gait.map(Arc::new));
     }
 
-    fn read_gait(&self) -> Result<Gait, &'static str> {
+    pub fn read_gait(&self) -> Result<Gait, &'static str> {
         let (skeleton, blueprint) =
             self.skeleton().ok().zip(self.fitting.current()).ok_or("has no body to move")?;
         let animation = character::player_of(&skeleton, &self.walk_clip)

@@ -10,7 +10,7 @@ use godot::classes::AnimationTree;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use rig::FaceRig;
+pub use rig::{FaceRig, meshes_of};
 
 /// Gives a character eyes that look and blink, a head that follows them, and expressions.
 ///
@@ -142,11 +142,9 @@ impl INode3D for EmbraceFace {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if property.property_name.to_string().ends_with("_eye_bone")
-            && let Ok(skeleton) =
-                ragdoll_of::<Self>(&self.base()).and_then(|ragdoll| ragdoll.bind().skeleton())
+            && let Ok(ragdoll) = ragdoll_of::<Self>(&self.base())
         {
-            property.hint_info.hint = godot::register::info::PropertyHint::ENUM_SUGGESTION;
-            property.hint_info.hint_string = GString::from(&skeleton.get_concatenated_bone_names());
+            super::suggest(property, super::bone_names(&ragdoll));
         }
     }
 

@@ -6,6 +6,7 @@ use crate::convert::quaternion;
 use embrace_sim::Part;
 use embrace_sim::body::ragdoll::Blueprint;
 use embrace_sim::content::{closest, fold};
+use embrace_sim::core::math::Quat;
 use embrace_sim::interact::face::{FaceChannel, FacePose};
 use embrace_sim::rig::EyeBone;
 use godot::classes::{LookAtModifier3D, MeshInstance3D, Skeleton3D};
@@ -21,7 +22,7 @@ pub struct Mapping {
 }
 
 /// The skinned meshes, and any others under the skeleton, such as a head on a `BoneAttachment3D`.
-fn meshes_of(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
+pub fn meshes_of(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<MeshInstance3D>> {
     let mut meshes = skinned_meshes(skeleton);
     let under = skeleton.find_children_ex("*").type_("MeshInstance3D").owned(false).done();
     let attached: Vec<_> = under
@@ -124,15 +125,31 @@ impl FaceRig {
         self.look_at_target(|bone| bone == humanoid.bone(Part::Head) || Some(bone) == humanoid.neck())
     }
 
-    pub fn draw(&mut self, skeleton: &mut Gd<Skeleton3D>, pose: &FacePose) {
+    /// The bones that it turns as eyes.
+    pub fn eye_bones(&self) -> impl Iterator<Item = usize> {
+        self.eyes.iter().map(|eye| eye.bone)
+    }
+
+    /// The names of the shapes that show a channel.
+    pub fn shapes_of(&self, channel: FaceChannel) -> Vec<String> {
+        self.shapes.names(channel)
+    }
+
+    /// Sets the blend shapes, and gives the rotation for each eye's bone.
+    pub fn show(&mut self, pose: &FacePose) -> impl Iterator<Item = (usize, Quat)> {
         self.shapes.show(&pose.weights());
         let middle = self.eyes.iter().map(|eye| eye.position.x).sum::<f32>() / self.eyes.len() as f32;
-        for eye in &self.eyes {
-            if (eye.bone as i32) < skeleton.get_bone_count()
-                && self.look_at_target(|bone| bone == eye.bone).is_none()
-            {
-                let turn = pose.eye_turn((eye.position.x - middle) * self.blueprint.scale);
-                skeleton.set_bone_pose_rotation(eye.bone as i32, quaternion(eye.rotation(turn)));
+        let rig = &*self;
+        let free = rig.eyes.iter().filter(move |eye| rig.look_at_target(|bone| bone == eye.bone).is_none());
+        free.map(move |eye| {
+            (eye.bone, eye.rotation(pose.eye_turn((eye.position.x - middle) * rig.blueprint.scale)))
+        })
+    }
+
+    pub fn draw(&mut self, skeleton: &mut Gd<Skeleton3D>, pose: &FacePose) {
+        for (bone, rotation) in self.show(pose) {
+            if (bone as i32) < skeleton.get_bone_count() {
+                skeleton.set_bone_pose_rotation(bone as i32, quaternion(rotation));
             }
         }
     }

@@ -5,9 +5,11 @@ use super::rig::{FaceRig, Mapping};
 use crate::convert::{strings, vec3};
 use crate::nodes::{TouchInteraction, child_of_type};
 use crate::stage::{self, GatherOrder, Member};
+use embrace_sim::body::ragdoll::Blueprint;
 use embrace_sim::interact::face::{Expression, FacePose, FaceSettings};
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
+use std::sync::Arc;
 
 /// In seconds.
 const SURVEY_INTERVAL: f32 = 0.25;
@@ -16,7 +18,23 @@ const SURVEY_INTERVAL: f32 = 0.25;
 const TREE_PARAMETERS: [&str; 3] = ["add_amount", "blend_amount", "blend_position"];
 
 impl EmbraceFace {
-    pub(super) fn mapping(&self) -> Mapping {
+    /// Its bones and shapes on a skeleton. `None` unless that is a humanoid's.
+    pub fn rig(&self, skeleton: &Gd<Skeleton3D>, blueprint: Arc<Blueprint>) -> Option<FaceRig> {
+        FaceRig::new(skeleton, blueprint, self.mapping())
+    }
+
+    /// What it does while it has no target.
+    pub fn settings(&self, rig: &FaceRig) -> FaceSettings {
+        FaceSettings {
+            look_target: None,
+            attention_range: self.attention_range,
+            turns_head: self.turn_head && rig.head_target().is_none(),
+            blinks: self.blink,
+            has_eyes: rig.has_eyes(),
+        }
+    }
+
+    pub fn mapping(&self) -> Mapping {
         // A game that has mapped the lids for its touches need not do so again.
         let toucher =
             self.base().get_parent_node_3d().and_then(|ragdoll| child_of_type::<TouchInteraction>(&ragdoll));
@@ -94,17 +112,13 @@ impl Member for EmbraceFace {
             self.survey();
         }
         let (Some(rig), Some(handle)) = (&self.rig, &self.ragdoll_handle.handle) else { return };
-        let aimed_at = rig.head_target();
-        let target = self.get_look_target().or(aimed_at.clone()).filter(|target| target.is_inside_tree());
+        let target = self.get_look_target().or(rig.head_target()).filter(|target| target.is_inside_tree());
         let place = |target: Gd<Node3D>| {
             handle.eyes_of(stage::body_id(target.instance_id())).unwrap_or(vec3(target.get_global_position()))
         };
         let settings = FaceSettings {
             look_target: target.map(place).filter(|point| point.is_finite()),
-            attention_range: self.attention_range,
-            turns_head: self.turn_head && aimed_at.is_none(),
-            blinks: self.blink,
-            has_eyes: rig.has_eyes(),
+            ..self.settings(rig)
         };
         handle.edit(|character| character.face_mut().settings = settings);
     }

@@ -126,15 +126,7 @@ fn rod() -> Gd<Mesh> {
 fn torso() -> Option<Gd<Mesh>> {
     let mut surface = SurfaceTool::new_gd();
     surface.begin(PrimitiveType::TRIANGLES);
-    for pair in DefaultMesh::torso_rings().windows(2) {
-        let (below, above) = (&pair[0], &pair[1]);
-        for here in 0..below.len() {
-            let next = (here + 1) % below.len();
-            for corner in [below[here], below[next], above[here], below[next], above[next], above[here]] {
-                surface.add_vertex(vector3(corner));
-            }
-        }
-    }
+    DefaultMesh::torso_triangles().flatten().for_each(|corner| surface.add_vertex(vector3(corner)));
     surface.generate_normals();
     surface.commit().map(Gd::upcast)
 }

@@ -66,7 +66,7 @@ impl super::TouchInteraction {
     /// Brings `guidance` up to date, `dt` after the last time.
     pub(super) fn guide(&mut self, mut guidance: Guidance, dt: f32) -> Guidance {
         let (walker, layers) = (self.to_gd().upcast(), self.navigation_layers as u32);
-        guidance.speed = Some(self.walk_speed).filter(|speed| *speed > 0.0);
+        guidance.speed = self.walking_speed();
         guidance.is_approach_external = self.external_approach;
         guidance.target = self.walk_target.as_ref().and_then(WalkTarget::position);
         if let Some((target, point)) = self.walk_target.as_mut().zip(guidance.target) {

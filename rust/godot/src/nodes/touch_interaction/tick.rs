@@ -8,12 +8,29 @@ use crate::nodes::ragdoll_of;
 use crate::stage::{self, BodyHandle, GatherOrder, Member, PendingSignal};
 use embrace_sim::Character;
 use embrace_sim::body::ragdoll::Activity;
+use embrace_sim::content::BodyResponse;
 use embrace_sim::content::Content;
 use embrace_sim::interact::touch::DebugSwitches;
 use godot::prelude::*;
 use std::sync::Arc;
 
 impl TouchInteraction {
+    /// Whether it may make each of [`BodyResponse::ALL`].
+    pub fn responses(&self) -> [bool; BodyResponse::ALL.len()] {
+        [
+            self.react_lean_in,
+            self.react_look,
+            self.react_flinch,
+            self.react_step_back,
+            self.react_move_hand_away,
+        ]
+    }
+
+    /// In m/s. `None` leaves it to the gait.
+    pub fn walking_speed(&self) -> Option<f32> {
+        Some(self.walk_speed).filter(|speed| *speed > 0.0)
+    }
+
     pub(super) fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
     }
@@ -86,13 +103,7 @@ impl Member for TouchInteraction {
         let is_claimed = self.held.as_mut().is_some_and(Held::is_claimed);
         let wanted_pose = self.wanted.as_ref().and_then(|prop| pose(prop.get_global_transform()));
         let (debug, answers_offers) = (self.debug_switches(), self.answer_offers);
-        let responses = [
-            self.react_lean_in,
-            self.react_look,
-            self.react_flinch,
-            self.react_step_back,
-            self.react_move_hand_away,
-        ];
+        let responses = self.responses();
         let are_closed = self.ragdoll_handle.edit(|character| {
             (character.toucher.debug, character.toucher.is_attended) = (debug, true);
             if is_lost {

@@ -30,8 +30,22 @@ impl DefaultMesh {
     /// To the middle of the palm, at size 1.
     pub(crate) const WRIST_TO_PALM: f32 = 0.048;
 
-    /// The torso's rings from the bottom up, at size 1. The first and the last are points.
-    pub fn torso_rings() -> Vec<Vec<Vec3>> {
+    /// The torso's triangles at size 1, clockwise from outside.
+    pub fn torso_triangles() -> impl Iterator<Item = [Vec3; 3]> {
+        let rings = Self::torso_rings();
+        let band = |pair: &[Vec<Vec3>]| {
+            let (below, above) = (&pair[0], &pair[1]);
+            let quad = |here: usize| {
+                let next = (here + 1) % below.len();
+                [[below[here], below[next], above[here]], [below[next], above[next], above[here]]]
+            };
+            (0..below.len()).flat_map(quad).collect::<Vec<_>>()
+        };
+        rings.windows(2).flat_map(band).collect::<Vec<_>>().into_iter()
+    }
+
+    /// From the bottom up. The first and the last are points.
+    fn torso_rings() -> Vec<Vec<Vec3>> {
         let [bottom, .., top] = Proportions::TORSO;
         let levels = [[bottom[0] - 0.02, 0.0, 0.0]].into_iter().chain(Proportions::TORSO).chain([[
             top[0] + 0.01,

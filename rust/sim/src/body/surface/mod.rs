@@ -119,12 +119,18 @@ impl<'a> PosedHulls<'a> {
 
     /// How far a ball is inside the deepest of `parts`. Zero if it is clear of them.
     pub fn overlap(&self, parts: PartSet, centre: Vec3, radius: f32) -> f32 {
+        self.deepest(parts, centre, radius).map_or(0.0, |deepest| deepest.0)
+    }
+
+    /// Likewise, with that part. `None` if it is clear of them.
+    pub fn deepest(&self, parts: PartSet, centre: Vec3, radius: f32) -> Option<(f32, Part)> {
         let depth = |part: Part| {
             self.surface
                 .hull_proxy(part)
                 .overlap(self.frames[part as usize].inverse_transform_point(centre), radius)
         };
-        self.near(parts, centre, radius).iter().map(depth).fold(0.0, f32::max)
+        let depths = self.near(parts, centre, radius).iter().map(|part| (depth(part), part));
+        depths.filter(|found| found.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     /// The balls that fill `parts`.

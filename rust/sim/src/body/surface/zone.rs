@@ -1,11 +1,13 @@
 //! Finds a zone on a body's skin, or on its hull where it has none.
 
 use super::BodySurface;
+use super::PosedHulls;
 use super::skin_mesh::SkinHit;
 use crate::content::{BoneName, Landmark, ZoneDef};
 use crate::core::math::{Quat, Vec3, perpendicular};
 use crate::physics::PosedShape;
 use crate::{Part, PartSet, Side};
+use std::f32::consts::FRAC_1_SQRT_2;
 
 /// A spot's normal is that of a patch of this radius, in metres: about the middle of a palm.
 const PATCH: f32 = 0.021;
@@ -190,6 +192,42 @@ impl BodySurface {
             Anchor::Skin(hit) => hit.point,
             Anchor::Hull(point) => self.frame(spot.part) * point,
         }
+    }
+
+    /// On an arm, the ray turned outward round that until a hand that lies across it is clear of the trunk.
+    /// A hand is wider than an arm, so it still covers the place.
+    pub(crate) fn clear_of_trunk(&self, ray: ZoneRay) -> ZoneRay {
+        /// It turns in steps of this many radians, and by this many steps at most.
+        const STEP: f32 = 0.15;
+        const STEPS: usize = 7;
+        /// A ray runs across the arm, and not to the top of the shoulder, if its cosine with that is below this.
+        const ACROSS: f32 = 0.5;
+        /// As shares of the body's height: how far a wrist or the fingers lie to the side of the palm, and the room that they need.
+        const HAND_REACH: f32 = 0.06;
+        const HAND_ROOM: f32 = 0.035;
+        let Some(side) = ray.part.side().filter(|side| side.arm()[..2].contains(&ray.part)) else {
+            return ray;
+        };
+        let frames = Part::ALL.map(|part| self.frame(part));
+        let (hulls, outward) =
+            (PosedHulls::new(self, &frames), frames[Part::Hips as usize].rotation * Vec3::X * side.sign());
+        let along = frames[ray.part as usize].rotation * ray.part.axis();
+        if ray.direction.dot(along).abs() > ACROSS {
+            return ray;
+        }
+        let axis = along * ray.direction.cross(outward).dot(along).signum();
+        let is_clear = |ray: &ZoneRay| {
+            let (palm, across) =
+                (self.position(&self.spot(*ray)), along.cross(ray.direction) * HAND_REACH * self.height);
+            let room = HAND_ROOM * self.height;
+            [palm + across, palm - across].into_iter().all(|end| {
+                hulls.overlap(Part::TORSO.into_iter().collect(), end + ray.direction * room / 2.0, room)
+                    <= 0.0
+            })
+        };
+        let turned = |steps: usize| ray.turned(Quat::from_axis_angle(axis, STEP * steps as f32));
+        let faces_inward = |ray: &ZoneRay| ray.direction.dot(outward) < FRAC_1_SQRT_2;
+        (0..STEPS).map(turned).find(|ray| !faces_inward(ray) || is_clear(ray)).unwrap_or(turned(STEPS))
     }
 
     /// The ray that meets the skin `distance` further on, in the direction in which one would stroke it.

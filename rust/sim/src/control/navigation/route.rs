@@ -18,6 +18,9 @@ const HALF_WIDTH: f32 = 0.11;
 const BERTH: f32 = 0.24;
 const MAX_RISE: f32 = 0.11;
 
+/// The level is probed at these shares of the height, and never lower than a step.
+const PROBE_HEIGHTS: [f32; 4] = [0.0, 0.42, 0.62, 0.82];
+
 /// The ground is sampled at intervals of this share of the height.
 const STRIDE: f32 = 0.25;
 
@@ -26,6 +29,10 @@ pub(crate) const FACING_DISTANCE: f32 = 0.7;
 
 /// The corners that a route may have lie on rings of this many.
 const RING: usize = 12;
+
+/// The ring round another body is this many times as wide as it has to be, since a walker cuts corners. The second is
+/// for where the level leaves no room for the first.
+const RING_WIDENINGS: [f32; 2] = [1.45, 1.12];
 
 #[derive(Clone, Copy)]
 pub(crate) struct FloorPlan<'a> {
@@ -43,7 +50,21 @@ pub(crate) struct FloorPlan<'a> {
 
 impl FloorPlan<'_> {
     pub fn is_obstructed(&self, line: [Vec3; 2], radius: f32) -> bool {
-        self.world.is_obstructed(self.probe, line, radius, self.ignored)
+        self.obstacle(line, radius).is_some()
+    }
+
+    pub fn obstacle(&self, line: [Vec3; 2], radius: f32) -> Option<SceneryId> {
+        self.world.obstacle(self.probe, line, radius, self.ignored)
+    }
+
+    /// What keeps the walker from standing at `to`, or else from walking straight there.
+    pub fn obstacle_on_the_way(&self, from: Vec3, to: Vec3) -> Option<SceneryId> {
+        [(to, HALF_WIDTH), (from, HALF_WIDTH), (from, BERTH)].into_iter().find_map(|(from, half_width)| {
+            let line = |share: f32| {
+                [from, to].map(|end| end.with_y(self.floor + share.max(MAX_RISE + half_width) * self.height))
+            };
+            PROBE_HEIGHTS.into_iter().find_map(|share| self.obstacle(line(share), half_width * self.height))
+        })
     }
 
     fn ground(&self, spot: Vec3, about: f32) -> Option<f32> {
@@ -78,7 +99,7 @@ impl FloorPlan<'_> {
                 Vec3::Y * (share * self.height).max((MAX_RISE + half_width) * self.height + 2.0 * climb);
             !self.is_obstructed([start + lift, end + lift], radius)
         };
-        !has_a_drop && [0.0, 0.42, 0.62, 0.82].into_iter().all(is_clear)
+        !has_a_drop && PROBE_HEIGHTS.into_iter().all(is_clear)
     }
 
     /// Where a walk from the ground at `from` ends over `to`, and whether it comes to a drop.
@@ -140,19 +161,22 @@ impl FloorPlan<'_> {
         }
         let directions =
             || (0..RING).map(|index| Quat::from_rotation_y(TAU * index as f32 / RING as f32) * Vec3::Z);
-        let (centre, mut corners) = (other.map_or(to, |other| other.0.place.centre), vec![from, to]);
-        for direction in directions() {
-            let exit = |&(disc, radius): &(Vec3, f32)| {
-                let (along, radius) = ((disc - centre).dot(direction), 1.12 * radius);
-                along + (radius * radius - (disc - centre).length_squared() + along * along).sqrt()
-            };
-            corners.push(centre + direction * discs.iter().map(exit).fold(2.0 * room, f32::max));
-        }
-        corners.extend(
-            directions()
-                .map(|direction| from.midpoint(to) + direction * (0.5 * from.distance(to) + 2.0 * room)),
-        );
-        shortest(&corners, is_open)
+        let centre = other.map_or(to, |other| other.0.place.centre);
+        let search = |&widening: &f32| {
+            let round_the_other = directions().map(|direction| {
+                let exit = |&(disc, radius): &(Vec3, f32)| {
+                    let (along, radius) = ((disc - centre).dot(direction), widening * radius);
+                    along + (radius * radius - (disc - centre).length_squared() + along * along).sqrt()
+                };
+                centre + direction * discs.iter().map(exit).fold(2.0 * room, f32::max)
+            });
+            let round_both_ends = directions()
+                .map(|direction| from.midpoint(to) + direction * (0.5 * from.distance(to) + 2.0 * room));
+            let corners: Vec<Vec3> =
+                [from, to].into_iter().chain(round_the_other).chain(round_both_ends).collect();
+            shortest(&corners, is_open)
+        };
+        RING_WIDENINGS[usize::from(other.is_none())..].iter().find_map(search)
     }
 }
 

@@ -70,6 +70,16 @@ pub struct FacePose {
 }
 
 impl FacePose {
+    /// The pose that has these [`weights`](Self::weights).
+    pub fn with_weights(weights: [f32; FaceChannel::ALL.len()]) -> Self {
+        let [lids, left, right, up, down, expressions @ ..] = weights;
+        let angles = Vec2::new(left - right, up - down) * LOOK_SHAPE_RANGE;
+        let way = Quat::from_rotation_y(angles.x) * Quat::from_rotation_x(-angles.y) * Vec3::Z;
+        /// So far off, in metres, that the eyes are parallel.
+        const FAR: f32 = 100.0;
+        Self { look: way * FAR, lids, expressions }
+    }
+
     /// The radians to the left and up by which an eye turns that is `offset` metres to the left of the face's middle.
     fn eye_angles(&self, offset: f32) -> Vec2 {
         let way = if self.look == Vec3::ZERO { Vec3::Z } else { self.look - Vec3::X * offset };

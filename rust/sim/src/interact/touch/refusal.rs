@@ -1,5 +1,6 @@
 //! Why a touch cannot be made.
 
+use super::{Obstacle, Obstruction};
 use crate::body::UnknownZone;
 use crate::{Part, Side};
 use std::fmt;
@@ -35,10 +36,13 @@ pub enum Refusal {
         part: Part,
         by_radians: f32,
     },
-    /// A body is in the way by this much, or with `None` the level is.
+    /// The depth is known only where a body is in the way.
     NoRoom {
-        by_m: Option<f32>,
+        by_m: f32,
+        obstruction: Obstruction,
     },
+    /// The level leaves no way to walk there.
+    NoRoute,
     HandBearsWeight(Side),
     HandsFull,
     BadProp,
@@ -68,7 +72,7 @@ impl Refusal {
             Self::TooFar { .. } => "too_far",
             Self::OutOfReach { .. } => "out_of_reach",
             Self::JointLimit { .. } => "joint_limit",
-            Self::NoRoom { .. } => "no_room",
+            Self::NoRoom { .. } | Self::NoRoute => "no_room",
             Self::HandBearsWeight(_) => "hand_bears_weight",
             Self::HandsFull => "hands_full",
             Self::BadProp => "bad_prop",
@@ -129,8 +133,31 @@ impl fmt::Display for Refusal {
                     by_radians.to_degrees().ceil().max(1.0)
                 )
             }
-            Self::NoRoom { by_m: Some(by_m) } => write!(f, "A body is in the way by {} cm.", cm(by_m)),
-            Self::NoRoom { by_m: None } => {
+            Self::NoRoom {
+                by_m,
+                obstruction: Obstruction { part, obstacle: Obstacle::Target(other), .. },
+            } => {
+                write!(
+                    f,
+                    "The target's {} is in the way of the character's {} by {} cm.",
+                    other.name(),
+                    part.name(),
+                    cm(by_m)
+                )
+            }
+            Self::NoRoom { by_m, obstruction: Obstruction { part, obstacle: Obstacle::Own(other), .. } } => {
+                write!(
+                    f,
+                    "The character's own {} is in the way of its {} by {} cm.",
+                    other.name(),
+                    part.name(),
+                    cm(by_m)
+                )
+            }
+            Self::NoRoom { obstruction: Obstruction { part, .. }, .. } if *part != Part::Hips => {
+                write!(f, "The level leaves no room for the character's {}.", part.name())
+            }
+            Self::NoRoom { .. } | Self::NoRoute => {
                 write!(f, "The level leaves no room to stand, or no way to get there.")
             }
             Self::HandBearsWeight(side) => {

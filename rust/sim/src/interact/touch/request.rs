@@ -166,7 +166,7 @@ impl Request {
         let found = on_mesh
             .or_else(|| floor_plan.route_up_to(here, point, distance, context.partner))
             .or_else(straight);
-        let (place, route) = found.ok_or(Refusal::NoRoom { by_m: None })?;
+        let (place, route) = found.ok_or(Refusal::NoRoute)?;
         Ok(Plan::walk(place, Some(route)))
     }
 

@@ -43,7 +43,7 @@ impl Surroundings<'_> {
         COLUMNS.into_iter().any(|ahead| {
             let line =
                 [bottom + margin, top].map(|up| spot + self.heading * Vec3::new(0.0, up, ahead) * height);
-            context.world.is_occupied(context.probe, line, (radius + margin) * height, &by)
+            context.world.occupant(context.probe, line, (radius + margin) * height, &by).is_some()
         })
     }
 
@@ -73,7 +73,10 @@ impl Surroundings<'_> {
             // The head and the hips both have to get through.
             let is_blocked = |ahead: f32| {
                 let from = self.spot + self.heading * Vec3::new(0.0, CRAWLING_HEIGHT, ahead) * height;
-                context.world.is_obstructed(context.probe, [from, from + *way], CRAWLING_RADIUS * height, &[])
+                context
+                    .world
+                    .obstacle(context.probe, [from, from + *way], CRAWLING_RADIUS * height, &[])
+                    .is_some()
             };
             self.has_room_at(self.spot + *way, 1.5 * MARGIN)
                 && context.ground(self.spot + *way).is_some()

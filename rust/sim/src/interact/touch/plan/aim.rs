@@ -72,7 +72,8 @@ impl ZoneAim {
         /// A zone is on the back if the cosine between its direction and the body's forward is below this.
         const BACK_COSINE: f32 = -0.3;
         let ray = body.surface.ray(body.zone_named(name, content)?, side);
-        let ray = ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?;
+        let ray =
+            body.surface.clear_of_trunk(ray.ok_or_else(|| Refusal::MissingZone { name: name.to_owned() })?);
         let hips = body.surface.frame(Part::Hips).rotation;
         let wraps = wrap != 0.0 && ray.part.is_torso() && ray.direction.dot(hips * Vec3::Z) < BACK_COSINE;
         // The front is taken, so the hands of one who comes from behind stay on the flanks.

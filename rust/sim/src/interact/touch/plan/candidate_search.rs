@@ -1,7 +1,9 @@
 //! Goes through the options from the cheapest up, within a budget that bounds the time that planning takes.
 
-use super::trial::{Cause, Miss, OBSTRUCTED_MISS, within};
+use super::super::Obstacle;
+use super::miss::{Cause, Miss, OBSTRUCTED_MISS};
 use super::{AllowedMovement, Candidate, Landing, MovementTier, PlanSearch, PosedPosture};
+use crate::Part;
 use crate::animation::Frames;
 use crate::body::ragdoll::FloorPose;
 use crate::body::surface::PosedHulls;
@@ -24,6 +26,9 @@ const ARRIVAL_ROOM: f32 = 0.06;
 const BOWING_ROOM: f32 = 0.04;
 const KNEELING_ROOM: f32 = 0.1;
 const POSTURE_ROOM: f32 = 0.15;
+
+/// A longer walk ends less exactly, and with a turn, so it keeps this many metres clear where it can.
+const PASSING_ROOM: f32 = 0.1;
 
 /// An option, where its hands land, and the corners of its route if it has one.
 type Found = (Candidate, Vec<Landing>, Option<Vec<Vec3>>);
@@ -97,7 +102,7 @@ impl<'a> CandidateSearch<'a> {
                 Ok(found) => return Some(found),
                 Err(miss) => {
                     self.near_misses.extend((miss.0 < NEAR).then_some((miss.0, candidate)));
-                    note(miss);
+                    note(miss.at(candidate.place));
                 }
             }
         }
@@ -132,7 +137,9 @@ impl<'a> CandidateSearch<'a> {
             other,
             room.map(|room| if search.needs_comfort { room } else { room / 2.0 }),
         )?;
-        let arrives = search.fits(&self.upright, shift, unbowed.filter(|_| steps), Some(ARRIVAL_ROOM));
+        let is_passing = movement == MovementTier::Walk && search.needs_comfort && search.def.close.is_none();
+        let room = if is_passing { PASSING_ROOM } else { ARRIVAL_ROOM };
+        let arrives = search.fits(&self.upright, shift, unbowed.filter(|_| steps), Some(room));
         let waits = || search.fits(&self.upright, shift, other.filter(|_| self.bows), Some(BOWING_ROOM));
         arrives.and_then(|()| waits()).inspect_err(|_| self.crowded.push(place))?;
 
@@ -145,13 +152,19 @@ impl<'a> CandidateSearch<'a> {
         if !steps {
             return Ok((candidate, hands, None));
         }
-        within(if search.floor_plan.can_stand(place.centre) { 0.0 } else { OBSTRUCTED_MISS }, Cause::Level)?;
+        let blocked = || {
+            let obstacle = Obstacle::Level(search.floor_plan.obstacle_on_the_way(from.centre, place.centre));
+            Miss(OBSTRUCTED_MISS, Cause::obstructed(Part::Hips, frames[Part::Hips as usize], obstacle))
+        };
+        if !search.floor_plan.can_stand(place.centre) {
+            return Err(blocked());
+        }
         self.routes -= 1;
         let route = search.floor_plan.route(
             from.centre,
             place.centre,
             search.partner.map(|partner| (partner, &self.unbowed)),
         );
-        Ok((candidate, hands, Some(route.ok_or(Miss(OBSTRUCTED_MISS, Cause::Level))?)))
+        Ok((candidate, hands, Some(route.ok_or_else(blocked)?)))
     }
 }

@@ -1,7 +1,8 @@
 //! Puts places and postures together into the options for hands, or for a posture alone.
 
+use super::super::Obstacle;
+use super::miss::{Cause, Miss, OBSTRUCTED_MISS};
 use super::options::{self, cost_of_move, cost_of_trunk};
-use super::trial::{Cause, Miss, OBSTRUCTED_MISS};
 use super::{Aim, AllowedMovement, Candidate, MovementTier, PlanSearch, PosedPosture};
 use crate::animation::Frames;
 use crate::body::ragdoll::FloorPose;
@@ -93,9 +94,10 @@ impl PlanSearch<'_> {
                 }
                 if (trunk.kneel > 0.0 || trunk.drop > 0.0)
                     && self.def.close.is_none()
-                    && self.runs_into_partner(frames, shift)
+                    && let Some([own, other]) = self.runs_into_partner(frames, shift)
                 {
-                    note(Miss(OBSTRUCTED_MISS, Cause::Body));
+                    let cause = Cause::obstructed(own, shift * frames[own as usize], Obstacle::Target(other));
+                    note(Miss(OBSTRUCTED_MISS, cause).at(place));
                     continue;
                 }
                 let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
@@ -141,22 +143,22 @@ impl PlanSearch<'_> {
         (poses, options)
     }
 
-    /// A rough and quick test of whether the knees or the head, moved by `shift`, are where the other stands.
-    fn runs_into_partner(&self, frames: &Frames, shift: Pose) -> bool {
+    /// A rough and quick test of whether the knees or the head, moved by `shift`, are where the other stands. It gives the two parts.
+    fn runs_into_partner(&self, frames: &Frames, shift: Pose) -> Option<[Part; 2]> {
         /// Two parts are near within this share of the two bodies' summed heights, measured horizontally.
         const ROOM: f32 = 0.045;
         /// A part that is higher than the other by this multiple of the room passes over it.
         const OVERHEAD_FACTOR: f32 = 4.0;
-        let Some(partner) = self.partner.filter(|_| !self.ignores_hull) else { return false };
+        let partner = self.partner.filter(|_| !self.ignores_hull)?;
         let room = ROOM * (self.own.surface.height + partner.surface.height);
-        let is_near = |own: Part, other: Part| {
+        let is_near = |&[own, other]: &[Part; 2]| {
             let [own, other] =
                 [shift * frames[own as usize].translation, self.others[other as usize].translation];
             flat(own - other).length_squared() < room * room && own.y < other.y + OVERHEAD_FACTOR * room
         };
         let knees = [Part::LeftLowerLeg, Part::RightLowerLeg];
-        is_near(Part::Head, Part::Hips)
-            || knees.into_iter().any(|own| knees.into_iter().any(|other| is_near(own, other)))
+        let knees = knees.into_iter().flat_map(|own| knees.map(|other| [own, other]));
+        [[Part::Head, Part::Hips]].into_iter().chain(knees).find(is_near)
     }
 
     fn pose(&self, body: &PlanningBody, trunk: &Trunk) -> Frames {

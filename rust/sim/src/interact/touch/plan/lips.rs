@@ -1,7 +1,7 @@
 //! The places and the postures that bring the lips to a zone. Each is built back from where the lips have to be.
 
+use super::miss::{Cause, Miss};
 use super::options::{cost_of_move, cost_of_trunk};
-use super::trial::{Cause, Miss};
 use super::{AllowedMovement, Candidate, PlanSearch, PosedPosture};
 use crate::Part;
 use crate::body::ragdoll::FloorPose;

@@ -4,6 +4,7 @@ mod aim;
 mod candidate_search;
 mod candidates;
 mod lips;
+mod miss;
 mod options;
 mod trial;
 
@@ -20,9 +21,9 @@ use crate::{Part, PartSet, Side};
 pub(super) use aim::{Aim, ContactGoal, WRAP_STEP, ZoneAim};
 use candidate_search::CandidateSearch;
 pub(super) use lips::MAX_SWAY;
+use miss::{Cause, Miss};
 pub use options::MovementTier;
 pub(super) use trial::Landing;
-use trial::{Cause, Miss};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum AllowedMovement {
@@ -98,8 +99,6 @@ pub(super) struct PlanSearch<'a> {
 
 impl PlanSearch<'_> {
     pub fn run(mut self) -> Result<Plan, Refusal> {
-        /// An obstruction by the level ranks as a miss of this many metres.
-        const LEVEL_MISS_RANK: f32 = 0.004;
         /// A refusal reports a miss of at most this many metres.
         const MAX_REPORTED_MISS: f32 = 9.0;
         self.check_hands()?;
@@ -124,9 +123,7 @@ impl PlanSearch<'_> {
 
         let mut nearest = Miss(f32::MAX, Cause::Reach);
         let mut note = |miss: Miss| {
-            // That the level is in the way says more than that some other place is a little too far.
-            let rank = |miss: &Miss| if matches!(miss.1, Cause::Level) { LEVEL_MISS_RANK } else { miss.0 };
-            if rank(&miss) < rank(&nearest) {
+            if miss.rank() < nearest.rank() {
                 nearest = miss;
             }
         };

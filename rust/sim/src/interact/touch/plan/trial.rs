@@ -1,8 +1,9 @@
 //! Tries one place and posture: whether the body fits there, and whether each hand lands.
 
-use super::super::Refusal;
+use super::super::Obstacle;
 use super::super::penetration::{FLESH, MAX_PENETRATION};
 use super::aim::{Aim, ContactGoal, ZoneAim, pick};
+use super::miss::{Cause, METRES_A_RADIAN, Miss, OBSTRUCTED_MISS, clear_of, within};
 use super::{AllowedMovement, PlanSearch};
 use crate::animation::Frames;
 use crate::body::surface::PosedHulls;
@@ -51,38 +52,6 @@ pub(in crate::interact::touch) struct Landing {
     pub goal: PalmGoal,
     pub zone: Option<ZoneAim>,
     pub swivel: f32,
-}
-
-/// Why a trial failed, and by how many metres, so that the nearest miss can be reported.
-pub(super) struct Miss(pub f32, pub Cause);
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Cause {
-    Reach,
-    Joint(Part),
-    Body,
-    Level,
-}
-
-/// An obstruction has no measured depth, so it counts as a miss of this many metres.
-pub(super) const OBSTRUCTED_MISS: f32 = 0.1;
-
-/// A turn of a radian counts as a miss of this many metres.
-const METRES_A_RADIAN: f32 = 0.3;
-
-impl Miss {
-    pub fn refusal(&self, what: &str) -> Refusal {
-        match self.1 {
-            Cause::Reach => Refusal::OutOfReach { what: what.to_owned(), short_by_m: self.0 },
-            Cause::Joint(part) => Refusal::JointLimit { part, by_radians: self.0 / METRES_A_RADIAN },
-            Cause::Body => Refusal::NoRoom { by_m: Some(self.0) },
-            Cause::Level => Refusal::NoRoom { by_m: None },
-        }
-    }
-}
-
-pub(super) fn within(excess: f32, cause: Cause) -> Result<(), Miss> {
-    if excess > 0.0 { Err(Miss(excess, cause)) } else { Ok(()) }
 }
 
 impl PlanSearch<'_> {
@@ -154,20 +123,18 @@ impl PlanSearch<'_> {
                 continue;
             }
             // Each needs room for the other's fingers.
-            for (surface, frames, other) in [
-                (&self.own.surface, frames, &partner.surface),
-                (&partner.surface, &self.others, &self.own.surface),
+            for (surface, frames, other, whose) in [
+                (&self.own.surface, frames, &partner.surface, Obstacle::Own as fn(Part) -> Obstacle),
+                (&partner.surface, &self.others, &self.own.surface, Obstacle::Target),
             ] {
                 let room = if contact_goal.def.meets_high() { HIGH_MEETING_ROOM } else { LOW_MEETING_ROOM }
                     * other.height;
-                within(
-                    PosedHulls::new(surface, frames).overlap(
-                        PartSet::ALL.without(PartSet::ARMS),
-                        point,
-                        room,
-                    ),
-                    Cause::Body,
-                )?;
+                let deepest = PosedHulls::new(surface, frames).deepest(
+                    PartSet::ALL.without(PartSet::ARMS),
+                    point,
+                    room,
+                );
+                clear_of(deepest, whose, side.hand(), Pose::from_translation(point))?;
             }
         }
         Ok(())
@@ -201,10 +168,16 @@ impl PlanSearch<'_> {
         };
         let most = if self.def.close.is_some() && !self.needs_comfort { MAX_EMBRACE_STRETCH } else { most };
         within(arm.shoulder.distance(goal.on.point) - arm.span(), Cause::Reach)?;
+        let target = contact_goal.zone(arm.shoulder, &self.others).map_or(Part::Chest, |zone| zone.ray.part);
+        let awkward = Cause::obstructed(
+            arm.side.hand(),
+            Pose::from_translation(goal.on.point),
+            Obstacle::Target(target),
+        );
         if self.needs_comfort && self.def.close.is_none() && matches!(contact_goal.aim, Aim::Zone(_)) {
             // It does not grope round the back of something while it could walk there.
             let behind = flat(goal.on.normal).dot((goal.on.point - arm.shoulder).normalize_or_zero());
-            within((behind - MAX_BEHIND) * arm.length(), Cause::Body)?;
+            within((behind - MAX_BEHIND) * arm.length(), awkward)?;
         }
         let (arm, mut nearest) = (arm.shrugged(goal.on.point, 1.0), Miss(f32::MAX, Cause::Reach));
         let slant = |pose: &ArmPose| {
@@ -219,7 +192,7 @@ impl PlanSearch<'_> {
                 } else {
                     0.0
                 },
-                Cause::Body,
+                awkward,
             )?;
             let tried = within((pose.stretch - most) * arm.length(), Cause::Reach)
                 .and_then(|()| {
@@ -266,7 +239,9 @@ impl PlanSearch<'_> {
         let deepest = |volume: &PosedHulls, of: PartSet, bone: usize, give: f32| {
             let hull_proxy = surface.hull_proxy(parts[bone]);
             let of = volume.near(of, pose.frames[bone] * hull_proxy.centre, hull_proxy.radius - give);
-            balls(bone).map(|(centre, radius)| volume.overlap(of, centre, radius - give)).fold(0.0, f32::max)
+            balls(bone)
+                .filter_map(|(centre, radius)| volume.deepest(of, centre, radius - give))
+                .max_by(|a, b| a.0.total_cmp(&b.0))
         };
         if let Some(partner) = self.partner {
             let moves_its_arms = self.def.close.is_some() || matches!(contact_goal.aim, Aim::Meet(_));
@@ -283,31 +258,50 @@ impl PlanSearch<'_> {
             for (bone, give) in
                 [(1, give), (2, MAX_PENETRATION + HAND_DEPTH_TOLERANCE + flesh / 2.0), (0, give)]
             {
-                within(deepest(&volume, solid, bone, give), Cause::Body)?;
+                clear_of(
+                    deepest(&volume, solid, bone, give),
+                    Obstacle::Target,
+                    parts[bone],
+                    pose.frames[bone],
+                )?;
             }
         }
         let own = PosedHulls::new(surface, frames);
         (1..3).try_for_each(|bone| {
-            within(deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, flesh), Cause::Body)
+            clear_of(
+                deepest(&own, PartSet::ALL.without(PartSet::ARMS), bone, flesh),
+                Obstacle::Own,
+                parts[bone],
+                pose.frames[bone],
+            )
         })?;
-        within(
-            own.overlap(
-                PartSet::ALL.without(PartSet::ARMS),
-                pose.frames[1].translation,
-                ELBOW_RADIUS * arm.length(),
-            ) - ARM_GIVE
-                - flesh,
-            Cause::Body,
+        let at_elbow = own.deepest(
+            PartSet::ALL.without(PartSet::ARMS),
+            pose.frames[1].translation,
+            ELBOW_RADIUS * arm.length(),
+        );
+        clear_of(
+            at_elbow.map(|(depth, part)| (depth - ARM_GIVE - flesh, part)),
+            Obstacle::Own,
+            parts[1],
+            pose.frames[1],
         )?;
         let [shoulder, elbow, wrist] = pose.frames.map(|frame| frame.translation);
-        let is_obstructed = [
+        let lines = [
             [shoulder, elbow],
             [elbow, wrist],
             [wrist, pose.frames[2] * (surface.hull_proxy(parts[2]).centre * FINGERTIP_FACTOR)],
-        ]
-        .into_iter()
-        .any(|bone| self.floor_plan.is_obstructed(bone, ARM_RADIUS * arm.length()));
-        within(if is_obstructed { OBSTRUCTED_MISS } else { 0.0 }, Cause::Level)
+        ];
+        (0..3).try_for_each(|bone| {
+            self.clears_level(parts[bone], pose.frames[bone], lines[bone], ARM_RADIUS * arm.length())
+        })
+    }
+
+    /// Whether a capsule round `line`, which stands for `part` at `pose`, is clear of the level.
+    fn clears_level(&self, part: Part, pose: Pose, line: [Vec3; 2], radius: f32) -> Result<(), Miss> {
+        self.floor_plan.obstacle(line, radius).map_or(Ok(()), |piece| {
+            Err(Miss(OBSTRUCTED_MISS, Cause::obstructed(part, pose, Obstacle::Level(Some(piece)))))
+        })
     }
 
     /// Whether the body, moved by `shift`, is clear of the other's. `room` is a clearance in place of the usual one.
@@ -369,7 +363,12 @@ impl PlanSearch<'_> {
             let (frame, hull_proxy) = (shift * frames[part as usize], self.own.surface.hull_proxy(part));
             let solid = other.near(solid, frame * hull_proxy.centre, hull_proxy.radius + clearance);
             for (centre, radius) in hull_proxy.balls.iter().filter(|_| solid != PartSet::default()) {
-                within(other.overlap(solid, frame * *centre, radius + clearance), Cause::Body)?;
+                clear_of(
+                    other.deepest(solid, frame * *centre, radius + clearance),
+                    Obstacle::Target,
+                    part,
+                    frame,
+                )?;
             }
         }
         Ok(())
@@ -377,15 +376,13 @@ impl PlanSearch<'_> {
 
     /// Whether the head, the chest and the knees are clear of the level.
     pub(super) fn has_room(&self, frames: &Frames) -> Result<(), Miss> {
-        let is_obstructed = |part: Part| {
-            let hull_proxy = self.own.surface.hull_proxy(part);
+        if self.allowed_movement >= AllowedMovement::InPlace {
+            return Ok(());
+        }
+        [Part::Head, Part::Chest, Part::LeftUpperLeg, Part::RightUpperLeg].into_iter().try_for_each(|part| {
+            let (hull_proxy, frame) = (self.own.surface.hull_proxy(part), frames[part as usize]);
             let radius = hull_proxy.balls.first().map_or(0.0, |ball| ball.1);
-            self.floor_plan.is_obstructed([frames[part as usize] * hull_proxy.centre; 2], radius)
-        };
-        let is_cramped = self.allowed_movement < AllowedMovement::InPlace
-            && [Part::Head, Part::Chest, Part::LeftUpperLeg, Part::RightUpperLeg]
-                .into_iter()
-                .any(is_obstructed);
-        within(if is_cramped { OBSTRUCTED_MISS } else { 0.0 }, Cause::Level)
+            self.clears_level(part, frame, [frame * hull_proxy.centre; 2], radius)
+        })
     }
 }

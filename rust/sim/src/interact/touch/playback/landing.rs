@@ -231,7 +231,9 @@ impl TouchPlayback {
         if self.progress <= 0.0 {
             self.request.extra_room = EXTRA_ROOM * f32::from(self.mouth.is_some());
             (self.phase, self.is_drawing_back, self.extra_bend) = (TouchPhase::Approach, false, 0.0);
-            (self.hands, self.mouth, self.retries) = (Vec::new(), None, RETRIES - 1);
+            // A hand that catches again makes one more plan, and then gives up.
+            let retries = RETRIES - u32::from(!std::mem::replace(&mut self.has_started_over, true));
+            (self.hands, self.mouth, self.retries) = (Vec::new(), None, retries);
             self.plan_anew(context, ragdoll, control, Outcome::Blocked);
         }
     }

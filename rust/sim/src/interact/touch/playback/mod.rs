@@ -80,6 +80,7 @@ pub(super) struct TouchPlayback {
     settled_for: f32,
     is_drawing_back: bool,
     starts_over: bool,
+    has_started_over: bool,
     /// Where it stood at first, and where the other stood when the plan was made.
     home: FloorPose,
     planned_for: FloorPose,
@@ -124,6 +125,7 @@ impl TouchPlayback {
             settled_for: 0.0,
             is_drawing_back: false,
             starts_over: false,
+            has_started_over: false,
             home,
             prop_drift: Vec3::ZERO,
             elapsed: 0.0,
