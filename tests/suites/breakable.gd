@@ -143,6 +143,44 @@ func test_a_thrown_crate_breaks_a_wall():
 	check_between(_breaks[0][1].z, -75, -60, "the impulse")
 
 
+func _striker(kind):
+	var body = ClassDB.instantiate(kind)
+	var shape = CollisionShape3D.new()
+	shape.shape = BoxShape3D.new()
+	shape.shape.size = Vector3.ONE * 0.2
+	body.add_child(shape)
+	body.position = Vector3(0.3, 1.4, 0.8)
+	if body is RigidBody3D:
+		body.freeze_mode = RigidBody3D.FREEZE_MODE_KINEMATIC
+		body.freeze = true
+	add_child(body)
+	return body
+
+
+func test_a_kinematic_body_breaks_a_frozen_pane_unless_it_is_slow_or_passes_by():
+	for kind in ["AnimatableBody3D", "CharacterBody3D", "RigidBody3D"]:
+		for velocity in [Vector3(0, 0, -4), Vector3(0, 0, -0.25), Vector3(-3, 0, 0)]:
+			clear()
+			Scenery.ground(self)
+			var properties = {freeze = true, mass = 5.0, chunk_count = 30, hardness = 4.0}
+			_add(_box(Vector3(1.2, 2.0, 0.04)), Vector3.UP, properties)
+			var body = _striker(kind)
+			body.position.z = 0.15 - 0.2 * velocity.z
+			await during(0.1)
+			var move = func(_share):
+				if body is CharacterBody3D:
+					body.velocity = velocity
+					body.move_and_slide()
+				else:
+					body.position += velocity * tick_length()
+			await during(0.4, move)
+			var case = "%s at %s" % [kind, velocity]
+			check_equal(_thing.is_broken(), velocity.z < -1, "whether it is broken by a " + case)
+			if _breaks:
+				check_under(_breaks[0][0].distance_to(Vector3(0.3, 1.4, 0)), 0.2, "the hit's miss")
+				check_between(_breaks[0][1].z, -22, -15, "the impulse of a " + case)
+
+
 func test_nested_chunks_break_again():
 	_add_floating(_box(Vector3.ONE * 0.4), {chunk_count = 4, nested_chunk_count = 4, scatter = 1.0})
 	await ticks(2)

@@ -187,12 +187,61 @@ func test_a_curtain_gives_way_to_the_player_and_then_sleeps():
 	for depth in [0.3, 0.0, -0.3, -0.6, -1.0, -2.0]:
 		await visitor.move(Vector3(0, 0, depth), HugMotion.HANGING, 0.5)
 		snap(Vector3(0, 1.2, -0.2), 1.3)
+		var lag = visitor.at("Chest").z - depth
+		check_under(lag, 0.2, "how far the torso is behind the eyes")
 		if depth == -0.3:
 			var box = Tailor.bounds(_cloth.get_points())
 			check_under(box.position.z, visitor.at("Chest").z - 0.08, "its foremost point")
 	await during(12.0)
 	check_under(Tailor.bounds(_cloth.get_points()).size.z, 0.15, "its depth afterward")
 	check(_cloth.is_sleeping(), "it sleeps")
+
+
+## A sheet that is pinned all round its edge, or on two opposite edges.
+func _stretch_sheet(place, size, all_round):
+	var instance = Tailor.sheet(self, place, 20, size)
+	var freedom = func(at):
+		var out = maxf(absf(at.x), absf(at.y) if all_round else 0.0)
+		return 0.0 if out > 0.49 * size else 1.0
+	var vertices = Array(instance.mesh.get_mesh_arrays()[Mesh.ARRAY_VERTEX])
+	_cloth = Tailor.sew(instance, {vertex_freedom = vertices.map(freedom)})
+
+
+func test_taut_cloth_stops_a_palm_and_a_torso():
+	for all_round in [true, false]:
+		clear()
+		Scenery.ground(self)
+		_stretch_sheet(Vector3(0, 1.2, 0), 1.2, all_round)
+		visitor = Visitor.new(self, Vector3(0, 0, 0.3)).enter()
+		await visitor.reach(1, Vector3(0.1, 1.25, 0.15), 0.6)
+		await visitor.reach(1, Vector3(0.1, 1.25, -0.32), 1.0)
+		await during(1.5)
+		snap(Vector3(0, 1.2, 0), 1.0)
+		var behind = Tailor.bounds(_cloth.get_points()).position.z
+		check_over(visitor.at("RightHand").z, -0.2, "where the palm is stopped")
+		check_under(behind, visitor.at("RightHand").z, "the cloth's deepest point")
+		await visitor.move(Vector3(0, 0, 0.4), HugMotion.HANGING, 0.7)
+		await visitor.move(Vector3(0, 0, -0.25), HugMotion.HANGING, 1.5)
+		await during(1.0)
+		snap(Vector3(0, 1.2, 0), 1.0)
+		check_over(visitor.at("Chest").z, -0.12, "where the torso is stopped")
+
+
+func test_a_hammock_catches_a_crate_and_a_character():
+	Scenery.ground(self)
+	_stretch_sheet(Transform3D(Basis(Vector3.RIGHT, -PI / 2), Vector3(0, 1, 0)), 2.2, true)
+	var crate = Scenery.crate(self, 5.0, Vector3.ONE * 0.3, Vector3(0.1, 1.6, 0))
+	await during(3.0)
+	snap(Vector3.UP, 1.4)
+	check_between(crate.position.y, 0.7, 1.2, "the crate's height")
+	check_under(crate.linear_velocity.length(), 0.15, "its speed")
+	crate.free()
+	actor = Actor.mannequin(self)
+	actor.ragdoll.mode = ActiveRagdoll.MODE_LIMP
+	actor.model.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2), Vector3(0, 1.3, 0.9))
+	await during(4.0)
+	snap(Vector3.UP, 1.4)
+	check_over(actor.at("Hips").y, 0.55, "the height of the character's hips")
 
 
 func test_a_loose_sheet_drapes_over_a_table_and_is_carried_off():

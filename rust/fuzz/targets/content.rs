@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(again.len() == zones.len(), "zones that are exported do not load again: {problems:?}");
 
     static KEYS: std::sync::LazyLock<Vec<Key>> = std::sync::LazyLock::new(Key::all);
-    let (text, key) = (TouchText::decode(bytes), &KEYS[bytes.len() % KEYS.len()]);
+    let (text, key) = (TouchText(embrace_sim::content::decode(bytes)), &KEYS[bytes.len() % KEYS.len()]);
     for contact in [None, Some(0), Some(text.contact_count())] {
         text.with(contact, key, text.get(contact, key));
         text.with(contact, key, key.default.clone());

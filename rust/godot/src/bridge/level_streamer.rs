@@ -120,6 +120,11 @@ impl LevelStreamer {
         world.floor_near(near).and_then(lag).unwrap_or(Pose::IDENTITY)
     }
 
+    /// Whether a body only stands in for someone whose parts are simulated.
+    pub fn is_stand_in(&self, body: &Gd<Node>) -> bool {
+        self.stand_ins.include(body)
+    }
+
     /// The stand-ins that have been met, and are within `reach` of a point.
     pub fn stand_ins_near(&self, point: Vec3, reach: f32) -> Vec<Rid> {
         let is_near = |body: &Gd<PhysicsBody3D>| {

@@ -8,7 +8,7 @@ use crate::Part;
 use crate::body::ragdoll::{Activity, Mode};
 use crate::core::math::{Pose, Vec3};
 use crate::physics::{BodyId, BoundingVolume, Bounds, BoundsExt, Layers, Owner, PosedShape, RoundedHull};
-use glam::Vec3A;
+use glam::{Affine3A, Vec3A};
 use rapier3d::prelude::*;
 
 /// A particle gets a plane if it comes within this many metres of touching, since its neighbours may drag it there.
@@ -28,6 +28,11 @@ const PRESSED: f32 = 0.004;
 
 /// A body is under the cloth, and lifts it, if it pushes within this cosine of straight off the wearer.
 const LIFTING: f32 = 0.7;
+
+/// A shape that is nowhere more than this many metres from its middle plane could slip between a net's points, so it is
+/// also tested against the triangles. Its tip may be outside one by this share of its size.
+const SLENDER: f32 = 0.06;
+const EDGE_SLACK: f32 = 0.25;
 
 /// Points are culled in runs of this many, which lie near each other.
 const RUN: usize = 12;
@@ -61,6 +66,8 @@ pub(crate) struct ContactPlane {
     /// How much nearer to the surface than usual the plane is.
     dip: f32,
     pub point: u32,
+    /// Which of the shapes that are near it comes from.
+    obstacle: u16,
     pub source: ObstacleKind,
 }
 
@@ -183,6 +190,12 @@ impl Obstacles {
         self.near.len() != self.earlier.len() || !self.near.iter().zip(&self.earlier).all(is_as_it_was)
     }
 
+    /// Whose shape a plane comes from, unless that is the wearer's.
+    pub fn owner_of(&self, touch: &ContactPlane) -> Option<Owner> {
+        let obstacle = &self.near[touch.obstacle as usize];
+        (obstacle.source(self.wearer) != ObstacleKind::Wearer).then_some(obstacle.owner)
+    }
+
     /// How far outside the wearer a point in the world is, up to `most`.
     pub fn clearance(&self, point: Vec3, most: f32) -> f32 {
         let own = self.near.iter().filter(|near| near.source(self.wearer) == ObstacleKind::Wearer);
@@ -197,11 +210,11 @@ impl Obstacles {
         distances.map(|(_, distance)| distance).fold(most, f32::min)
     }
 
-    /// Finds this tick's planes for the `points` from `first` on. Each keeps `radius` from a shape, or from the
+    /// Finds this tick's planes for the `points` from `first` on, and the triangles between them. Each keeps `radius` from a shape, or from the
     /// wearer what `on_wearer` gives.
     pub fn find(
         &mut self,
-        points: &Particles,
+        (points, triangles): (&Particles, &[[u32; 3]]),
         first: usize,
         radius: f32,
         on_wearer: impl Fn(usize) -> f32,
@@ -215,7 +228,7 @@ impl Obstacles {
         let starts = (first..points.at.len()).step_by(RUN);
         self.runs.clear();
         self.runs.extend(starts.clone().map(|start| points.sweep(run(start), dt)));
-        for obstacle in &self.near {
+        for (number, obstacle) in (0..=u16::MAX).zip(&self.near) {
             let (hull, source) = (RoundedHull::of(&obstacle.shape), obstacle.source(self.wearer));
             let [from, to] = obstacle.poses.map(|pose| affine(pose.append_translation(-points.origin)));
             let [into_from, into_to] =
@@ -257,8 +270,32 @@ impl Obstacles {
                     offset: [first + radius, last - first],
                     dip: usual - radius,
                     point: index as u32,
+                    obstacle: number,
                     source,
                 });
+            }
+            if source != ObstacleKind::Wearer && half.min_element() < SLENDER + radius + MARGIN {
+                let near = triangles.iter().filter(|corners| {
+                    let [a, b, c] = corners.map(|corner| points.at[corner as usize]);
+                    meets([a.min(b).min(c), a.max(b).max(c)])
+                });
+                for corners in near {
+                    let Some(plane) = face_plane(
+                        obstacle,
+                        [from, to],
+                        corners.map(|corner| points.at[corner as usize]),
+                        radius,
+                    ) else {
+                        continue;
+                    };
+                    let free = corners.iter().filter(|corner| **corner as usize >= first);
+                    touches.extend(free.map(|&point| ContactPlane {
+                        point,
+                        obstacle: number,
+                        source,
+                        ..plane
+                    }));
+                }
             }
         }
         self.touches = touches;
@@ -296,6 +333,37 @@ impl Obstacles {
                 ContactPlane { normal: -bed.normal, offset: lid, source: ObstacleKind::Body, ..*bed };
         }
     }
+}
+
+/// The plane for the corners of a triangle whose inside the tip of a shape is about to touch.
+fn face_plane(
+    obstacle: &Obstacle,
+    [from, to]: [Affine3A; 2],
+    [a, b, c]: [Vec3A; 3],
+    radius: f32,
+) -> Option<ContactPlane> {
+    let area = (b - a).cross(c - a);
+    let middle = from.transform_point3a(obstacle.shape.compute_local_aabb().center().into());
+    let normal = area.try_normalize()? * area.dot(a - middle).signum();
+    let tip: Vec3A = obstacle
+        .shape
+        .as_support_map()?
+        .local_support_point((from.matrix3.transpose() * normal).into())
+        .into();
+    let [start, end] = [from, to].map(|pose| pose.transform_point3a(tip));
+    let is_inside = [[a, b], [b, c], [c, a]]
+        .into_iter()
+        .all(|[p, q]| (q - p).cross(start - p).dot(area) >= -EDGE_SLACK * area.length_squared());
+    let (gap, travel) = (normal.dot(a - start), normal.dot(end - start));
+    (is_inside && gap > -MARGIN && gap - travel < radius + MARGIN).then(|| ContactPlane {
+        normal,
+        slide: end - start,
+        offset: [normal.dot(start) + radius, travel],
+        dip: 0.0,
+        point: 0,
+        obstacle: 0,
+        source: ObstacleKind::Body,
+    })
 }
 
 /// A shape's outward normal near a point, and the distance, which is negative inside. `None` beyond `reach`.

@@ -41,11 +41,17 @@ pub(crate) struct Ties {
     used: usize,
     /// Whether a character walks after it. Otherwise it is only pulled.
     leads: bool,
+    /// Whether it blocks a player's torso as a wall does. Otherwise it is a hold on that.
+    blocks: bool,
 }
 
 impl Ties {
     pub fn leading() -> Self {
         Self { leads: true, ..Self::default() }
+    }
+
+    pub fn blocking() -> Self {
+        Self { blocks: true, ..Self::default() }
     }
 
     /// Keeps two ends within `length` in the coming step. False if a player's torso has broken free.
@@ -59,7 +65,7 @@ impl Ties {
     ) -> bool {
         let body_of = |end: &End| end.on.and_then(|on| context.body(on)).unwrap_or(context.world.ground);
         let torso_of = |end: &End| match end.on {
-            Some(Owner::Part(id, Part::Chest)) if context.player(id).is_some() => Some(id),
+            Some(Owner::Part(id, Part::Chest)) if !self.blocks && context.player(id).is_some() => Some(id),
             _ => None,
         };
         if torso_of(&ends[1]).is_some() {

@@ -4,6 +4,7 @@ use super::EmbraceBreakable;
 use super::chunk_assets::ChunkAssets;
 use super::chunk_meshes::ChunkMeshes;
 use super::debris_factory::{DebrisFactory, DebrisPool};
+use super::kinematic_hits::KinematicSensor;
 use super::model::Model;
 use super::piece::Piece;
 use crate::bridge::overrides;
@@ -23,6 +24,8 @@ pub(super) struct BreakState {
     pub spares: DebrisPool,
     pub chunk_meshes: ChunkMeshes,
     pub assets: Rc<ChunkAssets>,
+    /// While the node is frozen.
+    pub kinematic_sensor: Option<KinematicSensor>,
     model: Model,
     /// Whether its centre of mass was left to be worked out, and its freeze mode at its default.
     finds_centre: bool,
@@ -144,6 +147,7 @@ impl EmbraceBreakable {
             pieces: vec![own],
             chunk_meshes,
             assets,
+            kinematic_sensor: None,
             model,
             finds_centre,
             freezes_static,

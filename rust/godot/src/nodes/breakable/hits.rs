@@ -1,6 +1,7 @@
 //! What an `EmbraceBreakable` does in each physics tick: it feels for hits, and ages its debris.
 
 use super::EmbraceBreakable;
+use super::kinematic_hits::KinematicSensor;
 use super::piece::Piece;
 use crate::bridge::scenery_id;
 use crate::convert::vec3;
@@ -59,6 +60,21 @@ impl EmbraceBreakable {
         Some(())
     }
 
+    fn feel_kinematic_bodies(&mut self, dt: f32) -> Option<()> {
+        let state = self.made.as_mut()?.1.as_mut()?;
+        let (mut body, structure) = (state.pieces[0].body.clone(), state.assets.structure.clone());
+        let is_wanted = body.is_freeze_enabled() && state.pieces[0].can_break();
+        let sensor = state.kinematic_sensor.take();
+        let mut sensor = is_wanted.then(|| {
+            // Scripts hear of new nodes at once, and may call this one.
+            let _guard = self.base_mut();
+            sensor.unwrap_or_else(|| KinematicSensor::new(&mut body, &structure))
+        })?;
+        let hit = sensor.sense(&body, dt);
+        self.made.as_mut()?.1.as_mut()?.kinematic_sensor = Some(sensor);
+        self.strike(0, hit?)
+    }
+
     fn age_debris(&mut self, lifetime: f32, dt: f32) -> Option<()> {
         let state = self.made.as_mut()?.1.as_mut()?;
         for index in (1..state.pieces.len()).rev() {
@@ -101,6 +117,7 @@ impl Member for EmbraceBreakable {
         self.lookout_ticks = (self.lookout_ticks + 1 + stagger) % SURVEY_TICKS;
         self.age_debris(settings.lifetime, dt);
         self.feel(|piece| knock(piece));
+        self.feel_kinematic_bodies(dt);
     }
 
     fn publish(&mut self) {

@@ -4,6 +4,7 @@ mod chunk_assets;
 mod chunk_meshes;
 mod debris_factory;
 mod hits;
+mod kinematic_hits;
 mod model;
 mod piece;
 

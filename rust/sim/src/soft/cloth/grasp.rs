@@ -52,6 +52,7 @@ impl Cloth {
             }
         }
         self.ties.finish(context, own);
+        self.resist(context, dt);
         let is_grabbable = self.settings.soft.is_grabbable;
         self.holds.release(context, |hold| !is_grabbable || Some(hold.hand()) == slipped);
     }
@@ -76,5 +77,6 @@ impl Cloth {
         self.holds.follow(context, handle_of(self.id), &self.particles, self.free(), 0.0);
         self.holds.release(context, |_| true);
         self.ties.finish(context, handle_of(self.id));
+        self.stop_resisting(context);
     }
 }

@@ -11,6 +11,7 @@ mod constraints;
 mod grasp;
 mod mesh_binding;
 mod pattern;
+mod resistance;
 mod self_collision;
 mod sim_mesh;
 mod source_mesh;
@@ -80,6 +81,7 @@ pub struct Cloth {
     folds: SelfCollision,
     holds: ParticleGrabs,
     ties: Ties,
+    resistance: resistance::Resistance,
     sleep: SleepTracker,
     bounds: Bounds,
     age: f32,
@@ -110,6 +112,7 @@ impl Cloth {
             folds: SelfCollision::new(&pattern.net),
             holds,
             ties,
+            resistance: Default::default(),
             sleep,
             bounds: Bounds::new_invalid(),
             age: 0.0,
@@ -121,6 +124,7 @@ impl Cloth {
     /// Has it start as `earlier` hangs now, which is of the same mesh and was cut in another way.
     pub(crate) fn continue_from(&mut self, mut earlier: Cloth) {
         (self.rider, self.ties) = (std::mem::take(&mut earlier.rider), std::mem::take(&mut earlier.ties));
+        self.resistance = std::mem::take(&mut earlier.resistance);
         self.earlier = (earlier.age >= PLACING_TIME).then(|| Box::new(earlier));
     }
 

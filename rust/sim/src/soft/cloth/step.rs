@@ -50,7 +50,7 @@ impl Cloth {
             (self.particles.bounds(dt).grown(self.settings.thickness), soft.layers(), self.wearer());
         is_stirred |=
             self.obstacles.gather(context, bounds, layers, wearer, |owner| self.holds.has(owner), dt);
-        if is_stirred || soft.wind != Vec3::ZERO || !self.holds.0.is_empty() {
+        if is_stirred || soft.wind != Vec3::ZERO || !self.holds.0.is_empty() || self.resistance.is_at_work() {
             self.sleep.wake();
         }
         if !self.sleep.is_asleep() {
@@ -174,7 +174,9 @@ impl Cloth {
             self.folds.prepare(&mut self.particles, settings.thickness, h);
         }
         let on_wearer = |particle: usize| self.clearances[particle].min(settings.thickness);
-        self.obstacles.find(&self.particles, pinned, settings.thickness, on_wearer, dt);
+        // What is worn lies on its wearer, so nothing can come through it.
+        let triangles = if self.wearer().is_none() { &self.pattern.net.triangles[..] } else { &[] };
+        self.obstacles.find((&self.particles, triangles), pinned, settings.thickness, on_wearer, dt);
         self.obstacles.press(&self.particles.at, settings.thickness);
         // One that starts inside something is put out without being thrown.
         for touch in &self.obstacles.touches {
@@ -190,22 +192,28 @@ impl Cloth {
             let constraints = &self.pattern.constraints;
             constraints.resist_bending(&mut self.particles.at, settings.bend_stiffness, substep, h);
             constraints.keep_lengths(&mut self.particles.at, settings.stretch_stiffness, h);
-            // The cloth cannot stop another body, so that passes through it rather than tear it.
-            let touches = &self.obstacles.touches;
-            let (yielding, firm) =
-                touches.split_at(touches.partition_point(|touch| touch.source == ObstacleKind::Body));
-            collide(&mut self.particles, yielding, share, length, settings.soft.friction);
+            // Other bodies give way to taut cloth. The level and the wearer do not, so they come last.
+            let firm = self.obstacles.touches.partition_point(|touch| touch.source == ObstacleKind::Body);
+            collide(
+                &mut self.particles,
+                &self.obstacles.touches[..firm],
+                share,
+                length,
+                settings.soft.friction,
+            );
             if substep + 1 == substeps && pinned > 0 {
-                constraints.limit_stretch(
-                    &mut self.particles.at,
-                    &mut self.particles.before,
-                    MOST_STRETCH * give * give,
-                );
+                self.limit_stretch(MOST_STRETCH * give * give);
             }
             if settings.self_collision {
                 self.folds.separate(&self.pattern.net, &mut self.particles, pinned, settings.soft.friction);
             }
-            collide(&mut self.particles, firm, share, length, settings.soft.friction);
+            collide(
+                &mut self.particles,
+                &self.obstacles.touches[firm..],
+                share,
+                length,
+                settings.soft.friction,
+            );
         }
         self.particles.end(h);
     }

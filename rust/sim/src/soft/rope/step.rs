@@ -255,7 +255,7 @@ impl Rope {
         self.feel_the_air(gravity * settings.soft.gravity_scale, dt, h);
         self.follow_with_probes();
         let on_wearer = |probe: usize| self.clearances[probe].min(settings.radius);
-        self.obstacles.find(&self.probes, 0, settings.radius, on_wearer, dt);
+        self.obstacles.find((&self.probes, &[]), 0, settings.radius, on_wearer, dt);
         let total = self.length();
         let knot = |mount: Mount| {
             (if mount.body().is_some() { KNOT_LENGTH_ON_BODY } else { KNOT_LENGTH }).min(0.25 * total)
