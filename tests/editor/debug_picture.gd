@@ -6,7 +6,9 @@ func _initialize():
 	await process_frame
 	var scene = load("res://demo/room.tscn").instantiate()
 	root.add_child(scene)
-	var actor = Actor.mannequin(scene)
+	var model = Node3D.new()
+	model.add_child(Figure.new())
+	var actor = Actor.new(model).enter(scene)
 	var view = EmbraceDebugView.new()
 	view.show_limits = true
 	scene.add_child(view)

@@ -24,10 +24,10 @@ func select(node):
 	await frames()
 
 
-func import_model(change = func(_skeleton): pass):
+func import_model(change = func(_skeleton): pass, style = null):
 	var files = EditorInterface.get_resource_filesystem()
 	var imports = record(files.resources_reimported)
-	Model.save(self, change)
+	Model.save(self, change, style)
 	files.scan()
 	check(await until(func(): return imports and not files.is_scanning()), "the model is imported")
 	await seconds(0.5)

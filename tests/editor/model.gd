@@ -4,19 +4,20 @@ extends RefCounted
 const PATH = "res://work/model.glb"
 
 
-## `change` may edit the skeleton first.
-static func save(parent, change = func(_skeleton): pass):
+## `change` may edit the skeleton first. With a `style`, the model is one of the demo's figures.
+static func save(parent, change = func(_skeleton): pass, style = null):
 	var root = Node3D.new()
-	var skeleton = Mannequin.new()
+	var skeleton = Figure.new() if style else Mannequin.new()
 	root.name = "Model"
 	skeleton.name = "Skeleton3D"
-	skeleton.breathes = false
-	skeleton.color = Color(0.3, 0.27, 0.27)
+	skeleton.set("style", style)
+	skeleton.set("breathes", false)
+	skeleton.set("color", Color(0.3, 0.27, 0.27))
 	root.add_child(skeleton)
 	parent.add_child(root)
 	change.call(skeleton)
 	skeleton.get_node("Body").skin = skeleton.create_skin_from_rest_transforms()
-	root.add_child(_animator())
+	root.add_child(_animator(Figure.ARM_DROOP if style else 0.0))
 	for node in root.get_children() + skeleton.get_children():
 		node.owner = root
 	var document = GLTFDocument.new()
@@ -29,13 +30,13 @@ static func save(parent, change = func(_skeleton): pass):
 
 ## `Stand` has the arms down. `Twist` also turns the head, and bends an elbow sideways, farther
 ## than a person can.
-static func _animator():
+static func _animator(droop):
 	var library = AnimationLibrary.new()
 	for name in ["Stand", "Twist"]:
 		var clip = Animation.new()
 		var turns = {
-			"LeftUpperArm": [Vector3(0, 0, -1.35), Vector3(0, -0.05, -1.35)],
-			"RightUpperArm": [Vector3(0, 0, 1.35), Vector3(0, 0.05, 1.35)],
+			"LeftUpperArm": [Vector3(0, 0, droop - 1.35), Vector3(0, -0.05, droop - 1.35)],
+			"RightUpperArm": [Vector3(0, 0, 1.35 - droop), Vector3(0, 0.05, 1.35 - droop)],
 			"LeftLowerArm": [Vector3(0, -0.2, 0), Vector3(0, -0.2, 0)],
 			"RightLowerArm": [Vector3(0, 0.2, 0), Vector3(0, 0.2, 0)],
 			"Head": [Vector3.ZERO, Vector3(0, 1.9 if name == "Twist" else 0.05, 0)],

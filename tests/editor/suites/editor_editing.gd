@@ -144,7 +144,9 @@ func test_f_frames_the_part_and_a_near_miss_keeps_it_selected():
 	await click_at(seen(FOREARM))
 	await keys("f")
 	await seconds(0.6)
-	var middle = EditorInterface.get_editor_viewport_3d().get_parent().get_global_rect().get_center()
+	var middle = (
+		EditorInterface.get_editor_viewport_3d().get_parent().get_global_rect().get_center()
+	)
 	check_under(seen(FOREARM).distance_to(middle), 40, "the pixels from the forearm to the middle")
 	var distance = camera().global_position.distance_to(FOREARM)
 	check_between(distance, 0.3, 0.7, "the camera's distance")
@@ -167,7 +169,9 @@ func test_f_frames_the_part_and_a_near_miss_keeps_it_selected():
 func test_one_joint_is_widened_from_one_clip_and_stays_within_anatomy():
 	await open_character()
 	await turn_to("Ranges")
-	check(control("Legend").text.ends_with(": 2."), "two joints are past: " + control("Legend").text)
+	check(
+		control("Legend").text.ends_with(": 2."), "two joints are past: " + control("Legend").text
+	)
 	await click("No clips")
 	await click_cell("Clips", "Stand", 0)
 	check(control("Widen to fit").disabled, "the other clip needs nothing widened")
@@ -196,7 +200,9 @@ func test_saving_changes_no_byte_and_an_edit_few():
 	check("format_version = 1" in first, "the profile has a format version")
 	await reopen()
 	await select(find("ActiveRagdoll"))
-	for page in ["Collisions", "Ranges", "Zones", "Touches", "Motion", "Face", "Reactions", "Parts"]:
+	for page in [
+		"Collisions", "Ranges", "Zones", "Touches", "Motion", "Face", "Reactions", "Parts"
+	]:
 		await turn_to(page)
 		await seconds(0.5)
 		check_equal(await save(), first, "the scene, saved again from the page %s" % page)

@@ -69,16 +69,18 @@ func test_a_zone_is_dragged_mirrored_exported_and_imported():
 	var direction = zone.direction
 	await click("Export")
 	await type_in("own.zones.json")
-	check(FileAccess.file_exists("res://own.zones.json"), "the file is saved")
+	check(FileAccess.file_exists(CONTENT + "/own.zones.json"), "the file is saved")
 
 	await open_character()
 	await turn_to("Zones")
 	await click("Import")
+	control("ImportDialog").current_dir = CONTENT
 	control("ImportDialog").get_line_edit().grab_focus()
 	await type_in("own.zones.json")
 	check_equal(find("TouchZone").direction, direction, "the imported zone's direction")
 	await undo()
 	check(find("TouchZone") == null, "an import is undone")
+	await clear_content()
 
 
 func forearm():
@@ -93,7 +95,7 @@ func test_a_dragged_forearm_raises_and_lowers_the_arm_and_the_body_stays():
 	var raised = Vector3(0.55, 1.5, 0)
 	var lower = func():
 		await seconds(1.5)
-		check_under((await forearm()).distance_to(raised), 0.08, "the raised forearm's miss")
+		check_under(seen(await forearm()).distance_to(seen(raised)), 25, "the miss in pixels")
 		await point_at(seen(Vector3(0.35, 0.7, 0)))
 		await seconds(1.5)
 		check_under((await forearm()).y, 1.08, "the height of the lowered forearm")
@@ -119,7 +121,9 @@ func test_the_walk_and_a_hug_are_previewed_also_through_the_players_eyes():
 		check_over((await drawn("LeftHand")).origin.z, 0.15, "how far forward its hand is")
 		await slide("Time", 0.01)
 		await click("Player's eyes")
-		check_between(camera().global_position.y / height, 0.9, 0.97, "the eyes' share of the height")
+		check_between(
+			camera().global_position.y / height, 0.9, 0.97, "the eyes' share of the height"
+		)
 		check_over(camera().global_basis.z.z, 0.8, "how squarely the camera faces the character")
 		await click("Player's eyes")
 		await seconds(0.3)

@@ -49,7 +49,9 @@ func test_a_new_touch_on_a_new_zone_is_named_saved_and_played():
 	await enter("key_hold", "2.5")
 	await turn_to("Contact", "Groups")
 	await save()
-	check_equal(DirAccess.get_files_at(CONTENT), PackedStringArray(["feel_scar.touch.json"]), "files")
+	check_equal(
+		DirAccess.get_files_at(CONTENT), PackedStringArray(["feel_scar.touch.json"]), "files"
+	)
 	check_equal(FileAccess.get_file_as_string(SHIPPED), shipped, "the shipped touch")
 	var played = play("feel_scar")
 	check_equal(played.zone, "old_scar", "the zone that the game lands on")

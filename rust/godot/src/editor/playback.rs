@@ -8,6 +8,7 @@ use crate::nodes::ActiveRagdoll;
 use embrace_sim::authoring::{
     EditedRagdoll, MotionPreview, PreviewFrame, PreviewMotion, PreviewRecording, TouchPreview,
 };
+use embrace_sim::core::math::Vec3;
 use embrace_sim::debug_draw::DebugGeometry;
 use godot::prelude::*;
 
@@ -110,6 +111,17 @@ impl Playback {
 
     pub fn frame(&self) -> Option<&PreviewFrame> {
         Some(self.recording()?.at(self.time))
+    }
+
+    /// Where the middle of the partner, or of the scripted player, is now.
+    pub fn other_body(&self) -> Option<Vec3> {
+        let frame = self.frame()?;
+        match self.preview.as_ref()? {
+            Preview::Touch { partner, .. } => {
+                Some(EditedRagdoll { pose: frame.characters[1].0.clone(), ..partner.clone() }.middle())
+            }
+            Preview::Motion(_) => Some(frame.player.as_ref()?.0.chest.translation),
+        }
     }
 
     /// Returns whether the recording has just become outdated.

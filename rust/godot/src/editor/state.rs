@@ -247,13 +247,6 @@ impl EditorState {
         }
     }
 
-    /// The part that the camera frames.
-    pub fn framed_part(&self) -> Option<Part> {
-        let is_humanoid = self.piece.as_ref().is_some_and(|piece| piece.blueprint.humanoid.is_ok());
-        let head = (self.page == Page::Face && is_humanoid).then_some(Part::Head);
-        head.or(self.part.filter(|_| self.page.shows_parts()))
-    }
-
     /// Reads the ragdoll again. Anything may have changed it: the inspector, an undo or a reimport.
     pub fn survey(&mut self) {
         let Some(ragdoll) = &mut self.ragdoll else { return };

@@ -130,7 +130,7 @@ impl EditorState {
     pub fn export_zones(&mut self, path: GString) {
         let nodes = self.ragdoll.iter().flat_map(|ragdoll| TouchZone::all_of(ragdoll));
         let zones: Vec<_> = nodes.map(|zone| (zone.get_name().to_string(), zone.bind().read())).collect();
-        super::files::save(&path.to_string(), &ZoneEntry::file(&zones));
+        super::files::save_content(&path.to_string(), &ZoneEntry::file(&zones));
         self.content.reload();
     }
 }

@@ -18,6 +18,9 @@ const LONGEST_WALK: f32 = 15.0;
 const HOLD_TIME: f32 = 4.0;
 const PAUSE: f32 = 1.0;
 
+/// The player has stood for this many seconds when the recording begins.
+const SETTLING: f32 = 0.5;
+
 /// The player stands this many metres ahead to watch the idle, and to be walked up to.
 const IDLE_DISTANCE: f32 = 1.2;
 const WALK_DISTANCE: f32 = 4.0;
@@ -74,6 +77,7 @@ impl MotionPreview {
         let place = character.piece.place();
         let origin = Pose::from_parts(place.centre.with_y(character.piece.floor()), place.rotation());
         let player = ScriptedPlayer::new(motion, player_height, origin, &mut scene);
+        scene.run(SETTLING);
         let mut preview = Self {
             recording: PreviewRecording::begin(&mut scene),
             refusal: None,

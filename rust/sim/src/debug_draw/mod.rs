@@ -5,7 +5,7 @@ mod joint;
 mod outline;
 
 use crate::Side;
-use crate::body::player::{DefaultMesh, DrawnPose, Proportions};
+use crate::body::player::{DefaultMesh, DrawnPose, Proportions, default_shapes};
 use crate::body::surface::SurfacePoint;
 use crate::content::{Content, GripMark};
 use crate::core::math::{Pose, Quat, Vec3, align, arc};
@@ -130,21 +130,21 @@ impl DebugGeometry {
     pub fn player(&mut self, pose: &DrawnPose, proportions: &Proportions, with_head: bool) {
         let mut body = DefaultMesh::default();
         body.pose(pose, proportions);
-        // The head is the first ball, and the neck the first rod.
-        for pieces in [&mut body.balls, &mut body.rods] {
-            pieces.drain(..usize::from(!with_head));
-        }
+        body.rods.drain(..usize::from(!with_head));
         self.pieces(body);
-        let place = |point: Vec3| pose.chest * (point * proportions.size);
-        self.faces.extend(
-            DefaultMesh::torso_triangles().map(|[a, b, c]| ([a, c, b].map(place), DebugColour::Ghost)),
-        );
+        let head = with_head.then(|| (pose.head, default_shapes::head()));
+        for (place, triangles) in [(pose.chest, default_shapes::torso())].into_iter().chain(head) {
+            let placed = |point: Vec3| place * (point * proportions.size);
+            self.faces.extend(
+                triangles.into_iter().map(|([a, b, c], _)| ([a, c, b].map(placed), DebugColour::Ghost)),
+            );
+        }
     }
 
     fn pieces(&mut self, mesh: DefaultMesh) {
-        mesh.balls.into_iter().for_each(|ball| self.ball(ball, DebugColour::Ghost));
+        mesh.balls.into_iter().for_each(|(ball, _)| self.ball(ball, DebugColour::Ghost));
         let rod = rapier3d::prelude::Cylinder::new(0.5, 1.0).to_trimesh(10);
-        mesh.rods.into_iter().for_each(|place| self.solid(rod.clone(), place, DebugColour::Ghost));
+        mesh.rods.into_iter().for_each(|(place, _)| self.solid(rod.clone(), place, DebugColour::Ghost));
     }
 
     /// An adult's hand that holds on at a mark. It is a right hand unless the mark says otherwise.

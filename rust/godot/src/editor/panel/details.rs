@@ -112,7 +112,7 @@ impl Details {
         let reset = widgets::reset_button(
             grid,
             &format!("Reset {}", aspect.name()),
-            &format!("Resets the {}.", aspect.name()),
+            &format!("Resets all of the part's {}.", aspect.name()),
             move |editor_state| {
                 let name = editor_state
                     .piece

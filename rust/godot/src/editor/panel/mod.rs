@@ -54,7 +54,7 @@ impl Panel {
     pub fn new() -> Self {
         let mut root = VBoxContainer::new_alloc();
         root.set_name("Embrace");
-        root.set_custom_minimum_size(Vector2::new(0.0, widgets::scaled(300.0)));
+        root.set_custom_minimum_size(Vector2::new(0.0, widgets::scaled(325.0)));
         command_queue::on(&root, "theme_changed", EditorState::invalidate);
         let (tools, message) = (tools::Toolbar::new(&root), widgets::paragraph(&root, "Message"));
         let tabs = widgets::wide::<TabContainer>(&root, "Pages");

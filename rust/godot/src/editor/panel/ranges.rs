@@ -8,8 +8,11 @@ use crate::editor::{command_queue, widgets};
 use embrace_sim::authoring::EditedRagdoll;
 use embrace_sim::core::math::Vec3;
 use embrace_sim::debug_draw::DebugColour;
+use godot::classes::control::SizeFlags;
 use godot::classes::tree_item::TreeCellMode;
-use godot::classes::{Button, HBoxContainer, Label, TabContainer, Tree, TreeItem, VBoxContainer};
+use godot::classes::{
+    Button, HBoxContainer, Label, StyleBoxFlat, TabContainer, Tree, TreeItem, VBoxContainer,
+};
 use godot::prelude::*;
 use std::collections::BTreeSet;
 use std::f32::consts::{PI, TAU};
@@ -40,8 +43,21 @@ impl RangesPage {
         super::parts::select_by_row(&joints);
         let help = "Widens each ticked joint that a ticked clip takes past its range, as far as a very supple person's goes.";
         let widen = widgets::action(&row, "Widen to fit", help, EditorState::widen_ranges);
-        let mut legend = widgets::wide::<Label>(&row, "Legend");
-        legend.set_clip_text(true);
+        let mut legend = widgets::paragraph(&row, "Legend");
+        legend.set_h_size_flags(SizeFlags::EXPAND_FILL);
+        // Godot would paint these over the bars.
+        for style in [
+            "hovered",
+            "hovered_dimmed",
+            "hovered_selected",
+            "hovered_selected_focus",
+            "selected",
+            "selected_focus",
+        ] {
+            let mut tint = StyleBoxFlat::new_gd();
+            tint.set_bg_color(Color::GRAY.with_alpha(0.2));
+            joints.add_theme_stylebox_override(style, &tint);
+        }
         Self { clips, joints, widen, legend }
     }
 }
@@ -110,6 +126,9 @@ impl PanelPage for RangesPage {
         for (mut row, (part, range)) in widgets::rows(&mut self.joints, joints.len()).into_iter().zip(&joints)
         {
             show_tick(&mut row, blueprint.name(*part), &ranges.skipped_joints, usage.goes_past(*part, range));
+            let is_changed = piece.entry(*part).range.is_some();
+            row.set_icon(0, widgets::icon("Edit").filter(|_| is_changed).as_ref());
+            row.set_tooltip_text(0, if is_changed { "The profile changes this range." } else { "" });
             (0..AXES.len())
                 .for_each(|axis| show_bars(&mut row, axis, [range.min, range.max], usage.ends(*part, range)));
             super::parts::show_selection(&mut self.joints, &mut row, editor_state.part == Some(*part));
@@ -138,6 +157,14 @@ fn show_bars(row: &mut Gd<TreeItem>, axis: usize, range: [Vec3; 2], used: Option
     let Some(mut table) = row.get_tree() else { return };
     let draw = Callable::from_linked_fn("embrace_bars", &table.clone(), move |arguments| {
         let cell: Rect2 = arguments.get(1).and_then(|cell| cell.try_to().ok()).unwrap_or_default();
+        // A row that is scrolled under the titles is still asked to draw.
+        let top = table
+            .get_root()
+            .and_then(|root| root.get_first_child())
+            .map(|first| table.get_item_area_rect(&first).position.y + table.get_scroll().y);
+        if top.is_some_and(|top| cell.position.y + 0.2 * cell.size.y < top) {
+            return;
+        }
         let x =
             |angle: f32| cell.position.x + cell.size.x * (0.02 + 0.96 * (angle.clamp(-PI, PI) + PI) / TAU);
         let mut bar = |[from, to]: [f32; 2], thickness: f32, colour: Color| {

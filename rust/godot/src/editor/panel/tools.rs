@@ -1,7 +1,7 @@
 //! The row above the pages: which handles are shown, the simulation, and saving.
 
 use crate::editor::camera;
-use crate::editor::state::EditorState;
+use crate::editor::state::{EditorState, Page};
 use crate::editor::widgets::{self, check, toggle};
 use embrace_sim::authoring::HandleSet;
 use godot::classes::{
@@ -105,6 +105,7 @@ impl Toolbar {
             button.set_disabled(!editor_state.page.can_simulate());
         }
         let unsaved = editor_state.content.unsaved_paths();
+        self.save.set_visible(matches!(editor_state.page, Page::Touches | Page::Reactions));
         self.save.set_disabled(unsaved.is_empty());
         self.save.set_button_icon(widgets::icon("Save").as_ref());
         self.save.set_tooltip_text(&format!(

@@ -3,13 +3,13 @@
 use super::PanelPage;
 use crate::bridge::debug_renderer;
 use crate::editor::state::EditorState;
-use crate::editor::{command_queue, widgets};
+use crate::editor::{command_queue, files, widgets};
 use embrace_sim::authoring::EditedRagdoll;
 use embrace_sim::debug_draw::DebugColour;
 use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::{
-    Button, FileDialog, Gradient, GradientTexture2D, HBoxContainer, ItemList, Label, LineEdit, TabContainer,
-    VBoxContainer,
+    Button, DirAccess, FileDialog, Gradient, GradientTexture2D, HBoxContainer, ItemList, Label, LineEdit,
+    TabContainer, VBoxContainer,
 };
 use godot::prelude::*;
 
@@ -100,7 +100,14 @@ fn file_button(
         .description("Zones")
         .done();
     command_queue::on_value(&dialog, "file_selected", act);
-    command_queue::during(&button, "pressed", move |_| dialog.popup_centered_ratio_ex().ratio(0.6).done());
+    command_queue::during(&button, "pressed", move |_| {
+        if mode == FileMode::SAVE_FILE {
+            let path = GString::from(&files::new_path("project.zones.json"));
+            DirAccess::make_dir_recursive_absolute(&path.get_base_dir());
+            dialog.set_current_path(&path);
+        }
+        dialog.popup_centered_ratio_ex().ratio(0.6).done()
+    });
     button
 }
 
