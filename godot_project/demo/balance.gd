@@ -14,7 +14,7 @@ var _shove_left: float = 0.0
 
 @onready var _camera: XRCamera3D = $Player.find_children("*", "XRCamera3D")[0]
 @onready var _ragdolls: Array[ActiveRagdoll] = [
-	$Character/Mannequin/ActiveRagdoll, $SteadyCharacter/Mannequin/ActiveRagdoll
+	$Character/Figure/ActiveRagdoll, $SteadyCharacter/Figure/ActiveRagdoll
 ]
 
 

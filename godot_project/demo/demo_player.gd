@@ -1,7 +1,7 @@
 class_name DemoPlayer
 extends "res://addons/embrace/scenes/player.gd"
 ## The player of every demo scene. It offers mouse and keyboard if there is no headset.
-## Tab, or the B or Y button, goes to the hub. A or X calibrates.
+## Tab, or the B or Y button, goes to the courtyard. A or X calibrates.
 
 const HUB: String = "res://demo/hub.tscn"
 
@@ -22,6 +22,7 @@ func _ready() -> void:
 	($Help as Label).text = DeskPlayer.HELP
 	desk = DeskPlayer.new()
 	desk.origin = self
+	desk.body = body
 	add_child(desk)
 
 

@@ -4,11 +4,14 @@ extends Node3D
 
 @export_file("*.tscn") var scene: String
 @export_multiline var title: String
+## Of the light in an archway.
 @export var color: Color
 
 
 func _ready() -> void:
 	($Title as Label3D).text = title
+	if not has_node(^"Light"):
+		return
 	var glow: StandardMaterial3D = StandardMaterial3D.new()
 	glow.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	glow.albedo_color = color

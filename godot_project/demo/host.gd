@@ -7,9 +7,8 @@ const FULL_PRESSURE: float = 120.0
 
 @export_multiline var title: String
 @export var temperament: HugTemperament
-@export var color: Color
+@export var style: FigureStyle
 @export var height: float = 1.75
-@export var girth: float = 1.0
 
 var _last_event: String = ""
 
@@ -20,9 +19,8 @@ var _last_event: String = ""
 func _enter_tree() -> void:
 	var size: float = height / 1.75
 	($Character as Node3D).scale = Vector3.ONE * size
-	(%Mannequin as Mannequin).color = color
-	(%Mannequin as Mannequin).girth = girth
-	(%ActiveRagdoll as ActiveRagdoll).total_mass = 70.0 * size * size * girth
+	(%Figure as Figure).style = style
+	(%ActiveRagdoll as ActiveRagdoll).total_mass = 70.0 * size * size * style.girth
 	(%HugDetector as HugDetector).temperament = temperament
 	(%Title as Label3D).text = title
 

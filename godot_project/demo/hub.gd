@@ -1,22 +1,10 @@
 extends Node3D
 ## A courtyard with three characters, a mirror, and a doorway to each of the other scenes.
 
-## The command line's options, and the scene that acts on each.
-const OPTIONS: Dictionary[String, String] = {
-	"--scripted-hug": "res://demo/hug.tscn",
-	"--check-headset": "res://demo/hug.tscn",
-	"--host": "res://demo/together.tscn",
-	"--join": "res://demo/together.tscn",
-}
-
 @onready var _player: DemoPlayer = $Player
 
 
 func _ready() -> void:
-	for argument: String in OS.get_cmdline_user_args():
-		if argument in OPTIONS:
-			get_tree().change_scene_to_file.call_deferred(OPTIONS[argument])
-			break
 	if _player.desk:
 		(%Controls as Label3D).text = DeskPlayer.HELP.replace(", ", "\n")
 

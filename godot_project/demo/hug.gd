@@ -6,6 +6,7 @@ extends Node3D
 ## `--check-headset` measures how the palms follow the controllers, and quits.
 
 const CAPTURE_SECONDS: float = 0.1
+const VIEWS: Array[String] = ["side", "back", "eyes"]
 const OWN_TOUCH: StringName = &"tap_arm"
 
 var _seconds: float = 0.0
@@ -69,7 +70,7 @@ func _tell(what: String) -> void:
 
 
 func _say_goodbye() -> void:
-	var toucher: TouchInteraction = $Character/Mannequin/ActiveRagdoll/TouchInteraction
+	var toucher: TouchInteraction = $Character/Figure/ActiveRagdoll/TouchInteraction
 	if toucher.move_to(_player.body):
 		await toucher.finished
 	if toucher.start(OWN_TOUCH, _player.body):
@@ -82,7 +83,9 @@ func _say_goodbye() -> void:
 func _capture(folder: String) -> void:
 	var photographer: Photographer = Photographer.new()
 	add_child(photographer)
-	photographer.global_position = ($Character as Node3D).global_position + Vector3(0.0, 0.95, 0.2)
+	photographer.global_position = ($Character as Node3D).global_position + Vector3(0.0, 1.15, 0.35)
+	photographer.viewpoints = [Vector3(-2.0, 0.3, 0.9), Vector3(1.3, 0.5, -1.6)]
+	photographer.picture_size = Vector2i(420, 480)
 	var timer: Timer = Timer.new()
 	timer.timeout.connect(_save_frame.bind(photographer, folder))
 	add_child(timer)
@@ -91,8 +94,7 @@ func _capture(folder: String) -> void:
 
 func _save_frame(photographer: Photographer, folder: String) -> void:
 	var pictures: Array[Image] = photographer.shoot()
+	var frame: int = roundi(_seconds / CAPTURE_SECONDS)
+	pictures.append(photographer.shoot_through($Player/Camera as Camera3D))
 	for view: int in pictures.size():
-		var file: String = (
-			"%s_%03d.png" % [["side", "back"][view], roundi(_seconds / CAPTURE_SECONDS)]
-		)
-		pictures[view].save_png(folder.path_join(file))
+		pictures[view].save_png(folder.path_join("%s_%03d.png" % [VIEWS[view], frame]))

@@ -18,6 +18,7 @@ func _initialize():
 		var speed = lerpf(0.5, 1.4, (case / 16 + random.randf()) / 4.0)
 		var fault = await test.stroll(case, speed, case / 4 % 2 == 1, case / 8 % 2 == 1)
 		strolls += int(fault.is_empty())
+	print("| Measure | Result |\n|---|---|")
 	print("| Walks hand in hand that last, of 64 | %d |" % strolls)
 	var times = []
 	for index in 200:

@@ -1,5 +1,5 @@
 extends SceneTree
-## Times the ticks of a character whose blend shapes move. See docs/performance.md.
+## Times the ticks of a character whose blend shapes move. See docs/figures.md.
 
 const TICKS = 900
 ## In microseconds, over the tick of a character whose shapes are still.

@@ -1,5 +1,5 @@
 extends SceneTree
-## Times whole frames of the scenes in frame_scenes.gd. See docs/performance.md.
+## Times whole frames of the scenes in frame_scenes.gd. See docs/figures.md.
 
 const Scenes = preload("frame_scenes.gd")
 const STAGES = ["Gather", "Level", "Drive", "Solve", "Sense", "Soft", "Publish", "Draw"]

@@ -38,7 +38,7 @@ func test_the_course_is_walked_up_its_steps():
 func test_a_character_is_hit_by_a_ball_and_shoved_over_and_gets_up():
 	var scene = load("res://demo/balance.tscn").instantiate()
 	add_child(scene)
-	var ragdoll = scene.get_node("Character/Mannequin/ActiveRagdoll")
+	var ragdoll = scene.get_node("Character/Figure/ActiveRagdoll")
 	var head = func(): return ragdoll.get_part_transform("Head").origin
 	await during(1.0)
 	var contacts = record(ragdoll.contact_started)

@@ -13,7 +13,7 @@ pub fn run(capture: Option<&Path>) -> Result {
     if let Some(folder) = capture {
         process::announce(&format!("Saving frames of the scripted hug to {}", folder.display()));
         let screen = Screen::open()?;
-        let mut command = engine.rendering(&project::demo(), &screen);
+        let mut command = engine.rendering_as_on_a_headset(&project::demo(), &screen);
         command.args(["--", "--scripted-hug", "--capture"]).arg(folder);
         return log::check(
             "The demo",

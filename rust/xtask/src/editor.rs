@@ -53,5 +53,9 @@ pub fn take_screenshots() -> Result {
     addon::build()?;
     files::make_folder(&folder)?;
     let output = run(&engine, "screenshots", &[format!("--capture={}", folder.display())])?;
-    log::check("The editor", &output, log::is_error)
+    log::check("The editor", &output, log::is_error)?;
+    let (staged, screen) = (test::stage(&engine, "pictures")?, Screen::start_virtual()?);
+    let mut command = engine.rendering_as_on_a_headset(&staged, &screen);
+    command.args(["--script", "res://pictures/pictures.gd", "--"]).arg(folder.with_file_name("demo"));
+    log::check("The demo", &process::capture(command, TIME_LIMIT, |_| false)?, log::is_error)
 }

@@ -29,9 +29,9 @@ Usage: cargo xtask <command>
   demo [--capture DIR]         Build the addon and open the demo, or save frames of its scripted hug
   test [NAME] [--capture DIR]  Run the Rust tests and the tests inside Godot. With NAME, run only the
                                Godot tests whose names contain it. --capture saves their frame strips
-  bench [NAME]                 Run the benchmarks, or the one of that name, and print their tables
+  bench [NAME]                 Run the benchmarks, or the one of that name, and write docs/figures.md
   fit [gains]                  Fit the motion model to the captures in the test data, or search for the gains of stepping
-  screenshots                  Take the screenshots of the editor's page in docs again
+  screenshots                  Take the manual's pictures again
   build                        Leave an optimised addon in addons/embrace
   package [--require-all] [--prebuilt DIR]
                                Write dist/embrace-<version>.zip, for each platform that can be built here.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Folders of the demo that the tests use too.
-const BORROWED: [&str; 3] = ["demo", "mannequin", "tools"];
+const BORROWED: [&str; 5] = ["characters", "demo", "modelling", "scenery", "tools"];
 
 #[derive(Default)]
 struct Tally {

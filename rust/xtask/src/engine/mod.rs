@@ -130,6 +130,13 @@ impl Engine {
         ]);
         command
     }
+
+    /// Likewise, with the renderer that the demo uses. That needs Vulkan.
+    pub fn rendering_as_on_a_headset(&self, project: &Path, screen: &Screen) -> Command {
+        let mut command = self.rendering(project, screen);
+        command.args(["--rendering-method", "mobile"]);
+        command
+    }
 }
 
 fn version(line: &str) -> Option<(u32, u32)> {

@@ -1,19 +1,35 @@
-//! The plain body that is drawn for a player without an avatar: balls, rods and a torso.
+//! The plain body that is drawn for a player without an avatar: balls, rods, a torso and a head.
 
 use super::{DrawnPose, Proportions};
 use crate::core::math::{Pose, Quat, Vec3, arc};
-use crate::rig::{Finger, FingerCurls, ring};
+use crate::rig::{Finger, FingerCurls};
 use crate::{Part, Side};
 use glam::Affine3A;
 
 pub(super) const FINGER_RADIUS: f32 = 0.009;
+/// Over the chest's origin, at size 1.
+const COLLARBONE_HEIGHT: f32 = 0.145;
 pub(super) const LEG_RADII: [f32; 2] = [0.068, 0.05];
+
+/// What a piece of the body is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    Skin,
+    Sweater,
+    Cuff,
+    Trousers,
+    Shoe,
+    Hair,
+    Eye,
+    Glint,
+    Cheek,
+}
 
 /// Transforms for a ball of radius 1, and for a rod of radius 1 and height 1 that stands along Y.
 #[derive(Clone, Debug, Default)]
 pub struct DefaultMesh {
-    pub balls: Vec<Affine3A>,
-    pub rods: Vec<Affine3A>,
+    pub balls: Vec<(Affine3A, Finish)>,
+    pub rods: Vec<(Affine3A, Finish)>,
     /// Each hand as it was last made. Its 31 pieces are most of the mesh, and its fingers seldom move.
     hands: [Option<Box<MadeHand>>; 2],
 }
@@ -30,56 +46,30 @@ impl DefaultMesh {
     /// To the middle of the palm, at size 1.
     pub(crate) const WRIST_TO_PALM: f32 = 0.048;
 
-    /// The torso's triangles at size 1, clockwise from outside.
-    pub fn torso_triangles() -> impl Iterator<Item = [Vec3; 3]> {
-        let rings = Self::torso_rings();
-        let band = |pair: &[Vec<Vec3>]| {
-            let (below, above) = (&pair[0], &pair[1]);
-            let quad = |here: usize| {
-                let next = (here + 1) % below.len();
-                [[below[here], below[next], above[here]], [below[next], above[next], above[here]]]
-            };
-            (0..below.len()).flat_map(quad).collect::<Vec<_>>()
-        };
-        rings.windows(2).flat_map(band).collect::<Vec<_>>().into_iter()
-    }
-
-    /// From the bottom up. The first and the last are points.
-    fn torso_rings() -> Vec<Vec<Vec3>> {
-        let [bottom, .., top] = Proportions::TORSO;
-        let levels = [[bottom[0] - 0.02, 0.0, 0.0]].into_iter().chain(Proportions::TORSO).chain([[
-            top[0] + 0.01,
-            0.0,
-            0.0,
-        ]]);
-        levels.map(|[y, width, depth]| ring(Vec3::Y * y, width, depth).collect()).collect()
-    }
-
-    /// Adds the whole body but the torso.
+    /// Adds the whole body but the torso and the head. The first rod is the neck.
     pub fn pose(&mut self, drawn_pose: &DrawnPose, proportions: &Proportions) {
         let size = proportions.size;
-        // The eyes are inside the head, so the player sees only its back faces, which are not drawn.
-        self.ball(
-            drawn_pose.head * Pose::from_translation(Proportions::HEAD[0] * size),
-            Proportions::HEAD[1] * size,
-        );
         let neck_base = drawn_pose.chest * (proportions.joint(Part::Head) * 0.6);
-        self.rod(neck_base, drawn_pose.head * proportions.head_pivot(), 0.042 * size);
+        let neck_top = drawn_pose.head * proportions.head_pivot();
+        self.rod(neck_base, neck_top, 0.044 * size, Finish::Skin);
         for side in Side::BOTH {
             let index = side as usize;
             let joints =
                 [drawn_pose.shoulders[index], drawn_pose.elbows[index], drawn_pose.hands[index].translation];
-            self.limb(joints, Proportions::ARM_RADII.map(|radius| radius * size));
+            self.limb(
+                joints,
+                Proportions::ARM_RADII.map(|radius| radius * size),
+                [Finish::Sweater, Finish::Skin],
+            );
+            // The shoulder moves with the reach, so this joins it to the torso.
+            let collarbone = drawn_pose.chest * (Vec3::Y * COLLARBONE_HEIGHT * size);
+            self.rod(collarbone, joints[0], Proportions::ARM_RADII[0] * size, Finish::Sweater);
             self.hand(drawn_pose.hands[index], side, drawn_pose.curls[index], size);
             let (hip, foot) = (drawn_pose.chest * proportions.joint(side.leg()[0]), drawn_pose.feet[index]);
-            self.limb(
-                [hip, drawn_pose.knees[index], foot.translation],
-                LEG_RADII.map(|radius| radius * size),
-            );
-            self.ball(
-                foot * Pose::from_translation(Vec3::new(0.0, -0.04, 0.05) * size),
-                Vec3::new(0.048, 0.036, 0.125) * size,
-            );
+            let joints = [hip, drawn_pose.knees[index], foot.translation];
+            self.limb(joints, LEG_RADII.map(|radius| radius * size), [Finish::Trousers, Finish::Shoe]);
+            let shoe = foot * Pose::from_translation(Vec3::new(0.0, -0.04, 0.05) * size);
+            self.ball(shoe, Vec3::new(0.048, 0.036, 0.125) * size, Finish::Shoe);
         }
     }
 
@@ -97,14 +87,22 @@ impl DefaultMesh {
         self.rods.clear();
     }
 
-    fn limb(&mut self, [root, middle, end]: [Vec3; 3], [upper, lower]: [f32; 2]) {
-        self.joint(root, 1.1 * upper);
-        self.rod(root, middle, upper);
-        self.joint(middle, upper);
-        let cuff = end.move_towards(middle, 1.2 * lower);
-        self.rod(middle, cuff, lower);
-        self.joint(cuff, lower);
-        self.joint(end, 0.75 * lower);
+    /// A sleeve or a trouser leg with its cuff, and the joint that shows beyond that.
+    fn limb(&mut self, [root, middle, end]: [Vec3; 3], [upper, lower]: [f32; 2], [cloth, bare]: [Finish; 2]) {
+        self.joint(root, upper, cloth);
+        self.rod(root, middle, upper, cloth);
+        // A long ball tapers the lower half from the width of the upper.
+        let (cuff, hem) = (end.move_towards(middle, 1.7 * lower), end.move_towards(middle, 0.7 * lower));
+        self.joint(middle, upper, cloth);
+        let taper = Pose::from_parts(middle.lerp(cuff, 0.2), arc(Vec3::Y, cuff - middle));
+        self.ball(
+            taper,
+            Vec3::new(0.98 * upper, 0.36 * middle.distance(cuff) + 0.5 * upper, 0.98 * upper),
+            cloth,
+        );
+        self.rod(middle, cuff, lower, cloth);
+        self.rod(cuff, hem, 1.04 * lower, Finish::Cuff);
+        self.joint(end.midpoint(hem), 0.8 * lower, bare);
     }
 
     pub(crate) fn hand(&mut self, wrist: Pose, side: Side, curls: FingerCurls, size: f32) {
@@ -117,8 +115,8 @@ impl DefaultMesh {
             made.pieces.add_hand(side, curls, size);
         }
         let wrist = Affine3A::from_rotation_translation(wrist.rotation, wrist.translation);
-        self.balls.extend(made.pieces.balls.iter().map(|ball| wrist * *ball));
-        self.rods.extend(made.pieces.rods.iter().map(|rod| wrist * *rod));
+        self.balls.extend(made.pieces.balls.iter().map(|&(ball, finish)| (wrist * ball, finish)));
+        self.rods.extend(made.pieces.rods.iter().map(|&(rod, finish)| (wrist * rod, finish)));
     }
 
     fn add_hand(&mut self, side: Side, curls: FingerCurls, size: f32) {
@@ -126,30 +124,33 @@ impl DefaultMesh {
         self.ball(
             Pose::from_translation(along * Self::WRIST_TO_PALM * size),
             Vec3::new(0.058, 0.019, 0.046) * size,
+            Finish::Skin,
         );
         for finger in Finger::ALL {
             for [from, to] in finger_bones(finger, side, curls[finger as usize]) {
                 let [from, to] = [from, to].map(|point| point * size);
-                self.rod(from, to, FINGER_RADIUS * size);
-                self.joint(to, FINGER_RADIUS * size);
+                self.rod(from, to, FINGER_RADIUS * size, Finish::Skin);
+                self.joint(to, FINGER_RADIUS * size, Finish::Skin);
             }
         }
     }
 
-    fn ball(&mut self, pose: Pose, radii: Vec3) {
-        self.balls.push(Affine3A::from_scale_rotation_translation(radii, pose.rotation, pose.translation));
+    fn ball(&mut self, pose: Pose, radii: Vec3, finish: Finish) {
+        self.balls.push((
+            Affine3A::from_scale_rotation_translation(radii, pose.rotation, pose.translation),
+            finish,
+        ));
     }
 
-    fn joint(&mut self, centre: Vec3, radius: f32) {
-        self.ball(Pose::from_translation(centre), Vec3::splat(radius));
+    fn joint(&mut self, centre: Vec3, radius: f32, finish: Finish) {
+        self.ball(Pose::from_translation(centre), Vec3::splat(radius), finish);
     }
 
-    fn rod(&mut self, from: Vec3, to: Vec3, radius: f32) {
+    fn rod(&mut self, from: Vec3, to: Vec3, radius: f32, finish: Finish) {
         let scale = Vec3::new(radius, from.distance(to).max(1e-4), radius);
-        self.rods.push(Affine3A::from_scale_rotation_translation(
-            scale,
-            arc(Vec3::Y, to - from),
-            from.midpoint(to),
+        self.rods.push((
+            Affine3A::from_scale_rotation_translation(scale, arc(Vec3::Y, to - from), from.midpoint(to)),
+            finish,
         ));
     }
 }
