@@ -11,11 +11,11 @@ const OFFER_TIME: float = 3.5
 
 ## It squeezes once the palm is within this many metres of its goal.
 const SQUEEZE_DISTANCE: float = 0.1
-## It goes no farther than this many metres from the shoulder, and stops this many short of its goal.
+## In metres: how far it goes from the shoulder, and how far short of its goal it stops.
 const REACH: float = 0.68
 const GAP: float = 0.04
 
-## Where the right hand has its shoulder, is offered, carries a prop and holds a hand, from the feet.
+## From the feet: the right shoulder, and where its hand is offered, carries a prop and leads.
 const SHOULDER: Vector3 = Vector3(0.18, 1.38, 0.08)
 const OFFERED: Vector3 = Vector3(0.07, 1.12, -0.38)
 const CARRYING: Vector3 = Vector3(0.22, 1.22, -0.36)

@@ -1,4 +1,4 @@
-extends "hands.gd"
+extends "view.gd"
 ## A test in the editor, with a scene of its own that holds an imported model.
 
 const EXTENSION = "res://addons/embrace/embrace.gdextension"
@@ -152,22 +152,6 @@ func drawn(bone, skeleton = find("Skeleton3D")):
 	if places.is_empty():
 		note_place.call()
 	return places[-1]
-
-
-## The share of the 3D view's pixels that differ from an earlier `picture`.
-func difference(before):
-	var after = await picture()
-	var count = 0
-	for y in range(0, after.get_height(), 2):
-		for x in range(0, after.get_width(), 2):
-			count += int(after.get_pixel(x, y) != before.get_pixel(x, y))
-	return 4.0 * count / (after.get_width() * after.get_height())
-
-
-func picture():
-	await frames()
-	RenderingServer.force_draw()
-	return EditorInterface.get_editor_viewport_3d().get_texture().get_image()
 
 
 ## Runs a script as a game, in a process of its own. Returns what it prints.

@@ -1,8 +1,6 @@
 extends TestCase
 ## The demo's living room, played with the keyboard, and models that are dropped onto its window.
 
-const Stage = DemoCompanion.Stage
-
 var _home
 var _companion
 
@@ -35,12 +33,12 @@ func _until(condition, seconds, what):
 		await during(0.1)
 	snap(_companion.global_position + Vector3.UP, 1.3)
 	return check(
-		condition.call(), "%s, and its stage is %s" % [what, Stage.keys()[_companion.stage]]
+		condition.call(), "%s, and its stage is %s" % [what, DemoCompanion.Stage.keys()[_companion.stage]]
 	)
 
 
 func _until_stage(stage, seconds):
-	return await _until(func(): return _companion.stage == stage, seconds, Stage.keys()[stage])
+	return await _until(func(): return _companion.stage == stage, seconds, DemoCompanion.Stage.keys()[stage])
 
 
 func _drop(path):
@@ -54,22 +52,22 @@ func test_the_companion_greets_brings_a_mug_is_led_to_the_sofa_and_is_hugged():
 	var body = _home.get_node("Player").body
 	var touches = record(_companion.toucher.contact_made)
 	var hugs = record(_companion.detector.hug_ended)
-	await _until_stage(Stage.GREETING, 12)
+	await _until_stage(DemoCompanion.Stage.GREETING, 12)
 	await during(0.6)
 	await _press(KEY_F)
 	await _until(func(): return [&"handshake"] in touches, 4, "it shakes hands")
-	await _until_stage(Stage.OFFERING, 25)
+	await _until_stage(DemoCompanion.Stage.OFFERING, 25)
 	await during(1.5)
 	await _press(KEY_F)
 	await _until(func(): return body.get_held("RightHand") is DemoMug, 4, "the mug is taken")
-	await _until_stage(Stage.WAITING, 6)
+	await _until_stage(DemoCompanion.Stage.WAITING, 6)
 	await _press(KEY_F)
-	await _until_stage(Stage.LED, 4)
+	await _until_stage(DemoCompanion.Stage.LED, 4)
 	await _press(KEY_D, 0.55)
 	_key(KEY_W, true)
-	await _until_stage(Stage.SETTLING, 8)
+	await _until_stage(DemoCompanion.Stage.SETTLING, 8)
 	_key(KEY_W, false)
-	await _until_stage(Stage.SEATED, 15)
+	await _until_stage(DemoCompanion.Stage.SEATED, 15)
 	var hips = _companion.ragdoll.get_part_transform("Hips").origin
 	check(hips.y > 0.48 and hips.y < 0.68 and hips.z < -2.45, "it sits on the sofa, at %s" % hips)
 	await during(1.0)
@@ -80,7 +78,7 @@ func test_the_companion_greets_brings_a_mug_is_led_to_the_sofa_and_is_hugged():
 	await _until(func(): return hugs.size() == 1, 6, "the hug ends")
 	await during(3.0)
 	await _press(KEY_S, 3.0)
-	await _until_stage(Stage.WAITING, 5)
+	await _until_stage(DemoCompanion.Stage.WAITING, 5)
 	await during(4.0)
 	check_equal(_companion.ragdoll.get_state(), &"standing", "its state once it has got up")
 
@@ -90,7 +88,7 @@ func test_a_player_who_does_nothing_is_still_welcomed_and_can_hug():
 	var falls = record(_companion.ragdoll.fell)
 	var mug = _home.get_node("Mug")
 	var place = mug.position
-	await _until_stage(Stage.WAITING, 70)
+	await _until_stage(DemoCompanion.Stage.WAITING, 70)
 	check_under(mug.position.distance_to(place), 0.05, "how far the mug is from its place")
 	await _press(KEY_H)
 	await _until(_companion.detector.is_hugging, 7, "it is hugged")

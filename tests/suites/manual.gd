@@ -1,5 +1,6 @@
 extends HugCase
 ## Runs each GDScript sample of the manual, in a scene that has what the samples speak of.
+## Whole scripts are left to the suite `recipes`.
 
 ## What a sample may use without declaring it.
 const GIVEN = {
@@ -21,6 +22,8 @@ func _samples():
 	for page in DirAccess.get_files_at("res://manual"):
 		var found = block.search_all(FileAccess.get_file_as_string("res://manual/" + page))
 		for index in found.size():
+			if found[index].get_string(1).begins_with("extends "):
+				continue
 			samples["%s, sample %d" % [page, index + 1]] = found[index].get_string(1)
 	return samples
 
@@ -75,7 +78,7 @@ func test_every_sample_compiles_and_runs_through_a_hug_with_a_clean_log():
 
 
 func test_every_link_leads_to_a_page_and_a_heading():
-	var link = RegEx.create_from_string("\\]\\((?:docs/)?([\\w-]+\\.md)?(?:#([\\w-]+))?\\)")
+	var link = RegEx.create_from_string("\\]\\((?:docs/|\\.\\./)?([\\w-]+\\.md)?(?:#([\\w-]+))?\\)")
 	var unlike_a_slug = RegEx.create_from_string("[^\\w -]")
 	for page in DirAccess.get_files_at("res://manual"):
 		for found in link.search_all(FileAccess.get_file_as_string("res://manual/" + page)):
