@@ -9,15 +9,6 @@ const FOREARM = Vector3(0.56, 1.42, 0)
 var scene_path = "res://work/scene_%d.tscn" % Time.get_ticks_msec()
 
 
-func scene():
-	return EditorInterface.get_edited_scene_root()
-
-
-func find(type):
-	var found = scene().find_children("*", type, true, false)
-	return found[0] if found else null
-
-
 func select(node):
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(node)
@@ -138,20 +129,6 @@ func handle(named):
 func drag_handle(named, by, before_release = func(): pass):
 	if check(handle(named) != null, "there is a handle for %s" % named):
 		await drag(seen(handle(named)), seen(handle(named) + by), before_release)
-
-
-## Where a bone is drawn, with the modifiers applied.
-func drawn(bone, skeleton = find("Skeleton3D")):
-	var places = []
-	var note_place = func():
-		var pose = skeleton.get_bone_global_pose(skeleton.find_bone(bone))
-		places.append(skeleton.global_transform * pose)
-	skeleton.skeleton_updated.connect(note_place)
-	await until(func(): return not places.is_empty(), 2.0)
-	skeleton.skeleton_updated.disconnect(note_place)
-	if places.is_empty():
-		note_place.call()
-	return places[-1]
 
 
 ## Runs a script as a game, in a process of its own. Returns what it prints.

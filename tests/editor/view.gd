@@ -1,5 +1,28 @@
 extends "controls.gd"
-## The editor's 3D view: its camera, and what it shows.
+## The editor's 3D view: its scene, its camera, and what it shows.
+
+
+func scene():
+	return EditorInterface.get_edited_scene_root()
+
+
+func find(type):
+	var found = scene().find_children("*", type, true, false)
+	return found[0] if found else null
+
+
+## Where a bone is drawn, with the modifiers applied.
+func drawn(bone, skeleton = find("Skeleton3D")):
+	var places = []
+	var note_place = func():
+		var pose = skeleton.get_bone_global_pose(skeleton.find_bone(bone))
+		places.append(skeleton.global_transform * pose)
+	skeleton.skeleton_updated.connect(note_place)
+	await until(func(): return not places.is_empty(), 2.0)
+	skeleton.skeleton_updated.disconnect(note_place)
+	if places.is_empty():
+		note_place.call()
+	return places[-1]
 
 
 func camera():

@@ -33,12 +33,15 @@ func _until(condition, seconds, what):
 		await during(0.1)
 	snap(_companion.global_position + Vector3.UP, 1.3)
 	return check(
-		condition.call(), "%s, and its stage is %s" % [what, DemoCompanion.Stage.keys()[_companion.stage]]
+		condition.call(),
+		"%s, and its stage is %s" % [what, DemoCompanion.Stage.keys()[_companion.stage]]
 	)
 
 
 func _until_stage(stage, seconds):
-	return await _until(func(): return _companion.stage == stage, seconds, DemoCompanion.Stage.keys()[stage])
+	return await _until(
+		func(): return _companion.stage == stage, seconds, DemoCompanion.Stage.keys()[stage]
+	)
 
 
 func _drop(path):

@@ -193,7 +193,10 @@ func test_two_players_see_each_other_face_to_face():
 		if check_equal(copies.size(), 1, "the copies"):
 			var head = game.body.get_head_transform()
 			var other = head.affine_inverse() * copies[0].get_head_transform().origin
-			check_under(other.distance_to(Vector3(0, 0, -1.5)), 0.3, "how far the other is from ahead")
+			check_under(
+				other.distance_to(Vector3(0, 0, -1.5)), 0.3, "how far the other is from ahead"
+			)
 	for game in games:
 		game.multiplayer.multiplayer_peer.close()
 		get_tree().set_multiplayer(null, game.get_parent().get_path())
+	clear()

@@ -177,3 +177,17 @@ func test_a_packed_breakable_is_whole():
 		check_equal(seen + [copy.collision_layer], [0.5, false, 0, 0, 1], "the copy")
 		check_equal([copy.get_child(1).visible, copy.get_meta_list()], [true, []], "its mesh")
 		copy.free()
+
+
+func test_a_duplicate_of_a_broken_thing_is_whole():
+	var thing = Scenery.box(self, EmbraceBreakable.new(), Vector3.ONE * 0.3, Vector3.UP)
+	await ticks(3)
+	thing.shatter()
+	await ticks(3)
+	var copy = thing.duplicate()
+	copy.position.x = 3.0
+	add_child(copy)
+	await during(0.3)
+	check_equal([copy.get_child(1).visible, copy.is_broken()], [true, false], "the copy")
+	check_equal(copy.find_children("*", "RigidBody3D", true, false), [], "its debris")
+	check_under(copy.position.y, 0.7, "the height that it has fallen to")

@@ -22,5 +22,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         text.with(contact, key, text.get(contact, key));
         text.with(contact, key, key.default.clone());
     }
-    text.with_contact().and_then(|text| text.without_contact(0));
+    text.with_contact(|zone| zone.len() % 2 == 0).and_then(|text| text.without_contact(0));
 });

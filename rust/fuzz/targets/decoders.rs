@@ -22,6 +22,7 @@ libfuzzer_sys::fuzz_target!(|packets: Vec<&[u8]>| {
         scene.sim.set_replica(*id, false);
         scene.sim.set_replica(*id, true);
         let own = scene.sim.character_mut(*id).expect("a character");
+        let world = embrace_sim::physics::World::default();
         let (mut player, mut character) = (PlayerReceiver::default(), CharacterReceiver::default());
         for bytes in packets {
             _ = (player.push(bytes), character.push_pose(bytes, own));
@@ -30,8 +31,8 @@ libfuzzer_sys::fuzz_target!(|packets: Vec<&[u8]>| {
             {
                 character.push_status(status, own, |_| BodyId(0));
             }
-            character.advance(own, DT);
-            let head = player.advance(DT).and_then(|pose| pose.trackers().head);
+            character.advance(own, &world, DT);
+            let head = player.advance(Some(&world), DT).and_then(|pose| pose.trackers().head);
             assert!(head.is_none_or(|head| head.is_finite()), "a head is at no finite place");
         }
     });

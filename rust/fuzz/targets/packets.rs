@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|packets: Vec<&[u8]>| {
     let copy = scene.add(&PERSON, PERSON.skeleton.rest_pose(Similarity::IDENTITY), None);
     scene.sim.set_replica(copy, true);
     [local, remote].into_iter().for_each(|id| scene.sim.add_player(id, Trackers::default()));
-    let good = PlayerSender::default().packet(scene.sim.player(local).expect("a player"));
+    let good = PlayerSender::default().packet(scene.sim.player(local).expect("a player"), &scene.sim.world);
     let (mut player, mut character) = (PlayerReceiver::default(), CharacterReceiver::default());
     for bytes in packets.into_iter().take(12) {
         let changed: Vec<u8> =
@@ -31,8 +31,8 @@ libfuzzer_sys::fuzz_target!(|packets: Vec<&[u8]>| {
         {
             character.push_status(status, own, |_| local);
         }
-        character.advance(own, DT);
-        if let Some(pose) = player.advance(DT) {
+        scene.sim.act_on_character(copy, |own, world| character.advance(own, world, DT));
+        if let Some(pose) = player.advance(Some(&scene.sim.world), DT) {
             scene.sim.player_mut(remote).expect("a player").follow(2, pose, player.is_silent(), DT);
         }
         scene.tick();

@@ -200,6 +200,7 @@ impl LevelStreamer {
     /// After the step: gives Godot's bodies what ours gave their twins, and lets go of what is far away.
     pub fn publish(&mut self, world: &mut World) {
         self.mirrors.values().for_each(|mirror| mirror.react(world, self.is_paused));
+        self.name_floors(world);
         let (mut regions, tick) = (std::mem::take(&mut self.regions), self.tick);
         self.drop_mirrors_unless(world, |id, mirror, world, _| {
             mirror.updated != tick
@@ -211,6 +212,15 @@ impl LevelStreamer {
         self.regions = regions;
         self.is_refreshed = false;
         self.proxy_shapes.refine_one();
+    }
+
+    /// A floor that has begun to move is known to all peers by its path.
+    fn name_floors(&self, world: &mut World) {
+        for floor in world.unnamed_floors() {
+            let path =
+                self.mirrors.get(&Rid::new(floor.0)).and_then(MirroredBody::node).and_then(shared_path);
+            path.into_iter().for_each(|path| world.name_floor(floor, &path.to_string()));
+        }
     }
 
     /// Updates all that is mirrored already. It does so once in a tick.
@@ -353,4 +363,14 @@ fn anchor_id(node: InstanceId) -> SceneryId {
 
 fn is_stand_in(mirror: &MirroredBody, stand_ins: &MemberIndex) -> bool {
     mirror.node().is_some_and(|node| stand_ins.include(&node))
+}
+
+/// A node's path from the root that its `SceneMultiplayer` shares with other peers.
+fn shared_path(node: Gd<Node>) -> Option<NodePath> {
+    let api = node
+        .is_inside_tree()
+        .then(|| node.get_multiplayer())??
+        .try_cast::<godot::classes::SceneMultiplayer>();
+    let root = api.ok().and_then(|api| node.get_node_or_null(&api.get_root_path()));
+    Some(root.map_or_else(|| node.get_path(), |root| root.get_path_to(&node)))
 }

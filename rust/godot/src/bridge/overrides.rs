@@ -80,3 +80,16 @@ pub fn forget(node: &mut Node, property: &str) -> Option<Variant> {
 pub fn restore(node: &mut Node, property: &str) {
     forget(node, property).into_iter().for_each(|original| node.set(property, &original));
 }
+
+/// For a `duplicate()` of a node that had values of Embrace's: gives it and all under it their own.
+pub fn restore_duplicate(root: &Gd<Node>) {
+    if !root.has_meta(META) {
+        return;
+    }
+    for mut node in
+        [root.clone()].into_iter().chain(root.find_children_ex("*").owned(false).done().iter_shared())
+    {
+        originals(&node).iter_shared().for_each(|(property, value)| node.set(&property.to_string(), &value));
+        keep(&mut node, VarDictionary::new());
+    }
+}

@@ -19,6 +19,8 @@ pub(crate) struct Sharing {
 pub(crate) struct Replica {
     /// `None` until the authority has been heard.
     pub pose: Option<SharedPose>,
+    /// The moving floor that `pose` is on.
+    pub floor: Option<crate::physics::SceneryId>,
     pub mood: Mood,
     /// The authority has fallen silent, so its arms hold nobody.
     pub is_lost: bool,

@@ -2,9 +2,10 @@
 
 use super::character_events::SharedEvent;
 use super::character_packet::{self, CharacterPose, Quantised};
+use super::foothold::FloorTransfer;
 use super::jitter_buffer::{JitterBuffer, Sample};
 use super::message::CharacterStatus;
-use super::{Address, Fault, Message, PropPath, SendClock, Status};
+use super::{Address, Fault, Foothold, Message, PropPath, SendClock, Status};
 use crate::body::ragdoll::{SharedParts, SharedPose};
 use crate::body::saved_state::SavedCarry;
 use crate::interact::sharing::{Ongoing, Replica};
@@ -24,7 +25,8 @@ const MAX_EVENTS: usize = 12;
 
 impl Sample for CharacterPose {
     fn has_jumped(&self, later: &Self, seconds: f32) -> bool {
-        self.body.root.translation.distance(later.body.root.translation) > JUMP_SPEED * seconds
+        let travel = self.body.root.translation.distance(later.body.root.translation);
+        Foothold::travel(self.foothold, later.foothold).unwrap_or(travel) > JUMP_SPEED * seconds
     }
 }
 
@@ -74,11 +76,13 @@ impl CharacterSender {
 
     fn pose(&mut self, character: &Character, world: &World) -> Option<Message> {
         let ragdoll = &character.ragdoll;
-        let pose = Quantised::new(&ragdoll.shared_pose(world), character.mood(), ragdoll.blueprint().height);
+        let shared = ragdoll.shared_pose(world);
+        let foothold = Foothold::new(world, ragdoll.floor(), shared.root.translation);
+        let pose = Quantised::new(&shared, character.mood(), ragdoll.blueprint().height);
         self.repeats = if self.last.replace(pose) == Some(pose) { self.repeats.saturating_add(1) } else { 0 };
         (self.repeats <= REPEATS || self.quiet_for > RESTING_INTERVAL).then(|| {
             self.quiet_for = 0.0;
-            Message::Pose(pose.encode(self.clock.now(), self.repeats > 0))
+            Message::Pose(pose.encode(self.clock.now(), self.repeats > 0, foothold))
         })
     }
 }
@@ -86,6 +90,7 @@ impl CharacterSender {
 #[derive(Default)]
 pub struct CharacterReceiver {
     buffer: JitterBuffer<CharacterPose>,
+    transfer: FloorTransfer,
     prop: Option<(PropPath, SavedCarry)>,
 }
 
@@ -129,7 +134,7 @@ impl CharacterReceiver {
     }
 
     /// Gives the copy its pose for the coming tick.
-    pub fn advance(&mut self, character: &mut Character, dt: f32) {
+    pub fn advance(&mut self, character: &mut Character, world: &World, dt: f32) {
         let (is_lost, replica) = (self.is_lost(), character.replica());
         if is_lost {
             replica.ongoing.adopt([], &mut replica.events);
@@ -146,7 +151,9 @@ impl CharacterReceiver {
             }
         });
         let root = span.pose(|pose| pose.body.root);
-        (replica.pose, replica.mood) = (Some(SharedPose { root, parts, ..nearest.body }), nearest.mood);
+        let to_floor = self.transfer.advance(Some(world), &span, |pose| pose.foothold, root.translation, dt);
+        replica.pose = Some(SharedPose { root, parts, ..nearest.body }.moved(to_floor));
+        (replica.floor, replica.mood) = (self.transfer.floor, nearest.mood);
         replica.is_lost = is_lost;
     }
 }

@@ -2,7 +2,7 @@
 
 use super::quantise::{self, Offset, Rotation, Share};
 use super::timestamp::Timestamp;
-use super::{Fault, decode_versioned, encode_versioned};
+use super::{Fault, Foothold, decode_pose, encode_pose};
 use crate::Part;
 use crate::body::ragdoll::{SharedParts, SharedPose, State};
 use crate::core::math::Pose;
@@ -15,6 +15,8 @@ pub(super) struct CharacterPose {
     pub mood: Mood,
     /// It is as it was in the packet before, and the next may be long in coming.
     pub is_resting: bool,
+    /// Of its root.
+    pub foothold: Option<Foothold>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -54,13 +56,13 @@ impl Quantised {
         }
     }
 
-    pub fn encode(&self, stamp: Timestamp, is_resting: bool) -> Vec<u8> {
-        encode_versioned(&(stamp, is_resting, self))
+    pub fn encode(&self, stamp: Timestamp, is_resting: bool, foothold: Option<Foothold>) -> Vec<u8> {
+        encode_pose(foothold, &(stamp, is_resting, self))
     }
 }
 
 pub(super) fn decode(bytes: &[u8], height: f32) -> Result<(Timestamp, CharacterPose), Fault> {
-    let (stamp, is_resting, sent): (Timestamp, bool, Quantised) = decode_versioned(bytes)?;
+    let (foothold, (stamp, is_resting, sent)): (_, (Timestamp, bool, Quantised)) = decode_pose(bytes)?;
     let root = Pose::from_parts(quantise::position(sent.root_position)?, sent.root_rotation.into());
     let parts = |parts: Parts| SharedParts {
         hips: root.translation + parts.hips_from_root.metres(height),
@@ -70,5 +72,5 @@ pub(super) fn decode(bytes: &[u8], height: f32) -> Result<(Timestamp, CharacterP
         curls: parts.curls.map(|curls| curls.map(f32::from)),
     };
     let body = SharedPose { root, state: sent.state, parts: sent.parts.map(parts) };
-    Ok((stamp, CharacterPose { body, mood: sent.mood, is_resting }))
+    Ok((stamp, CharacterPose { body, mood: sent.mood, is_resting, foothold }))
 }

@@ -24,8 +24,7 @@ impl fmt::Display for Fault {
             Self::Malformed => write!(f, "it is not a packet for this kind of body. {WHOLE}"),
             Self::Version(version) => write!(
                 f,
-                "it has version {version}, and this Embrace reads {}. Give all peers the same addon",
-                super::VERSION
+                "it has version {version}, which this Embrace cannot read. Give all peers the same addon"
             ),
             Self::OutOfRange => write!(f, "a number in it is not finite, or out of range. {WHOLE}"),
             Self::TooFrequent => write!(f, "packets come too often. Send about 30 a second"),

@@ -11,6 +11,7 @@ mod character_events;
 mod character_link;
 mod character_packet;
 mod fault;
+mod foothold;
 mod jitter_buffer;
 mod message;
 mod player_link;
@@ -28,8 +29,11 @@ pub use player_link::{PlayerReceiver, PlayerSender};
 pub use rate_limit::RateLimit;
 pub use timestamp::SendClock;
 
-/// The version of every wire format.
+use foothold::Foothold;
+
+/// The version of every wire format. A pose on a moving floor has the second, and begins with its foothold.
 const VERSION: u8 = 1;
+const RIDING_VERSION: u8 = 2;
 
 /// A peer that has sent nothing for this many seconds is silent.
 const SILENCE: f64 = 0.5;
@@ -44,15 +48,23 @@ fn decode<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {
     }
 }
 
-/// Likewise for a packet that begins with its version.
-fn decode_versioned<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {
+/// Likewise for a pose's packet, which begins with its version.
+fn decode_pose<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<(Option<Foothold>, T), Fault> {
     match bytes.split_first() {
-        Some((&VERSION, rest)) => decode(rest),
+        Some((&VERSION, rest)) => Ok((None, decode(rest)?)),
+        Some((&RIDING_VERSION, rest)) => {
+            let (foothold, pose): (Foothold, T) = decode(rest)?;
+            Ok((Some(foothold.checked()?), pose))
+        }
         Some((&version, _)) => Err(Fault::Version(version)),
         None => Err(Fault::Short),
     }
 }
 
-fn encode_versioned(value: &impl serde::Serialize) -> Vec<u8> {
-    postcard::to_extend(value, vec![VERSION]).unwrap_or_default()
+fn encode_pose(foothold: Option<Foothold>, pose: &impl serde::Serialize) -> Vec<u8> {
+    match foothold {
+        Some(foothold) => postcard::to_extend(&(foothold, pose), vec![RIDING_VERSION]),
+        None => postcard::to_extend(pose, vec![VERSION]),
+    }
+    .unwrap_or_default()
 }

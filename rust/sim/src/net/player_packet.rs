@@ -2,7 +2,7 @@
 
 use super::quantise::{self, Length, Offset, Rotation, Share};
 use super::timestamp::Timestamp;
-use super::{Fault, decode_versioned, encode_versioned};
+use super::{Fault, Foothold, decode_pose, encode_pose};
 use crate::body::player::{Footing, HandInput, HeldKind, PlayerPose, Posture, Proportions};
 use crate::core::math::Pose;
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,13 @@ struct Hand {
     curls: [Share; 5],
 }
 
-pub(super) fn encode(stamp: Timestamp, pose: &PlayerPose) -> Vec<u8> {
+/// A pose, and where its head is over a moving floor.
+pub(super) struct PlayerSample {
+    pub pose: PlayerPose,
+    pub foothold: Option<Foothold>,
+}
+
+pub(super) fn encode(stamp: Timestamp, PlayerSample { pose, foothold }: &PlayerSample) -> Vec<u8> {
     let (head, Proportions { size, arm_size }) = (pose.head.translation, pose.proportions);
     let size = size.clamp(*SIZES.start(), *SIZES.end());
     let sizes = [size, arm_size].map(|size| Length::new(size, SIZE_UNIT));
@@ -49,20 +55,24 @@ pub(super) fn encode(stamp: Timestamp, pose: &PlayerPose) -> Vec<u8> {
         rotation: hand.grip.rotation.into(),
         curls: hand.curls.map(Share::from),
     };
-    encode_versioned(&Packet {
-        stamp,
-        sizes,
-        head_position: head.into(),
-        head_rotation: pose.head.rotation.into(),
-        heights: [pose.footing.floor, pose.footing.support].map(|height| Length::new(height - head.y, unit)),
-        posture: pose.footing.posture,
-        held: pose.held,
-        hands: pose.hands.map(|input| input.map(hand)),
-    })
+    encode_pose(
+        *foothold,
+        &Packet {
+            stamp,
+            sizes,
+            head_position: head.into(),
+            head_rotation: pose.head.rotation.into(),
+            heights: [pose.footing.floor, pose.footing.support]
+                .map(|height| Length::new(height - head.y, unit)),
+            posture: pose.footing.posture,
+            held: pose.held,
+            hands: pose.hands.map(|input| input.map(hand)),
+        },
+    )
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<(Timestamp, PlayerPose), Fault> {
-    let packet: Packet = decode_versioned(bytes)?;
+pub(super) fn decode(bytes: &[u8]) -> Result<(Timestamp, PlayerSample), Fault> {
+    let (foothold, packet): (_, Packet) = decode_pose(bytes)?;
     let (head, [size, arm_size]) =
         (quantise::position(packet.head_position)?, packet.sizes.map(|size| size.metres(SIZE_UNIT)));
     if !SIZES.contains(&size) {
@@ -86,6 +96,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Timestamp, PlayerPose), Fault> {
             arm_size: arm_size.clamp(ARM_SHARES[0] * size, ARM_SHARES[1] * size),
         },
         footing: Footing { posture: packet.posture, floor, support },
+        moving_floor: None,
     };
-    Ok((packet.stamp, pose))
+    Ok((packet.stamp, PlayerSample { pose, foothold }))
 }

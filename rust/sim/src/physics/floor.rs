@@ -15,6 +15,10 @@ const CARRYING_MASS: f32 = 200.0;
 /// What is within this many metres of a rider may be on its floor too.
 const FELLOW_RANGE: f32 = 5.0;
 
+/// Names a moving floor on all peers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct FloorName([u8; 4]);
+
 /// A floor that something has ridden in this tick or the last.
 pub(super) struct RiddenFloor {
     pub id: SceneryId,
@@ -119,6 +123,32 @@ impl World {
             Some(floor) => (floor.bounds, floor.tick) = (bounds, tick),
             None => self.ridden.push(RiddenFloor { id, bounds, tick }),
         }
+    }
+
+    /// The pieces that have begun to move, and have yet to be named.
+    pub fn unnamed_floors(&self) -> Vec<SceneryId> {
+        let unnamed = self.scenery.iter().filter(|(_, piece)| piece.moved.is_some() && piece.name.is_none());
+        unnamed.map(|(id, _)| *id).collect()
+    }
+
+    pub fn name_floor(&mut self, id: SceneryId, name: &str) {
+        let name = FloorName(crc32fast::hash(name.as_bytes()).to_le_bytes());
+        self.scenery.entry(id).and_modify(|piece| piece.name = Some(name));
+    }
+
+    /// A floor's name, and where it is as the tick begins.
+    pub(crate) fn named_floor(&self, id: SceneryId) -> Option<(FloorName, Pose)> {
+        let piece = self.scenery.get(&id)?;
+        let moved = piece.moved.as_ref().filter(|moved| moved.tick == self.tick);
+        let pose =
+            moved.map_or(*self.physics.bodies[piece.body].position(), |moved| moved.carriers[0].frame());
+        Some((piece.name?, pose))
+    }
+
+    /// The floor of that name, and where it is as the tick begins.
+    pub(crate) fn find_floor(&self, name: FloorName) -> Option<(SceneryId, Pose)> {
+        let (&id, _) = self.scenery.iter().find(|(_, piece)| piece.name == Some(name))?;
+        Some((id, self.named_floor(id)?.1))
     }
 
     pub fn is_ridden(&self, id: SceneryId) -> bool {

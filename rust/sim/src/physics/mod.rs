@@ -32,7 +32,7 @@ pub use contacts::Contact;
 use contacts::Contacts;
 pub use filter::{BodyId, Layers, Owner, SceneryId};
 use filter::{Filter, Tag};
-pub(crate) use floor::Rider;
+pub(crate) use floor::{FloorName, Rider};
 
 pub use mesh::{LARGE_MESH_TRIANGLES, LargeMesh, MeshDef, SharedArray};
 pub(crate) use query::{GroundHit, PosedShape, Witness};

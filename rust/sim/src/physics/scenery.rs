@@ -42,7 +42,7 @@ pub(super) struct KinematicMove {
     pub tick: u64,
     pub carry: FrameMotion,
     /// As it was before and after that move.
-    carriers: [Carrier; 2],
+    pub carriers: [Carrier; 2],
 }
 
 pub(super) struct MirroredScenery {
@@ -54,6 +54,8 @@ pub(super) struct MirroredScenery {
     pub moved: Option<KinematicMove>,
     /// The host shows its moves only after its own step.
     pub is_shown_late: bool,
+    /// Given once it has moved.
+    pub name: Option<super::FloorName>,
     layers: Layers,
     friction: f32,
     local_bounds: Option<Aabb>,
@@ -70,6 +72,7 @@ impl World {
             vehicle: None,
             moved: None,
             is_shown_late: false,
+            name: None,
             layers: Layers { layer: 1, mask: 0 },
             friction: 1.0,
             local_bounds: None,

@@ -66,6 +66,9 @@ impl Simulation {
     pub(super) fn prepare_copies(&mut self, wanted: &[BodyId], dt: f32) {
         for Character { ragdoll, sharing, .. } in self.characters.iter_mut() {
             let Some(replica) = &mut sharing.replica else { continue };
+            if let Some(jump) = replica.floor.and_then(|floor| self.world.scenery_carry(floor).jump) {
+                replica.pose = replica.pose.map(|pose| pose.moved(jump));
+            }
             ragdoll.prepare_to_follow(&mut self.world, replica.pose.as_ref());
             replica.ongoing.hug.iter_mut().for_each(|hug| hug.1 += dt);
             self.events.extend(replica.events.drain(..).map(|event| (ragdoll.id(), event)));
@@ -233,7 +236,13 @@ fn masks(local: &Player, remote: &Player) -> bool {
     };
     let (trackers, eyes) = (remote.newest_trackers(), local.head_pose().translation);
     let range = range + MASK_HYSTERESIS * f32::from(remote.boundaries.is_masked);
-    let mut poses = trackers.hands.into_iter().flatten().map(|hand| hand.grip).chain(trackers.head);
+    let mut poses = trackers
+        .hands
+        .into_iter()
+        .flatten()
+        .map(|hand| hand.grip)
+        .chain(trackers.head)
+        .map(|pose| trackers.origin * pose);
     poses.any(|pose| {
         flat(pose.translation - eyes).length() < range
             && (pose.translation.y - eyes.y).abs() < 2.0 * BLOCKED_RANGE

@@ -47,10 +47,15 @@ fn a_mirrored_drag_leaves_the_two_sides_handles_as_mirror_images() {
         } else {
             HandleSet::Size
         };
-        let others = handles(&edited, plain.twin(part).unwrap(), shown);
-        for (_, own) in
-            handles(&edited, part, shown).into_iter().filter(|own| shown == HandleSet::Size || own.0.axis > 0)
-        {
+        // A limit's handle stands off from the end that it marks, and is tied to it by a line.
+        let marks = |part: Part| {
+            let mut sketch = DebugGeometry::default();
+            let handles = edited.handles(part, shown, &mut sketch).into_iter().map(|own| own.0);
+            let end = usize::from(shown == HandleSet::Size);
+            handles.zip(sketch.lines.iter().map(|line| line.0[end])).collect::<Vec<_>>()
+        };
+        let others = marks(plain.twin(part).unwrap());
+        for (_, own) in marks(part).into_iter().filter(|own| shown == HandleSet::Size || own.0.axis > 0) {
             let miss = others
                 .iter()
                 .map(|other| other.1.distance(own * Vec3::new(-1.0, 1.0, 1.0)))

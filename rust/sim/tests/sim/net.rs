@@ -35,14 +35,17 @@ impl Peer {
     }
 
     fn tick(&mut self) -> Option<Vec<u8>> {
-        if let Some(pose) = self.receiver.advance(DT) {
+        if let Some(pose) = self.receiver.advance(Some(&self.sim.world), DT) {
             if self.sim.player(REMOTE).is_none() {
                 self.sim.add_player(REMOTE, pose.trackers());
             }
             self.sim.player_mut(REMOTE).unwrap().follow(2, pose, self.receiver.is_silent(), DT);
         }
         self.sim.step(DT);
-        self.sender.clock.advance(DT).then(|| self.sender.packet(self.sim.player(LOCAL).unwrap()))
+        self.sender
+            .clock
+            .advance(DT)
+            .then(|| self.sender.packet(self.sim.player(LOCAL).unwrap(), &self.sim.world))
     }
 
     fn at(&self, id: BodyId, part: Part) -> Vec3 {

@@ -263,6 +263,11 @@ impl IRigidBody3D for EmbraceBreakable {
                 let own = self.node();
                 self.base_mut().create_shape_owner(&own);
             }
+            (Node3DNotification::ENTER_TREE, false) if self.made.is_none() => {
+                let own = self.node().upcast();
+                let _guard = self.base_mut();
+                crate::bridge::overrides::restore_duplicate(&own);
+            }
             // A script may yet add the meshes, so their lack is told of in the first tick.
             (Node3DNotification::READY, false) if self.model().is_ok() => _ = self.make(),
             (Node3DNotification::CHILD_ORDER_CHANGED, true) => super::renew_in_editor(&mut self.base_mut()),

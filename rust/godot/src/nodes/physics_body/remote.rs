@@ -5,6 +5,7 @@ use crate::report;
 use crate::stage::{self, PendingSignal};
 use embrace_sim::body::player::PlayerPose;
 use embrace_sim::net::{Fault, PlayerReceiver};
+use embrace_sim::physics::World;
 use godot::prelude::*;
 
 #[derive(Default)]
@@ -22,8 +23,8 @@ impl RemoteState {
         self.receiver.is_silent()
     }
 
-    pub fn advance(&mut self, dt: f32) {
-        self.pose = self.receiver.advance(dt);
+    pub fn advance(&mut self, world: Option<&World>, dt: f32) {
+        self.pose = self.receiver.advance(world, dt);
     }
 }
 
@@ -31,7 +32,9 @@ impl PhysicsBody {
     /// Empty for a copy, and for a body that has no head to follow.
     pub fn pose_packet(&mut self) -> Vec<u8> {
         self.join();
-        self.read(|player, _| self.sender.packet(player)).filter(|_| !self.is_remote).unwrap_or_default()
+        self.read(|player, world| self.sender.packet(player, world))
+            .filter(|_| !self.is_remote)
+            .unwrap_or_default()
     }
 
     pub fn take_pose_packet(&mut self, packet: &[u8]) -> Result<(), Fault> {

@@ -123,7 +123,9 @@ Err(format!(
     }
 
     fn gather_copy(&mut self, dt: f32) {
-        self.remote.advance(dt);
+        let stage = self.membership.as_ref().map(StageMembership::stage);
+        self.remote.advance(stage.as_ref().map(|stage| &stage.sim.world), dt);
+        drop(stage);
         let (Some(pose), is_silent) = (self.remote.pose, self.remote.is_silent()) else { return };
         let (settings, peer) = (self.settings(), self.base().get_multiplayer_authority());
         let Some(membership) = self.join() else { return };
@@ -243,11 +245,14 @@ Err(format!(
     }
 
     pub(super) fn draw(&mut self) {
-        let newest = self.read_trackers().0.trackers;
+        let newest = self.read_trackers().0.trackers.filter(|_| !self.is_remote);
         let origin = self.rig.as_mut().filter(|_| self.replay.is_none()).and_then(XrRig::drawn_origin);
         let newest = newest.map(|newest| Trackers { origin: origin.unwrap_or(newest.origin), ..newest });
         let drawn = self.read(|player, world| {
-            (player.drawn_pose(world, &newest.unwrap_or(player.trackers)), *player.proportions())
+            (
+                player.drawn_pose(world, &newest.unwrap_or_else(|| player.newest_trackers())),
+                *player.proportions(),
+            )
         });
         let Some(dummy) = self.dummy.as_mut().filter(|dummy| dummy.root.is_instance_valid()) else { return };
         let drawn = drawn.filter(|_| !self.remote.is_masked);

@@ -52,8 +52,9 @@ impl Link {
 
     pub(super) fn follow_character(&mut self, ragdoll: &Gd<ActiveRagdoll>, parent: &ParentBody) {
         let receiver = &mut self.character.receiver;
-        parent
-            .with_sim(|sim, id| sim.character_mut(id).map(|character| receiver.advance(character, self.dt)));
+        parent.with_sim(|sim, id| {
+            sim.act_on_character(id, |character, world| receiver.advance(character, world, self.dt))
+        });
         if receiver.is_lost() {
             // It has to ask again for all that is under way.
             self.order = StatusOrder::default();

@@ -1,11 +1,11 @@
 //! A copy of a player who is on another peer. It chases their poses as a local body chases its trackers, under the local caps.
 //!
-//! Its origin never moves, since an origin carries a body with no cap.
+//! An origin carries a body with no cap, so no packet moves a copy's origin. Only a floor that it stands on here does.
 
 use super::posture::Posture;
 use super::{HandInput, Player, Proportions, Trackers};
-use crate::core::math::Pose;
-use crate::physics::{FrameMotion, SceneryId, World};
+use crate::core::math::{Pose, normalized};
+use crate::physics::{BoundsExt, FrameMotion, SceneryId, World};
 use crate::{Part, Side};
 use serde::{Deserialize, Serialize};
 
@@ -40,16 +40,34 @@ pub struct PlayerPose {
     pub(crate) held: [HeldKind; 2],
     pub proportions: Proportions,
     pub(crate) footing: Footing,
+    /// What carries the player, in this peer's world.
+    pub(crate) moving_floor: Option<SceneryId>,
 }
 
 impl PlayerPose {
     pub fn trackers(&self) -> Trackers {
         Trackers { head: Some(self.head), hands: self.hands, ..Trackers::default() }
     }
+
+    /// `by` turns only about the vertical.
+    pub(crate) fn moved(self, by: Pose) -> Self {
+        let Footing { posture, floor, support } = self.footing;
+        Self {
+            head: by * self.head,
+            hands: self.hands.map(|hand| hand.map(|hand| HandInput { grip: by * hand.grip, ..hand })),
+            footing: Footing {
+                posture,
+                floor: floor + by.translation.y,
+                support: support + by.translation.y,
+            },
+            ..self
+        }
+    }
 }
 
 pub(super) struct Remote {
     pub peer: i32,
+    /// Relative to the origin.
     pub pose: PlayerPose,
     pub is_silent: bool,
     /// Otherwise its bodies are out of the solver, and it is only drawn.
@@ -80,11 +98,14 @@ impl Player {
                 floor: origin.translation.y + posture.floor,
                 support: origin.translation.y + posture.support,
             },
+            moving_floor: self.rider.floor(),
         }
     }
 
     /// Makes it the copy of a `peer`'s player, with this pose in the coming tick. One who `is_silent` lets go, and lowers their arms.
-    pub fn follow(&mut self, peer: i32, mut pose: PlayerPose, is_silent: bool, dt: f32) {
+    pub fn follow(&mut self, peer: i32, pose: PlayerPose, is_silent: bool, dt: f32) {
+        let origin = self.trackers.origin;
+        let mut pose = pose.moved(origin.inverse());
         if is_silent {
             (pose.hands, pose.held) = Default::default();
         }
@@ -102,6 +123,7 @@ impl Player {
             pose.hands[side].map(|hand| HandInput { grip: limited(from, hand.grip), ..hand })
         };
         self.trackers = Trackers {
+            origin,
             head: Some(limited(self.trackers.head, pose.head)),
             hands: [0, 1].map(hand),
             ..Trackers::default()
@@ -112,6 +134,23 @@ impl Player {
         self.remote = Some(Remote { peer, pose, is_silent, is_simulated, props });
     }
 
+    /// Moves a copy's origin along with the floor that its owner rides, if the copy is near enough to stand on that.
+    pub(super) fn ride_owners_floor(&mut self, world: &mut World) {
+        let Some(remote) = &self.remote else { return };
+        let (head, range) = (self.head_pose().translation, 2.0 * self.proportions.eye_height());
+        let is_near = |floor: &SceneryId| {
+            let (Some(bounds), carry) = (world.scenery_bounds(*floor), world.scenery_carry(*floor)) else {
+                return false;
+            };
+            bounds.grown(range).contains_local_point(carry.whole() * head)
+        };
+        let floor = remote.pose.moving_floor.filter(is_near);
+        self.rider.board(world, floor, head);
+        if !self.rider.carry.is_none() {
+            self.trackers.origin = normalized(self.rider.carry.whole() * self.trackers.origin);
+        }
+    }
+
     /// `None` for a player who is on this machine.
     pub fn peer(&self) -> Option<i32> {
         self.remote.as_ref().map(|remote| remote.peer)
@@ -119,7 +158,10 @@ impl Player {
 
     /// What it is to be drawn against, where that is not the host's to read.
     pub fn newest_trackers(&self) -> Trackers {
-        self.remote.as_ref().map_or(self.trackers, |remote| remote.pose.trackers())
+        self.remote.as_ref().map_or(self.trackers, |remote| Trackers {
+            origin: self.trackers.origin,
+            ..remote.pose.trackers()
+        })
     }
 
     /// Says which prop a copy's hand is to take, in place of the nearest.

@@ -25,6 +25,7 @@ fn budget(max_force: f32, lever: f32) -> ChaseBudget {
 
 impl Player {
     pub(crate) fn drive(&mut self, world: &mut World, dt: f32) {
+        self.ride_owners_floor(world);
         let carry = self.tracking.advance(
             &self.trackers,
             self.hands.each_ref().map(|hand| hand.held().is_some()),

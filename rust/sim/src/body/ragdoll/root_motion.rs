@@ -86,6 +86,10 @@ impl Ragdoll {
         self.root_motion.root_shift.take()
     }
 
+    pub(crate) fn floor(&self) -> Option<SceneryId> {
+        self.root_motion.rider.floor()
+    }
+
     /// The floor that carries it, if that is moving.
     pub fn moving_floor(&self) -> Option<SceneryId> {
         self.root_motion.rider.floor().filter(|_| !self.root_motion.rider.carry.is_none())

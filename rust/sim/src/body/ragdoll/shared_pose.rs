@@ -53,6 +53,17 @@ pub(crate) struct SharedParts {
     pub curls: [FingerCurls; 2],
 }
 
+impl SharedPose {
+    pub fn moved(self, by: Pose) -> Self {
+        let parts = |parts: SharedParts| SharedParts {
+            hips: by * parts.hips,
+            rotations: parts.rotations.map(|rotation| by.rotation * rotation),
+            ..parts
+        };
+        Self { root: by * self.root, parts: self.parts.map(parts), ..self }
+    }
+}
+
 impl Ragdoll {
     pub(crate) fn shared_pose(&self, world: &World) -> SharedPose {
         let parts = (!self.is_low_lod()).then(|| {

@@ -4,7 +4,7 @@ use super::carry::CarriedProp;
 use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, ZoneAim};
 use super::playback::TouchPlayback;
 use super::request::{MAX_DISTANCE, Request, Task, is_brought};
-use super::{Prop, Refusal, TouchContext, Toucher};
+use super::{Outcome, Prop, Refusal, TouchContext, Toucher};
 use crate::Side;
 use crate::body::ragdoll::{RagdollView, State};
 use crate::content::{ContactDef, Elbow, Look, SideChoice, TouchDef};
@@ -268,9 +268,16 @@ impl Toucher {
             matches!(playback.request.task, Task::HugBack)
                 || (playback.request.def.close.is_some() && playback.holds_a_player)
         };
-        if self.hug.is_none() && self.next.iter().chain(&self.playback).any(is_over) {
-            self.stop();
+        if self.hug.is_some() {
+            return;
         }
+        // An order that the game has given as the hug ended stands.
+        self.cancelled
+            .extend(self.next.take_if(|next| is_over(next)).map(|next| next.request.name.to_string()));
+        self.playback
+            .iter_mut()
+            .filter(|playback| is_over(playback))
+            .for_each(|playback| playback.end(Outcome::Stopped));
     }
 
     pub(super) fn give_back(
