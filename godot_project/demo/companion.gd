@@ -31,6 +31,8 @@ const WRIST_TO_PALM: float = 0.06
 @export var seat: Node3D
 
 var stage: Stage = Stage.UNAWARE
+## Keeps it from following a player who walks away from its seat.
+var stays_seated: bool = false
 
 var _steps: Array[Callable] = []
 var _pause_left: float = NOTICE_TIME
@@ -85,7 +87,7 @@ func _physics_process(delta: float) -> void:
 		_face.express(&"pleased", 0.9)
 	if stage == Stage.LED and global_position.distance_to(seat.global_position) < SEAT_RANGE:
 		go_and_sit()
-	elif stage == Stage.SEATED and _to_player().length() > LEAVING_DISTANCE:
+	elif stage == Stage.SEATED and not stays_seated and _to_player().length() > LEAVING_DISTANCE:
 		_enter(Stage.SETTLING, "Wait for me!")
 		_steps = [
 			_sitting.rise,

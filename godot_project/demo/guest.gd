@@ -4,14 +4,12 @@ extends Node3D
 
 const MAX_MEGABYTES: int = 200
 
-## A model outside these heights, in metres, is taken to be in other units and gets the third.
+## A model outside these heights, in metres, would not suit the room, and gets the third.
 const LEAST_HEIGHT: float = 0.9
-const MOST_HEIGHT: float = 2.4
+const MOST_HEIGHT: float = 2.1
 const USUAL_HEIGHT: float = 1.7
 
-## A body is taken to be this many times as tall as from its ankles to its head's bone, and its
-## ankles to be at most this share of that above its soles.
-const CROWN_FACTOR: float = 1.2
+## A body's ankles are taken to be at most this share of its height above its soles.
 const ANKLE_SHARE: float = 0.1
 
 var toucher: TouchInteraction
@@ -58,14 +56,20 @@ func _make_huggable(model: Node3D, skeleton: Skeleton3D) -> String:
 	ragdoll.name = "ActiveRagdoll"
 	ragdoll.character = self
 	skeleton.add_child(ragdoll)
-	if ragdoll.get_part_bone(&"LeftHand") < 0 or ragdoll.get_part_bone(&"Head") < 0:
+	if ragdoll.get_part_bone(&"LeftUpperArm") < 0 or ragdoll.get_part_bone(&"Head") < 0:
 		return "Its skeleton is not that of an upright person, with two arms, two legs and a head."
 	var bone_place: Callable = func(part: StringName) -> Vector3:
 		return to_local(
 			skeleton.to_global(skeleton.get_bone_global_rest(ragdoll.get_part_bone(part)).origin)
 		)
-	var feet: Vector3 = (bone_place.call(&"LeftFoot") + bone_place.call(&"RightFoot")) / 2.0
-	var height: float = CROWN_FACTOR * (bone_place.call(&"Head") - feet).y
+	var feet: Vector3 = (bone_place.call(&"LeftUpperLeg") + bone_place.call(&"RightUpperLeg")) / 2.0
+	# A rig with no feet is taken to stand on its origin's floor.
+	var has_feet: bool = ragdoll.get_part_bone(&"LeftFoot") >= 0
+	feet.y = bone_place.call(&"LeftFoot").y if has_feet else 0.0
+	toucher = TouchInteraction.new()
+	toucher.answer_offers = true
+	ragdoll.add_child(toucher)
+	var height: float = (to_local(toucher.get_zone_transform(&"head_top").origin) - feet).y
 	var size: float = (
 		1.0 if height >= LEAST_HEIGHT and height <= MOST_HEIGHT else USUAL_HEIGHT / height
 	)
@@ -82,9 +86,7 @@ func _make_huggable(model: Node3D, skeleton: Skeleton3D) -> String:
 	skeleton.remove_child(ragdoll)
 	model.transform = Transform3D(to_front).translated_local(-under_feet) * model.transform
 	skeleton.add_child(ragdoll)
-	toucher = TouchInteraction.new()
-	toucher.answer_offers = true
 	detector = HugDetector.new()
-	for node: Node in [toucher, detector, EmbraceFace.new()]:
-		ragdoll.add_child(node)
+	ragdoll.add_child(detector)
+	ragdoll.add_child(EmbraceFace.new())
 	return ""

@@ -80,6 +80,7 @@ func _on_files_dropped(files: PackedStringArray) -> void:
 		guest.free()
 	guest = arrival
 	guest.walk_up_to(_player.body)
+	_companion.stays_seated = true
 	_companion.go_and_sit()
 	_tell('"%s" is on its way. Hug it when it opens its arms.' % files[0].get_file())
 

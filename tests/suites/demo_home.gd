@@ -99,7 +99,8 @@ func test_a_player_who_does_nothing_is_still_welcomed_and_can_hug():
 
 
 func test_a_dropped_model_walks_in_and_is_hugged():
-	for file in ["readyplayerme.glb", "kaykit_knight.glb", "mesh2motion_female.glb"]:
+	for rig in ["readyplayerme", "kaykit_knight", "kenney_soldier", "mesh2motion_female"]:
+		var file = rig + ".glb"
 		var path = data("rigs/" + file)
 		if path.is_empty():
 			return

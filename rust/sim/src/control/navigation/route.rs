@@ -32,7 +32,7 @@ const RING: usize = 12;
 
 /// The ring round another body is this many times as wide as it has to be, since a walker cuts corners. The second is
 /// for where the level leaves no room for the first.
-const RING_WIDENINGS: [f32; 2] = [1.45, 1.12];
+const RING_WIDENINGS: [f32; 2] = [1.25, 1.12];
 
 #[derive(Clone, Copy)]
 pub(crate) struct FloorPlan<'a> {

@@ -26,6 +26,8 @@ pub struct Pattern {
     pub(super) pinned: usize,
     /// Each particle's nearest pin.
     pub(super) tethers: Field,
+    /// Whether each particle is spanned between pins. Cloth that only hangs from them slides off whatever pushes it.
+    pub(super) is_spanned: Vec<bool>,
     pub(super) freedoms: Vec<f32>,
     /// The particles that are neither pinned nor quite free.
     pub(super) limited: Vec<u32>,
@@ -119,6 +121,7 @@ impl Pattern {
             rest: fabric.rest.clone(),
             constraints: ClothConstraints::new(&net, pinned),
             mesh_binding: MeshBinding::new(&net, loose),
+            is_spanned: net.spanned(&tethers),
             net,
             pinned,
             tethers,

@@ -1,7 +1,7 @@
 //! Taut cloth stops what pushes against it.
 //!
-//! Cloth weighs nothing to a body for as long as it can give way. Where its threads' length draws it back into the body,
-//! it no longer can, and that spot becomes a support: a plane that the body is kept in front of by a tie. A support stays
+//! Cloth weighs nothing to a body for as long as it can give way. Where it is spanned between pins and its threads draw it
+//! back into the body, it no longer can, and that spot becomes a support: a plane that the body is kept in front of by a tie. A support stays
 //! where it was made. One that followed the solver's noise would shake the body off.
 
 use super::Cloth;
@@ -69,12 +69,15 @@ impl Resistance {
 impl Cloth {
     /// Shortens each thread that is over `limit` times its length, and notes where that draws the cloth into a body.
     pub(super) fn limit_stretch(&mut self, limit: f32) {
-        let Self { resistance: Resistance { depths, spots, .. }, obstacles, particles, .. } = self;
+        let Self { resistance: Resistance { depths, spots, .. }, obstacles, particles, pattern, .. } = self;
         let depth = |touch: &ContactPlane, at: &[Vec3A]| touch.depth(at[touch.point as usize], 1.0).max(0.0);
-        let others = || obstacles.touches.iter().take_while(|touch| touch.source != ObstacleKind::Wearer);
+        let others = || {
+            let others = obstacles.touches.iter().take_while(|touch| touch.source != ObstacleKind::Wearer);
+            others.filter(|touch| pattern.is_spanned[touch.point as usize])
+        };
         depths.clear();
         depths.extend(others().map(|touch| depth(touch, &particles.at)));
-        self.pattern.constraints.limit_stretch(&mut particles.at, &mut particles.before, limit);
+        pattern.constraints.limit_stretch(&mut particles.at, &mut particles.before, limit);
         spots.extend(others().zip(depths).filter_map(|(touch, before)| {
             let depth = Some(depth(touch, &particles.at) - *before).filter(|depth| *depth > TAUT)?;
             Some(TautSpot {

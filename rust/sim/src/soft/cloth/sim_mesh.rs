@@ -20,6 +20,35 @@ pub(super) struct SimMesh {
 pub(super) type Field = Vec<(u32, f32)>;
 
 impl SimMesh {
+    /// Whether each point lies on a nearly straight way between two distant sources of `field`.
+    pub fn spanned(&self, field: &Field) -> Vec<bool> {
+        /// The two sources are at least this share of the way's length apart, and at least this many edges.
+        const STRAIGHTNESS: f32 = 0.7;
+        const LEAST_EDGES: f32 = 4.0;
+        let mut is_spanned = vec![false; self.points.len()];
+        let at = |point: u32| self.points[point as usize];
+        // Each such way has an edge whose ends have different sources.
+        for &ends in self.wings.keys() {
+            let [(first, from), (second, to)] = ends.map(|end| field[end as usize]);
+            if !(from + to).is_finite() {
+                continue;
+            }
+            let (edge, span) = (at(ends[0]).distance(at(ends[1])), at(first).distance(at(second)));
+            if span < (STRAIGHTNESS * (from + edge + to)).max(LEAST_EDGES * edge) {
+                continue;
+            }
+            for (middle, source) in
+                ends.into_iter().zip([first, second]).map(|(end, source)| (at(end), at(source)))
+            {
+                for (point, is_spanned) in self.points.iter().zip(&mut is_spanned) {
+                    *is_spanned |=
+                        point.distance(source) + point.distance(middle) < source.distance(middle) + edge;
+                }
+            }
+        }
+        is_spanned
+    }
+
     /// Of a double-sided mesh it keeps one side.
     pub fn new(points: Vec<Vec3>, mut triangles: Vec<[u32; 3]>, more_edges: &[[u32; 2]]) -> Self {
         triangles.iter_mut().for_each(|corners| corners.sort_unstable());

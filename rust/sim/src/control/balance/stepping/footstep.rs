@@ -32,6 +32,9 @@ const TURN_IN: f32 = 0.55;
 const SHARP_TURN: Range<f32> = 0.65..2.0;
 const TURNING_STRIDE: f32 = 0.1;
 
+/// A step along a route ends at most this far beside it.
+const MOST_STRAYING: f32 = 0.15;
+
 /// A goal that is farther than this is walked toward, and a nearer one stepped to with the facing that it asks for.
 const FAR: Range<f32> = 0.55..1.0;
 
@@ -175,7 +178,12 @@ impl Footsteps<'_> {
             } else {
                 MOST_STAIR * unit
             };
-            if (hold.height - other.height).abs() < most && (ground.is_some() || !is_next) {
+            // A foot cannot cross the other, and what is left of such a stride would carry the body off a route's line.
+            let made = hold.place.then(sole.inverse()).centre - body.centre;
+            let strays = !goal.stops
+                && !goal.keeps_facing
+                && made.cross(way.normalize_or_zero()).y.abs() > MOST_STRAYING * leg;
+            if (hold.height - other.height).abs() < most && (ground.is_some() || !is_next) && !strays {
                 break;
             }
             stride *= SHORTENING;

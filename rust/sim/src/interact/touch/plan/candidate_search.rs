@@ -27,7 +27,8 @@ const BOWING_ROOM: f32 = 0.04;
 const KNEELING_ROOM: f32 = 0.1;
 const POSTURE_ROOM: f32 = 0.15;
 
-/// A longer walk ends less exactly, and with a turn, so it keeps this many metres clear where it can.
+/// A walk of this many radians round the other ends less exactly, and with a turn, so it keeps this many metres clear where it can.
+const ROUND: f32 = 1.2;
 const PASSING_ROOM: f32 = 0.1;
 
 /// An option, where its hands land, and the corners of its route if it has one.
@@ -137,7 +138,13 @@ impl<'a> CandidateSearch<'a> {
             other,
             room.map(|room| if search.needs_comfort { room } else { room / 2.0 }),
         )?;
-        let is_passing = movement == MovementTier::Walk && search.needs_comfort && search.def.close.is_none();
+        let goes_round = search.partner.is_some_and(|partner| {
+            (from.centre - partner.place.centre).angle_between(place.centre - partner.place.centre) > ROUND
+        });
+        let is_passing = goes_round
+            && movement == MovementTier::Walk
+            && search.needs_comfort
+            && search.def.close.is_none();
         let room = if is_passing { PASSING_ROOM } else { ARRIVAL_ROOM };
         let arrives = search.fits(&self.upright, shift, unbowed.filter(|_| steps), Some(room));
         let waits = || search.fits(&self.upright, shift, other.filter(|_| self.bows), Some(BOWING_ROOM));
