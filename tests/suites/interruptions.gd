@@ -245,3 +245,19 @@ func test_cloth_and_rope_go_on_from_where_they_are():
 			await ticks(3)
 			var now = Array(thing.get_points()).map(func(point): return point.z).max()
 			check_between(now - reach, -0.08, 0.08, "the jump at a change of " + property)
+
+
+func test_a_quick_change_to_a_crouch_leaves_it_on_its_feet():
+	for case in [[false, 0.0], [false, 0.1], [true, 0.1], [true, 0.2]]:
+		clear()
+		Scenery.ground(self)
+		actor = Actor.main(self)
+		if not actor:
+			return
+		actor.ragdoll.can_sleep = case[0]
+		var stumbles = record(actor.ragdoll.staggered)
+		await during(2.0)
+		actor.model.get_node("AnimationPlayer").play("Crouch_Idle_Loop", case[1])
+		await during(4.0)
+		check_equal(stumbles, [], "its stumbles in %s" % [case])
+		check_between(actor.at("Hips").y, 0.4, 0.55, "its hips' height in %s" % [case])

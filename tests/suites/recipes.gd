@@ -1,7 +1,7 @@
 extends HugCase
 ## Builds each recipe's scene as its page says, round the script that the page shows.
 
-const PAGES = ["companion", "hits", "saving", "sound", "two-players"]
+const PAGES = ["companion", "desk", "hits", "saving", "sound", "two-players"]
 
 
 func _script(recipe):
@@ -48,7 +48,10 @@ func _companion(model):
 	model.name = "Model"
 	tree.anim_player = NodePath("../Model/AnimationPlayer")
 	tree.root_node = NodePath("../Model")
-	for node in [capsule, NavigationAgent3D.new(), tree]:
+	var agent = NavigationAgent3D.new()
+	agent.path_desired_distance = 0.5
+	agent.target_desired_distance = 0.5
+	for node in [capsule, agent, tree]:
 		companion.add_child(node, true)
 	actor = Actor.new(model)
 	for node in [actor.touch, actor.detector]:
@@ -92,8 +95,29 @@ func test_the_companion_walks_round_a_table_hugs_and_touches():
 	check_over(hands_on_back(), 1, "its hands on the player's back")
 	var touches = record(visitor.body.touched)
 	await visitor.move(visitor.stance.origin - ahead.normalized() * 0.5, HugMotion.HANGING, 1.5)
-	await during(6.0)
+	await during(8.0)
 	check(touches.any(func(touch): return touch[0] == &"shoulder"), "it touches the shoulder")
+	check_equal([ends[-1], stumbles], [[&"touch_shoulder", &"completed"], []], "how that ends")
+
+
+func test_the_keyboard_walks_up_and_hugs():
+	Scenery.ground(self)
+	actor = Actor.mannequin(self)
+	var player = load("res://addons/embrace/scenes/player.tscn").instantiate()
+	player.position.z = 1.1
+	player.add_child(_script("desk").new())
+	add_child(player)
+	await during(0.5)
+	Input.action_press(&"ui_up")
+	await during(1.0)
+	Input.action_release(&"ui_up")
+	Input.action_press(&"ui_select")
+	await during(3.0)
+	snap(Vector3(0, 1.2, 0.1), 0.7)
+	check(actor.detector.is_hugging(), "it is hugged")
+	Input.action_release(&"ui_select")
+	await during(2.0)
+	check(not actor.detector.is_hugging(), "it is let go")
 
 
 func test_shots_kill_and_the_dead_can_be_revived():
@@ -189,14 +213,18 @@ func test_two_players_see_each_other_face_to_face():
 	games[1].join()
 	await during(4.0, func(_share): OS.delay_msec(5))
 	for game in games:
-		var copies = game.find_children("Player*", "PhysicsBody", false, false)
+		var copies = game.find_children("Peer*", "PhysicsBody", false, false)
 		if check_equal(copies.size(), 1, "the copies"):
 			var head = game.body.get_head_transform()
 			var other = head.affine_inverse() * copies[0].get_head_transform().origin
 			check_under(
 				other.distance_to(Vector3(0, 0, -1.5)), 0.3, "how far the other is from ahead"
 			)
+	games[0].multiplayer.multiplayer_peer.close()
+	await during(1.0, func(_share): OS.delay_msec(2))
+	check(
+		games[1].multiplayer.multiplayer_peer is OfflineMultiplayerPeer, "the guest may join anew"
+	)
 	for game in games:
-		game.multiplayer.multiplayer_peer.close()
 		get_tree().set_multiplayer(null, game.get_parent().get_path())
 	clear()

@@ -47,7 +47,8 @@ func _tour(theme, preset):
 	await seconds(1.0)
 	EditorInterface.get_resource_filesystem().scan()
 	await seconds(3.0)
-	await import_model(func(_skeleton): pass, load("res://characters/styles/companion.tres"))
+	if not ResourceLoader.exists(Model.PATH):
+		await import_model(func(_skeleton): pass, load("res://characters/styles/companion.tres"))
 	await open_character(_furnish)
 	await look_from(Vector3(0.65, 1.5, 0.75), Vector3(0.25, 1.25, 0))
 	await click_cell("PartTable", "LeftLowerArm", 0)

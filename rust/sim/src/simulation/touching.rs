@@ -88,6 +88,8 @@ impl Simulation {
             (self.snapshot(id).ok_or(Refusal::NoBody)?, target.and_then(|target| self.snapshot(target)));
         let character = self.characters.find_mut(id).ok_or(Refusal::NoBody)?;
         let (world, content, debug) = (&self.world, &*self.content, character.toucher.debug);
+        character.toucher.is_hugged =
+            character.hug.as_ref().is_some_and(|hug| hug.detector.style().is_some());
         let guidance = &character.toucher.guidance.clone();
         let view = character.ragdoll.view().ok_or(Refusal::NoBody)?;
         act(

@@ -228,8 +228,10 @@ impl BalanceLayer {
             }
         };
         control.set_pose(pose);
-        if matches!(&self.phase, BalancePhase::Stand(stand) if stand.rising.needs_hand_over) {
-            control.hand_over(rising::RISING_TIME);
+        if let BalancePhase::Stand(stand) = &self.phase
+            && let Some(seconds) = stand.rising.hand_over
+        {
+            control.hand_over(seconds);
         }
         let landed = match &self.phase {
             BalancePhase::Stand(stand) => stand.landed(),

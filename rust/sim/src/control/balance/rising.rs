@@ -1,11 +1,13 @@
 //! Gets a character up from a seat. Its weight starts behind its feet, which is a fall to the rest of balance.
+//! It also slows a cross-fade that goes down faster than a body falls.
 
 use super::BalanceContext;
-use crate::Part;
-use crate::animation::BodyPose;
 use crate::animation::motion::pelvis;
+use crate::animation::{BodyPose, Frames};
+use crate::body::ragdoll::Sole;
 use crate::core::math::{Vec3, flat};
 use crate::physics::Owner;
+use crate::{Part, Side};
 use std::f32::consts::PI;
 
 /// It is helped for this many seconds after its clip has left the seat.
@@ -18,8 +20,15 @@ const LEFT_SEAT: f32 = 0.05;
 const CROSS_FADE_SPEED: f32 = 0.9;
 
 /// The body then takes this many seconds, and leans forward by this many radians on the way.
-pub(super) const RISING_TIME: f32 = 1.2;
+const RISING_TIME: f32 = 1.2;
 const LEAN: f32 = 0.7;
+
+/// A pelvis that drops by more leg lengths a second than this would pull the feet off the ground. The body takes this many seconds instead.
+const DROPPING_SPEED: f32 = 1.8;
+const LOWERING_TIME: f32 = 0.6;
+
+/// The time constant of a foot's slide to its place, in seconds.
+const SLIDING_TIME: f32 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Rising {
@@ -28,16 +37,24 @@ pub(super) struct Rising {
     seat: Option<f32>,
     /// Seconds since it left the seat, and whether that was in a cross-fade.
     since: Option<(f32, bool)>,
-    /// Set for the tick in which such a rise begins.
-    pub needs_hand_over: bool,
+    /// The seconds that are left of a slowed drop.
+    lowering_for: f32,
+    /// In seconds. Set for the tick in which such a rise begins, and while the pelvis drops.
+    pub hand_over: Option<f32>,
 }
 
 impl Rising {
     /// Gives whether it needs help. `is_low` says that the clip's legs are bent as on a seat.
-    pub fn update(&mut self, context: &BalanceContext, target: &mut BodyPose, is_low: bool) -> bool {
+    pub fn update(
+        &mut self,
+        context: &BalanceContext,
+        target: &mut BodyPose,
+        is_low: bool,
+        is_running: bool,
+    ) -> bool {
         let (height, leg) = (pelvis(&target.frames()).y - target.root().translation.y, context.leg_length());
-        let is_fast =
-            (height - std::mem::replace(&mut self.height, height)) / context.dt > CROSS_FADE_SPEED * leg;
+        let speed = (height - std::mem::replace(&mut self.height, height)) / context.dt;
+        let is_fast = speed > CROSS_FADE_SPEED * leg;
         let has_left = self.seat.take_if(|seat| height > *seat + LEFT_SEAT * leg).is_some();
         let sits = || {
             let is_seat = |part: Part| matches!(part, Part::Hips | Part::LeftUpperLeg | Part::RightUpperLeg);
@@ -48,7 +65,14 @@ impl Rising {
         if is_low && self.since.is_none() && !has_left && sits() {
             self.seat = Some(self.seat.map_or(height, |seat| seat.min(height)));
         }
-        self.needs_hand_over = has_left && is_fast;
+        let is_dropping = !is_running && speed < -DROPPING_SPEED * leg;
+        self.lowering_for = if is_dropping {
+            LOWERING_TIME + 2.0 * SLIDING_TIME
+        } else {
+            (self.lowering_for - context.dt).max(0.0)
+        };
+        self.hand_over =
+            (has_left && is_fast).then_some(RISING_TIME).or(is_dropping.then_some(LOWERING_TIME));
         self.since = has_left
             .then_some((0.0, is_fast))
             .or(self.since.map(|(since, is_fast)| (since + context.dt, is_fast)))
@@ -61,5 +85,12 @@ impl Rising {
             });
         }
         self.since.is_some()
+    }
+
+    /// After a drop, a foot slides to its place in the clip's stance. One that gripped the floor would leave a deep crouch lopsided.
+    pub fn sole(&self, context: &BalanceContext, wanted: &Frames, side: Side) -> Option<Sole> {
+        let foot = side.foot() as usize;
+        let velocity = flat(wanted[foot].translation - context.frames[foot].translation) / SLIDING_TIME;
+        (self.lowering_for > 0.0).then_some(Sole::Skates { velocity, spin: 0.0 })
     }
 }

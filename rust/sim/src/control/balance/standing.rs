@@ -122,7 +122,8 @@ impl Stand {
             .into_iter()
             .fold(f32::MAX, f32::min);
         let is_low = pelvis(&wanted).y - lower_ankle < 0.6 * context.leg_length();
-        let (is_seated, is_rising) = (clip_lean > 0.0 || is_low, self.rising.update(context, target, is_low));
+        let (is_seated, is_rising) =
+            (clip_lean > 0.0 || is_low, self.rising.update(context, target, is_low, running > 0.0));
         let is_still = !self.motion.is_stepping() && !is_seated && ground_velocity.is_some();
         let is_off_balance = if self.posed_for > 0.0 && is_still {
             departure.length() > POSED_MARGIN * leg && ground_velocity.is_some()
@@ -174,7 +175,9 @@ impl Stand {
             is_grounded: ground_velocity.is_some(),
 
             is_borne: is_jumping && ground_velocity.is_none(),
-            soles: Side::BOTH.map(|side| self.motion.sole(side)),
+            soles: Side::BOTH.map(|side| {
+                self.rising.sole(context, &wanted, side).unwrap_or_else(|| self.motion.sole(side))
+            }),
             poses: PartSet::LEGS,
             ..BalanceCommand::NONE
         };

@@ -84,6 +84,8 @@ pub struct Toucher {
     pub answers_offers: bool,
     /// Set while it is being hugged.
     pub(crate) hug: Option<HugRequest>,
+    /// The detector still reports a hug, as an order is given.
+    pub(crate) is_hugged: bool,
     playback: Option<TouchPlayback>,
     /// Starts once the one that is playing has let go.
     next: Option<TouchPlayback>,

@@ -2,7 +2,7 @@
 
 use super::carry::CarriedProp;
 use super::plan::{Aim, AllowedMovement, ContactGoal, Plan, ZoneAim};
-use super::playback::TouchPlayback;
+use super::playback::{TouchPhase, TouchPlayback};
 use super::request::{MAX_DISTANCE, Request, Task, is_brought};
 use super::{Outcome, Prop, Refusal, TouchContext, Toucher};
 use crate::Side;
@@ -168,6 +168,10 @@ impl Toucher {
         {
             return Err(Refusal::NotStanding);
         }
+        if self.is_parting(&request) {
+            request.check_consent(context.content, context.partner)?;
+            return Ok((Request { parts_first: true, ..request }, Plan::walk(ragdoll.place, None)));
+        }
         let plan = request.plan(context, ragdoll, allowed_movement).or_else(|refusal| match &self.carry {
             Some(carry) if request.prop().is_some_and(|prop| prop.pose == carry.prop.pose) => {
                 carry.way_back(&request, context, ragdoll).ok_or(refusal)
@@ -175,6 +179,21 @@ impl Toucher {
             _ => Err(refusal),
         })?;
         Ok((request, plan))
+    }
+
+    /// Whether a touch with the hands follows on an embrace of the same partner. Two who are still entwined leave no room for a plan.
+    fn is_parting(&self, next: &Request) -> bool {
+        let is_embrace =
+            |request: &Request| matches!(request.task, Task::HugBack) || request.def.close.is_some();
+        let is_by_hand = matches!(next.task, Task::Touch)
+            && !is_embrace(next)
+            && next.contact_goals.iter().all(|goal| !goal.def.is_mouth);
+        let is_letting_go = self.playback.as_ref().is_some_and(|playback| {
+            is_embrace(&playback.request)
+                && playback.request.partner == next.partner
+                && matches!(playback.phase, TouchPhase::Reach | TouchPhase::Hold | TouchPhase::Release)
+        });
+        is_by_hand && is_letting_go && !self.is_hugged
     }
 
     pub(crate) fn check(

@@ -59,6 +59,8 @@ pub(super) struct Request {
     pub keeps_hand: bool,
     /// In metres between the two trunks, beyond the usual.
     pub extra_room: f32,
+    /// It is ordered as an embrace ends, and is planned once the two have parted.
+    pub parts_first: bool,
 }
 
 impl Request {
@@ -82,6 +84,7 @@ impl Request {
             turn: 0.0,
             keeps_hand: false,
             extra_room: 0.0,
+            parts_first: false,
         }
     }
 

@@ -67,6 +67,8 @@ pub(super) struct TouchPlayback {
     /// The seconds left for the game to bring it to its place, and whether it has.
     time_for_game: Option<f32>,
     has_been_brought: bool,
+    /// From an embrace that came before.
+    has_stepped_back: bool,
     rate: f32,
     /// The least that a reach or a release takes, in seconds.
     hand_time: f32,
@@ -115,6 +117,7 @@ impl TouchPlayback {
             following: Default::default(),
             time_for_game: None,
             has_been_brought: false,
+            has_stepped_back: false,
             rate: 0.0,
             hand_time: MIN_PHASE,
             age: 0.0,

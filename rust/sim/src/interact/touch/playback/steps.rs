@@ -41,6 +41,9 @@ impl TouchPlayback {
         const SETTLING_TIME: f32 = 0.3;
         /// The partner gets this many seconds to begin squaring up.
         const SQUARING_DELAY: f32 = 0.1;
+        if self.request.parts_first {
+            return self.part(context, ragdoll, control);
+        }
         let has_moved = |partner: &BodySnapshot| {
             let has_turned = wrap_angle(partner.place.yaw - self.planned_for.yaw).abs() > STALE_TURN;
             let (has_left, touches) =
@@ -136,6 +139,31 @@ impl TouchPlayback {
         }
         self.age *= f32::from(!matches!(self.request.task, Task::HugBack));
         self.reach_out(context);
+    }
+
+    /// Steps back out of an embrace, gives the other time to lower their arms, and then makes its plan.
+    fn part(&mut self, context: &TouchContext, ragdoll: &RagdollView, control: &mut ControlTarget) {
+        /// In seconds from the order, and in metres between the two.
+        const PARTING_TIME: f32 = 1.3;
+        const PARTED: f32 = 0.6;
+        let here = ragdoll.place;
+        if let Some(partner) =
+            context.partner.filter(|_| !std::mem::replace(&mut self.has_stepped_back, true))
+        {
+            let offset = here.centre - partner.place.centre;
+            let centre = partner.place.centre + offset.normalize_or_zero() * PARTED;
+            let may_go = self.request.allowed_movement == AllowedMovement::Walks
+                && offset.length() < PARTED
+                && self.request.floor_plan(context, ragdoll).can_stand(centre);
+            let goal =
+                LocomotionGoal { keeps_facing: true, ..LocomotionGoal::to(FloorPose { centre, ..here }) };
+            self.walk = may_go.then(|| Walk::new(ragdoll, Vec::new(), goal));
+        }
+        self.walk.take_if(|walk| walk.advance(ragdoll, control, None, context.dt) || walk.is_stuck());
+        if self.walk.is_none() && self.age > PARTING_TIME {
+            (self.request.parts_first, self.home) = (false, here);
+            self.plan_anew(context, ragdoll, control, Outcome::Blocked);
+        }
     }
 
     /// Ends the walk of a body that already reaches out, and then fits the reach to where it has really come to stand.
