@@ -44,6 +44,11 @@ pub(super) struct Rising {
 }
 
 impl Rising {
+    /// After ticks that it has not seen, a lower pelvis is no drop.
+    pub fn forget_height(&mut self) {
+        self.height = 0.0;
+    }
+
     /// Gives whether it needs help. `is_low` says that the clip's legs are bent as on a seat.
     pub fn update(
         &mut self,

@@ -79,6 +79,7 @@ impl Stand {
 
     pub fn forget_place(&mut self) {
         self.motion.forget_place();
+        self.rising.forget_height();
     }
 
     pub fn update(
