@@ -23,11 +23,11 @@ func test_it_needs_no_origin_and_ignores_where_it_stands_in_the_tree():
 
 
 func test_its_avatar_is_drawn_with_its_head():
+	if data(Actor.MAIN_RIG).is_empty():
+		return
 	Scenery.ground(self)
 	stream = await PoseStream.record(self, facing(1.5), _wave)
 	var model = Actor.load_model(self, Actor.MAIN_RIG)
-	if not model:
-		return
 	add_child(model)
 	var skeleton = model.find_children("*", "Skeleton3D")[0]
 	stream.body.skeleton = skeleton
