@@ -113,6 +113,26 @@ fn spread(values: impl Iterator<Item = f32>) -> String {
     format!("{:.2}, {:.2}, {:.2}", at(0.5), at(0.95), at(1.0))
 }
 
+fn label(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Full => "A full hug",
+        Kind::Loose => "A loose hug",
+        Kind::OneArm => "A hug with one arm",
+        Kind::Hook => "A hug with one arm over a shoulder",
+        Kind::Flank => "A hug from the side",
+        Kind::Abreast => "A hug shoulder to shoulder",
+        Kind::Behind => "A hug from behind",
+        Kind::Push => "No hug: a push",
+        Kind::Punch => "No hug: a punch",
+        Kind::Handshake => "No hug: a handshake",
+        Kind::HandOver => "No hug: handing something over",
+        Kind::Pat => "No hug: a pat",
+        Kind::Shoulders => "No hug: hands on the shoulders",
+        Kind::BumpPast => "No hug: bumping past",
+        Kind::ArmsDown => "No hug: standing close with the arms down",
+    }
+}
+
 pub fn run(folder: &Path) -> Result<bool> {
     let (rigs, content) = (load_rigs(folder)?, shipped_content()?);
     let mut is_met = true;
@@ -138,7 +158,8 @@ pub fn run(folder: &Path) -> Result<bool> {
                 .filter(|outcome| outcome.style.is_some() && outcome.style == kind.style())
                 .count();
             println!(
-                "| {kind:?} | {} of {CASES} | {named} |",
+                "| {} | {} of {CASES} | {named} |",
+                label(kind),
                 outcomes.iter().filter(|outcome| counts(outcome)).count()
             );
             all.extend(outcomes.into_iter().map(|outcome| (kind, counts(&outcome), outcome)));

@@ -117,6 +117,13 @@ impl Encounter {
     }
 }
 
+impl std::fmt::Display for Headset {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let facing = if self.follows_shoulders { "as the shoulders do" } else { "the character" };
+        write!(f, "{:.0} cm ahead of the head's joint, facing {facing}", 100.0 * self.eye_offset)
+    }
+}
+
 impl Headset {
     /// The recordings may have left and right swapped, so each hand goes by the side that its shoulder is on.
     fn trackers(self, person: &Person, forward: Vec3) -> Trackers {
@@ -165,7 +172,7 @@ pub fn run(folder: &Path) -> Result<bool> {
         let in_either = found.iter().filter(|roles| roles.contains(&true)).count();
         let (hug_runs, other_runs) = (2 * found.len(), 2 * fired.len());
         println!(
-            "| {headset:?} | {hits} of {hug_runs} | {in_either} of {} | {false_alarms} of {other_runs} |",
+            "| {headset} | {hits} of {hug_runs} | {in_either} of {} | {false_alarms} of {other_runs} |",
             found.len()
         );
         is_met &= hits as f32 >= LEAST_FOUND * hug_runs as f32
