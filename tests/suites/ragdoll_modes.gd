@@ -57,6 +57,37 @@ func test_a_kinematic_body_pushes_and_a_sensor_only_reports():
 		clear()
 
 
+## The speed of a crate that floats before the left hand, once the arm is raised in `seconds`.
+func _speed_from_a_swing(seconds):
+	await _enter()
+	_actor.skeleton.get_node("AnimationPlayer").free()
+	_actor.ragdoll.auto_idle = false
+	_actor.ragdoll.mode = ActiveRagdoll.MODE_KINEMATIC
+	await during(1.5)
+	var bone = _actor.skeleton.find_bone("LeftUpperArm")
+	var from = _actor.skeleton.get_bone_global_pose(bone)
+	var turned = func(share): return Basis(Vector3.LEFT, share * PI / 2)
+	var shoulder = _actor.at("LeftUpperArm")
+	var place = shoulder + turned.call(1.0) * (_actor.at("LeftHand") - shoulder)
+	var ahead = _actor.at("LeftHand") + Vector3(0, -0.05, 0.14)
+	var crate = Scenery.floating(self, 2.0, Vector3.ONE * 0.15, ahead)
+	await during(0.2)
+	var swing = func(share):
+		var pose = Transform3D(turned.call(smoothstep(0, 1, share)) * from.basis, from.origin)
+		_actor.skeleton.set_bone_global_pose(bone, pose)
+	await during(seconds, swing)
+	await during(0.2)
+	check_under(_actor.at("LeftHand").distance_to(place), 0.1, "the hand's distance from its goal")
+	var speed = crate.linear_velocity.length()
+	clear()
+	return speed
+
+
+func test_a_kinematic_limb_strikes_in_a_fast_swing_but_not_when_its_pose_jumps():
+	check_between(await _speed_from_a_swing(0.1), 5.0, 20.0, "the crate's speed after a swing")
+	check_under(await _speed_from_a_swing(tick_length()), 1.0, "the crate's speed after a jump")
+
+
 func test_going_limp_in_mid_run_keeps_the_momentum():
 	await _enter()
 	await during(1.0, func(_share): _actor.model.position.z += 3.0 * tick_length())

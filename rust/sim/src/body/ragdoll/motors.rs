@@ -36,12 +36,13 @@ const MOST_STUN: f32 = 0.85;
 pub(super) struct MotorState {
     joint: Option<Joint>,
     pub strength: f32,
-
     /// What the game applies to the part in the coming tick.
     pub force: Vec3,
     pub impulse: Vec3,
     /// The target's smoothed angular velocity.
     pub spin: Vec3,
+    /// The velocity that the target last asked of a kinematic part.
+    pub kinematic_velocity: Vec3,
     /// The share of its strength that it has now, and the share that a hit has taken.
     tone: f32,
     stun: f32,
@@ -52,10 +53,10 @@ impl MotorState {
         Self {
             joint,
             strength: 1.0,
-
             force: Vec3::ZERO,
             impulse: Vec3::ZERO,
             spin: Vec3::ZERO,
+            kinematic_velocity: Vec3::ZERO,
             tone: 1.0,
             stun: 0.0,
         }

@@ -255,9 +255,7 @@ impl Ragdoll {
         let (force, impulse) =
             (std::mem::take(&mut motor_state.force), std::mem::take(&mut motor_state.impulse));
         if !self.mode.is_dynamic() || self.pinned.contains(part) {
-            return world
-                .body_mut(handle)
-                .set_next_kinematic_position(self.root_motion.rider.carry.motion * targets[index]);
+            return self.move_kinematic_part(world, part, targets[index], dt);
         }
         self.stun(part, impulse.length());
         let body = world.body_mut(handle);
@@ -284,6 +282,19 @@ impl Ragdoll {
         if let Some(Sole::Skates { velocity, spin }) = sole {
             world.skate(handle, velocity + self.floor_velocity(world.pose(handle).translation), spin);
         }
+    }
+
+    /// A target that jumps, as at a cut between clips, teleports the part. With that speed it would launch whatever it met.
+    fn move_kinematic_part(&mut self, world: &mut World, part: Part, target: Pose, dt: f32) {
+        /// A target has jumped if it goes from its last velocity, and from rest, by this many m/s in one tick.
+        const JUMP_SPEED: f32 = 8.0;
+        let (handle, centre) = (self.handle(part), self.blueprint.part(part).mass.local_com);
+        let velocity = (target * centre - world.pose(handle) * centre) / dt;
+        let last = std::mem::replace(&mut self.motor_states[part as usize].kinematic_velocity, velocity);
+        if velocity.length().min(velocity.distance(last)) > JUMP_SPEED {
+            world.place(handle, target);
+        }
+        world.body_mut(handle).set_next_kinematic_position(self.root_motion.rider.carry.motion * target);
     }
 
     pub(crate) fn sense(&mut self, world: &mut World, dt: f32, events: &mut Vec<BodyEvent>) {
