@@ -12,7 +12,8 @@ func _initialize():
 	print("| Measure | Result |\n|---|---|")
 	_hugs()
 	_other_encounters()
-	_recordings()
+	_palms()
+	_real_pairs()
 	quit(0 if _is_met else 1)
 
 
@@ -39,12 +40,22 @@ func _other_encounters():
 	_row("Other scripted encounters that fire, of 48", fired, fired == 0)
 
 
-func _recordings():
+func _palms():
 	for file in DirAccess.get_files_at(OS.get_environment("EMBRACE_TEST_DATA").path_join("vr")):
 		if file.ends_with(".csv"):
 			var copy = Peers.run("recorded.palms", 2, {recording = file.get_basename()})[1]
 			var result = "%.1f mm, %.2f s late" % [1000.0 * copy.error, copy.delay]
 			_row("A palm's error in " + file, result, copy.error < 0.01)
-	for scenario in ["salsa", "pairs"]:
-		for peer in Peers.run("recorded." + scenario, 2, {stride = 1}):
-			_row(scenario, peer, peer.speed < 50.0 and peer.snag < 1.0 and not peer.get("fired"))
+
+
+func _real_pairs():
+	var pairs = Peers.run("recorded.pairs", 2, {stride = 1})
+	var title = "Real hugs that each peer reports, of %d" % pairs[0].hugs
+	_row(title, "%d and %d" % [pairs[0].found, pairs[1].found], true)
+	var fired = pairs[0].fired.size() + pairs[1].fired.size()
+	_row("Other real encounters that fire, of %d" % pairs[0].others, fired, fired == 0)
+	var peers = pairs + Peers.run("recorded.salsa", 2, {stride = 1})
+	var speed = peers.map(func(peer): return peer.speed).max()
+	_row("The fastest part in those and in a recorded salsa", "%.1f m/s" % speed, speed < 50.0)
+	var snag = peers.map(func(peer): return peer.snag).max()
+	_row("The longest that a hand is held up in them", "%.2f s" % snag, snag < 1.0)

@@ -67,8 +67,8 @@ func _watch(_share = 0.0):
 func _check_cape():
 	check_under(maxf(_stretch.x, _stretch.y), 0.05, "the stretch of its worst column or row")
 	check_under(_sunken.size(), 4, "the vertices that were ever 1 cm inside")
-	var figures = [100 * _stretch.x, 100 * _stretch.y, 100 * _stretch.z, _sunken]
-	note("down %.1f%%, across %.1f%%, one edge %.1f%%; inside: %s" % figures)
+	var figures = [100 * _stretch.x, 100 * _stretch.y, 100 * _stretch.z, _sunken.size()]
+	note("down %.1f%%, across %.1f%%, one edge %.1f%%; %d vertices were inside" % figures)
 
 
 func _init():

@@ -2,7 +2,7 @@
 
 use crate::Part;
 use crate::animation::Frames;
-use crate::core::math::{Pose, Quat, Vec3, align, perpendicular};
+use crate::core::math::{Pose, Quat, Vec3, frame, perpendicular};
 
 #[derive(Clone, Copy, Debug)]
 pub struct TwoBone {
@@ -55,7 +55,8 @@ impl TwoBoneSolution {
 
     /// The rotations of two bones that run along `axis` and bend about `hinge` in their own space.
     pub fn rotations(&self, axis: Vec3, hinge: Vec3) -> [Quat; 2] {
-        [self.middle - self.root, self.end - self.middle].map(|bone| align([axis, hinge], [bone, self.hinge]))
+        let from_own = frame(axis, hinge).inverse();
+        [self.middle - self.root, self.end - self.middle].map(|bone| frame(bone, self.hinge) * from_own)
     }
 }
 

@@ -9,12 +9,25 @@ use crate::body::ragdoll::FloorPose;
 use crate::body::surface::SurfacePoint;
 use crate::content::{PostureKind, SideChoice};
 use crate::control::posing::{ArmSolver, PlanningBody, Trunk, tilt_head};
-use crate::core::math::{Pose, Vec3, flat, wrap_angle, yaw_of};
+use crate::core::math::{Vec3, flat, wrap_angle, yaw_of};
 use crate::{Part, Side};
 use std::f32::consts::PI;
 
 /// For hands to meet, the character stands within this many radians of the way that the other faces.
 const MEETING_ANGLE: f32 = 0.55;
+
+fn shoulders(frames: &Frames) -> [Vec3; 2] {
+    Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation)
+}
+
+/// From the nearer shoulder.
+fn distance(shoulders: [Vec3; 2], target: &SurfacePoint) -> f32 {
+    shoulders[0].distance(target.point).min(shoulders[1].distance(target.point))
+}
+
+fn farthest(frames: &Frames, targets: &[SurfacePoint]) -> f32 {
+    targets.iter().map(|target| distance(shoulders(frames), target)).fold(0.0, f32::max)
+}
 
 impl PlanSearch<'_> {
     /// Lists the postures and the candidates, leaving out those that are plainly out of reach.
@@ -23,8 +36,6 @@ impl PlanSearch<'_> {
         squared: &PlanningBody,
         note: &mut impl FnMut(Miss),
     ) -> (Vec<PosedPosture>, Vec<Candidate>) {
-        /// A kneeling body keeps its centre of mass this share of the leg's length behind its knees.
-        const KNEELING_MARGIN: f32 = 0.09;
         /// In an embrace the usual cost is scaled by the first factor, and each metre off the wanted distance
         /// between the chests costs the second.
         const EMBRACE_COST_SCALE: f32 = 0.3;
@@ -37,6 +48,8 @@ impl PlanSearch<'_> {
         /// A target has to lie within these shares of the arm's span, after a move and without one.
         const MAX_SPAN_AFTER_MOVE: f32 = 0.9;
         const MAX_SPAN: f32 = 0.94;
+        /// Squaring the feet moves a shoulder by less than this share of the arm's span.
+        const STANCE_SPAN: f32 = 0.15;
         /// A target that is out of reach is reported as missed from this share of the arm's span.
         const REPORTED_SPAN: f32 = 0.88;
         /// A surface may face away from the shoulders by at most this sine.
@@ -47,27 +60,15 @@ impl PlanSearch<'_> {
         let span = arm.span();
         let meeting = self.contact_goals.iter().find(|contact_goal| matches!(contact_goal.aim, Aim::Meet(_)));
         let walks = self.allowed_movement == AllowedMovement::Walks;
-        // Each trunk on the feet as they stand, and then each on squared feet.
-        let bodies = [&self.body].into_iter().chain(walks.then_some(squared));
-        let poses: Vec<PosedPosture> = bodies
-            .flat_map(|body| {
-                trunks.iter().map(move |&trunk| PosedPosture {
-                    trunk,
-                    frames: self.pose(body, &trunk),
-                    head: None,
-                })
-            })
-            .collect();
-        let topples = |PosedPosture { trunk, frames, .. }: &PosedPosture| {
-            let knees = frames[Part::LeftLowerLeg as usize]
-                .translation
-                .midpoint(frames[Part::RightLowerLeg as usize].translation);
-            trunk.kneel > 0.0
-                && (self.body.blueprint.centre_of_mass(frames) - knees).dot(from.rotation() * Vec3::Z)
-                    > -KNEELING_MARGIN * leg
-                && self.def.posture.is_none()
+        let posed = |body: &PlanningBody, trunk: Trunk| PosedPosture {
+            trunk,
+            frames: self.pose(body, &trunk),
+            head: None,
         };
-        let topples: Vec<bool> = poses.iter().map(topples).collect();
+        // Each trunk on the feet as they are after a move. One on the feet as they stand is added where it may serve.
+        let mut poses: Vec<PosedPosture> = trunks.iter().map(|&trunk| posed(squared, trunk)).collect();
+        let topples: Vec<bool> = poses.iter().map(|pose| self.topples(&pose.trunk, &pose.frames)).collect();
+        let trunk_costs: Vec<f32> = trunks.iter().map(|trunk| cost_of_trunk(trunk, leg)).collect();
         let (mut options, is_square) = (Vec::new(), self.body.is_square());
         for (place, extra) in places {
             let (shift, movement, cost) =
@@ -84,28 +85,36 @@ impl PlanSearch<'_> {
                 .iter()
                 .map(|contact_goal| contact_goal.about(place.centre, &self.others).moved(shift.inverse()))
                 .collect();
+            let partner_parts = [Part::Hips, Part::LeftLowerLeg, Part::RightLowerLeg]
+                .map(|part| (part, shift.inverse_transform_point(self.others[part as usize].translation)));
             for (index, trunk) in trunks.iter().enumerate() {
                 let stays =
                     !walks || (movement == MovementTier::Stay && (is_square || !self.needs_square(trunk)));
-                let pose = if stays { index } else { index + trunks.len() };
+                let may_serve = || {
+                    self.def.close.is_some()
+                        || meeting.is_some()
+                        || farthest(&poses[index].frames, &targets) < (MAX_SPAN + STANCE_SPAN) * span
+                };
+                let pose = if walks && stays && may_serve() {
+                    poses.push(posed(&self.body, *trunk));
+                    poses.len() - 1
+                } else {
+                    index
+                };
                 let frames = &poses[pose].frames;
-                if topples[pose] {
+                if topples.get(pose).copied().unwrap_or_else(|| self.topples(trunk, frames)) {
                     continue;
                 }
                 if (trunk.kneel > 0.0 || trunk.drop > 0.0)
                     && self.def.close.is_none()
-                    && let Some([own, other]) = self.runs_into_partner(frames, shift)
+                    && let Some([own, other]) = self.runs_into_partner(frames, &partner_parts)
                 {
                     let cause = Cause::obstructed(own, shift * frames[own as usize], Obstacle::Target(other));
                     note(Miss(OBSTRUCTED_MISS, cause).at(place));
                     continue;
                 }
-                let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
-                let distance = |target: &SurfacePoint| {
-                    shoulders[0].distance(target.point).min(shoulders[1].distance(target.point))
-                };
-                let (farthest, mut cost) =
-                    (targets.iter().map(distance).fold(0.0, f32::max), cost + cost_of_trunk(trunk, leg));
+                let (shoulders, farthest, mut cost) =
+                    (shoulders(frames), farthest(frames, &targets), cost + trunk_costs[index]);
                 if let Some(close) = self.def.close {
                     let apart = flat(
                         shift * frames[Part::Chest as usize].translation
@@ -132,7 +141,7 @@ impl PlanSearch<'_> {
                 } else if self.allowed_movement == AllowedMovement::Walks
                     && targets.iter().any(|target| {
                         flat(target.normal).dot(shoulders[0].midpoint(shoulders[1]) - target.point)
-                            < -MAX_FACING_AWAY * distance(target)
+                            < -MAX_FACING_AWAY * distance(shoulders, target)
                     })
                 {
                     continue;
@@ -143,22 +152,37 @@ impl PlanSearch<'_> {
         (poses, options)
     }
 
-    /// A rough and quick test of whether the knees or the head, moved by `shift`, are where the other stands. It gives the two parts.
-    fn runs_into_partner(&self, frames: &Frames, shift: Pose) -> Option<[Part; 2]> {
+    fn topples(&self, trunk: &Trunk, frames: &Frames) -> bool {
+        /// A kneeling body keeps its centre of mass this share of the leg's length behind its knees.
+        const KNEELING_MARGIN: f32 = 0.09;
+        if trunk.kneel == 0.0 || self.def.posture.is_some() {
+            return false;
+        }
+        let (blueprint, forward) = (self.body.blueprint, self.body.place.rotation() * Vec3::Z);
+        let [left, right] = Side::BOTH.map(|side| frames[side.leg()[1] as usize].translation);
+        (blueprint.centre_of_mass(frames) - left.midpoint(right)).dot(forward)
+            > -KNEELING_MARGIN * blueprint.leg_length()
+    }
+
+    /// A rough and quick test of whether the knees or the head are where the other stands. `others` are the other's hips
+    /// and knees, in the space of `frames`. It gives the two parts.
+    fn runs_into_partner(&self, frames: &Frames, others: &[(Part, Vec3); 3]) -> Option<[Part; 2]> {
         /// Two parts are near within this share of the two bodies' summed heights, measured horizontally.
         const ROOM: f32 = 0.045;
         /// A part that is higher than the other by this multiple of the room passes over it.
         const OVERHEAD_FACTOR: f32 = 4.0;
         let partner = self.partner.filter(|_| !self.ignores_hull)?;
         let room = ROOM * (self.own.surface.height + partner.surface.height);
-        let is_near = |&[own, other]: &[Part; 2]| {
-            let [own, other] =
-                [shift * frames[own as usize].translation, self.others[other as usize].translation];
-            flat(own - other).length_squared() < room * room && own.y < other.y + OVERHEAD_FACTOR * room
+        let meets = |own: Part, &(other, at): &(Part, Vec3)| {
+            let apart = frames[own as usize].translation - at;
+            (flat(apart).length_squared() < room * room && apart.y < OVERHEAD_FACTOR * room)
+                .then_some([own, other])
         };
-        let knees = [Part::LeftLowerLeg, Part::RightLowerLeg];
-        let knees = knees.into_iter().flat_map(|own| knees.map(|other| [own, other]));
-        [[Part::Head, Part::Hips]].into_iter().chain(knees).find(is_near)
+        let [hips, knees @ ..] = others;
+        let knee_meets = |own: Part| knees.iter().find_map(|knee| meets(own, knee));
+        meets(Part::Head, hips)
+            .or_else(|| knee_meets(Part::LeftLowerLeg))
+            .or_else(|| knee_meets(Part::RightLowerLeg))
     }
 
     fn pose(&self, body: &PlanningBody, trunk: &Trunk) -> Frames {
