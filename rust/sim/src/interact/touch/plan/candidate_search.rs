@@ -1,7 +1,7 @@
 //! Goes through the options from the cheapest up, within a budget that bounds the time that planning takes.
 
 use super::super::Obstacle;
-use super::miss::{Cause, Miss, OBSTRUCTED_MISS};
+use super::miss::{Cause, Miss, NEAR_MISS, OBSTRUCTED_MISS};
 use super::{AllowedMovement, Candidate, Landing, MovementTier, PlanSearch, PosedPosture};
 use crate::Part;
 use crate::animation::Frames;
@@ -16,9 +16,8 @@ const TRIALS_A_PLACE: usize = 3;
 const FITTINGS: [usize; 4] = [30, 30, 90, 260];
 const ROUTES: usize = 3;
 
-/// If none is comfortable, this many of those that missed by less than this many metres are tried for being possible.
+/// If none is comfortable, this many of the near misses are tried again.
 const NEAR_MISSES: usize = 12;
-const NEAR: f32 = 0.06;
 
 /// The character keeps these many metres clear of the other: as it walks up, as the other bows, as it
 /// kneels, and in a posture alone.
@@ -102,7 +101,7 @@ impl<'a> CandidateSearch<'a> {
             match self.try_one(search, candidate, other_hulls.as_ref(), unbowed_hulls.as_ref()) {
                 Ok(found) => return Some(found),
                 Err(miss) => {
-                    self.near_misses.extend((miss.0 < NEAR).then_some((miss.0, candidate)));
+                    self.near_misses.extend((miss.0 < NEAR_MISS).then_some((miss.0, candidate)));
                     note(miss.at(candidate.place));
                 }
             }

@@ -67,6 +67,7 @@ impl PlanSearch<'_> {
         };
         // Each trunk on the feet as they are after a move. One on the feet as they stand is added where it may serve.
         let mut poses: Vec<PosedPosture> = trunks.iter().map(|&trunk| posed(squared, trunk)).collect();
+        let mut standing: Vec<Option<usize>> = vec![None; trunks.len()];
         let topples: Vec<bool> = poses.iter().map(|pose| self.topples(&pose.trunk, &pose.frames)).collect();
         let trunk_costs: Vec<f32> = trunks.iter().map(|trunk| cost_of_trunk(trunk, leg)).collect();
         let (mut options, is_square) = (Vec::new(), self.body.is_square());
@@ -96,8 +97,10 @@ impl PlanSearch<'_> {
                         || farthest(&poses[index].frames, &targets) < (MAX_SPAN + STANCE_SPAN) * span
                 };
                 let pose = if walks && stays && may_serve() {
-                    poses.push(posed(&self.body, *trunk));
-                    poses.len() - 1
+                    *standing[index].get_or_insert_with(|| {
+                        poses.push(posed(&self.body, *trunk));
+                        poses.len() - 1
+                    })
                 } else {
                     index
                 };
@@ -154,7 +157,7 @@ impl PlanSearch<'_> {
 
     fn topples(&self, trunk: &Trunk, frames: &Frames) -> bool {
         /// A kneeling body keeps its centre of mass this share of the leg's length behind its knees.
-        const KNEELING_MARGIN: f32 = 0.09;
+        const KNEELING_MARGIN: f32 = 0.12;
         if trunk.kneel == 0.0 || self.def.posture.is_some() {
             return false;
         }

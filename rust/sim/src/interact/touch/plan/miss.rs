@@ -8,6 +8,9 @@ use crate::core::math::Pose;
 /// An obstruction with no measured depth counts as a miss of this many metres.
 pub(super) const OBSTRUCTED_MISS: f32 = 0.1;
 
+/// A trial that missed by less than this many metres may be tried again, for being possible if not comfortable.
+pub(super) const NEAR_MISS: f32 = 0.06;
+
 /// A turn of a radian counts as a miss of this many metres.
 pub(super) const METRES_A_RADIAN: f32 = 0.3;
 

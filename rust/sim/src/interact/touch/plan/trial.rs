@@ -3,7 +3,7 @@
 use super::super::Obstacle;
 use super::super::penetration::{FLESH, MAX_PENETRATION};
 use super::aim::{Aim, ContactGoal, ZoneAim, pick};
-use super::miss::{Cause, METRES_A_RADIAN, Miss, OBSTRUCTED_MISS, clear_of, within};
+use super::miss::{Cause, METRES_A_RADIAN, Miss, NEAR_MISS, OBSTRUCTED_MISS, clear_of, within};
 use super::{AllowedMovement, PlanSearch};
 use crate::animation::Frames;
 use crate::body::surface::PosedHulls;
@@ -44,6 +44,9 @@ const ARM_GIVE: f32 = 0.025;
 const WRAP_GIVE: f32 = 0.08;
 const BODY_GIVE: f32 = 0.012;
 const BODY_CLEARANCE: f32 = 0.025;
+
+/// If nothing else lands, the trunk and the head keep only this many metres clear.
+const MIN_BODY_CLEARANCE: f32 = 0.005;
 
 #[derive(Clone, Copy)]
 pub(in crate::interact::touch) struct Landing {
@@ -334,6 +337,7 @@ impl PlanSearch<'_> {
                 PartSet::default()
             },
         );
+        let mut deepest: Option<Miss> = None;
         for part in [
             Part::Chest,
             Part::Head,
@@ -357,21 +361,25 @@ impl PlanSearch<'_> {
                 }
                 _ if is_close && !part.is_leg() => -BODY_GIVE,
                 _ if is_close || self.allowed_movement != AllowedMovement::Walks => 0.0,
+                _ if !self.needs_comfort && !part.is_leg() => MIN_BODY_CLEARANCE,
                 _ => BODY_CLEARANCE,
             };
             let clearance = room.map_or(clearance, |room| if part.is_leg() && is_close { 0.0 } else { room });
             let (frame, hull_proxy) = (shift * frames[part as usize], self.own.surface.hull_proxy(part));
             let solid = other.near(solid, frame * hull_proxy.centre, hull_proxy.radius + clearance);
             for (centre, radius) in hull_proxy.balls.iter().filter(|_| solid != PartSet::default()) {
-                clear_of(
-                    other.deepest(solid, frame * *centre, radius + clearance),
-                    Obstacle::Target,
-                    part,
-                    frame,
-                )?;
+                let overlap = other.deepest(solid, frame * *centre, radius + clearance);
+                match clear_of(overlap, Obstacle::Target, part, frame) {
+                    // Only a near miss is worth measuring in full.
+                    Err(miss) if miss.0 >= NEAR_MISS => return Err(miss),
+                    Err(miss) if deepest.as_ref().is_none_or(|deepest| miss.0 > deepest.0) => {
+                        deepest = Some(miss)
+                    }
+                    _ => {}
+                }
             }
         }
-        Ok(())
+        deepest.map_or(Ok(()), Err)
     }
 
     /// Whether the head, the chest and the knees are clear of the level.
