@@ -61,7 +61,12 @@ impl ParentBody {
     }
 
     pub fn look_up<T: Inherits<Node>>(&mut self, node: &Gd<Node>) {
-        self.body = self.error_latch.check(node, body_of::<T>(node));
+        self.adopt(node, body_of::<T>(node));
+    }
+
+    /// Takes the body that was found for `node`, or reports why none was.
+    pub fn adopt(&mut self, node: &Gd<Node>, found: Result<Body, String>) {
+        self.body = self.error_latch.check(node, found);
         self.handle = match &self.body {
             Some(Body::Player(player)) => player.bind().membership().map(StageMembership::handle),
             Some(Body::Character(ragdoll)) => ragdoll.bind().membership().map(StageMembership::handle),

@@ -102,7 +102,6 @@ impl Member for EmbraceFace {
             self.ragdoll_handle.look_up::<Self>(&self.to_gd().upcast());
             self.ragdoll_handle
                 .ragdoll()
-                .cloned()
                 .into_iter()
                 .for_each(|mut ragdoll| ragdoll.bind_mut().face = Some(self.to_gd()));
             self.survey_due = 0.0;
@@ -111,7 +110,7 @@ impl Member for EmbraceFace {
             self.survey_due = SURVEY_INTERVAL;
             self.survey();
         }
-        let (Some(rig), Some(handle)) = (&self.rig, &self.ragdoll_handle.handle) else { return };
+        let (Some(rig), Some(handle)) = (&self.rig, self.ragdoll_handle.handle()) else { return };
         let target = self.get_look_target().or(rig.head_target()).filter(|target| target.is_inside_tree());
         let place = |target: Gd<Node3D>| {
             handle.eyes_of(stage::body_id(target.instance_id())).unwrap_or(vec3(target.get_global_position()))

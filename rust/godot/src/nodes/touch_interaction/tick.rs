@@ -64,7 +64,7 @@ impl TouchInteraction {
             .ragdoll_handle
             .edit(|own| (own.toucher.returned_to(), own.ragdoll.floor_velocity(at.unwrap_or_default())));
         let (home, velocity) = end.unwrap_or_default();
-        self.ragdoll_handle.handle.iter().for_each(|handle| handle.set_held(None));
+        self.ragdoll_handle.handle().iter().for_each(|handle| handle.set_held(None));
         let guard = self.base_mut();
         held.release(home, velocity);
         drop(guard);
@@ -164,7 +164,7 @@ impl Member for TouchInteraction {
         drop(guard);
         self.held = held;
         if is_new && let Some(prop) = self.get_held() {
-            self.ragdoll_handle.handle.iter().for_each(|handle| handle.set_held(Some(prop.instance_id())));
+            self.ragdoll_handle.handle().iter().for_each(|handle| handle.set_held(Some(prop.instance_id())));
             stage::post(PendingSignal::about(
                 self.base().instance_id(),
                 "prop_taken",
@@ -175,7 +175,7 @@ impl Member for TouchInteraction {
     }
 
     fn handle(&self) -> Option<BodyHandle> {
-        self.ragdoll_handle.handle.clone().filter(|_| self.eyelids.are_open())
+        self.ragdoll_handle.handle().cloned().filter(|_| self.eyelids.are_open())
     }
 
     /// It keeps its prop while its whole character is disabled.
