@@ -168,9 +168,9 @@ impl Toucher {
         {
             return Err(Refusal::NotStanding);
         }
-        if self.is_parting(&request) {
+        if self.follows_an_embrace(&request) {
             request.check_consent(context.content, context.partner)?;
-            return Ok((Request { parts_first: true, ..request }, Plan::walk(ragdoll.place, None)));
+            return Ok((Request { separates_first: true, ..request }, Plan::walk(ragdoll.place, None)));
         }
         let plan = request.plan(context, ragdoll, allowed_movement).or_else(|refusal| match &self.carry {
             Some(carry) if request.prop().is_some_and(|prop| prop.pose == carry.prop.pose) => {
@@ -182,7 +182,7 @@ impl Toucher {
     }
 
     /// Whether a touch with the hands follows on an embrace of the same partner. Two who are still entwined leave no room for a plan.
-    fn is_parting(&self, next: &Request) -> bool {
+    fn follows_an_embrace(&self, next: &Request) -> bool {
         let is_embrace =
             |request: &Request| matches!(request.task, Task::HugBack) || request.def.close.is_some();
         let is_by_hand = matches!(next.task, Task::Touch)

@@ -60,7 +60,7 @@ pub(super) struct Request {
     /// In metres between the two trunks, beyond the usual.
     pub extra_room: f32,
     /// It is ordered as an embrace ends, and is planned once the two have parted.
-    pub parts_first: bool,
+    pub separates_first: bool,
 }
 
 impl Request {
@@ -84,7 +84,7 @@ impl Request {
             turn: 0.0,
             keeps_hand: false,
             extra_room: 0.0,
-            parts_first: false,
+            separates_first: false,
         }
     }
 

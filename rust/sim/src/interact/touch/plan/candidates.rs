@@ -3,7 +3,7 @@
 use super::super::Obstacle;
 use super::miss::{Cause, Miss, OBSTRUCTED_MISS};
 use super::options::{self, cost_of_move, cost_of_trunk};
-use super::{Aim, AllowedMovement, Candidate, MovementTier, PlanSearch, PosedPosture};
+use super::{Aim, AllowedMovement, Candidate, MovementTier, PlanSearch, PosedPosture, shoulders};
 use crate::animation::Frames;
 use crate::body::ragdoll::FloorPose;
 use crate::body::surface::SurfacePoint;
@@ -16,17 +16,13 @@ use std::f32::consts::PI;
 /// For hands to meet, the character stands within this many radians of the way that the other faces.
 const MEETING_ANGLE: f32 = 0.55;
 
-fn shoulders(frames: &Frames) -> [Vec3; 2] {
-    Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation)
-}
-
 /// From the nearer shoulder.
 fn distance(shoulders: [Vec3; 2], target: &SurfacePoint) -> f32 {
     shoulders[0].distance(target.point).min(shoulders[1].distance(target.point))
 }
 
-fn farthest(frames: &Frames, targets: &[SurfacePoint]) -> f32 {
-    targets.iter().map(|target| distance(shoulders(frames), target)).fold(0.0, f32::max)
+fn farthest(shoulders: [Vec3; 2], targets: &[SurfacePoint]) -> f32 {
+    targets.iter().map(|target| distance(shoulders, target)).fold(0.0, f32::max)
 }
 
 impl PlanSearch<'_> {
@@ -94,7 +90,8 @@ impl PlanSearch<'_> {
                 let may_serve = || {
                     self.def.close.is_some()
                         || meeting.is_some()
-                        || farthest(&poses[index].frames, &targets) < (MAX_SPAN + STANCE_SPAN) * span
+                        || farthest(shoulders(&poses[index].frames), &targets)
+                            < (MAX_SPAN + STANCE_SPAN) * span
                 };
                 let pose = if walks && stays && may_serve() {
                     *standing[index].get_or_insert_with(|| {
@@ -116,8 +113,8 @@ impl PlanSearch<'_> {
                     note(Miss(OBSTRUCTED_MISS, cause).at(place));
                     continue;
                 }
-                let (shoulders, farthest, mut cost) =
-                    (shoulders(frames), farthest(frames, &targets), cost + trunk_costs[index]);
+                let (shoulders, mut cost) = (shoulders(frames), cost + trunk_costs[index]);
+                let farthest = farthest(shoulders, &targets);
                 if let Some(close) = self.def.close {
                     let apart = flat(
                         shift * frames[Part::Chest as usize].translation

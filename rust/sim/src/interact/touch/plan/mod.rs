@@ -76,6 +76,10 @@ struct PosedPosture {
     head: Option<Quat>,
 }
 
+fn shoulders(frames: &Frames) -> [Vec3; 2] {
+    Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation)
+}
+
 pub(super) struct PlanSearch<'a> {
     pub def: &'a TouchDef,
     pub contact_goals: &'a [ContactGoal],

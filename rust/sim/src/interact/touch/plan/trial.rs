@@ -4,7 +4,7 @@ use super::super::Obstacle;
 use super::super::penetration::{FLESH, MAX_PENETRATION};
 use super::aim::{Aim, ContactGoal, ZoneAim, pick};
 use super::miss::{Cause, METRES_A_RADIAN, Miss, NEAR_MISS, OBSTRUCTED_MISS, clear_of, within};
-use super::{AllowedMovement, PlanSearch};
+use super::{AllowedMovement, PlanSearch, shoulders};
 use crate::animation::Frames;
 use crate::body::surface::PosedHulls;
 use crate::content::Motion;
@@ -81,7 +81,7 @@ impl PlanSearch<'_> {
     }
 
     pub(super) fn land_hands(&self, frames: &Frames, walks: bool) -> Result<Vec<Landing>, Miss> {
-        let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
+        let shoulders = shoulders(frames);
         let land = |(index, contact_goal, side): (usize, &ContactGoal, Side)| {
             let arm = ArmSolver::new(&self.body, &self.own.surface, frames, side);
             let zone = contact_goal.zone(arm.shoulder, &self.others).copied();
@@ -106,7 +106,7 @@ impl PlanSearch<'_> {
         /// A high and a low meeting need these shares of the other's height as room for the fingers.
         const HIGH_MEETING_ROOM: f32 = 0.05;
         const LOW_MEETING_ROOM: f32 = 0.08;
-        let shoulders = Side::BOTH.map(|side| frames[side.arm()[0] as usize].translation);
+        let shoulders = shoulders(frames);
         let Some(partner) = self.partner.filter(|_| self.allowed_movement != AllowedMovement::Unchecked)
         else {
             return Ok(());

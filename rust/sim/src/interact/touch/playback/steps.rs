@@ -41,8 +41,8 @@ impl TouchPlayback {
         const SETTLING_TIME: f32 = 0.3;
         /// The partner gets this many seconds to begin squaring up.
         const SQUARING_DELAY: f32 = 0.1;
-        if self.request.parts_first {
-            return self.part(context, ragdoll, control);
+        if self.request.separates_first {
+            return self.separate(context, ragdoll, control);
         }
         let has_moved = |partner: &BodySnapshot| {
             let has_turned = wrap_angle(partner.place.yaw - self.planned_for.yaw).abs() > STALE_TURN;
@@ -142,7 +142,7 @@ impl TouchPlayback {
     }
 
     /// Steps back out of an embrace, gives the other time to lower their arms, and then makes its plan.
-    fn part(&mut self, context: &TouchContext, ragdoll: &RagdollView, control: &mut ControlTarget) {
+    fn separate(&mut self, context: &TouchContext, ragdoll: &RagdollView, control: &mut ControlTarget) {
         /// In seconds from the order, and in metres between the two.
         const PARTING_TIME: f32 = 1.3;
         const PARTED: f32 = 0.6;
@@ -161,7 +161,7 @@ impl TouchPlayback {
         }
         self.walk.take_if(|walk| walk.advance(ragdoll, control, None, context.dt) || walk.is_stuck());
         if self.walk.is_none() && self.age > PARTING_TIME {
-            (self.request.parts_first, self.home) = (false, here);
+            (self.request.separates_first, self.home) = (false, here);
             self.plan_anew(context, ragdoll, control, Outcome::Blocked);
         }
     }
